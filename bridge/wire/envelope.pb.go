@@ -301,7 +301,7 @@ type HostHello struct {
 	Executable string                 `protobuf:"bytes,1,opt,name=executable,proto3" json:"executable,omitempty"`
 	// "everyday", "visible", "headless" or "none".
 	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
-	// Digest of the extension that this host embeds.
+	// Digest of the extension that this host embeds. An extension that differs reloads itself, once.
 	ExtensionBuild string `protobuf:"bytes,3,opt,name=extension_build,json=extensionBuild,proto3" json:"extension_build,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
@@ -447,7 +447,6 @@ type Request struct {
 	//	*Request_Fetch
 	//	*Request_ReadTab
 	//	*Request_Act
-	//	*Request_Reload
 	Op            isRequest_Op `protobuf_oneof:"op"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -585,15 +584,6 @@ func (x *Request) GetAct() *Act {
 	return nil
 }
 
-func (x *Request) GetReload() *Reload {
-	if x != nil {
-		if x, ok := x.Op.(*Request_Reload); ok {
-			return x.Reload
-		}
-	}
-	return nil
-}
-
 type isRequest_Op interface {
 	isRequest_Op()
 }
@@ -639,10 +629,6 @@ type Request_Act struct {
 	Act *Act `protobuf:"bytes,32,opt,name=act,proto3,oneof"`
 }
 
-type Request_Reload struct {
-	Reload *Reload `protobuf:"bytes,33,opt,name=reload,proto3,oneof"`
-}
-
 func (*Request_Ping) isRequest_Op() {}
 
 func (*Request_EndSession) isRequest_Op() {}
@@ -660,8 +646,6 @@ func (*Request_Fetch) isRequest_Op() {}
 func (*Request_ReadTab) isRequest_Op() {}
 
 func (*Request_Act) isRequest_Op() {}
-
-func (*Request_Reload) isRequest_Op() {}
 
 type Response struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1033,7 +1017,7 @@ func (*Cancel) Descriptor() ([]byte, []int) {
 }
 
 // Chunk is a piece of the JSON text of a frame too large to send whole.
-// The pieces of one frame share Frame.id, and other frames may come between them.
+// The pieces of one frame follow each other with nothing between them.
 type Chunk struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -1122,43 +1106,6 @@ func (*Ping) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_envelope_proto_rawDescGZIP(), []int{11}
 }
 
-// Reload makes the extension load itself again from disk, after an upgrade.
-type Reload struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Reload) Reset() {
-	*x = Reload{}
-	mi := &file_tabwire_v1_envelope_proto_msgTypes[12]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Reload) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Reload) ProtoMessage() {}
-
-func (x *Reload) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_envelope_proto_msgTypes[12]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Reload.ProtoReflect.Descriptor instead.
-func (*Reload) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_envelope_proto_rawDescGZIP(), []int{12}
-}
-
 var File_tabwire_v1_envelope_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_envelope_proto_rawDesc = "" +
@@ -1192,7 +1139,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"profile_id\x18\x01 \x01(\tR\tprofileId\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
-	"\x05build\x18\x04 \x01(\tR\x05build\"\xb6\x04\n" +
+	"\x05build\x18\x04 \x01(\tR\x05build\"\x88\x04\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
@@ -1208,8 +1155,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\bcomplete\x18\x14 \x01(\v2\x14.tabwire.v1.CompleteH\x00R\bcomplete\x12)\n" +
 	"\x05fetch\x18\x1e \x01(\v2\x11.tabwire.v1.FetchH\x00R\x05fetch\x120\n" +
 	"\bread_tab\x18\x1f \x01(\v2\x13.tabwire.v1.ReadTabH\x00R\areadTab\x12#\n" +
-	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03act\x12,\n" +
-	"\x06reload\x18! \x01(\v2\x12.tabwire.v1.ReloadH\x00R\x06reloadB\x04\n" +
+	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03actB\x04\n" +
 	"\x02op\"\xe7\x02\n" +
 	"\bResponse\x12)\n" +
 	"\x05fault\x18\x01 \x01(\v2\x11.tabwire.v1.FaultH\x00R\x05fault\x12,\n" +
@@ -1237,8 +1183,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05Chunk\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04last\x18\x02 \x01(\bR\x04last\"\x06\n" +
-	"\x04Ping\"\b\n" +
-	"\x06ReloadB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"\x04PingB\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_envelope_proto_rawDescOnce sync.Once
@@ -1252,7 +1197,7 @@ func file_tabwire_v1_envelope_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_envelope_proto_rawDescData
 }
 
-var file_tabwire_v1_envelope_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_tabwire_v1_envelope_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Frame)(nil),          // 0: tabwire.v1.Frame
 	(*Hello)(nil),          // 1: tabwire.v1.Hello
@@ -1266,22 +1211,21 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Cancel)(nil),         // 9: tabwire.v1.Cancel
 	(*Chunk)(nil),          // 10: tabwire.v1.Chunk
 	(*Ping)(nil),           // 11: tabwire.v1.Ping
-	(*Reload)(nil),         // 12: tabwire.v1.Reload
-	(*ClientHello)(nil),    // 13: tabwire.v1.ClientHello
-	(*EndSession)(nil),     // 14: tabwire.v1.EndSession
-	(*CallTool)(nil),       // 15: tabwire.v1.CallTool
-	(*GetStatus)(nil),      // 16: tabwire.v1.GetStatus
-	(*Stop)(nil),           // 17: tabwire.v1.Stop
-	(*Complete)(nil),       // 18: tabwire.v1.Complete
-	(*Fetch)(nil),          // 19: tabwire.v1.Fetch
-	(*ReadTab)(nil),        // 20: tabwire.v1.ReadTab
-	(*Act)(nil),            // 21: tabwire.v1.Act
-	(*ToolResult)(nil),     // 22: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 23: tabwire.v1.HostStatus
-	(*Completion)(nil),     // 24: tabwire.v1.Completion
-	(*Fetched)(nil),        // 25: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 26: tabwire.v1.TabPage
-	(*Acted)(nil),          // 27: tabwire.v1.Acted
+	(*ClientHello)(nil),    // 12: tabwire.v1.ClientHello
+	(*EndSession)(nil),     // 13: tabwire.v1.EndSession
+	(*CallTool)(nil),       // 14: tabwire.v1.CallTool
+	(*GetStatus)(nil),      // 15: tabwire.v1.GetStatus
+	(*Stop)(nil),           // 16: tabwire.v1.Stop
+	(*Complete)(nil),       // 17: tabwire.v1.Complete
+	(*Fetch)(nil),          // 18: tabwire.v1.Fetch
+	(*ReadTab)(nil),        // 19: tabwire.v1.ReadTab
+	(*Act)(nil),            // 20: tabwire.v1.Act
+	(*ToolResult)(nil),     // 21: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 22: tabwire.v1.HostStatus
+	(*Completion)(nil),     // 23: tabwire.v1.Completion
+	(*Fetched)(nil),        // 24: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 25: tabwire.v1.TabPage
+	(*Acted)(nil),          // 26: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1290,32 +1234,31 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	8,  // 3: tabwire.v1.Frame.progress:type_name -> tabwire.v1.Progress
 	9,  // 4: tabwire.v1.Frame.cancel:type_name -> tabwire.v1.Cancel
 	10, // 5: tabwire.v1.Frame.chunk:type_name -> tabwire.v1.Chunk
-	13, // 6: tabwire.v1.Hello.client:type_name -> tabwire.v1.ClientHello
+	12, // 6: tabwire.v1.Hello.client:type_name -> tabwire.v1.ClientHello
 	2,  // 7: tabwire.v1.Hello.host:type_name -> tabwire.v1.HostHello
 	3,  // 8: tabwire.v1.Hello.extension:type_name -> tabwire.v1.ExtensionHello
 	6,  // 9: tabwire.v1.Request.caller:type_name -> tabwire.v1.Caller
 	11, // 10: tabwire.v1.Request.ping:type_name -> tabwire.v1.Ping
-	14, // 11: tabwire.v1.Request.end_session:type_name -> tabwire.v1.EndSession
-	15, // 12: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
-	16, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
-	17, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
-	18, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
-	19, // 16: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
-	20, // 17: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
-	21, // 18: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	12, // 19: tabwire.v1.Request.reload:type_name -> tabwire.v1.Reload
-	7,  // 20: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	22, // 21: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	23, // 22: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	24, // 23: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	25, // 24: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	26, // 25: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	27, // 26: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	27, // [27:27] is the sub-list for method output_type
-	27, // [27:27] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	13, // 11: tabwire.v1.Request.end_session:type_name -> tabwire.v1.EndSession
+	14, // 12: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
+	15, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
+	16, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
+	17, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
+	18, // 16: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
+	19, // 17: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
+	20, // 18: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
+	7,  // 19: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	21, // 20: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	22, // 21: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	23, // 22: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	24, // 23: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	25, // 24: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	26, // 25: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1349,7 +1292,6 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Request_Fetch)(nil),
 		(*Request_ReadTab)(nil),
 		(*Request_Act)(nil),
-		(*Request_Reload)(nil),
 	}
 	file_tabwire_v1_envelope_proto_msgTypes[5].OneofWrappers = []any{
 		(*Response_Fault)(nil),
@@ -1366,7 +1308,7 @@ func file_tabwire_v1_envelope_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_envelope_proto_rawDesc), len(file_tabwire_v1_envelope_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -212,7 +212,9 @@ type Fetched struct {
 	Headers map[string]string `protobuf:"bytes,3,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Body    []byte            `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
 	// Nothing was requested, because a site extractor claims the URL.
-	HasExtractor  bool `protobuf:"varint,5,opt,name=has_extractor,json=hasExtractor,proto3" json:"has_extractor,omitempty"`
+	HasExtractor bool `protobuf:"varint,5,opt,name=has_extractor,json=hasExtractor,proto3" json:"has_extractor,omitempty"`
+	// The body is only what had come when the server stalled.
+	Unfinished    bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -278,6 +280,13 @@ func (x *Fetched) GetBody() []byte {
 func (x *Fetched) GetHasExtractor() bool {
 	if x != nil {
 		return x.HasExtractor
+	}
+	return false
+}
+
+func (x *Fetched) GetUnfinished() bool {
+	if x != nil {
+		return x.Unfinished
 	}
 	return false
 }
@@ -485,13 +494,16 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"BodyLimits\x12\x10\n" +
 	"\x03pdf\x18\x01 \x01(\rR\x03pdf\x12\x14\n" +
-	"\x05other\x18\x02 \x01(\rR\x05other\"\xe4\x01\n" +
+	"\x05other\x18\x02 \x01(\rR\x05other\"\x84\x02\n" +
 	"\aFetched\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
 	"\aheaders\x18\x03 \x03(\v2 .tabwire.v1.Fetched.HeadersEntryR\aheaders\x12\x12\n" +
 	"\x04body\x18\x04 \x01(\fR\x04body\x12#\n" +
-	"\rhas_extractor\x18\x05 \x01(\bR\fhasExtractor\x1a:\n" +
+	"\rhas_extractor\x18\x05 \x01(\bR\fhasExtractor\x12\x1e\n" +
+	"\n" +
+	"unfinished\x18\x06 \x01(\bR\n" +
+	"unfinished\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe2\x01\n" +

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/envelope.proto.
  */
 export const file_tabwire_v1_envelope: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJTCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAkizwMKB1JlcXVlc3QSEgoKdGltZW91dF9tcxgBIAEoDRIiCgZjYWxsZXIYAiABKAsyEi50YWJ3aXJlLnYxLkNhbGxlchIgCgRwaW5nGAMgASgLMhAudGFid2lyZS52MS5QaW5nSAASLQoLZW5kX3Nlc3Npb24YBCABKAsyFi50YWJ3aXJlLnYxLkVuZFNlc3Npb25IABIpCgljYWxsX3Rvb2wYCiABKAsyFC50YWJ3aXJlLnYxLkNhbGxUb29sSAASKwoKZ2V0X3N0YXR1cxgLIAEoCzIVLnRhYndpcmUudjEuR2V0U3RhdHVzSAASIAoEc3RvcBgMIAEoCzIQLnRhYndpcmUudjEuU3RvcEgAEigKCGNvbXBsZXRlGBQgASgLMhQudGFid2lyZS52MS5Db21wbGV0ZUgAEiIKBWZldGNoGB4gASgLMhEudGFid2lyZS52MS5GZXRjaEgAEicKCHJlYWRfdGFiGB8gASgLMhMudGFid2lyZS52MS5SZWFkVGFiSAASHgoDYWN0GCAgASgLMg8udGFid2lyZS52MS5BY3RIABIkCgZyZWxvYWQYISABKAsyEi50YWJ3aXJlLnYxLlJlbG9hZEgAQgQKAm9wIq0CCghSZXNwb25zZRIiCgVmYXVsdBgBIAEoCzIRLnRhYndpcmUudjEuRmF1bHRIABImCgR0b29sGAogASgLMhYudGFid2lyZS52MS5Ub29sUmVzdWx0SAASKAoGc3RhdHVzGAsgASgLMhYudGFid2lyZS52MS5Ib3N0U3RhdHVzSAASLAoKY29tcGxldGlvbhgUIAEoCzIWLnRhYndpcmUudjEuQ29tcGxldGlvbkgAEiYKB2ZldGNoZWQYHiABKAsyEy50YWJ3aXJlLnYxLkZldGNoZWRIABInCgh0YWJfcGFnZRgfIAEoCzITLnRhYndpcmUudjEuVGFiUGFnZUgAEiIKBWFjdGVkGCAgASgLMhEudGFid2lyZS52MS5BY3RlZEgAQggKBnJlc3VsdCJHCgZDYWxsZXISDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSEAoIYXR0ZW5kZWQYBCABKAgiJgoFRmF1bHQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIhsKCFByb2dyZXNzEg8KB21lc3NhZ2UYASABKAkiCAoGQ2FuY2VsIiMKBUNodW5rEgwKBHRleHQYASABKAkSDAoEbGFzdBgCIAEoCCIGCgRQaW5nIggKBlJlbG9hZEIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_read]);
+  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJTCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAkiqQMKB1JlcXVlc3QSEgoKdGltZW91dF9tcxgBIAEoDRIiCgZjYWxsZXIYAiABKAsyEi50YWJ3aXJlLnYxLkNhbGxlchIgCgRwaW5nGAMgASgLMhAudGFid2lyZS52MS5QaW5nSAASLQoLZW5kX3Nlc3Npb24YBCABKAsyFi50YWJ3aXJlLnYxLkVuZFNlc3Npb25IABIpCgljYWxsX3Rvb2wYCiABKAsyFC50YWJ3aXJlLnYxLkNhbGxUb29sSAASKwoKZ2V0X3N0YXR1cxgLIAEoCzIVLnRhYndpcmUudjEuR2V0U3RhdHVzSAASIAoEc3RvcBgMIAEoCzIQLnRhYndpcmUudjEuU3RvcEgAEigKCGNvbXBsZXRlGBQgASgLMhQudGFid2lyZS52MS5Db21wbGV0ZUgAEiIKBWZldGNoGB4gASgLMhEudGFid2lyZS52MS5GZXRjaEgAEicKCHJlYWRfdGFiGB8gASgLMhMudGFid2lyZS52MS5SZWFkVGFiSAASHgoDYWN0GCAgASgLMg8udGFid2lyZS52MS5BY3RIAEIECgJvcCKtAgoIUmVzcG9uc2USIgoFZmF1bHQYASABKAsyES50YWJ3aXJlLnYxLkZhdWx0SAASJgoEdG9vbBgKIAEoCzIWLnRhYndpcmUudjEuVG9vbFJlc3VsdEgAEigKBnN0YXR1cxgLIAEoCzIWLnRhYndpcmUudjEuSG9zdFN0YXR1c0gAEiwKCmNvbXBsZXRpb24YFCABKAsyFi50YWJ3aXJlLnYxLkNvbXBsZXRpb25IABImCgdmZXRjaGVkGB4gASgLMhMudGFid2lyZS52MS5GZXRjaGVkSAASJwoIdGFiX3BhZ2UYHyABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2VIABIiCgVhY3RlZBggIAEoCzIRLnRhYndpcmUudjEuQWN0ZWRIAEIICgZyZXN1bHQiRwoGQ2FsbGVyEg8KB3Nlc3Npb24YASABKAkSDQoFYWdlbnQYAiABKAkSCwoDY3dkGAMgASgJEhAKCGF0dGVuZGVkGAQgASgIIiYKBUZhdWx0EgwKBGNvZGUYASABKAkSDwoHbWVzc2FnZRgCIAEoCSIbCghQcm9ncmVzcxIPCgdtZXNzYWdlGAEgASgJIggKBkNhbmNlbCIjCgVDaHVuaxIMCgR0ZXh0GAEgASgJEgwKBGxhc3QYAiABKAgiBgoEUGluZ0IVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_read]);
 
 /**
  * Frame is the unit of both hops: client to host, and host to extension.
@@ -232,7 +232,7 @@ export type HostHello = Message<"tabwire.v1.HostHello"> & {
   kind: string;
 
   /**
-   * Digest of the extension that this host embeds.
+   * Digest of the extension that this host embeds. An extension that differs reloads itself, once.
    *
    * @generated from field: string extension_build = 3;
    */
@@ -256,7 +256,7 @@ export type HostHelloJson = {
   kind?: string;
 
   /**
-   * Digest of the extension that this host embeds.
+   * Digest of the extension that this host embeds. An extension that differs reloads itself, once.
    *
    * @generated from field: string extension_build = 3;
    */
@@ -428,12 +428,6 @@ export type Request = Message<"tabwire.v1.Request"> & {
      */
     value: Act;
     case: "act";
-  } | {
-    /**
-     * @generated from field: tabwire.v1.Reload reload = 33;
-     */
-    value: Reload;
-    case: "reload";
   } | { case: undefined; value?: undefined };
 };
 
@@ -509,11 +503,6 @@ export type RequestJson = {
    * @generated from field: tabwire.v1.Act act = 32;
    */
   act?: ActJson;
-
-  /**
-   * @generated from field: tabwire.v1.Reload reload = 33;
-   */
-  reload?: ReloadJson;
 };
 
 /**
@@ -786,7 +775,7 @@ export const CancelSchema: GenMessage<Cancel, {jsonType: CancelJson}> = /*@__PUR
 
 /**
  * Chunk is a piece of the JSON text of a frame too large to send whole.
- * The pieces of one frame share Frame.id, and other frames may come between them.
+ * The pieces of one frame follow each other with nothing between them.
  *
  * @generated from message tabwire.v1.Chunk
  */
@@ -804,7 +793,7 @@ export type Chunk = Message<"tabwire.v1.Chunk"> & {
 
 /**
  * Chunk is a piece of the JSON text of a frame too large to send whole.
- * The pieces of one frame share Frame.id, and other frames may come between them.
+ * The pieces of one frame follow each other with nothing between them.
  *
  * @generated from message tabwire.v1.Chunk
  */
@@ -845,27 +834,4 @@ export type PingJson = {
  */
 export const PingSchema: GenMessage<Ping, {jsonType: PingJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_envelope, 11);
-
-/**
- * Reload makes the extension load itself again from disk, after an upgrade.
- *
- * @generated from message tabwire.v1.Reload
- */
-export type Reload = Message<"tabwire.v1.Reload"> & {
-};
-
-/**
- * Reload makes the extension load itself again from disk, after an upgrade.
- *
- * @generated from message tabwire.v1.Reload
- */
-export type ReloadJson = {
-};
-
-/**
- * Describes the message tabwire.v1.Reload.
- * Use `create(ReloadSchema)` to create a new message.
- */
-export const ReloadSchema: GenMessage<Reload, {jsonType: ReloadJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_envelope, 12);
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/read.proto.
  */
 export const file_tabwire_v1_read: GenFile = /*@__PURE__*/
-  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEizAEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0irgEKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhUKDWhhc19leHRyYWN0b3IYBSABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEingEKB1JlYWRUYWISCwoDdXJsGAEgASgJEgwKBGxhenkYAiABKAgSDwoHZXh0cmFjdBgDIAEoCBIRCgltYXhfaXRlbXMYBCABKA0SFgoOcmVhZHlfc2VsZWN0b3IYBSABKAkSJAoHY29uc2VudBgGIAEoDjITLnRhYndpcmUudjEuQ29uc2VudBIWCg5tYXhfaHRtbF9ieXRlcxgHIAEoDSLXAQoHVGFiUGFnZRILCgN1cmwYASABKAkSDgoGc3RhdHVzGAIgASgNEjEKB2hlYWRlcnMYAyADKAsyIC50YWJ3aXJlLnYxLlRhYlBhZ2UuSGVhZGVyc0VudHJ5EgwKBGh0bWwYBCABKAkSKgoKZXh0cmFjdGlvbhgFIAEoCzIWLnRhYndpcmUudjEuRXh0cmFjdGlvbhISCgp1bmZpbmlzaGVkGAYgASgIGi4KDEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBKkoKB0NvbnNlbnQSFwoTQ09OU0VOVF9VTlNQRUNJRklFRBAAEhIKDkNPTlNFTlRfUkVKRUNUEAESEgoOQ09OU0VOVF9BQ0NFUFQQAkIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_record]);
+  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEizAEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0iwgEKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhUKDWhhc19leHRyYWN0b3IYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKeAQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNItcBCgdUYWJQYWdlEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuVGFiUGFnZS5IZWFkZXJzRW50cnkSDAoEaHRtbBgEIAEoCRIqCgpleHRyYWN0aW9uGAUgASgLMhYudGFid2lyZS52MS5FeHRyYWN0aW9uEhIKCnVuZmluaXNoZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
 
 /**
  * Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
@@ -168,6 +168,13 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
    * @generated from field: bool has_extractor = 5;
    */
   hasExtractor: boolean;
+
+  /**
+   * The body is only what had come when the server stalled.
+   *
+   * @generated from field: bool unfinished = 6;
+   */
+  unfinished: boolean;
 };
 
 /**
@@ -204,6 +211,13 @@ export type FetchedJson = {
    * @generated from field: bool has_extractor = 5;
    */
   hasExtractor?: boolean;
+
+  /**
+   * The body is only what had come when the server stalled.
+   *
+   * @generated from field: bool unfinished = 6;
+   */
+  unfinished?: boolean;
 };
 
 /**

@@ -1,0 +1,25 @@
+# The development dependencies include a node that is new enough for Pi and for running TypeScript.
+export PATH := $(CURDIR)/node_modules/.bin:$(PATH)
+NODE := node_modules/.bin/node
+
+.PHONY: build extension generate lint test
+
+build: extension
+	CGO_ENABLED=0 go build -trimpath -o bin/tabwire ./host
+
+extension: node_modules/.package-lock.json
+	$(NODE) webext/build.ts
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error
+
+generate: extension
+	node_modules/.bin/buf generate
+
+lint: extension
+	golangci-lint run
+	node_modules/.bin/biome ci
+	node_modules/.bin/tsc
+
+test: build
+	go test ./...

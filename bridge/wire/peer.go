@@ -1,0 +1,274 @@
+package wire
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"google.golang.org/protobuf/encoding/protojson"
+)
+
+// answerMargin ends the other side's deadline a little before ours, so that its more exact error arrives in time.
+const answerMargin = 200 * time.Millisecond
+
+// Handler answers one request. It runs in a goroutine of its own, and ctx ends on cancel, deadline or a lost link.
+type Handler func(ctx context.Context, request *Request) (*Response, error)
+
+// Peer is one end of a link. It sends and serves any number of requests at once.
+type Peer struct {
+	conn   io.ReadWriteCloser
+	reader *bufio.Reader
+	outbox chan []byte
+	// link ends when the connection does.
+	link context.Context
+	end  context.CancelFunc
+
+	mu      sync.Mutex // guards the fields below
+	lastID  uint32
+	calls   map[uint32]pendingCall
+	serving map[uint32]context.CancelFunc
+}
+
+type pendingCall struct {
+	answer chan *Response
+	report func(message string)
+}
+
+// NewPeer takes over conn. Call Handshake, then Serve.
+func NewPeer(conn io.ReadWriteCloser) *Peer {
+	link, end := context.WithCancel(context.Background())
+	return &Peer{
+		conn: conn, reader: bufio.NewReader(conn), outbox: make(chan []byte, 64), link: link, end: end,
+		calls: map[uint32]pendingCall{}, serving: map[uint32]context.CancelFunc{},
+	}
+}
+
+// Handshake exchanges hellos. When the protocols differ, it returns the other side's hello and an error naming the fix.
+func (p *Peer) Handshake(ctx context.Context, ours *Hello) (*Hello, error) {
+	if ours.GetProtocol() == 0 {
+		ours.Protocol, ours.Version = Protocol, Version
+	}
+	text, err := protojson.Marshal(&Frame{Kind: &Frame_Hello{ours}})
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, p.Close)()
+	written := make(chan error, 1)
+	go func() { written <- writeMessage(p.conn, text) }()
+	frame, err := readFrame(p.reader)
+	if err == nil && frame.GetHello() == nil {
+		err = errors.New("the first frame is not a hello")
+	}
+	if err == nil {
+		err = <-written
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w during the handshake: %w", ErrClosed, err)
+	}
+	return frame.GetHello(), mismatch(ours, frame.GetHello())
+}
+
+// Serve moves frames until the link ends, and returns the reason: nil for an orderly end.
+func (p *Peer) Serve(handler Handler) error {
+	defer p.Close()
+	go p.writeOutbox()
+	for {
+		frame, err := readFrame(p.reader)
+		if malformed, ok := errors.AsType[*malformedError](err); ok && p.failExchange(malformed) {
+			continue
+		}
+		if errors.Is(err, io.EOF) || p.link.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		p.route(frame, handler)
+	}
+}
+
+// Close ends the link, fails the calls that wait, and cancels the requests being served.
+func (p *Peer) Close() {
+	p.end()
+	p.conn.Close()
+}
+
+// Done is closed when the link has ended.
+func (p *Peer) Done() <-chan struct{} { return p.link.Done() }
+
+// Call sends a request and waits for its answer. The deadline and cancellation of ctx reach the other side.
+func (p *Peer) Call(ctx context.Context, request *Request) (*Response, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if deadline, ok := ctx.Deadline(); ok {
+		left := time.Until(deadline)
+		request.TimeoutMs = uint32(max(left-answerMargin, left/2, time.Millisecond).Milliseconds())
+	}
+	call := pendingCall{make(chan *Response, 1), func(message string) { Report(ctx, "%s", message) }}
+	p.mu.Lock()
+	p.lastID++
+	id := p.lastID
+	p.calls[id] = call
+	p.mu.Unlock()
+	defer func() {
+		p.mu.Lock()
+		delete(p.calls, id)
+		p.mu.Unlock()
+	}()
+
+	if err := p.send(ctx, &Frame{Id: id, Kind: &Frame_Request{request}}); err != nil {
+		return nil, err
+	}
+	select {
+	case response := <-call.answer:
+		return unwrap(response)
+	case <-ctx.Done():
+		p.offer(&Frame{Id: id, Kind: &Frame_Cancel{&Cancel{}}})
+		return nil, ctx.Err()
+	case <-p.Done():
+		if len(call.answer) > 0 {
+			return unwrap(<-call.answer)
+		}
+		return nil, ErrClosed
+	}
+}
+
+func unwrap(response *Response) (*Response, error) {
+	if fault := response.GetFault(); fault != nil {
+		return nil, fault
+	}
+	return response, nil
+}
+
+func (p *Peer) route(frame *Frame, handler Handler) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	id := frame.GetId()
+	switch kind := frame.GetKind().(type) {
+	case *Frame_Request:
+		ctx, cancel := context.WithCancel(p.link)
+		p.serving[id] = cancel
+		go func() {
+			defer cancel()
+			p.answer(ctx, id, kind.Request, handler)
+		}()
+	case *Frame_Cancel:
+		if cancel, ok := p.serving[id]; ok {
+			cancel()
+		}
+	case *Frame_Progress:
+		if call, ok := p.calls[id]; ok {
+			call.report(kind.Progress.GetMessage())
+		}
+	case *Frame_Response:
+		if call, ok := p.calls[id]; ok {
+			delete(p.calls, id)
+			call.answer <- kind.Response
+		}
+	}
+}
+
+func (p *Peer) answer(ctx context.Context, id uint32, request *Request, handler Handler) {
+	if ms := request.GetTimeoutMs(); ms > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(ms)*time.Millisecond)
+		defer cancel()
+	}
+	ctx = WithProgress(ctx, func(message string) {
+		p.offer(&Frame{Id: id, Kind: &Frame_Progress{&Progress{Message: message}}})
+	})
+	response, err := runHandler(ctx, handler, request)
+	p.mu.Lock()
+	delete(p.serving, id)
+	p.mu.Unlock()
+	if err == nil {
+		err = p.send(p.link, &Frame{Id: id, Kind: &Frame_Response{response}})
+	}
+	if err != nil {
+		_ = p.send(p.link, faultFrame(id, err)) // fails only when nobody is left to tell
+	}
+}
+
+// runHandler keeps one request's panic from ending every agent's session.
+func runHandler(ctx context.Context, handler Handler, request *Request) (response *Response, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("panic while serving a request", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("tabwire met a bug of its own (%v); please report it", cause)
+		}
+	}()
+	if handler == nil || request.GetOp() == nil {
+		return nil, ErrUnknownOperation
+	}
+	if response, err = handler(ctx, request); response == nil {
+		response = &Response{}
+	}
+	return response, err
+}
+
+// failExchange fails only the request that a malformed frame belongs to, and reports whether it found one.
+func (p *Peer) failExchange(malformed *malformedError) bool {
+	var frame struct {
+		ID                uint32
+		Request, Response json.RawMessage
+	}
+	if json.Unmarshal(malformed.text, &frame) != nil || frame.ID == 0 {
+		return false
+	}
+	switch {
+	case frame.Request != nil:
+		p.offer(faultFrame(frame.ID, &Fault{Code: "bad_input", Message: malformed.Error()}))
+	case frame.Response != nil:
+		p.route(faultFrame(frame.ID, malformed), nil)
+	}
+	return true
+}
+
+func (p *Peer) send(ctx context.Context, frame *Frame) error {
+	text, err := protojson.Marshal(frame)
+	if err != nil {
+		return err
+	}
+	if len(text) > maxMessageBytes {
+		return ErrTooLarge
+	}
+	select {
+	case p.outbox <- text:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-p.Done():
+		return ErrClosed
+	}
+}
+
+// offer sends a frame unless the other side has stopped reading: a slow peer must not hold up anyone else.
+func (p *Peer) offer(frame *Frame) {
+	if text, err := protojson.Marshal(frame); err == nil {
+		select {
+		case p.outbox <- text:
+		default:
+		}
+	}
+}
+
+func (p *Peer) writeOutbox() {
+	for {
+		select {
+		case text := <-p.outbox:
+			if writeMessage(p.conn, text) != nil {
+				p.Close()
+			}
+		case <-p.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// Builds the unpacked extension into webext/dist.
+import { createHash } from "node:crypto";
+import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+process.chdir(import.meta.dirname);
+const BUILD_MARK = "@@build@@";
+
+function readJson(path: string): Record<string, unknown> {
+  return JSON.parse(readFileSync(path, "utf8"));
+}
+
+function digestOf(paths: string[]): string {
+  const hash = createHash("sha256");
+  for (const path of paths.sort()) hash.update(readFileSync(path));
+  return hash.digest("hex").slice(0, 16);
+}
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: [
+    { in: "worker/main.ts", out: "worker" },
+    ...globSync("page/bundles/*.ts").map((path) => ({ in: path, out: path.replace(/bundles.|\.ts$/g, "") })),
+  ],
+  absWorkingDir: import.meta.dirname,
+  outdir: "dist",
+  bundle: true,
+  format: "iife",
+  target: "chrome125",
+  define: { BUILD: JSON.stringify(BUILD_MARK) },
+  logLevel: "warning",
+});
+for (const path of globSync("icons/*.png")) cpSync(path, `dist/${path}`);
+const { version } = readJson("../package.json");
+writeFileSync("dist/manifest.json", JSON.stringify({ ...readJson("manifest.json"), version }, null, 2));
+
+// The digest goes into the worker itself: Chrome may run a cached worker while newer files are on disk.
+const digest = digestOf(globSync("dist/**/*.*"));
+writeFileSync("dist/worker.js", readFileSync("dist/worker.js", "utf8").replaceAll(BUILD_MARK, digest));
+writeFileSync("dist/build.txt", digest);
