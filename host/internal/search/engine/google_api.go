@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// GoogleAPI returns the Custom Search JSON API for one key and one programmable engine.
+func GoogleAPI(key, engineID string) *Engine {
+	return &Engine{
+		Name:   "google-api",
+		Access: Keyed,
+		Header: map[string]string{"Accept": "application/json", "X-Goog-Api-Key": key},
+		URL: func(q Query) string {
+			params := map[string]string{"cx": engineID, "q": q.Text, "lr": googleLanguage(q), "gl": strings.ToLower(q.Region)}
+			if q.Recency != "" {
+				params["dateRestrict"] = q.Recency.code("") + "1"
+			}
+			return address("https://www.googleapis.com/customsearch/v1", params)
+		},
+		parseJSON: func(response Response) Page { return redacted(parseGoogleAPI(response), key) },
+	}
+}
+
+func parseGoogleAPI(response Response) Page {
+	var answer struct {
+		Kind    string
+		Error   struct{ Message string }
+		Items   []struct{ Title, Link, Snippet string }
+		Queries struct {
+			NextPage []struct{ StartIndex int }
+		}
+	}
+	if json.Unmarshal(response.Body, &answer) != nil {
+		return Page{Outcome: Changed}
+	}
+	if answer.Error.Message != "" {
+		return Page{Outcome: Refused, Reason: answer.Error.Message}
+	}
+	page := Page{Outcome: emptyIf(answer.Kind == "customsearch#search" && len(answer.Items) == 0)}
+	for _, item := range answer.Items {
+		page.Results = append(page.Results, Result{Title: item.Title, URL: item.Link, Snippet: item.Snippet})
+	}
+	if next := answer.Queries.NextPage; len(next) > 0 {
+		page.Next = withParam(response.URL, "start", strconv.Itoa(next[0].StartIndex))
+	}
+	return page
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// Longer links are refused by many servers, and one would take a whole answer's budget.
+const maxLinkLength = 2048
+
+var trackingParam = regexp.MustCompile(
+	`^(?i:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|msockid|yclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok)(=|$)`)
+
+// Destination returns a link without its tracking, or "" if it is no result: an advert, another
+// page of an engine, or not a web address.
+func Destination(link *url.URL) string {
+	if !isWeb(link) || isEngineLink(link) {
+		return ""
+	}
+	clean := *link
+	clean.User = nil
+	// Decoding the query and encoding it again would change what some servers read.
+	params := slices.DeleteFunc(strings.Split(clean.RawQuery, "&"), trackingParam.MatchString)
+	clean.RawQuery = strings.ReplaceAll(strings.Join(params, "&"), " ", "%20")
+	address, _, _ := strings.Cut(clean.String(), ":~:text=")
+	if len(address) > maxLinkLength {
+		return ""
+	}
+	return oneLine(strings.TrimSuffix(address, "#"))
+}
+
+// isEngineLink spares the engines' other sites, such as developers.google.com and finance.yahoo.com.
+func isEngineLink(link *url.URL) bool {
+	host := strings.ToLower(link.Hostname())
+	section, _, _ := strings.Cut(strings.TrimPrefix(link.Path, "/"), "/")
+	in := func(sections ...string) bool { return slices.Contains(sections, section) }
+	switch {
+	case isGoogleHost(host):
+		return in("search", "url", "goto", "aclk", "imgres", "sorry")
+	case under(host, "bing.com"):
+		return in("search", "ck", "aclick", "aclk", "alink", "images", "videos")
+	case under(host, "duckduckgo.com"):
+		return in("y.js", "l") || link.Query().Has("q")
+	case host == "search.brave.com":
+		return in("search", "a")
+	}
+	return host == "consent.google.com" || under(host, "search.yahoo.com") ||
+		under(host, "googleadservices.com") || under(host, "doubleclick.net")
+}
+
+// Merge keeps the first of the results that address one page, with the first snippet among them.
+func Merge(results []Result) []Result {
+	var merged []Result
+	position := map[string]int{}
+	for _, result := range results {
+		key := identity(result.URL)
+		if i, seen := position[key]; !seen {
+			position[key] = len(merged)
+			merged = append(merged, result)
+		} else if merged[i].Snippet == "" {
+			merged[i].Snippet = result.Snippet
+		}
+	}
+	return merged
+}
+
+func identity(address string) string {
+	link, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	key := strings.TrimPrefix(strings.ToLower(link.Host), "www.") + strings.TrimSuffix(link.Path, "/") + "?" + link.RawQuery
+	// In a single-page application such a fragment names the page, not a place in it.
+	if strings.HasPrefix(link.Fragment, "/") || strings.HasPrefix(link.Fragment, "!") {
+		key += "#" + link.Fragment
+	}
+	return key
+}
+
+func isWeb(link *url.URL) bool {
+	return (link.Scheme == "http" || link.Scheme == "https") && link.Hostname() != ""
+}
+
+func under(host, domain string) bool {
+	return host == domain || strings.HasSuffix(host, "."+domain)
+}
+
+func siteOf(host string) string {
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return site
+	}
+	return host
+}
