@@ -675,6 +675,8 @@ type Completion struct {
 	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	Model         string                 `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
 	ContextWindow uint32                 `protobuf:"varint,3,opt,name=context_window,json=contextWindow,proto3" json:"context_window,omitempty"`
+	// Whether the answer stopped at max_tokens.
+	Truncated     bool `protobuf:"varint,4,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -728,6 +730,13 @@ func (x *Completion) GetContextWindow() uint32 {
 		return x.ContextWindow
 	}
 	return 0
+}
+
+func (x *Completion) GetTruncated() bool {
+	if x != nil {
+		return x.Truncated
+	}
+	return false
 }
 
 var File_tabwire_v1_client_proto protoreflect.FileDescriptor
@@ -790,12 +799,13 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\bprovider\x18\x05 \x01(\tR\bprovider\x12\x14\n" +
 	"\x05model\x18\x06 \x01(\tR\x05model\x12)\n" +
 	"\x10reasoning_effort\x18\a \x01(\tR\x0freasoningEffort\x12\x1a\n" +
-	"\bdescribe\x18\b \x01(\bR\bdescribe\"]\n" +
+	"\bdescribe\x18\b \x01(\bR\bdescribe\"{\n" +
 	"\n" +
 	"Completion\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12%\n" +
-	"\x0econtext_window\x18\x03 \x01(\rR\rcontextWindowB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"\x0econtext_window\x18\x03 \x01(\rR\rcontextWindow\x12\x1c\n" +
+	"\ttruncated\x18\x04 \x01(\bR\ttruncatedB\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_client_proto_rawDescOnce sync.Once
