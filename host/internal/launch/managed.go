@@ -1,0 +1,162 @@
+package launch
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tabwire/bridge/home"
+	"tabwire/bridge/socket"
+	"tabwire/host/internal/fault"
+	"tabwire/install"
+)
+
+const (
+	// persistent names the managed profile that keeps its cookies. Any other is thrown away when its browser ends.
+	persistent  = "managed"
+	freshPrefix = "fresh-"
+)
+
+func dataDir(dir home.Dir, name string) string {
+	if name == persistent {
+		return dir.Profile()
+	}
+	return filepath.Join(dir.Fresh(), name)
+}
+
+func serves(name string) func(socket.Host) bool {
+	return func(h socket.Host) bool { return h.Managed == name }
+}
+
+// Fresh starts a managed browser on a new, empty profile. End it with the host's Managed name, which deletes the profile.
+// It is visible only if opts.Browser says so.
+func Fresh(ctx context.Context, opts Options) (socket.Host, error) {
+	if opts.Browser != socket.Visible {
+		opts.Browser = socket.Headless
+	}
+	name := freshPrefix + strings.ToLower(rand.Text()[:8])
+	host, err := managed(ctx, opts, name)
+	if err != nil {
+		err = errors.Join(err, End(context.WithoutCancel(ctx), opts.Home, name))
+	}
+	return host, err
+}
+
+func managed(ctx context.Context, opts Options, name string) (socket.Host, error) {
+	host, err := startOnce(ctx, opts.Home, name, serves(name), func() (*exec.Cmd, error) {
+		if socket.Held(browserLock(opts.Home, name)) {
+			// The browser is either between two hosts or on its way out. See which.
+			ctx, cancel := context.WithTimeout(ctx, reconnectWait)
+			defer cancel()
+			if poll(ctx, func() bool {
+				_, found := running(opts.Home, serves(name))
+				return found || !socket.Held(browserLock(opts.Home, name))
+			}) != nil || socket.Held(browserLock(opts.Home, name)) {
+				return nil, nil
+			}
+		}
+		return supervisor(opts, name)
+	})
+	switch {
+	case isStartFailure(err):
+		// Left running, a browser with no host would hold the profile and fail every later call too.
+		_ = End(context.WithoutCancel(ctx), opts.Home, name)
+		return host, fault.New(fault.NoBrowser, "The managed browser %v. See %s, or use --browser none.", err, startLog(opts.Home, name))
+	case err == nil && opts.Browser == socket.Visible && host.Kind != socket.Visible:
+		return socket.Host{}, fault.New(fault.NoBrowser,
+			"The managed browser is already running headless, perhaps for another agent. Run `tabwire stop`, then ask for the visible one again.")
+	}
+	return host, err
+}
+
+func supervisor(opts Options, name string) (*exec.Cmd, error) {
+	kind := socket.Headless
+	if opts.Browser != socket.Headless && hasDisplay() {
+		kind = socket.Visible
+	} else if opts.Browser == socket.Visible {
+		return nil, fault.New(fault.NoBrowser, "There is no display to show a browser on. Use --browser headless.")
+	}
+	program, err := ManagedExecutable(opts.Executable)
+	if err != nil {
+		return nil, err
+	}
+	opts.notify("Starting %s (%s) on tabwire's own profile. `tabwire stop` ends it.", filepath.Base(program), kind)
+	if os.Geteuid() == 0 {
+		opts.notify("As root, the browser can only run without its sandbox.")
+	}
+	return self(opts.Home, "supervise", name, kind, program)
+}
+
+// ManagedExecutable returns the program that the managed browser would be: the configured one, else the first found.
+func ManagedExecutable(configured string) (string, error) {
+	if configured == "" {
+		if program := defaultExecutable(); program != "" {
+			return program, nil
+		}
+		return "", fault.New(fault.NoBrowser,
+			"No Chrome, Chromium, Edge, Brave or Vivaldi was found outside Snap and Flatpak. Install one, or use --browser none.")
+	}
+	program := configured
+	if strings.HasPrefix(program, "~") {
+		program, _ = home.Expand(program)
+	}
+	if bundle, ok := strings.CutSuffix(filepath.Clean(program), ".app"); ok {
+		program = filepath.Join(program, "Contents", "MacOS", filepath.Base(bundle))
+	}
+	program, err := exec.LookPath(program)
+	if err != nil {
+		return "", fault.New(fault.NoBrowser, "The configured browser cannot be run: %v. Correct that setting, or remove it.", err)
+	}
+	return filepath.Abs(program)
+}
+
+func defaultExecutable() string {
+	for _, browser := range install.Browsers() {
+		// These two allow one instance only, whatever its user data folder.
+		if browser.Executable != "" && browser.Name != "Arc" && browser.Name != "Dia" {
+			return browser.Executable
+		}
+	}
+	return ""
+}
+
+// Managed returns the names of the managed browsers that are running, whether or not they have a host.
+func Managed(dir home.Dir) []string {
+	entries, _ := os.ReadDir(dir.Run())
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), browserLockSuffix); ok && socket.Held(browserLock(dir, name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// End closes the managed browser with this name, if it runs, and waits until it and its host have gone.
+func End(ctx context.Context, dir home.Dir, name string) error {
+	ctx, cancel := context.WithTimeout(ctx, closeWait+5*time.Second)
+	defer cancel()
+	asked := false
+	err := poll(ctx, func() bool {
+		if !socket.Held(browserLock(dir, name)) {
+			_, found := running(dir, serves(name))
+			return !found
+		}
+		var record supervisorRecord
+		if !asked && home.ReadJSON(supervisorFile(dir, name), &record) == nil {
+			if process, err := os.FindProcess(record.PID); err == nil {
+				asked = terminate(process) == nil
+			}
+		}
+		return false
+	})
+	if err != nil {
+		return fault.New(fault.Timeout, "The managed browser %q did not close. Quit it by hand; it uses %s.", name, dataDir(dir, name))
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tabwire/bridge"
+	"tabwire/bridge/home"
+	"tabwire/bridge/wire"
+)
+
+const piTimeout = time.Minute
+
+func unpackPi(dir home.Dir) error {
+	files, err := readTree(bridge.Pi)
+	if err != nil {
+		return err
+	}
+	files["package.json"], err = json.MarshalIndent(map[string]any{
+		"name":    "tabwire",
+		"version": wire.Version,
+		"type":    "module",
+		"private": true,
+		"pi": map[string][]string{
+			"extensions": {"./pi/index.ts"},
+			"skills":     {"./pi/skills"},
+			"prompts":    {"./pi/prompts"},
+		},
+	}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return files.unpack(dir.Pi())
+}
+
+// piSettings is the file in which Pi lists its packages.
+func piSettings() string {
+	path, _ := home.Expand(filepath.Join(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"), "settings.json"))
+	return path
+}
+
+// piCopies returns the sources from which Pi loads a tabwire package, local ones as absolute paths.
+func piCopies() []string {
+	var settings struct{ Packages []json.RawMessage }
+	_ = home.ReadJSON(piSettings(), &settings) // Pi reports its own damaged settings.
+	var copies []string
+	for _, entry := range settings.Packages {
+		var filtered struct{ Source string }
+		if json.Unmarshal(entry, &filtered.Source) != nil && json.Unmarshal(entry, &filtered) != nil {
+			continue
+		}
+		source := filtered.Source
+		folder, _ := home.Expand(source)
+		if !filepath.IsAbs(source) && !strings.HasPrefix(source, "~") {
+			folder = filepath.Join(filepath.Dir(piSettings()), source)
+		}
+		var local struct{ Name string }
+		if home.ReadJSON(filepath.Join(folder, "package.json"), &local) == nil {
+			if local.Name == "tabwire" {
+				copies = append(copies, folder)
+			}
+		} else if namesTabwire(source) {
+			copies = append(copies, source)
+		}
+	}
+	return copies
+}
+
+// namesTabwire recognises a remote source such as git:host/owner/tabwire@v1.
+func namesTabwire(source string) bool {
+	name, _, _ := strings.Cut(source[strings.LastIndexAny(source, "/:")+1:], "@")
+	return strings.Contains(source, ":") && strings.TrimSuffix(name, ".git") == "tabwire"
+}
+
+// registerPi goes through Pi's own command, so that Pi alone writes its settings.
+func registerPi(ctx context.Context, dir home.Dir) (Change, error) {
+	change := Change{What: "Pi settings", Where: piSettings()}
+	switch copies := piCopies(); {
+	case slices.Contains(copies, dir.Pi()):
+		change.Note = "already lists the package"
+		return change, nil
+	case len(copies) > 0:
+		return change, fmt.Errorf("Pi already loads tabwire from %s, so no second copy was added.", copies[0])
+	}
+	if err := runPi(ctx, "install", dir.Pi()); err != nil {
+		return change, fmt.Errorf("The Pi package is not registered (%w). To use tabwire in Pi, run: pi install %s", err, ShellWord(dir.Pi()))
+	}
+	return change, nil
+}
+
+func runPi(ctx context.Context, args ...string) error {
+	program, err := exec.LookPath("pi")
+	if err != nil {
+		return errors.New("pi is not on PATH")
+	}
+	ctx, cancel := context.WithTimeout(ctx, piTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, program, args...)
+	command.WaitDelay = time.Second
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("pi %s: %w: %.300s", args[0], err, strings.Join(strings.Fields(string(output)), " "))
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"tabwire/bridge/home"
+	"tabwire/webext"
+)
+
+// Profile is a browser profile in which the extension has run and has not been removed.
+type Profile struct {
+	Browser Browser
+	// Folder is the value for --profile-directory.
+	Folder string
+}
+
+// Profiles looks through the registered browsers for the extension's storage, which Chrome deletes along with the extension.
+func Profiles(dir home.Dir) []Profile {
+	var found []Profile
+	for _, browser := range readReceipt(dir).browsers(thisSystem()) {
+		entries, _ := os.ReadDir(browser.DataDir)
+		for _, entry := range entries {
+			if profile := (Profile{browser, entry.Name()}); exists(profile.storage()) {
+				found = append(found, profile)
+			}
+		}
+	}
+	return found
+}
+
+func (p Profile) storage() string {
+	return filepath.Join(p.Browser.DataDir, p.Folder, "Local Extension Settings", webext.ID)
+}
+
+// HasID reports whether this is the profile whose extension introduces itself by id.
+// No extension API names a profile's folder, so the id is looked for in the extension's own storage.
+// That is a compressed LevelDB, which may split a string; one long piece of a random id is proof enough.
+func (p Profile) HasID(id string) bool {
+	const piece = 12
+	storage := os.DirFS(p.storage())
+	entries, _ := fs.ReadDir(storage, ".")
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if extension := filepath.Ext(entry.Name()); extension != ".log" && extension != ".ldb" {
+			return false
+		}
+		content, _ := fs.ReadFile(storage, entry.Name())
+		for at := 0; at+piece <= len(id); at += piece {
+			if bytes.Contains(content, []byte(id[at:at+piece])) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Running reports whether a browser has this user data folder open.
+func (b Browser) Running() bool {
+	if runtime.GOOS == "windows" {
+		return exists(filepath.Join(b.DataDir, "lockfile"))
+	}
+	// The link reads "hostname-pid", and outlives a crash.
+	owner, _ := os.Readlink(filepath.Join(b.DataDir, "SingletonLock"))
+	pid, err := strconv.Atoi(owner[strings.LastIndexByte(owner, '-')+1:])
+	if err != nil {
+		return false
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer process.Release() //nolint:errcheck // Only frees a handle.
+	return process.Signal(syscall.Signal(0)) == nil
+}
+
+// Disabled reports whether the extension is turned off, as of the browser's last save of its preferences.
+func (p Profile) Disabled() bool {
+	return slices.ContainsFunc([]string{"Secure Preferences", "Preferences"}, func(file string) bool {
+		var preferences struct {
+			Extensions struct {
+				Settings map[string]struct {
+					// A list in newer browsers, a bit mask in older ones.
+					Reasons json.RawMessage `json:"disable_reasons"`
+				}
+			}
+		}
+		_ = home.ReadJSON(filepath.Join(p.Browser.DataDir, p.Folder, file), &preferences)
+		return bytes.ContainsAny(preferences.Extensions.Settings[webext.ID].Reasons, "123456789")
+	})
+}

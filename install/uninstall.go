@@ -1,0 +1,111 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tabwire/bridge/home"
+)
+
+// Removal is the outcome of Uninstall.
+type Removal struct {
+	Removed  []Change `json:"removed"`
+	Kept     []Change `json:"kept"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Uninstall removes what tabwire wrote. Unless purge is set, it keeps the settings and the managed profile with its logins.
+// It deletes by name and never the folder wholesale, since TABWIRE_HOME may point at a folder with other things in it.
+func Uninstall(ctx context.Context, dir home.Dir, purge bool) Removal {
+	r := Removal{Removed: []Change{}, Kept: []Change{}}
+	sys, receipt := thisSystem(), readReceipt(dir)
+
+	// Every family, not only those found: a browser may have been removed since.
+	browsers := append(receipt.browsers(sys), sys.custom(dir.Profile()))
+	for _, f := range families {
+		browsers = append(browsers, sys.resolve(f))
+	}
+	for _, browser := range browsers {
+		removed, err := browser.unregister(dir)
+		r.Removed = append(r.Removed, removed...)
+		r.warn(err)
+	}
+	for _, folder := range slices.Backward(receipt.Created) {
+		_ = os.Remove(folder) // Fails, as it should, once the browser has put something there.
+	}
+	if slices.Contains(piCopies(), dir.Pi()) {
+		if err := runPi(ctx, "remove", dir.Pi()); err != nil {
+			r.warn(fmt.Errorf("Pi still lists the package (%w). Run: pi remove %s", err, ShellWord(dir.Pi())))
+		} else {
+			r.Removed = append(r.Removed, Change{What: "Entry in Pi's settings", Where: piSettings()})
+		}
+	}
+	if isHome(dir) {
+		r.removeState(dir, purge)
+	}
+	return r
+}
+
+// isHome reports whether tabwire has ever used the folder, lest a mistaken TABWIRE_HOME cost someone their logs folder.
+func isHome(dir home.Dir) bool {
+	locks, _ := fs.Glob(os.DirFS(dir.Run()), "????????????.lock")
+	return len(locks) > 0 || exists(dir.Receipt()) || exists(filepath.Join(dir.Extension(), stamp)) || exists(dir.Join(stamp))
+}
+
+func (r *Removal) removeState(dir home.Dir, purge bool) {
+	state := []Change{
+		{What: "Program", Where: dir.Binary()},
+		{What: "Logs", Where: dir.Logs()},
+		{What: "Saved results", Where: dir.Spill()},
+		{What: "Throw-away profiles", Where: dir.Fresh()},
+		{What: "List of profiles", Where: dir.Known()},
+		{What: "Sockets", Where: dir.Run()},
+		{What: "Receipt", Where: dir.Receipt()},
+	}
+	for _, unpacked := range []Change{{What: "Extension", Where: dir.Extension()}, {What: "Pi package", Where: dir.Pi()}} {
+		if exists(filepath.Join(unpacked.Where, stamp)) {
+			state = append(state, unpacked)
+		}
+	}
+	personal := []Change{{What: "Settings", Where: dir.Config()}, {What: "Managed profile", Where: dir.Profile()}}
+	if purge {
+		state = append(state, personal...)
+	}
+	for _, item := range state {
+		if !exists(item.Where) {
+			continue
+		}
+		if err := os.RemoveAll(item.Where); err != nil {
+			r.warn(fmt.Errorf("%w; delete it by hand once nothing runs from it", err))
+			continue
+		}
+		r.Removed = append(r.Removed, item)
+	}
+	removeOldBinaries(dir.Binary())
+	_ = os.Remove(filepath.Dir(dir.Binary()))
+	_ = os.Remove(dir.Join(stamp))
+
+	left, _ := os.ReadDir(string(dir))
+	for _, entry := range left {
+		kept := Change{What: "Other", Where: dir.Join(entry.Name())}
+		if at := slices.IndexFunc(personal, func(c Change) bool { return c.Where == kept.Where }); at >= 0 {
+			kept = personal[at]
+			kept.Note = "--purge removes it"
+			// A later --purge must still recognise the folder.
+			r.warn(os.WriteFile(dir.Join(stamp), nil, 0o600))
+		}
+		r.Kept = append(r.Kept, kept)
+	}
+	_ = os.Remove(string(dir))
+}
+
+func (r *Removal) warn(err error) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		r.Warnings = append(r.Warnings, err.Error())
+	}
+}
