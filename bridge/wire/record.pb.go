@@ -21,10 +21,188 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Extraction is what a site extractor made of a page.
+type Outcome int32
+
+const (
+	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
+	Outcome_OUTCOME_READY       Outcome = 1
+	// With a record, the site says that there are no items. Without one, that there is no such page.
+	Outcome_OUTCOME_EMPTY Outcome = 2
+	Outcome_OUTCOME_LOGIN Outcome = 3
+	// A bot check, a consent wall or a rate limit.
+	Outcome_OUTCOME_CHALLENGE      Outcome = 4
+	Outcome_OUTCOME_CHANGED_LAYOUT Outcome = 5
+)
+
+// Enum value maps for Outcome.
+var (
+	Outcome_name = map[int32]string{
+		0: "OUTCOME_UNSPECIFIED",
+		1: "OUTCOME_READY",
+		2: "OUTCOME_EMPTY",
+		3: "OUTCOME_LOGIN",
+		4: "OUTCOME_CHALLENGE",
+		5: "OUTCOME_CHANGED_LAYOUT",
+	}
+	Outcome_value = map[string]int32{
+		"OUTCOME_UNSPECIFIED":    0,
+		"OUTCOME_READY":          1,
+		"OUTCOME_EMPTY":          2,
+		"OUTCOME_LOGIN":          3,
+		"OUTCOME_CHALLENGE":      4,
+		"OUTCOME_CHANGED_LAYOUT": 5,
+	}
+)
+
+func (x Outcome) Enum() *Outcome {
+	p := new(Outcome)
+	*p = x
+	return p
+}
+
+func (x Outcome) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Outcome) Descriptor() protoreflect.EnumDescriptor {
+	return file_tabwire_v1_record_proto_enumTypes[0].Descriptor()
+}
+
+func (Outcome) Type() protoreflect.EnumType {
+	return &file_tabwire_v1_record_proto_enumTypes[0]
+}
+
+func (x Outcome) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Outcome.Descriptor instead.
+func (Outcome) EnumDescriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{0}
+}
+
+// Cutoff is why collecting ended while the page still had items to give.
+type Cutoff int32
+
+const (
+	Cutoff_CUTOFF_UNSPECIFIED Cutoff = 0
+	Cutoff_CUTOFF_ITEM_LIMIT  Cutoff = 1
+	Cutoff_CUTOFF_DEADLINE    Cutoff = 2
+	// The page stopped answering, or could not be scrolled.
+	Cutoff_CUTOFF_STALLED Cutoff = 3
+)
+
+// Enum value maps for Cutoff.
+var (
+	Cutoff_name = map[int32]string{
+		0: "CUTOFF_UNSPECIFIED",
+		1: "CUTOFF_ITEM_LIMIT",
+		2: "CUTOFF_DEADLINE",
+		3: "CUTOFF_STALLED",
+	}
+	Cutoff_value = map[string]int32{
+		"CUTOFF_UNSPECIFIED": 0,
+		"CUTOFF_ITEM_LIMIT":  1,
+		"CUTOFF_DEADLINE":    2,
+		"CUTOFF_STALLED":     3,
+	}
+)
+
+func (x Cutoff) Enum() *Cutoff {
+	p := new(Cutoff)
+	*p = x
+	return p
+}
+
+func (x Cutoff) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Cutoff) Descriptor() protoreflect.EnumDescriptor {
+	return file_tabwire_v1_record_proto_enumTypes[1].Descriptor()
+}
+
+func (Cutoff) Type() protoreflect.EnumType {
+	return &file_tabwire_v1_record_proto_enumTypes[1]
+}
+
+func (x Cutoff) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Cutoff.Descriptor instead.
+func (Cutoff) EnumDescriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{1}
+}
+
+type ReplyKind int32
+
+const (
+	// One after another.
+	ReplyKind_REPLY_KIND_UNSPECIFIED ReplyKind = 0
+	// Nested by depth.
+	ReplyKind_REPLY_KIND_TREE    ReplyKind = 1
+	ReplyKind_REPLY_KIND_ANSWERS ReplyKind = 2
+)
+
+// Enum value maps for ReplyKind.
+var (
+	ReplyKind_name = map[int32]string{
+		0: "REPLY_KIND_UNSPECIFIED",
+		1: "REPLY_KIND_TREE",
+		2: "REPLY_KIND_ANSWERS",
+	}
+	ReplyKind_value = map[string]int32{
+		"REPLY_KIND_UNSPECIFIED": 0,
+		"REPLY_KIND_TREE":        1,
+		"REPLY_KIND_ANSWERS":     2,
+	}
+)
+
+func (x ReplyKind) Enum() *ReplyKind {
+	p := new(ReplyKind)
+	*p = x
+	return p
+}
+
+func (x ReplyKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ReplyKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_tabwire_v1_record_proto_enumTypes[2].Descriptor()
+}
+
+func (ReplyKind) Type() protoreflect.EnumType {
+	return &file_tabwire_v1_record_proto_enumTypes[2]
+}
+
+func (x ReplyKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ReplyKind.Descriptor instead.
+func (ReplyKind) EnumDescriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{2}
+}
+
+// Extraction is what a site extractor made of a page. Strings are plain text unless their name ends in _html.
 type Extraction struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Site          string                 `protobuf:"bytes,1,opt,name=site,proto3" json:"site,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name that people know the site by.
+	Site    string  `protobuf:"bytes,1,opt,name=site,proto3" json:"site,omitempty"`
+	Outcome Outcome `protobuf:"varint,2,opt,name=outcome,proto3,enum=tabwire.v1.Outcome" json:"outcome,omitempty"`
+	// Why the outcome is not ready, or what a ready record lacks.
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Types that are valid to be assigned to Record:
+	//
+	//	*Extraction_Article
+	//	*Extraction_Thread
+	//	*Extraction_Listing
+	//	*Extraction_Product
+	//	*Extraction_Transcript
+	Record        isExtraction_Record `protobuf_oneof:"record"`
+	Remainder     *Remainder          `protobuf:"bytes,9,opt,name=remainder,proto3" json:"remainder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -66,15 +244,1084 @@ func (x *Extraction) GetSite() string {
 	return ""
 }
 
+func (x *Extraction) GetOutcome() Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return Outcome_OUTCOME_UNSPECIFIED
+}
+
+func (x *Extraction) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Extraction) GetRecord() isExtraction_Record {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
+func (x *Extraction) GetArticle() *Article {
+	if x != nil {
+		if x, ok := x.Record.(*Extraction_Article); ok {
+			return x.Article
+		}
+	}
+	return nil
+}
+
+func (x *Extraction) GetThread() *Thread {
+	if x != nil {
+		if x, ok := x.Record.(*Extraction_Thread); ok {
+			return x.Thread
+		}
+	}
+	return nil
+}
+
+func (x *Extraction) GetListing() *Listing {
+	if x != nil {
+		if x, ok := x.Record.(*Extraction_Listing); ok {
+			return x.Listing
+		}
+	}
+	return nil
+}
+
+func (x *Extraction) GetProduct() *Product {
+	if x != nil {
+		if x, ok := x.Record.(*Extraction_Product); ok {
+			return x.Product
+		}
+	}
+	return nil
+}
+
+func (x *Extraction) GetTranscript() *Transcript {
+	if x != nil {
+		if x, ok := x.Record.(*Extraction_Transcript); ok {
+			return x.Transcript
+		}
+	}
+	return nil
+}
+
+func (x *Extraction) GetRemainder() *Remainder {
+	if x != nil {
+		return x.Remainder
+	}
+	return nil
+}
+
+type isExtraction_Record interface {
+	isExtraction_Record()
+}
+
+type Extraction_Article struct {
+	Article *Article `protobuf:"bytes,4,opt,name=article,proto3,oneof"`
+}
+
+type Extraction_Thread struct {
+	Thread *Thread `protobuf:"bytes,5,opt,name=thread,proto3,oneof"`
+}
+
+type Extraction_Listing struct {
+	Listing *Listing `protobuf:"bytes,6,opt,name=listing,proto3,oneof"`
+}
+
+type Extraction_Product struct {
+	Product *Product `protobuf:"bytes,7,opt,name=product,proto3,oneof"`
+}
+
+type Extraction_Transcript struct {
+	Transcript *Transcript `protobuf:"bytes,8,opt,name=transcript,proto3,oneof"`
+}
+
+func (*Extraction_Article) isExtraction_Record() {}
+
+func (*Extraction_Thread) isExtraction_Record() {}
+
+func (*Extraction_Listing) isExtraction_Record() {}
+
+func (*Extraction_Product) isExtraction_Record() {}
+
+func (*Extraction_Transcript) isExtraction_Record() {}
+
+// Remainder describes the replies or entries that a record leaves out.
+type Remainder struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Zero when the site does not tell.
+	Count         uint32 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	Cutoff        Cutoff `protobuf:"varint,2,opt,name=cutoff,proto3,enum=tabwire.v1.Cutoff" json:"cutoff,omitempty"`
+	NextUrl       string `protobuf:"bytes,3,opt,name=next_url,json=nextUrl,proto3" json:"next_url,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Remainder) Reset() {
+	*x = Remainder{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Remainder) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Remainder) ProtoMessage() {}
+
+func (x *Remainder) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Remainder.ProtoReflect.Descriptor instead.
+func (*Remainder) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Remainder) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Remainder) GetCutoff() Cutoff {
+	if x != nil {
+		return x.Cutoff
+	}
+	return Cutoff_CUTOFF_UNSPECIFIED
+}
+
+func (x *Remainder) GetNextUrl() string {
+	if x != nil {
+		return x.NextUrl
+	}
+	return ""
+}
+
+// Fact is a labelled value. One with no value is not shown.
+type Fact struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Value         string                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Fact) Reset() {
+	*x = Fact{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Fact) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Fact) ProtoMessage() {}
+
+func (x *Fact) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Fact.ProtoReflect.Descriptor instead.
+func (*Fact) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Fact) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Fact) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+// Article is one piece of writing, or one file.
+type Article struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Title    string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Facts    []*Fact                `protobuf:"bytes,2,rep,name=facts,proto3" json:"facts,omitempty"`
+	BodyHtml string                 `protobuf:"bytes,3,opt,name=body_html,json=bodyHtml,proto3" json:"body_html,omitempty"`
+	// Shown verbatim, as code in the language.
+	Source        string `protobuf:"bytes,4,opt,name=source,proto3" json:"source,omitempty"`
+	Language      string `protobuf:"bytes,5,opt,name=language,proto3" json:"language,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Article) Reset() {
+	*x = Article{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Article) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Article) ProtoMessage() {}
+
+func (x *Article) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Article.ProtoReflect.Descriptor instead.
+func (*Article) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Article) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Article) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Article) GetBodyHtml() string {
+	if x != nil {
+		return x.BodyHtml
+	}
+	return ""
+}
+
+func (x *Article) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *Article) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+// Post is anything that one person wrote: a question, a comment, a review.
+type Post struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Tells posts apart while a page is scrolled.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// As the site writes it: "@name", "u/name".
+	Author      string `protobuf:"bytes,2,opt,name=author,proto3" json:"author,omitempty"`
+	DisplayName string `protobuf:"bytes,3,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	Time        string `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	Url         string `protobuf:"bytes,5,opt,name=url,proto3" json:"url,omitempty"`
+	Score       *int32 `protobuf:"varint,6,opt,name=score,proto3,oneof" json:"score,omitempty"`
+	// Written by whoever started the thread.
+	Op       bool `protobuf:"varint,7,opt,name=op,proto3" json:"op,omitempty"`
+	Accepted bool `protobuf:"varint,8,opt,name=accepted,proto3" json:"accepted,omitempty"`
+	// Zero for a direct reply.
+	Depth    uint32 `protobuf:"varint,9,opt,name=depth,proto3" json:"depth,omitempty"`
+	BodyHtml string `protobuf:"bytes,10,opt,name=body_html,json=bodyHtml,proto3" json:"body_html,omitempty"`
+	// Markdown as its author typed it, where the page has no rendered body.
+	BodyMarkdown string  `protobuf:"bytes,11,opt,name=body_markdown,json=bodyMarkdown,proto3" json:"body_markdown,omitempty"`
+	Facts        []*Fact `protobuf:"bytes,12,rep,name=facts,proto3" json:"facts,omitempty"`
+	Media        []*Fact `protobuf:"bytes,13,rep,name=media,proto3" json:"media,omitempty"`
+	Quoted       *Post   `protobuf:"bytes,14,opt,name=quoted,proto3" json:"quoted,omitempty"`
+	// Short remarks that belong to the post and do not count as items.
+	Comments []*Post `protobuf:"bytes,15,rep,name=comments,proto3" json:"comments,omitempty"`
+	// Replies or remarks under this post that were not loaded.
+	Unloaded      uint32 `protobuf:"varint,16,opt,name=unloaded,proto3" json:"unloaded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Post) Reset() {
+	*x = Post{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Post) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Post) ProtoMessage() {}
+
+func (x *Post) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Post.ProtoReflect.Descriptor instead.
+func (*Post) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Post) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Post) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *Post) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+func (x *Post) GetTime() string {
+	if x != nil {
+		return x.Time
+	}
+	return ""
+}
+
+func (x *Post) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Post) GetScore() int32 {
+	if x != nil && x.Score != nil {
+		return *x.Score
+	}
+	return 0
+}
+
+func (x *Post) GetOp() bool {
+	if x != nil {
+		return x.Op
+	}
+	return false
+}
+
+func (x *Post) GetAccepted() bool {
+	if x != nil {
+		return x.Accepted
+	}
+	return false
+}
+
+func (x *Post) GetDepth() uint32 {
+	if x != nil {
+		return x.Depth
+	}
+	return 0
+}
+
+func (x *Post) GetBodyHtml() string {
+	if x != nil {
+		return x.BodyHtml
+	}
+	return ""
+}
+
+func (x *Post) GetBodyMarkdown() string {
+	if x != nil {
+		return x.BodyMarkdown
+	}
+	return ""
+}
+
+func (x *Post) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Post) GetMedia() []*Fact {
+	if x != nil {
+		return x.Media
+	}
+	return nil
+}
+
+func (x *Post) GetQuoted() *Post {
+	if x != nil {
+		return x.Quoted
+	}
+	return nil
+}
+
+func (x *Post) GetComments() []*Post {
+	if x != nil {
+		return x.Comments
+	}
+	return nil
+}
+
+func (x *Post) GetUnloaded() uint32 {
+	if x != nil {
+		return x.Unloaded
+	}
+	return 0
+}
+
+type Thread struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Title string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Facts []*Fact                `protobuf:"bytes,2,rep,name=facts,proto3" json:"facts,omitempty"`
+	// What the post replies to, oldest first.
+	Context []*Post `protobuf:"bytes,3,rep,name=context,proto3" json:"context,omitempty"`
+	Post    *Post   `protobuf:"bytes,4,opt,name=post,proto3" json:"post,omitempty"`
+	// In reading order.
+	Replies       []*Post   `protobuf:"bytes,5,rep,name=replies,proto3" json:"replies,omitempty"`
+	ReplyKind     ReplyKind `protobuf:"varint,6,opt,name=reply_kind,json=replyKind,proto3,enum=tabwire.v1.ReplyKind" json:"reply_kind,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Thread) Reset() {
+	*x = Thread{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Thread) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Thread) ProtoMessage() {}
+
+func (x *Thread) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Thread.ProtoReflect.Descriptor instead.
+func (*Thread) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Thread) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Thread) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Thread) GetContext() []*Post {
+	if x != nil {
+		return x.Context
+	}
+	return nil
+}
+
+func (x *Thread) GetPost() *Post {
+	if x != nil {
+		return x.Post
+	}
+	return nil
+}
+
+func (x *Thread) GetReplies() []*Post {
+	if x != nil {
+		return x.Replies
+	}
+	return nil
+}
+
+func (x *Thread) GetReplyKind() ReplyKind {
+	if x != nil {
+		return x.ReplyKind
+	}
+	return ReplyKind_REPLY_KIND_UNSPECIFIED
+}
+
+// Listing is a page of results, or a feed of posts.
+type Listing struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Title         string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Facts         []*Fact                `protobuf:"bytes,2,rep,name=facts,proto3" json:"facts,omitempty"`
+	Entries       []*Entry               `protobuf:"bytes,3,rep,name=entries,proto3" json:"entries,omitempty"`
+	Posts         []*Post                `protobuf:"bytes,4,rep,name=posts,proto3" json:"posts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Listing) Reset() {
+	*x = Listing{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Listing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Listing) ProtoMessage() {}
+
+func (x *Listing) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Listing.ProtoReflect.Descriptor instead.
+func (*Listing) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Listing) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Listing) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Listing) GetEntries() []*Entry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *Listing) GetPosts() []*Post {
+	if x != nil {
+		return x.Posts
+	}
+	return nil
+}
+
+type Entry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Tells entries apart while a page is scrolled.
+	Id            string  `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Title         string  `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
+	Url           string  `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
+	Byline        string  `protobuf:"bytes,4,opt,name=byline,proto3" json:"byline,omitempty"`
+	Snippet       string  `protobuf:"bytes,5,opt,name=snippet,proto3" json:"snippet,omitempty"`
+	Facts         []*Fact `protobuf:"bytes,6,rep,name=facts,proto3" json:"facts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Entry) Reset() {
+	*x = Entry{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Entry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Entry) ProtoMessage() {}
+
+func (x *Entry) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Entry.ProtoReflect.Descriptor instead.
+func (*Entry) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Entry) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Entry) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Entry) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Entry) GetByline() string {
+	if x != nil {
+		return x.Byline
+	}
+	return ""
+}
+
+func (x *Entry) GetSnippet() string {
+	if x != nil {
+		return x.Snippet
+	}
+	return ""
+}
+
+func (x *Entry) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+type Product struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Title string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	// With its currency, as the shop writes it. Empty when there is no offer.
+	Price           string   `protobuf:"bytes,2,opt,name=price,proto3" json:"price,omitempty"`
+	ListPrice       string   `protobuf:"bytes,3,opt,name=list_price,json=listPrice,proto3" json:"list_price,omitempty"`
+	Facts           []*Fact  `protobuf:"bytes,4,rep,name=facts,proto3" json:"facts,omitempty"`
+	Bullets         []string `protobuf:"bytes,5,rep,name=bullets,proto3" json:"bullets,omitempty"`
+	DescriptionHtml string   `protobuf:"bytes,6,opt,name=description_html,json=descriptionHtml,proto3" json:"description_html,omitempty"`
+	Specifications  []*Fact  `protobuf:"bytes,7,rep,name=specifications,proto3" json:"specifications,omitempty"`
+	Reviews         []*Post  `protobuf:"bytes,8,rep,name=reviews,proto3" json:"reviews,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *Product) Reset() {
+	*x = Product{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Product) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Product) ProtoMessage() {}
+
+func (x *Product) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Product.ProtoReflect.Descriptor instead.
+func (*Product) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Product) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Product) GetPrice() string {
+	if x != nil {
+		return x.Price
+	}
+	return ""
+}
+
+func (x *Product) GetListPrice() string {
+	if x != nil {
+		return x.ListPrice
+	}
+	return ""
+}
+
+func (x *Product) GetFacts() []*Fact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Product) GetBullets() []string {
+	if x != nil {
+		return x.Bullets
+	}
+	return nil
+}
+
+func (x *Product) GetDescriptionHtml() string {
+	if x != nil {
+		return x.DescriptionHtml
+	}
+	return ""
+}
+
+func (x *Product) GetSpecifications() []*Fact {
+	if x != nil {
+		return x.Specifications
+	}
+	return nil
+}
+
+func (x *Product) GetReviews() []*Post {
+	if x != nil {
+		return x.Reviews
+	}
+	return nil
+}
+
+type Transcript struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Title         string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Channel       string                 `protobuf:"bytes,2,opt,name=channel,proto3" json:"channel,omitempty"`
+	LengthSeconds uint32                 `protobuf:"varint,3,opt,name=length_seconds,json=lengthSeconds,proto3" json:"length_seconds,omitempty"`
+	Published     string                 `protobuf:"bytes,4,opt,name=published,proto3" json:"published,omitempty"`
+	Description   string                 `protobuf:"bytes,5,opt,name=description,proto3" json:"description,omitempty"`
+	// The captions' language code, when known.
+	Language string `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
+	// The captions come from speech recognition.
+	Automatic     bool   `protobuf:"varint,7,opt,name=automatic,proto3" json:"automatic,omitempty"`
+	Cues          []*Cue `protobuf:"bytes,8,rep,name=cues,proto3" json:"cues,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Transcript) Reset() {
+	*x = Transcript{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Transcript) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Transcript) ProtoMessage() {}
+
+func (x *Transcript) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Transcript.ProtoReflect.Descriptor instead.
+func (*Transcript) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Transcript) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Transcript) GetChannel() string {
+	if x != nil {
+		return x.Channel
+	}
+	return ""
+}
+
+func (x *Transcript) GetLengthSeconds() uint32 {
+	if x != nil {
+		return x.LengthSeconds
+	}
+	return 0
+}
+
+func (x *Transcript) GetPublished() string {
+	if x != nil {
+		return x.Published
+	}
+	return ""
+}
+
+func (x *Transcript) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Transcript) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+func (x *Transcript) GetAutomatic() bool {
+	if x != nil {
+		return x.Automatic
+	}
+	return false
+}
+
+func (x *Transcript) GetCues() []*Cue {
+	if x != nil {
+		return x.Cues
+	}
+	return nil
+}
+
+type Cue struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	StartMs       uint32                 `protobuf:"varint,1,opt,name=start_ms,json=startMs,proto3" json:"start_ms,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cue) Reset() {
+	*x = Cue{}
+	mi := &file_tabwire_v1_record_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cue) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cue) ProtoMessage() {}
+
+func (x *Cue) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_record_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cue.ProtoReflect.Descriptor instead.
+func (*Cue) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_record_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Cue) GetStartMs() uint32 {
+	if x != nil {
+		return x.StartMs
+	}
+	return 0
+}
+
+func (x *Cue) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 var File_tabwire_v1_record_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"\x17tabwire/v1/record.proto\x12\n" +
-	"tabwire.v1\" \n" +
+	"tabwire.v1\"\xa1\x03\n" +
 	"\n" +
 	"Extraction\x12\x12\n" +
-	"\x04site\x18\x01 \x01(\tR\x04siteB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"\x04site\x18\x01 \x01(\tR\x04site\x12-\n" +
+	"\aoutcome\x18\x02 \x01(\x0e2\x13.tabwire.v1.OutcomeR\aoutcome\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12/\n" +
+	"\aarticle\x18\x04 \x01(\v2\x13.tabwire.v1.ArticleH\x00R\aarticle\x12,\n" +
+	"\x06thread\x18\x05 \x01(\v2\x12.tabwire.v1.ThreadH\x00R\x06thread\x12/\n" +
+	"\alisting\x18\x06 \x01(\v2\x13.tabwire.v1.ListingH\x00R\alisting\x12/\n" +
+	"\aproduct\x18\a \x01(\v2\x13.tabwire.v1.ProductH\x00R\aproduct\x128\n" +
+	"\n" +
+	"transcript\x18\b \x01(\v2\x16.tabwire.v1.TranscriptH\x00R\n" +
+	"transcript\x123\n" +
+	"\tremainder\x18\t \x01(\v2\x15.tabwire.v1.RemainderR\tremainderB\b\n" +
+	"\x06record\"h\n" +
+	"\tRemainder\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\rR\x05count\x12*\n" +
+	"\x06cutoff\x18\x02 \x01(\x0e2\x12.tabwire.v1.CutoffR\x06cutoff\x12\x19\n" +
+	"\bnext_url\x18\x03 \x01(\tR\anextUrl\"0\n" +
+	"\x04Fact\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value\"\x98\x01\n" +
+	"\aArticle\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12&\n" +
+	"\x05facts\x18\x02 \x03(\v2\x10.tabwire.v1.FactR\x05facts\x12\x1b\n" +
+	"\tbody_html\x18\x03 \x01(\tR\bbodyHtml\x12\x16\n" +
+	"\x06source\x18\x04 \x01(\tR\x06source\x12\x1a\n" +
+	"\blanguage\x18\x05 \x01(\tR\blanguage\"\xe4\x03\n" +
+	"\x04Post\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\x06author\x18\x02 \x01(\tR\x06author\x12!\n" +
+	"\fdisplay_name\x18\x03 \x01(\tR\vdisplayName\x12\x12\n" +
+	"\x04time\x18\x04 \x01(\tR\x04time\x12\x10\n" +
+	"\x03url\x18\x05 \x01(\tR\x03url\x12\x19\n" +
+	"\x05score\x18\x06 \x01(\x05H\x00R\x05score\x88\x01\x01\x12\x0e\n" +
+	"\x02op\x18\a \x01(\bR\x02op\x12\x1a\n" +
+	"\baccepted\x18\b \x01(\bR\baccepted\x12\x14\n" +
+	"\x05depth\x18\t \x01(\rR\x05depth\x12\x1b\n" +
+	"\tbody_html\x18\n" +
+	" \x01(\tR\bbodyHtml\x12#\n" +
+	"\rbody_markdown\x18\v \x01(\tR\fbodyMarkdown\x12&\n" +
+	"\x05facts\x18\f \x03(\v2\x10.tabwire.v1.FactR\x05facts\x12&\n" +
+	"\x05media\x18\r \x03(\v2\x10.tabwire.v1.FactR\x05media\x12(\n" +
+	"\x06quoted\x18\x0e \x01(\v2\x10.tabwire.v1.PostR\x06quoted\x12,\n" +
+	"\bcomments\x18\x0f \x03(\v2\x10.tabwire.v1.PostR\bcomments\x12\x1a\n" +
+	"\bunloaded\x18\x10 \x01(\rR\bunloadedB\b\n" +
+	"\x06_score\"\xfa\x01\n" +
+	"\x06Thread\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12&\n" +
+	"\x05facts\x18\x02 \x03(\v2\x10.tabwire.v1.FactR\x05facts\x12*\n" +
+	"\acontext\x18\x03 \x03(\v2\x10.tabwire.v1.PostR\acontext\x12$\n" +
+	"\x04post\x18\x04 \x01(\v2\x10.tabwire.v1.PostR\x04post\x12*\n" +
+	"\areplies\x18\x05 \x03(\v2\x10.tabwire.v1.PostR\areplies\x124\n" +
+	"\n" +
+	"reply_kind\x18\x06 \x01(\x0e2\x15.tabwire.v1.ReplyKindR\treplyKind\"\x9c\x01\n" +
+	"\aListing\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12&\n" +
+	"\x05facts\x18\x02 \x03(\v2\x10.tabwire.v1.FactR\x05facts\x12+\n" +
+	"\aentries\x18\x03 \x03(\v2\x11.tabwire.v1.EntryR\aentries\x12&\n" +
+	"\x05posts\x18\x04 \x03(\v2\x10.tabwire.v1.PostR\x05posts\"\x99\x01\n" +
+	"\x05Entry\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05title\x18\x02 \x01(\tR\x05title\x12\x10\n" +
+	"\x03url\x18\x03 \x01(\tR\x03url\x12\x16\n" +
+	"\x06byline\x18\x04 \x01(\tR\x06byline\x12\x18\n" +
+	"\asnippet\x18\x05 \x01(\tR\asnippet\x12&\n" +
+	"\x05facts\x18\x06 \x03(\v2\x10.tabwire.v1.FactR\x05facts\"\xa7\x02\n" +
+	"\aProduct\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12\x14\n" +
+	"\x05price\x18\x02 \x01(\tR\x05price\x12\x1d\n" +
+	"\n" +
+	"list_price\x18\x03 \x01(\tR\tlistPrice\x12&\n" +
+	"\x05facts\x18\x04 \x03(\v2\x10.tabwire.v1.FactR\x05facts\x12\x18\n" +
+	"\abullets\x18\x05 \x03(\tR\abullets\x12)\n" +
+	"\x10description_html\x18\x06 \x01(\tR\x0fdescriptionHtml\x128\n" +
+	"\x0especifications\x18\a \x03(\v2\x10.tabwire.v1.FactR\x0especifications\x12*\n" +
+	"\areviews\x18\b \x03(\v2\x10.tabwire.v1.PostR\areviews\"\x82\x02\n" +
+	"\n" +
+	"Transcript\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12\x18\n" +
+	"\achannel\x18\x02 \x01(\tR\achannel\x12%\n" +
+	"\x0elength_seconds\x18\x03 \x01(\rR\rlengthSeconds\x12\x1c\n" +
+	"\tpublished\x18\x04 \x01(\tR\tpublished\x12 \n" +
+	"\vdescription\x18\x05 \x01(\tR\vdescription\x12\x1a\n" +
+	"\blanguage\x18\x06 \x01(\tR\blanguage\x12\x1c\n" +
+	"\tautomatic\x18\a \x01(\bR\tautomatic\x12#\n" +
+	"\x04cues\x18\b \x03(\v2\x0f.tabwire.v1.CueR\x04cues\"4\n" +
+	"\x03Cue\x12\x19\n" +
+	"\bstart_ms\x18\x01 \x01(\rR\astartMs\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text*\x8e\x01\n" +
+	"\aOutcome\x12\x17\n" +
+	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rOUTCOME_READY\x10\x01\x12\x11\n" +
+	"\rOUTCOME_EMPTY\x10\x02\x12\x11\n" +
+	"\rOUTCOME_LOGIN\x10\x03\x12\x15\n" +
+	"\x11OUTCOME_CHALLENGE\x10\x04\x12\x1a\n" +
+	"\x16OUTCOME_CHANGED_LAYOUT\x10\x05*`\n" +
+	"\x06Cutoff\x12\x16\n" +
+	"\x12CUTOFF_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11CUTOFF_ITEM_LIMIT\x10\x01\x12\x13\n" +
+	"\x0fCUTOFF_DEADLINE\x10\x02\x12\x12\n" +
+	"\x0eCUTOFF_STALLED\x10\x03*T\n" +
+	"\tReplyKind\x12\x1a\n" +
+	"\x16REPLY_KIND_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fREPLY_KIND_TREE\x10\x01\x12\x16\n" +
+	"\x12REPLY_KIND_ANSWERS\x10\x02B\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_record_proto_rawDescOnce sync.Once
@@ -88,16 +1335,56 @@ func file_tabwire_v1_record_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_record_proto_rawDescData
 }
 
-var file_tabwire_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_tabwire_v1_record_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_tabwire_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_tabwire_v1_record_proto_goTypes = []any{
-	(*Extraction)(nil), // 0: tabwire.v1.Extraction
+	(Outcome)(0),       // 0: tabwire.v1.Outcome
+	(Cutoff)(0),        // 1: tabwire.v1.Cutoff
+	(ReplyKind)(0),     // 2: tabwire.v1.ReplyKind
+	(*Extraction)(nil), // 3: tabwire.v1.Extraction
+	(*Remainder)(nil),  // 4: tabwire.v1.Remainder
+	(*Fact)(nil),       // 5: tabwire.v1.Fact
+	(*Article)(nil),    // 6: tabwire.v1.Article
+	(*Post)(nil),       // 7: tabwire.v1.Post
+	(*Thread)(nil),     // 8: tabwire.v1.Thread
+	(*Listing)(nil),    // 9: tabwire.v1.Listing
+	(*Entry)(nil),      // 10: tabwire.v1.Entry
+	(*Product)(nil),    // 11: tabwire.v1.Product
+	(*Transcript)(nil), // 12: tabwire.v1.Transcript
+	(*Cue)(nil),        // 13: tabwire.v1.Cue
 }
 var file_tabwire_v1_record_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: tabwire.v1.Extraction.outcome:type_name -> tabwire.v1.Outcome
+	6,  // 1: tabwire.v1.Extraction.article:type_name -> tabwire.v1.Article
+	8,  // 2: tabwire.v1.Extraction.thread:type_name -> tabwire.v1.Thread
+	9,  // 3: tabwire.v1.Extraction.listing:type_name -> tabwire.v1.Listing
+	11, // 4: tabwire.v1.Extraction.product:type_name -> tabwire.v1.Product
+	12, // 5: tabwire.v1.Extraction.transcript:type_name -> tabwire.v1.Transcript
+	4,  // 6: tabwire.v1.Extraction.remainder:type_name -> tabwire.v1.Remainder
+	1,  // 7: tabwire.v1.Remainder.cutoff:type_name -> tabwire.v1.Cutoff
+	5,  // 8: tabwire.v1.Article.facts:type_name -> tabwire.v1.Fact
+	5,  // 9: tabwire.v1.Post.facts:type_name -> tabwire.v1.Fact
+	5,  // 10: tabwire.v1.Post.media:type_name -> tabwire.v1.Fact
+	7,  // 11: tabwire.v1.Post.quoted:type_name -> tabwire.v1.Post
+	7,  // 12: tabwire.v1.Post.comments:type_name -> tabwire.v1.Post
+	5,  // 13: tabwire.v1.Thread.facts:type_name -> tabwire.v1.Fact
+	7,  // 14: tabwire.v1.Thread.context:type_name -> tabwire.v1.Post
+	7,  // 15: tabwire.v1.Thread.post:type_name -> tabwire.v1.Post
+	7,  // 16: tabwire.v1.Thread.replies:type_name -> tabwire.v1.Post
+	2,  // 17: tabwire.v1.Thread.reply_kind:type_name -> tabwire.v1.ReplyKind
+	5,  // 18: tabwire.v1.Listing.facts:type_name -> tabwire.v1.Fact
+	10, // 19: tabwire.v1.Listing.entries:type_name -> tabwire.v1.Entry
+	7,  // 20: tabwire.v1.Listing.posts:type_name -> tabwire.v1.Post
+	5,  // 21: tabwire.v1.Entry.facts:type_name -> tabwire.v1.Fact
+	5,  // 22: tabwire.v1.Product.facts:type_name -> tabwire.v1.Fact
+	5,  // 23: tabwire.v1.Product.specifications:type_name -> tabwire.v1.Fact
+	7,  // 24: tabwire.v1.Product.reviews:type_name -> tabwire.v1.Post
+	13, // 25: tabwire.v1.Transcript.cues:type_name -> tabwire.v1.Cue
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_record_proto_init() }
@@ -105,18 +1392,27 @@ func file_tabwire_v1_record_proto_init() {
 	if File_tabwire_v1_record_proto != nil {
 		return
 	}
+	file_tabwire_v1_record_proto_msgTypes[0].OneofWrappers = []any{
+		(*Extraction_Article)(nil),
+		(*Extraction_Thread)(nil),
+		(*Extraction_Listing)(nil),
+		(*Extraction_Product)(nil),
+		(*Extraction_Transcript)(nil),
+	}
+	file_tabwire_v1_record_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_record_proto_rawDesc), len(file_tabwire_v1_record_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   1,
+			NumEnums:      3,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_tabwire_v1_record_proto_goTypes,
 		DependencyIndexes: file_tabwire_v1_record_proto_depIdxs,
+		EnumInfos:         file_tabwire_v1_record_proto_enumTypes,
 		MessageInfos:      file_tabwire_v1_record_proto_msgTypes,
 	}.Build()
 	File_tabwire_v1_record_proto = out.File

@@ -2,38 +2,136 @@
 // @generated from file tabwire/v1/record.proto (package tabwire.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tabwire/v1/record.proto.
  */
 export const file_tabwire_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("Chd0YWJ3aXJlL3YxL3JlY29yZC5wcm90bxIKdGFid2lyZS52MSIaCgpFeHRyYWN0aW9uEgwKBHNpdGUYASABKAlCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
+  fileDesc("Chd0YWJ3aXJlL3YxL3JlY29yZC5wcm90bxIKdGFid2lyZS52MSLQAgoKRXh0cmFjdGlvbhIMCgRzaXRlGAEgASgJEiQKB291dGNvbWUYAiABKA4yEy50YWJ3aXJlLnYxLk91dGNvbWUSDgoGcmVhc29uGAMgASgJEiYKB2FydGljbGUYBCABKAsyEy50YWJ3aXJlLnYxLkFydGljbGVIABIkCgZ0aHJlYWQYBSABKAsyEi50YWJ3aXJlLnYxLlRocmVhZEgAEiYKB2xpc3RpbmcYBiABKAsyEy50YWJ3aXJlLnYxLkxpc3RpbmdIABImCgdwcm9kdWN0GAcgASgLMhMudGFid2lyZS52MS5Qcm9kdWN0SAASLAoKdHJhbnNjcmlwdBgIIAEoCzIWLnRhYndpcmUudjEuVHJhbnNjcmlwdEgAEigKCXJlbWFpbmRlchgJIAEoCzIVLnRhYndpcmUudjEuUmVtYWluZGVyQggKBnJlY29yZCJQCglSZW1haW5kZXISDQoFY291bnQYASABKA0SIgoGY3V0b2ZmGAIgASgOMhIudGFid2lyZS52MS5DdXRvZmYSEAoIbmV4dF91cmwYAyABKAkiIwoERmFjdBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm4KB0FydGljbGUSDQoFdGl0bGUYASABKAkSHwoFZmFjdHMYAiADKAsyEC50YWJ3aXJlLnYxLkZhY3QSEQoJYm9keV9odG1sGAMgASgJEg4KBnNvdXJjZRgEIAEoCRIQCghsYW5ndWFnZRgFIAEoCSLiAgoEUG9zdBIKCgJpZBgBIAEoCRIOCgZhdXRob3IYAiABKAkSFAoMZGlzcGxheV9uYW1lGAMgASgJEgwKBHRpbWUYBCABKAkSCwoDdXJsGAUgASgJEhIKBXNjb3JlGAYgASgFSACIAQESCgoCb3AYByABKAgSEAoIYWNjZXB0ZWQYCCABKAgSDQoFZGVwdGgYCSABKA0SEQoJYm9keV9odG1sGAogASgJEhUKDWJvZHlfbWFya2Rvd24YCyABKAkSHwoFZmFjdHMYDCADKAsyEC50YWJ3aXJlLnYxLkZhY3QSHwoFbWVkaWEYDSADKAsyEC50YWJ3aXJlLnYxLkZhY3QSIAoGcXVvdGVkGA4gASgLMhAudGFid2lyZS52MS5Qb3N0EiIKCGNvbW1lbnRzGA8gAygLMhAudGFid2lyZS52MS5Qb3N0EhAKCHVubG9hZGVkGBAgASgNQggKBl9zY29yZSLJAQoGVGhyZWFkEg0KBXRpdGxlGAEgASgJEh8KBWZhY3RzGAIgAygLMhAudGFid2lyZS52MS5GYWN0EiEKB2NvbnRleHQYAyADKAsyEC50YWJ3aXJlLnYxLlBvc3QSHgoEcG9zdBgEIAEoCzIQLnRhYndpcmUudjEuUG9zdBIhCgdyZXBsaWVzGAUgAygLMhAudGFid2lyZS52MS5Qb3N0EikKCnJlcGx5X2tpbmQYBiABKA4yFS50YWJ3aXJlLnYxLlJlcGx5S2luZCJ+CgdMaXN0aW5nEg0KBXRpdGxlGAEgASgJEh8KBWZhY3RzGAIgAygLMhAudGFid2lyZS52MS5GYWN0EiIKB2VudHJpZXMYAyADKAsyES50YWJ3aXJlLnYxLkVudHJ5Eh8KBXBvc3RzGAQgAygLMhAudGFid2lyZS52MS5Qb3N0InEKBUVudHJ5EgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgsKA3VybBgDIAEoCRIOCgZieWxpbmUYBCABKAkSDwoHc25pcHBldBgFIAEoCRIfCgVmYWN0cxgGIAMoCzIQLnRhYndpcmUudjEuRmFjdCLUAQoHUHJvZHVjdBINCgV0aXRsZRgBIAEoCRINCgVwcmljZRgCIAEoCRISCgpsaXN0X3ByaWNlGAMgASgJEh8KBWZhY3RzGAQgAygLMhAudGFid2lyZS52MS5GYWN0Eg8KB2J1bGxldHMYBSADKAkSGAoQZGVzY3JpcHRpb25faHRtbBgGIAEoCRIoCg5zcGVjaWZpY2F0aW9ucxgHIAMoCzIQLnRhYndpcmUudjEuRmFjdBIhCgdyZXZpZXdzGAggAygLMhAudGFid2lyZS52MS5Qb3N0IrABCgpUcmFuc2NyaXB0Eg0KBXRpdGxlGAEgASgJEg8KB2NoYW5uZWwYAiABKAkSFgoObGVuZ3RoX3NlY29uZHMYAyABKA0SEQoJcHVibGlzaGVkGAQgASgJEhMKC2Rlc2NyaXB0aW9uGAUgASgJEhAKCGxhbmd1YWdlGAYgASgJEhEKCWF1dG9tYXRpYxgHIAEoCBIdCgRjdWVzGAggAygLMg8udGFid2lyZS52MS5DdWUiJQoDQ3VlEhAKCHN0YXJ0X21zGAEgASgNEgwKBHRleHQYAiABKAkqjgEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhEKDU9VVENPTUVfUkVBRFkQARIRCg1PVVRDT01FX0VNUFRZEAISEQoNT1VUQ09NRV9MT0dJThADEhUKEU9VVENPTUVfQ0hBTExFTkdFEAQSGgoWT1VUQ09NRV9DSEFOR0VEX0xBWU9VVBAFKmAKBkN1dG9mZhIWChJDVVRPRkZfVU5TUEVDSUZJRUQQABIVChFDVVRPRkZfSVRFTV9MSU1JVBABEhMKD0NVVE9GRl9ERUFETElORRACEhIKDkNVVE9GRl9TVEFMTEVEEAMqVAoJUmVwbHlLaW5kEhoKFlJFUExZX0tJTkRfVU5TUEVDSUZJRUQQABITCg9SRVBMWV9LSU5EX1RSRUUQARIWChJSRVBMWV9LSU5EX0FOU1dFUlMQAkIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM");
 
 /**
- * Extraction is what a site extractor made of a page.
+ * Extraction is what a site extractor made of a page. Strings are plain text unless their name ends in _html.
  *
  * @generated from message tabwire.v1.Extraction
  */
 export type Extraction = Message<"tabwire.v1.Extraction"> & {
   /**
+   * The name that people know the site by.
+   *
    * @generated from field: string site = 1;
    */
   site: string;
+
+  /**
+   * @generated from field: tabwire.v1.Outcome outcome = 2;
+   */
+  outcome: Outcome;
+
+  /**
+   * Why the outcome is not ready, or what a ready record lacks.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * @generated from oneof tabwire.v1.Extraction.record
+   */
+  record: {
+    /**
+     * @generated from field: tabwire.v1.Article article = 4;
+     */
+    value: Article;
+    case: "article";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.Thread thread = 5;
+     */
+    value: Thread;
+    case: "thread";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.Listing listing = 6;
+     */
+    value: Listing;
+    case: "listing";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.Product product = 7;
+     */
+    value: Product;
+    case: "product";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.Transcript transcript = 8;
+     */
+    value: Transcript;
+    case: "transcript";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * @generated from field: tabwire.v1.Remainder remainder = 9;
+   */
+  remainder?: Remainder | undefined;
 };
 
 /**
- * Extraction is what a site extractor made of a page.
+ * Extraction is what a site extractor made of a page. Strings are plain text unless their name ends in _html.
  *
  * @generated from message tabwire.v1.Extraction
  */
 export type ExtractionJson = {
   /**
+   * The name that people know the site by.
+   *
    * @generated from field: string site = 1;
    */
   site?: string;
+
+  /**
+   * @generated from field: tabwire.v1.Outcome outcome = 2;
+   */
+  outcome?: OutcomeJson;
+
+  /**
+   * Why the outcome is not ready, or what a ready record lacks.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason?: string;
+
+  /**
+   * @generated from field: tabwire.v1.Article article = 4;
+   */
+  article?: ArticleJson;
+
+  /**
+   * @generated from field: tabwire.v1.Thread thread = 5;
+   */
+  thread?: ThreadJson;
+
+  /**
+   * @generated from field: tabwire.v1.Listing listing = 6;
+   */
+  listing?: ListingJson;
+
+  /**
+   * @generated from field: tabwire.v1.Product product = 7;
+   */
+  product?: ProductJson;
+
+  /**
+   * @generated from field: tabwire.v1.Transcript transcript = 8;
+   */
+  transcript?: TranscriptJson;
+
+  /**
+   * @generated from field: tabwire.v1.Remainder remainder = 9;
+   */
+  remainder?: RemainderJson;
 };
 
 /**
@@ -42,4 +140,981 @@ export type ExtractionJson = {
  */
 export const ExtractionSchema: GenMessage<Extraction, {jsonType: ExtractionJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_record, 0);
+
+/**
+ * Remainder describes the replies or entries that a record leaves out.
+ *
+ * @generated from message tabwire.v1.Remainder
+ */
+export type Remainder = Message<"tabwire.v1.Remainder"> & {
+  /**
+   * Zero when the site does not tell.
+   *
+   * @generated from field: uint32 count = 1;
+   */
+  count: number;
+
+  /**
+   * @generated from field: tabwire.v1.Cutoff cutoff = 2;
+   */
+  cutoff: Cutoff;
+
+  /**
+   * @generated from field: string next_url = 3;
+   */
+  nextUrl: string;
+};
+
+/**
+ * Remainder describes the replies or entries that a record leaves out.
+ *
+ * @generated from message tabwire.v1.Remainder
+ */
+export type RemainderJson = {
+  /**
+   * Zero when the site does not tell.
+   *
+   * @generated from field: uint32 count = 1;
+   */
+  count?: number;
+
+  /**
+   * @generated from field: tabwire.v1.Cutoff cutoff = 2;
+   */
+  cutoff?: CutoffJson;
+
+  /**
+   * @generated from field: string next_url = 3;
+   */
+  nextUrl?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.Remainder.
+ * Use `create(RemainderSchema)` to create a new message.
+ */
+export const RemainderSchema: GenMessage<Remainder, {jsonType: RemainderJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 1);
+
+/**
+ * Fact is a labelled value. One with no value is not shown.
+ *
+ * @generated from message tabwire.v1.Fact
+ */
+export type Fact = Message<"tabwire.v1.Fact"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string value = 2;
+   */
+  value: string;
+};
+
+/**
+ * Fact is a labelled value. One with no value is not shown.
+ *
+ * @generated from message tabwire.v1.Fact
+ */
+export type FactJson = {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name?: string;
+
+  /**
+   * @generated from field: string value = 2;
+   */
+  value?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.Fact.
+ * Use `create(FactSchema)` to create a new message.
+ */
+export const FactSchema: GenMessage<Fact, {jsonType: FactJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 2);
+
+/**
+ * Article is one piece of writing, or one file.
+ *
+ * @generated from message tabwire.v1.Article
+ */
+export type Article = Message<"tabwire.v1.Article"> & {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts: Fact[];
+
+  /**
+   * @generated from field: string body_html = 3;
+   */
+  bodyHtml: string;
+
+  /**
+   * Shown verbatim, as code in the language.
+   *
+   * @generated from field: string source = 4;
+   */
+  source: string;
+
+  /**
+   * @generated from field: string language = 5;
+   */
+  language: string;
+};
+
+/**
+ * Article is one piece of writing, or one file.
+ *
+ * @generated from message tabwire.v1.Article
+ */
+export type ArticleJson = {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts?: FactJson[];
+
+  /**
+   * @generated from field: string body_html = 3;
+   */
+  bodyHtml?: string;
+
+  /**
+   * Shown verbatim, as code in the language.
+   *
+   * @generated from field: string source = 4;
+   */
+  source?: string;
+
+  /**
+   * @generated from field: string language = 5;
+   */
+  language?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.Article.
+ * Use `create(ArticleSchema)` to create a new message.
+ */
+export const ArticleSchema: GenMessage<Article, {jsonType: ArticleJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 3);
+
+/**
+ * Post is anything that one person wrote: a question, a comment, a review.
+ *
+ * @generated from message tabwire.v1.Post
+ */
+export type Post = Message<"tabwire.v1.Post"> & {
+  /**
+   * Tells posts apart while a page is scrolled.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * As the site writes it: "@name", "u/name".
+   *
+   * @generated from field: string author = 2;
+   */
+  author: string;
+
+  /**
+   * @generated from field: string display_name = 3;
+   */
+  displayName: string;
+
+  /**
+   * @generated from field: string time = 4;
+   */
+  time: string;
+
+  /**
+   * @generated from field: string url = 5;
+   */
+  url: string;
+
+  /**
+   * @generated from field: optional int32 score = 6;
+   */
+  score?: number | undefined;
+
+  /**
+   * Written by whoever started the thread.
+   *
+   * @generated from field: bool op = 7;
+   */
+  op: boolean;
+
+  /**
+   * @generated from field: bool accepted = 8;
+   */
+  accepted: boolean;
+
+  /**
+   * Zero for a direct reply.
+   *
+   * @generated from field: uint32 depth = 9;
+   */
+  depth: number;
+
+  /**
+   * @generated from field: string body_html = 10;
+   */
+  bodyHtml: string;
+
+  /**
+   * Markdown as its author typed it, where the page has no rendered body.
+   *
+   * @generated from field: string body_markdown = 11;
+   */
+  bodyMarkdown: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 12;
+   */
+  facts: Fact[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact media = 13;
+   */
+  media: Fact[];
+
+  /**
+   * @generated from field: tabwire.v1.Post quoted = 14;
+   */
+  quoted?: Post | undefined;
+
+  /**
+   * Short remarks that belong to the post and do not count as items.
+   *
+   * @generated from field: repeated tabwire.v1.Post comments = 15;
+   */
+  comments: Post[];
+
+  /**
+   * Replies or remarks under this post that were not loaded.
+   *
+   * @generated from field: uint32 unloaded = 16;
+   */
+  unloaded: number;
+};
+
+/**
+ * Post is anything that one person wrote: a question, a comment, a review.
+ *
+ * @generated from message tabwire.v1.Post
+ */
+export type PostJson = {
+  /**
+   * Tells posts apart while a page is scrolled.
+   *
+   * @generated from field: string id = 1;
+   */
+  id?: string;
+
+  /**
+   * As the site writes it: "@name", "u/name".
+   *
+   * @generated from field: string author = 2;
+   */
+  author?: string;
+
+  /**
+   * @generated from field: string display_name = 3;
+   */
+  displayName?: string;
+
+  /**
+   * @generated from field: string time = 4;
+   */
+  time?: string;
+
+  /**
+   * @generated from field: string url = 5;
+   */
+  url?: string;
+
+  /**
+   * @generated from field: optional int32 score = 6;
+   */
+  score?: number;
+
+  /**
+   * Written by whoever started the thread.
+   *
+   * @generated from field: bool op = 7;
+   */
+  op?: boolean;
+
+  /**
+   * @generated from field: bool accepted = 8;
+   */
+  accepted?: boolean;
+
+  /**
+   * Zero for a direct reply.
+   *
+   * @generated from field: uint32 depth = 9;
+   */
+  depth?: number;
+
+  /**
+   * @generated from field: string body_html = 10;
+   */
+  bodyHtml?: string;
+
+  /**
+   * Markdown as its author typed it, where the page has no rendered body.
+   *
+   * @generated from field: string body_markdown = 11;
+   */
+  bodyMarkdown?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 12;
+   */
+  facts?: FactJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact media = 13;
+   */
+  media?: FactJson[];
+
+  /**
+   * @generated from field: tabwire.v1.Post quoted = 14;
+   */
+  quoted?: PostJson;
+
+  /**
+   * Short remarks that belong to the post and do not count as items.
+   *
+   * @generated from field: repeated tabwire.v1.Post comments = 15;
+   */
+  comments?: PostJson[];
+
+  /**
+   * Replies or remarks under this post that were not loaded.
+   *
+   * @generated from field: uint32 unloaded = 16;
+   */
+  unloaded?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.Post.
+ * Use `create(PostSchema)` to create a new message.
+ */
+export const PostSchema: GenMessage<Post, {jsonType: PostJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 4);
+
+/**
+ * @generated from message tabwire.v1.Thread
+ */
+export type Thread = Message<"tabwire.v1.Thread"> & {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts: Fact[];
+
+  /**
+   * What the post replies to, oldest first.
+   *
+   * @generated from field: repeated tabwire.v1.Post context = 3;
+   */
+  context: Post[];
+
+  /**
+   * @generated from field: tabwire.v1.Post post = 4;
+   */
+  post?: Post | undefined;
+
+  /**
+   * In reading order.
+   *
+   * @generated from field: repeated tabwire.v1.Post replies = 5;
+   */
+  replies: Post[];
+
+  /**
+   * @generated from field: tabwire.v1.ReplyKind reply_kind = 6;
+   */
+  replyKind: ReplyKind;
+};
+
+/**
+ * @generated from message tabwire.v1.Thread
+ */
+export type ThreadJson = {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts?: FactJson[];
+
+  /**
+   * What the post replies to, oldest first.
+   *
+   * @generated from field: repeated tabwire.v1.Post context = 3;
+   */
+  context?: PostJson[];
+
+  /**
+   * @generated from field: tabwire.v1.Post post = 4;
+   */
+  post?: PostJson;
+
+  /**
+   * In reading order.
+   *
+   * @generated from field: repeated tabwire.v1.Post replies = 5;
+   */
+  replies?: PostJson[];
+
+  /**
+   * @generated from field: tabwire.v1.ReplyKind reply_kind = 6;
+   */
+  replyKind?: ReplyKindJson;
+};
+
+/**
+ * Describes the message tabwire.v1.Thread.
+ * Use `create(ThreadSchema)` to create a new message.
+ */
+export const ThreadSchema: GenMessage<Thread, {jsonType: ThreadJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 5);
+
+/**
+ * Listing is a page of results, or a feed of posts.
+ *
+ * @generated from message tabwire.v1.Listing
+ */
+export type Listing = Message<"tabwire.v1.Listing"> & {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts: Fact[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Entry entries = 3;
+   */
+  entries: Entry[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Post posts = 4;
+   */
+  posts: Post[];
+};
+
+/**
+ * Listing is a page of results, or a feed of posts.
+ *
+ * @generated from message tabwire.v1.Listing
+ */
+export type ListingJson = {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 2;
+   */
+  facts?: FactJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Entry entries = 3;
+   */
+  entries?: EntryJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Post posts = 4;
+   */
+  posts?: PostJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.Listing.
+ * Use `create(ListingSchema)` to create a new message.
+ */
+export const ListingSchema: GenMessage<Listing, {jsonType: ListingJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 6);
+
+/**
+ * @generated from message tabwire.v1.Entry
+ */
+export type Entry = Message<"tabwire.v1.Entry"> & {
+  /**
+   * Tells entries apart while a page is scrolled.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * @generated from field: string url = 3;
+   */
+  url: string;
+
+  /**
+   * @generated from field: string byline = 4;
+   */
+  byline: string;
+
+  /**
+   * @generated from field: string snippet = 5;
+   */
+  snippet: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 6;
+   */
+  facts: Fact[];
+};
+
+/**
+ * @generated from message tabwire.v1.Entry
+ */
+export type EntryJson = {
+  /**
+   * Tells entries apart while a page is scrolled.
+   *
+   * @generated from field: string id = 1;
+   */
+  id?: string;
+
+  /**
+   * @generated from field: string title = 2;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: string url = 3;
+   */
+  url?: string;
+
+  /**
+   * @generated from field: string byline = 4;
+   */
+  byline?: string;
+
+  /**
+   * @generated from field: string snippet = 5;
+   */
+  snippet?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 6;
+   */
+  facts?: FactJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.Entry.
+ * Use `create(EntrySchema)` to create a new message.
+ */
+export const EntrySchema: GenMessage<Entry, {jsonType: EntryJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 7);
+
+/**
+ * @generated from message tabwire.v1.Product
+ */
+export type Product = Message<"tabwire.v1.Product"> & {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * With its currency, as the shop writes it. Empty when there is no offer.
+   *
+   * @generated from field: string price = 2;
+   */
+  price: string;
+
+  /**
+   * @generated from field: string list_price = 3;
+   */
+  listPrice: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 4;
+   */
+  facts: Fact[];
+
+  /**
+   * @generated from field: repeated string bullets = 5;
+   */
+  bullets: string[];
+
+  /**
+   * @generated from field: string description_html = 6;
+   */
+  descriptionHtml: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact specifications = 7;
+   */
+  specifications: Fact[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Post reviews = 8;
+   */
+  reviews: Post[];
+};
+
+/**
+ * @generated from message tabwire.v1.Product
+ */
+export type ProductJson = {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title?: string;
+
+  /**
+   * With its currency, as the shop writes it. Empty when there is no offer.
+   *
+   * @generated from field: string price = 2;
+   */
+  price?: string;
+
+  /**
+   * @generated from field: string list_price = 3;
+   */
+  listPrice?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact facts = 4;
+   */
+  facts?: FactJson[];
+
+  /**
+   * @generated from field: repeated string bullets = 5;
+   */
+  bullets?: string[];
+
+  /**
+   * @generated from field: string description_html = 6;
+   */
+  descriptionHtml?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Fact specifications = 7;
+   */
+  specifications?: FactJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.Post reviews = 8;
+   */
+  reviews?: PostJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.Product.
+ * Use `create(ProductSchema)` to create a new message.
+ */
+export const ProductSchema: GenMessage<Product, {jsonType: ProductJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 8);
+
+/**
+ * @generated from message tabwire.v1.Transcript
+ */
+export type Transcript = Message<"tabwire.v1.Transcript"> & {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * @generated from field: string channel = 2;
+   */
+  channel: string;
+
+  /**
+   * @generated from field: uint32 length_seconds = 3;
+   */
+  lengthSeconds: number;
+
+  /**
+   * @generated from field: string published = 4;
+   */
+  published: string;
+
+  /**
+   * @generated from field: string description = 5;
+   */
+  description: string;
+
+  /**
+   * The captions' language code, when known.
+   *
+   * @generated from field: string language = 6;
+   */
+  language: string;
+
+  /**
+   * The captions come from speech recognition.
+   *
+   * @generated from field: bool automatic = 7;
+   */
+  automatic: boolean;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Cue cues = 8;
+   */
+  cues: Cue[];
+};
+
+/**
+ * @generated from message tabwire.v1.Transcript
+ */
+export type TranscriptJson = {
+  /**
+   * @generated from field: string title = 1;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: string channel = 2;
+   */
+  channel?: string;
+
+  /**
+   * @generated from field: uint32 length_seconds = 3;
+   */
+  lengthSeconds?: number;
+
+  /**
+   * @generated from field: string published = 4;
+   */
+  published?: string;
+
+  /**
+   * @generated from field: string description = 5;
+   */
+  description?: string;
+
+  /**
+   * The captions' language code, when known.
+   *
+   * @generated from field: string language = 6;
+   */
+  language?: string;
+
+  /**
+   * The captions come from speech recognition.
+   *
+   * @generated from field: bool automatic = 7;
+   */
+  automatic?: boolean;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Cue cues = 8;
+   */
+  cues?: CueJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.Transcript.
+ * Use `create(TranscriptSchema)` to create a new message.
+ */
+export const TranscriptSchema: GenMessage<Transcript, {jsonType: TranscriptJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 9);
+
+/**
+ * @generated from message tabwire.v1.Cue
+ */
+export type Cue = Message<"tabwire.v1.Cue"> & {
+  /**
+   * @generated from field: uint32 start_ms = 1;
+   */
+  startMs: number;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * @generated from message tabwire.v1.Cue
+ */
+export type CueJson = {
+  /**
+   * @generated from field: uint32 start_ms = 1;
+   */
+  startMs?: number;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.Cue.
+ * Use `create(CueSchema)` to create a new message.
+ */
+export const CueSchema: GenMessage<Cue, {jsonType: CueJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_record, 10);
+
+/**
+ * @generated from enum tabwire.v1.Outcome
+ */
+export enum Outcome {
+  /**
+   * @generated from enum value: OUTCOME_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: OUTCOME_READY = 1;
+   */
+  READY = 1,
+
+  /**
+   * With a record, the site says that there are no items. Without one, that there is no such page.
+   *
+   * @generated from enum value: OUTCOME_EMPTY = 2;
+   */
+  EMPTY = 2,
+
+  /**
+   * @generated from enum value: OUTCOME_LOGIN = 3;
+   */
+  LOGIN = 3,
+
+  /**
+   * A bot check, a consent wall or a rate limit.
+   *
+   * @generated from enum value: OUTCOME_CHALLENGE = 4;
+   */
+  CHALLENGE = 4,
+
+  /**
+   * @generated from enum value: OUTCOME_CHANGED_LAYOUT = 5;
+   */
+  CHANGED_LAYOUT = 5,
+}
+
+/**
+ * @generated from enum tabwire.v1.Outcome
+ */
+export type OutcomeJson = "OUTCOME_UNSPECIFIED" | "OUTCOME_READY" | "OUTCOME_EMPTY" | "OUTCOME_LOGIN" | "OUTCOME_CHALLENGE" | "OUTCOME_CHANGED_LAYOUT";
+
+/**
+ * Describes the enum tabwire.v1.Outcome.
+ */
+export const OutcomeSchema: GenEnum<Outcome, OutcomeJson> = /*@__PURE__*/
+  enumDesc(file_tabwire_v1_record, 0);
+
+/**
+ * Cutoff is why collecting ended while the page still had items to give.
+ *
+ * @generated from enum tabwire.v1.Cutoff
+ */
+export enum Cutoff {
+  /**
+   * @generated from enum value: CUTOFF_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: CUTOFF_ITEM_LIMIT = 1;
+   */
+  ITEM_LIMIT = 1,
+
+  /**
+   * @generated from enum value: CUTOFF_DEADLINE = 2;
+   */
+  DEADLINE = 2,
+
+  /**
+   * The page stopped answering, or could not be scrolled.
+   *
+   * @generated from enum value: CUTOFF_STALLED = 3;
+   */
+  STALLED = 3,
+}
+
+/**
+ * Cutoff is why collecting ended while the page still had items to give.
+ *
+ * @generated from enum tabwire.v1.Cutoff
+ */
+export type CutoffJson = "CUTOFF_UNSPECIFIED" | "CUTOFF_ITEM_LIMIT" | "CUTOFF_DEADLINE" | "CUTOFF_STALLED";
+
+/**
+ * Describes the enum tabwire.v1.Cutoff.
+ */
+export const CutoffSchema: GenEnum<Cutoff, CutoffJson> = /*@__PURE__*/
+  enumDesc(file_tabwire_v1_record, 1);
+
+/**
+ * @generated from enum tabwire.v1.ReplyKind
+ */
+export enum ReplyKind {
+  /**
+   * One after another.
+   *
+   * @generated from enum value: REPLY_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Nested by depth.
+   *
+   * @generated from enum value: REPLY_KIND_TREE = 1;
+   */
+  TREE = 1,
+
+  /**
+   * @generated from enum value: REPLY_KIND_ANSWERS = 2;
+   */
+  ANSWERS = 2,
+}
+
+/**
+ * @generated from enum tabwire.v1.ReplyKind
+ */
+export type ReplyKindJson = "REPLY_KIND_UNSPECIFIED" | "REPLY_KIND_TREE" | "REPLY_KIND_ANSWERS";
+
+/**
+ * Describes the enum tabwire.v1.ReplyKind.
+ */
+export const ReplyKindSchema: GenEnum<ReplyKind, ReplyKindJson> = /*@__PURE__*/
+  enumDesc(file_tabwire_v1_record, 2);
 
