@@ -2,6 +2,7 @@ package passage
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,6 +42,16 @@ func (m matcher) count(text string, weight float64, counts []float64) (length fl
 		}
 	}
 	return length
+}
+
+// Terms returns the distinct words of text, in the form in which Find compares them.
+func Terms(text string) []string {
+	var terms []string
+	for word := range words(text) {
+		terms = append(terms, termOf(word))
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
 }
 
 // termOf makes the spellings of a word equal: case, accents, width, English endings, snake_case and camelCase.
