@@ -49,16 +49,8 @@ func Fresh(ctx context.Context, opts Options) (socket.Host, error) {
 
 func managed(ctx context.Context, opts Options, name string) (socket.Host, error) {
 	host, err := startOnce(ctx, opts.Home, name, serves(name), func() (*exec.Cmd, error) {
-		if socket.Held(browserLock(opts.Home, name)) {
-			// The browser is either between two hosts or on its way out. See which.
-			ctx, cancel := context.WithTimeout(ctx, reconnectWait)
-			defer cancel()
-			if poll(ctx, func() bool {
-				_, found := running(opts.Home, serves(name))
-				return found || !socket.Held(browserLock(opts.Home, name))
-			}) != nil || socket.Held(browserLock(opts.Home, name)) {
-				return nil, nil
-			}
+		if stillRuns(ctx, opts.Home, name) {
+			return nil, nil
 		}
 		return supervisor(opts, name)
 	})
@@ -72,6 +64,18 @@ func managed(ctx context.Context, opts Options, name string) (socket.Host, error
 			"The managed browser is already running headless, perhaps for another agent. Run `tabwire stop`, then ask for the visible one again.")
 	}
 	return host, err
+}
+
+// stillRuns tells a browser that is between two hosts from one that is on its way out, or is not there at all.
+func stillRuns(ctx context.Context, dir home.Dir, name string) (alive bool) {
+	ctx, cancel := context.WithTimeout(ctx, closeWait)
+	defer cancel()
+	_ = poll(ctx, func() bool {
+		_, found := running(dir, serves(name))
+		alive = socket.Held(browserLock(dir, name))
+		return found || !alive
+	})
+	return alive
 }
 
 func supervisor(opts Options, name string) (*exec.Cmd, error) {

@@ -78,7 +78,9 @@ func startOnce(ctx context.Context, dir home.Dir, name string, isHost func(socke
 func startLock(dir home.Dir, name string) string { return filepath.Join(dir.Run(), name+".start.lock") }
 
 // startLog holds the output of the latest start only.
-func startLog(dir home.Dir, name string) string { return filepath.Join(dir.Logs(), "start-"+name+".log") }
+func startLog(dir home.Dir, name string) string {
+	return filepath.Join(dir.Logs(), "start-"+name+".log")
+}
 
 // startDetached lets the command outlive this process, holding neither its terminal nor its pipes nor its working folder.
 func startDetached(command *exec.Cmd, logPath string) error {

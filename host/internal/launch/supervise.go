@@ -104,7 +104,7 @@ func arguments(dataDir, kind string) []string {
 		"--password-store=basic",
 	}
 	if kind == socket.Headless {
-		args = append(args, "--headless")
+		args = append(args, "--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.
