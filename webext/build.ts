@@ -26,7 +26,7 @@ await build({
   outdir: "dist",
   bundle: true,
   format: "iife",
-  target: "chrome125",
+  target: "chrome128",
   define: { BUILD: JSON.stringify(BUILD_MARK) },
   logLevel: "warning",
 });

@@ -1,0 +1,57 @@
+// Decides what a person could read: what is on the screen, and what one click on a tab or a disclosure would show.
+
+/**
+ * "collapsed" is folded away but kept. "textless" hides its own text, though a child may show again.
+ * "verbatim" is kept with everything inside it, unexamined.
+ */
+export type Sight = "shown" | "collapsed" | "textless" | "verbatim" | "hidden";
+
+/** Metadata, and the MathML that typesetters hide beside their picture of a formula. */
+const VERBATIM = "head, math, .katex-mathml, mjx-assistive-mml, [class*='mathml']";
+const PANEL = [
+  "[role=tabpanel]",
+  "[hidden=until-found]",
+  "[class*='tab-pane' i]",
+  "[class*='tabpanel' i]",
+  "[class*='tabbed-block']",
+  "[class*='tab-content' i]",
+  "[class*='tab-content' i] > *",
+].join();
+const NOT_CONTENT = "nav, header, [role=navigation], [role=menu], [role=listbox], [role=dialog], dialog";
+
+export function sightOf(document: Document): (element: Element) => Sight {
+  const togglers = document.querySelectorAll("[role=tab][aria-controls], [aria-expanded=false][aria-controls]");
+  const controlled = new Set([...togglers].flatMap((toggler) => toggler.getAttribute("aria-controls")?.split(" ")));
+  const { matches, closest } = Element.prototype;
+  const isPanel = (element: Element): boolean =>
+    (controlled.has(element.id) || matches.call(element, PANEL)) && !closest.call(element, NOT_CONTENT);
+
+  return (element) => {
+    if (element instanceof HTMLHtmlElement || element instanceof HTMLBodyElement) return "shown";
+    const style = getComputedStyle(element);
+    if (style.display === "none" || style.contentVisibility === "hidden" || isOutOfSight(element, style)) {
+      if (matches.call(element, VERBATIM)) return "verbatim";
+      return isPanel(element) ? "collapsed" : "hidden";
+    }
+    if (element.localName === "math") return "verbatim";
+    if (style.visibility !== "visible") return closest.call(element, PANEL) ? "collapsed" : "textless";
+    return isUnreadable(style) && element.textContent?.trim() ? "textless" : "shown";
+  };
+}
+
+function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
+  // Content that fades in on scrolling never gets its cue in a background tab.
+  if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") return true;
+  const positioned = style.position === "absolute" || style.position === "fixed";
+  const clips = style.overflowY === "hidden" || style.overflowY === "clip";
+  if ((!positioned && !clips) || element.getClientRects().length === 0) return false;
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  if (clips && Math.min(width, height) <= 1 && style.display !== "inline") return true;
+  return positioned && (right + scrollX < -500 || (bottom + scrollY < -500 && Number.parseFloat(style.top) < 0));
+}
+
+function isUnreadable(style: CSSStyleDeclaration): boolean {
+  // Gradient headings are transparent too, and painted by their background.
+  const transparent = style.color === "rgba(0, 0, 0, 0)" && style.backgroundClip !== "text";
+  return transparent || Number.parseFloat(style.fontSize) < 2;
+}

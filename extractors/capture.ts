@@ -1,0 +1,119 @@
+// Serialises a document as it is rendered: shadow roots flattened, and what a reader could not see left out.
+import { Fault } from "../bridge/wire/fault.ts";
+import { type Sight, sightOf } from "./capture-visibility.ts";
+
+/** The HTML of one frame. The content of slots[i] belongs after parts[i]. */
+export interface Capture {
+  parts: string[];
+  slots: FrameSlot[];
+  /** This frame's place in its parent's window.frames, or -1. */
+  index: number;
+}
+
+export interface FrameSlot {
+  index: number;
+  url: string;
+}
+
+export type ShadowOf = (element: Element) => ShadowRoot | null;
+
+const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
+const DROPPED = new Set("base canvas link noscript object style template".split(" "));
+const FRAMES = new Set(["iframe", "frame"]);
+/** Scripts that are data: page metadata and TeX. */
+const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;
+/** What is hidden has already been decided, and what was typed into a field stays in the browser. */
+const DROPPED_ATTRIBUTE = /^(on.*|style|hidden|value|checked|srcdoc|srcset|nonce|d)$|[^\w:.-]/;
+const MAX_ATTRIBUTE_LENGTH = 4096;
+/** Frames this small are trackers and buttons. */
+const MIN_FRAME_PIXELS = 40;
+const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+export function capture(document: Document, shadowOf: ShadowOf, maxLength: number): Capture {
+  const view = document.defaultView;
+  const isTop = view === view?.parent;
+  const result: Capture = { parts: [], slots: [], index: view && !isTop ? indexIn(view.parent, view) : -1 };
+  const sight = sightOf(document);
+  let html = isTop ? "<!doctype html>" : "";
+  let earlierLength = 0;
+
+  // A stack in place of recursion, because a script can nest elements deeper than the call stack goes.
+  const root = isTop ? document.documentElement : document.body;
+  const stack: (string | { node: Node; parent: Sight })[] = root ? [{ node: root, parent: "shown" }] : [];
+  for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
+    if (maxLength > 0 && earlierLength + html.length > maxLength) {
+      throw new Fault("too_large", `${document.URL} renders more than the limit of ${maxLength >> 20} MB of HTML`);
+    }
+    if (typeof next === "string") {
+      html += next;
+      continue;
+    }
+    const { node, parent } = next;
+    if (node instanceof Text && parent !== "textless") html += escapeHtml(node.data);
+    if (!(node instanceof Element)) continue;
+    const name = nameOf(node);
+    if (DROPPED.has(name)) continue;
+    if (node instanceof HTMLScriptElement) {
+      if (DATA_SCRIPT.test(node.type) && !/<\/script|<!--/i.test(node.text))
+        html += `${openTag(node, name)}${node.text}</script>`;
+      continue;
+    }
+    const seen = parent === "verbatim" ? parent : sight(node);
+    if (seen === "hidden") continue;
+
+    if (FRAMES.has(name)) {
+      if (Math.min(node.clientWidth, node.clientHeight) < MIN_FRAME_PIXELS) continue;
+      const { src: url, contentWindow } = node as HTMLIFrameElement;
+      result.slots.push({ url, index: view && contentWindow ? indexIn(view, contentWindow) : -1 });
+      result.parts.push(`${html}<div>`);
+      earlierLength += html.length;
+      html = "</div>";
+      continue;
+    }
+    if (name !== "slot") {
+      const tag = name === "frameset" || (name === "body" && !isTop) ? "div" : name;
+      html += openTag(node, tag, seen === "collapsed");
+      if (!VOID.has(tag)) stack.push(`</${tag}>`);
+    }
+    for (const child of renderedChildren(node, shadowOf).reverse()) stack.push({ node: child, parent: seen });
+  }
+  result.parts.push(html);
+  return result;
+}
+
+/** A form's fields shadow its properties: with <input name="localName">, form.localName is that input. */
+function nameOf(element: Element): string {
+  return element instanceof HTMLFormElement ? "form" : element.localName;
+}
+
+function renderedChildren(element: Element, shadowOf: ShadowOf): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) return assigned;
+  return [...Reflect.get(Node.prototype, "childNodes", shadowOf(element) ?? element)];
+}
+
+function openTag(element: Element, name: string, unfold = false): string {
+  let tag = `<${name}`;
+  for (const { name: key, value } of Reflect.get(Element.prototype, "attributes", element)) {
+    if (DROPPED_ATTRIBUTE.test(key) || value.length > MAX_ATTRIBUTE_LENGTH || (unfold && key === "aria-hidden"))
+      continue;
+    tag += ` ${key}="${escapeHtml(key === "href" || key === "src" ? absolute(value, element) : value)}"`;
+  }
+  if (element instanceof HTMLInputElement && element.checked) tag += " checked";
+  if (element instanceof HTMLLIElement && element.hasAttribute("value")) tag += ` value="${element.value}"`;
+  return `${tag}>`;
+}
+
+/** A frame's links would otherwise be read against the URL of the page around it. */
+function absolute(url: string, element: Element): string {
+  return url.startsWith("#") ? url : (URL.parse(url, element.baseURI)?.href ?? url);
+}
+
+function indexIn(parent: Window, child: Window): number {
+  for (let i = 0; i < parent.length; i++) if (parent[i] === child) return i;
+  return -1;
+}
+
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
+}

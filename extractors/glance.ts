@@ -1,0 +1,68 @@
+// Cheap looks at a page that is still loading, and the scrolling that brings in what loads on sight.
+
+export interface Glance {
+  /** The caller's selector matches. */
+  ready: boolean;
+  textLength: number;
+  /** The page has scripts or frames, so its content can still change. */
+  scripted: boolean;
+  /** Its content seems yet to come: there is next to no text, or a spinner. */
+  expectant: boolean;
+  /** Nothing suggests that waiting or scrolling would add to it. */
+  complete: boolean;
+}
+
+const THIN_LENGTH = 200;
+/** A page that has this much text when it is parsed was rendered by its server. */
+const AMPLE_LENGTH = 4000;
+const SPINNER = "[aria-busy=true], [class*='spinner' i], [class*='skeleton' i], [class~='loading'], [id='loading']";
+const LAZY_MARK =
+  ":is([id*='sentinel' i], [class*='sentinel' i], [class*='infinite' i], [class*='lazy' i], [id*='lazy' i])";
+const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
+
+export function glance(document: Document, readySelector: string): Glance {
+  const main = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
+  const textLength = document.body?.innerText.length ?? 0;
+  const mainLength = main === document.body ? textLength : main.innerText.length;
+  const scripts = [...document.scripts].filter(({ type }) => /^$|script|module/.test(type));
+  const scripted = scripts.length > 0 || document.querySelector("iframe, frame, meta[http-equiv=refresh i]") !== null;
+  const shows = (selector: string): boolean =>
+    [...(main?.querySelectorAll(selector) ?? [])].some((element) => element.checkVisibility());
+  const expectant = scripted && (mainLength < THIN_LENGTH || shows(SPINNER));
+  const lazy = (): boolean =>
+    shows(`${LAZY_MARK}:not(img, picture, video, :has(img))`) || scripts.some(({ text }) => LAZY_CODE.test(text));
+  return {
+    ready: readySelector !== "" && document.querySelector(readySelector) !== null,
+    textLength,
+    scripted,
+    expectant,
+    complete: !scripted || (mainLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy()),
+  };
+}
+
+/** Scrolls down a screen at a time, and says whether there was anywhere to go. The tab must be awake. */
+export async function scrollToEnd(document: Document, patienceMs: number): Promise<boolean> {
+  const scroller = scrollerOf(document);
+  const end = Date.now() + patienceMs;
+  const start = scroller.scrollTop;
+  for (let last = -1; scroller.scrollTop > last && Date.now() < end; ) {
+    last = scroller.scrollTop;
+    scroller.scrollBy({ top: Math.min(scroller.clientHeight, innerHeight), behavior: "instant" });
+    await new Promise((resolve) => {
+      // Observers run after a frame's animation callbacks, so a task queued from one comes after them.
+      requestAnimationFrame(() => setTimeout(resolve));
+      setTimeout(resolve, 200);
+    });
+  }
+  return scroller.scrollTop > start;
+}
+
+/** The page itself or, in an app that fixes its frame, the scrolling pane at the centre of the window. */
+function scrollerOf(document: Document): Element {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (page.scrollHeight > innerHeight + 1) return page;
+  for (let pane = document.elementFromPoint(innerWidth / 2, innerHeight / 2); pane; pane = pane.parentElement) {
+    if (pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY)) return pane;
+  }
+  return page;
+}

@@ -1,0 +1,9 @@
+import type { Caller } from "../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
+import type { Exchange } from "../../bridge/wire/peer.ts";
+
+/** One request from the host, while it is being served. */
+export interface Call extends Exchange {
+  caller: Caller;
+  /** When the signal will abort with a timeout, as Date.now() counts. */
+  deadline: number;
+}

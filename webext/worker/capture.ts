@@ -1,0 +1,50 @@
+// Joins the captures of a tab's frames into one document.
+import { Fault } from "../../bridge/wire/fault.ts";
+import type { Capture, FrameSlot } from "../../extractors/capture.ts";
+import type { CaptureFunctions } from "../page/bundles/capture.ts";
+import { permits } from "./gate.ts";
+import { inject } from "./inject.ts";
+import type { ReadingTab } from "./reading-tab.ts";
+import { within } from "./wait.ts";
+
+/** One stuck frame must not cost the page. */
+const FRAME_PATIENCE_MS = 2000;
+
+type Frame = chrome.webNavigation.GetAllFrameResultDetails;
+
+export async function captureTab(tab: ReadingTab, maxBytes: number): Promise<string> {
+  const top = await (await tab.page<CaptureFunctions>("capture")).capture(maxBytes);
+  const frames = top.slots.length > 0 ? await chrome.webNavigation.getAllFrames({ tabId: tab.id }) : [];
+  const html = await fill(top, 0, frames ?? [], tab, maxBytes);
+  if (maxBytes > 0 && html.length > maxBytes) {
+    throw new Fault("too_large", `${tab.navigation.url} and its frames are over the limit of ${maxBytes >> 20} MB`);
+  }
+  return html;
+}
+
+async function fill(parent: Capture, id: number, frames: Frame[], tab: ReadingTab, maxBytes: number): Promise<string> {
+  if (parent.slots.length === 0) return parent.parts.join("");
+  const captured = await Promise.all(
+    frames
+      .filter((frame) => frame.parentFrameId === id && !frame.errorOccurred)
+      .map(async (frame) => ({ frame, capture: await captureFrame(frame, tab, maxBytes) })),
+  );
+  const contentOf = async (slot: FrameSlot): Promise<string> => {
+    // Frames inside shadow roots have no index, so they are told apart by their URL, and then by their order.
+    const alike = captured.filter(({ capture }) => capture?.index === slot.index);
+    const match = alike.find(({ frame }) => frame.url === slot.url) ?? alike[0];
+    if (!match?.capture) return "";
+    captured.splice(captured.indexOf(match), 1);
+    return fill(match.capture, match.frame.frameId, frames, tab, maxBytes);
+  };
+  const contents = await Promise.all(parent.slots.map(contentOf));
+  return parent.parts.map((part, i) => part + (contents[i] ?? "")).join("");
+}
+
+async function captureFrame(frame: Frame, tab: ReadingTab, maxBytes: number): Promise<Capture | undefined> {
+  // An about:blank or srcdoc frame holds its parent's content, which the gate has admitted.
+  const allowed = frame.url.startsWith("about:") || (await permits(tab.call, { right: "read", url: frame.url }));
+  if (!allowed) return undefined;
+  const page = inject<CaptureFunctions>("capture", { tabId: tab.id, documentId: frame.documentId }, tab.call.signal);
+  return within(FRAME_PATIENCE_MS, page.capture(maxBytes)).catch(() => undefined);
+}

@@ -1,0 +1,78 @@
+// chrome.debugger, which shows the user a bar for as long as it is attached.
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+
+type Commands = ProtocolMapping.Commands;
+type Events = ProtocolMapping.Events;
+
+const awake = new Map<number, Promise<void>>();
+
+chrome.debugger.onDetach.addListener(({ tabId }) => {
+  if (tabId !== undefined) awake.delete(tabId);
+});
+
+export async function send<M extends keyof Commands>(
+  target: chrome.debugger.DebuggerSession,
+  method: M,
+  ...[params]: Commands[M]["paramsType"]
+): Promise<Commands[M]["returnType"]> {
+  const result = await chrome.debugger.sendCommand(target, method, params as Record<string, unknown> | undefined);
+  return result as Commands[M]["returnType"];
+}
+
+/** Listens to one event of one tab, and returns the function that stops listening. */
+export function listen<E extends keyof Events>(
+  tabId: number,
+  event: E,
+  listener: (params: Events[E][0], source: chrome.debugger.DebuggerSession) => void,
+): () => void {
+  const filter = (source: chrome.debugger.DebuggerSession, method: string, params?: object): void => {
+    if (source.tabId === tabId && method === event) listener(params as Events[E][0], source);
+  };
+  chrome.debugger.onEvent.addListener(filter);
+  return () => chrome.debugger.onEvent.removeListener(filter);
+}
+
+/** Makes a background tab run as if it were in front: timers, animation frames, observers and real input. */
+export function wake(tabId: number): Promise<void> {
+  let waking = awake.get(tabId);
+  if (!waking) {
+    waking = attach(tabId);
+    awake.set(tabId, waking);
+    waking.catch(() => detach(tabId));
+  }
+  return waking;
+}
+
+export async function detach(tabId: number): Promise<void> {
+  awake.delete(tabId);
+  await chrome.debugger.detach({ tabId }).catch(() => undefined);
+}
+
+/** Closes an awake tab, and says whether it did. tabs.remove would raise the tab to show a leave-page prompt. */
+export async function closeTarget(tabId: number): Promise<boolean> {
+  if (!awake.has(tabId)) return false;
+  const target = (await chrome.debugger.getTargets()).find((target) => target.tabId === tabId);
+  if (!target) return false;
+  const closed = send({ tabId }, "Target.closeTarget", { targetId: target.id });
+  return closed.then(
+    () => true,
+    () => false,
+  );
+}
+
+async function attach(tabId: number): Promise<void> {
+  await chrome.debugger.attach({ tabId }, "1.3");
+  await Promise.all([
+    // A dialog that opens before Page.enable can never be answered.
+    send({ tabId }, "Page.enable"),
+    send({ tabId }, "Emulation.setFocusEmulationEnabled", { enabled: true }),
+    // Focus emulation alone gives one or two frames a second. A screencast, however tiny, restores the full rate.
+    send({ tabId }, "Page.startScreencast", {
+      format: "jpeg",
+      quality: 1,
+      maxWidth: 16,
+      maxHeight: 16,
+      everyNthFrame: 1000,
+    }),
+  ]);
+}

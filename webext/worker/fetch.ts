@@ -1,0 +1,110 @@
+// The fetch route: a request with the profile's cookies and no tab.
+import { Fault } from "../../bridge/wire/fault.ts";
+import type { BodyLimits, Fetch, FetchedJson } from "../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import type { Call } from "./call.ts";
+import { claims } from "./extract.ts";
+import { admit } from "./gate.ts";
+import { sharedHeaders } from "./headers.ts";
+import { netFault } from "./net-error.ts";
+import { within } from "./wait.ts";
+
+/** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
+const TEXT_PATIENCE_MS = 8000;
+
+/** What fetch() hides: the reason for a failure, and the status and target of a redirect that was not followed. */
+interface Trace {
+  url: string;
+  requestId?: string;
+  error: PromiseWithResolvers<string>;
+  response: PromiseWithResolvers<FetchedJson>;
+}
+
+const traces = new Set<Trace>();
+
+export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
+  if (request.unlessExtractor && claims(request.url)) return { url: request.url, hasExtractor: true };
+  const url = new URL(request.url);
+  url.hash = "";
+  const trace: Trace = { url: url.href, error: Promise.withResolvers(), response: Promise.withResolvers() };
+  const done = new AbortController();
+  traces.add(trace);
+  try {
+    const response = await fetch(url, {
+      headers: request.headers,
+      credentials: "include",
+      cache: "no-cache",
+      redirect: request.noRedirect ? "manual" : "follow",
+      signal: AbortSignal.any([call.signal, done.signal]),
+    });
+    if (response.type === "opaqueredirect") return (await within(1000, trace.response.promise)) ?? { url: url.href };
+    if (response.redirected) await admit(call, { right: "read", url: response.url });
+    const headers = sharedHeaders([...response.headers].map(([name, value]) => ({ name, value })));
+    return { url: response.url, status: response.status, headers, ...(await readBody(response, request.limits)) };
+  } catch (error) {
+    call.signal.throwIfAborted();
+    if (error instanceof Fault) throw error;
+    throw netFault(request.url, (await within(500, trace.error.promise)) ?? Fault.from(error).message);
+  } finally {
+    traces.delete(trace);
+    done.abort();
+  }
+}
+
+async function readBody(response: Response, limits: BodyLimits | undefined): Promise<FetchedJson> {
+  const type = response.headers.get("content-type") ?? "";
+  if (!response.body || /^(audio|video|font)\//i.test(type)) return {};
+  const textEnd = /^text\/|html/i.test(type) ? Date.now() + TEXT_PATIENCE_MS : undefined;
+  const declared = Number(response.headers.get("content-length"));
+  const reader = response.body.getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let limit = 0;
+  for (let size = 0; ; ) {
+    const next = await (textEnd ? within(textEnd - Date.now(), reader.read()) : reader.read());
+    if (!next || next.done) return { body: await base64(parts), unfinished: !next };
+    if (size === 0) {
+      const isPdf = /pdf/i.test(type) || new TextDecoder().decode(next.value.subarray(0, 5)) === "%PDF-";
+      limit = (isPdf ? limits?.pdf : limits?.other) ?? 0;
+    }
+    size += next.value.length;
+    if (limit > 0 && Math.max(size, declared) > limit) {
+      const what = `${response.url} (${type || "no type"})`;
+      throw new Fault("too_large", `${what} is over the limit of ${limit >> 20} MB; download it and read a part`);
+    }
+    parts.push(next.value);
+  }
+}
+
+/** FileReader encodes natively, many times faster than btoa over a string built in script. */
+function base64(parts: Uint8Array<ArrayBuffer>[]): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(new Blob(parts));
+  });
+}
+
+function traceOf({ requestId, url, initiator }: chrome.webRequest.WebRequestDetails): Trace | undefined {
+  if (initiator !== location.origin) return undefined;
+  const all = [...traces];
+  const trace = all.find((t) => t.requestId === requestId) ?? all.find((t) => !t.requestId && t.url === url);
+  if (trace) trace.requestId = requestId;
+  return trace;
+}
+
+const tabless: chrome.webRequest.RequestFilter = {
+  urls: ["http://*/*", "https://*/*"],
+  tabId: chrome.tabs.TAB_ID_NONE,
+  types: ["xmlhttprequest"],
+};
+
+chrome.webRequest.onHeadersReceived.addListener(
+  (event) => {
+    const { url, statusCode: status, responseHeaders } = event;
+    traceOf(event)?.response.resolve({ url, status, headers: sharedHeaders(responseHeaders) });
+    return undefined;
+  },
+  tabless,
+  ["responseHeaders"],
+);
+chrome.webRequest.onErrorOccurred.addListener((event) => traceOf(event)?.error.resolve(event.error), tabless);

@@ -1,0 +1,16 @@
+/** The response headers that the host reads. No others leave the browser. */
+const SHARED = new Set([
+  "cf-mitigated",
+  "content-disposition",
+  "content-length",
+  "content-type",
+  "location",
+  "retry-after",
+  "www-authenticate",
+  "x-amzn-waf-action",
+]);
+
+export function sharedHeaders(headers: { name: string; value?: string }[] = []): Record<string, string> {
+  const pairs = headers.map(({ name, value = "" }): [string, string] => [name.toLowerCase(), value]);
+  return Object.fromEntries(pairs.filter(([name]) => SHARED.has(name)));
+}

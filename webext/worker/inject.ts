@@ -1,0 +1,69 @@
+// Typed calls into the scripts of page/bundles.
+import { Fault } from "../../bridge/wire/fault.ts";
+import type { Bundles, Reply } from "../page/expose.ts";
+import { abortable } from "./wait.ts";
+
+/** With a documentId, a call cannot land in a page that replaced the one that the gate admitted. */
+export interface Target {
+  tabId: number;
+  frameId?: number;
+  documentId?: string;
+}
+
+type Functions = Record<string, (...args: never[]) => unknown>;
+
+/** A bundle's functions as the worker sees them. Arguments and results travel as JSON, so undefined becomes null. */
+export type Remote<F extends Functions> = {
+  [N in keyof F]: (...args: Parameters<F[N]>) => Promise<Awaited<ReturnType<F[N]>>>;
+};
+
+/** The document navigated away, crashed or closed before the call could answer. */
+export class DocumentGone extends Fault {
+  constructor(reason: string) {
+    super("tab_gone", `the page went away while it was in use (${reason}); try again`);
+  }
+}
+
+/** Returns the functions of page/bundles/<bundle>.ts in one frame, injecting the bundle on first use. */
+export function inject<F extends Functions>(bundle: string, where: Target, signal: AbortSignal): Remote<F> {
+  const { tabId, frameId = 0, documentId } = where;
+  const target = documentId ? { tabId, documentIds: [documentId] } : { tabId, frameIds: [frameId] };
+  const common = { target, injectImmediately: true };
+
+  async function invoke(name: string, args: unknown[]): Promise<Reply | null | undefined> {
+    const json = JSON.stringify(args);
+    const [first] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
+    if (first?.result !== "absent") return first?.result;
+    const [, [second]] = await Promise.all([
+      chrome.scripting.executeScript({ ...common, files: [`page/${bundle}.js`] }),
+      chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] }),
+    ]);
+    return second?.result === "absent" ? undefined : second?.result;
+  }
+
+  async function call(name: string, args: unknown[]): Promise<unknown> {
+    signal.throwIfAborted();
+    const invoked = invoke(name, args).catch((error) => Promise.reject(explain(Fault.from(error).message)));
+    const reply = await abortable(invoked, signal);
+    if (!reply) throw new DocumentGone("it navigated");
+    if ("fault" in reply) throw new Fault(reply.fault.code, reply.fault.message);
+    return reply.value;
+  }
+
+  return new Proxy({} as Remote<F>, {
+    // Without the exception for "then", awaiting the proxy would call into the page.
+    get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)),
+  });
+}
+
+function callInPage(bundle: string, name: string, json: string): Promise<Reply> | "absent" {
+  const entry = Object.hasOwn(globalThis, "tabwire") ? (globalThis as Bundles).tabwire?.[bundle] : undefined;
+  return entry ? entry(name, JSON.parse(json)) : "absent";
+}
+
+function explain(message: string): Fault {
+  if (/cannot be scripted|ExtensionsSettings policy/i.test(message)) {
+    return new Fault("denied", `the browser keeps extensions out of this page: ${message}`);
+  }
+  return new DocumentGone(message);
+}

@@ -1,0 +1,19 @@
+// What tells this Chrome profile from the user's others.
+import type { ExtensionHelloJson } from "../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
+
+interface BrandedNavigator {
+  userAgentData?: { brands: { brand: string }[] };
+}
+
+export async function describeProfile(): Promise<ExtensionHelloJson> {
+  const stored = await chrome.storage.local.get<{ profileId?: string; label?: string }>(["profileId", "label"]);
+  const profileId = stored.profileId ?? crypto.randomUUID();
+  if (!stored.profileId) await chrome.storage.local.set({ profileId });
+  return { profileId, label: stored.label, browser: brand() };
+}
+
+/** Every browser lists "Chromium" and a deliberately garbled brand beside its own. */
+function brand(): string {
+  const brands = (navigator as BrandedNavigator).userAgentData?.brands ?? [];
+  return brands.find(({ brand }) => !/^Chromium$|^Not.A.Brand$/i.test(brand.trim()))?.brand ?? "Chromium";
+}

@@ -1,0 +1,83 @@
+// The tab route: load a URL in an inactive tab, let it settle, capture it, close it.
+import { Fault } from "../../bridge/wire/fault.ts";
+import type { ReadTab, TabPageJson } from "../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import type { Call } from "./call.ts";
+import { captureTab } from "./capture.ts";
+import { extract } from "./extract.ts";
+import { admit } from "./gate.ts";
+import { DocumentGone } from "./inject.ts";
+import { netFault } from "./net-error.ts";
+import { ReadingTab } from "./reading-tab.ts";
+import { settle } from "./settle.ts";
+import { withTab } from "./tabs.ts";
+import { Slots } from "./wait.ts";
+
+const MAX_READING_TABS = 6;
+/** How long the HTML itself may keep coming before we take what there is. */
+const PARSE_PATIENCE_MS = 8000;
+/** Redirects by script or by refresh that a read follows. */
+const MAX_HOPS = 8;
+
+const slots = new Slots(MAX_READING_TABS);
+
+export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
+  const read = async (tabId: number): Promise<TabPageJson> => {
+    const tab = new ReadingTab(tabId, request.url, call);
+    const discard = (item: chrome.downloads.DownloadItem): void => {
+      if (item.finalUrl === tab.navigation.url || item.url === request.url) void discardDownload(item.id);
+    };
+    chrome.downloads.onCreated.addListener(discard);
+    try {
+      return await follow(tab, request);
+    } finally {
+      tab.dispose();
+      // The download that a tab started is announced a moment after the tab's navigation ends.
+      setTimeout(() => chrome.downloads.onCreated.removeListener(discard), tab.navigation.documentId ? 0 : 3000);
+    }
+  };
+  return slots.run(() => withTab(request.url, read), call.signal);
+}
+
+async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
+  for (let hop = 0; hop < MAX_HOPS; hop++) {
+    const before = tab.navigation.documentId;
+    try {
+      return await readDocument(tab, request);
+    } catch (error) {
+      if (!(error instanceof DocumentGone)) throw error;
+      const { navigation } = tab;
+      const moved = (): boolean => navigation.documentId !== before || navigation.stage !== "loaded";
+      if (!(await navigation.until(moved, 1000, tab.call.signal))) throw error;
+    }
+  }
+  throw new Fault("network", `could not load ${request.url}: the page keeps redirecting or reloading itself`);
+}
+
+async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
+  const { navigation, call } = tab;
+  await navigation.until(() => navigation.stage !== "requested", Number.POSITIVE_INFINITY, call.signal);
+  const parsed = await navigation.until(() => navigation.stage !== "committed", PARSE_PATIENCE_MS, call.signal);
+  const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
+
+  const { stage, status, error, headers, documentId } = navigation;
+  const keptItsPage = documentId !== undefined && (stage !== "failed" || error === "net::ERR_ABORTED");
+  const isHtml = /html|^$/i.test(headers["content-type"] ?? "");
+  if (!keptItsPage || (!isHtml && stage !== "failed")) {
+    if (status === 0 && stage === "failed") throw netFault(navigation.url, error);
+    if (status === 0) throw new Fault("tab_gone", `the tab of ${request.url} was closed before it loaded; try again`);
+    await admit(call, { right: "read", url: navigation.url });
+    return describe();
+  }
+
+  const extraction = request.extract ? await extract(tab, request) : undefined;
+  const settled = parsed && (await settle(tab, request));
+  const html = await captureTab(tab, request.maxHtmlBytes);
+  return { ...describe(), html, extraction, unfinished: !settled };
+}
+
+/** A read must not leave a file in the user's Downloads. The host fetches such a URL itself. */
+async function discardDownload(id: number): Promise<void> {
+  await chrome.downloads.cancel(id).catch(() => undefined);
+  await chrome.downloads.removeFile(id).catch(() => undefined);
+  await chrome.downloads.erase({ id });
+}

@@ -1,0 +1,58 @@
+import { Fault } from "../../bridge/wire/fault.ts";
+import type { Call } from "./call.ts";
+import { listen, send, wake } from "./debugger.ts";
+import { admit } from "./gate.ts";
+import { DocumentGone, inject, type Remote } from "./inject.ts";
+import { Navigation } from "./navigation.ts";
+import { Traffic } from "./traffic.ts";
+import { abortable, within } from "./wait.ts";
+
+/** A tab that exists for the length of one read. */
+export class ReadingTab {
+  readonly id: number;
+  readonly call: Call;
+  readonly navigation: Navigation;
+  readonly traffic: Traffic;
+  #admitted: string | undefined;
+  #stopDismissing: (() => void) | undefined;
+
+  constructor(id: number, url: string, call: Call) {
+    this.id = id;
+    this.call = call;
+    this.navigation = new Navigation(id, url);
+    this.traffic = new Traffic(id);
+  }
+
+  /** A bundle's functions in the current document, which passes the gate first. They throw DocumentGone once it is replaced. */
+  async page<F extends Record<string, (...args: never[]) => unknown>>(bundle: string): Promise<Remote<F>> {
+    const { stage, url, documentId } = this.navigation;
+    if (stage === "closed") throw new Fault("tab_gone", `the tab of ${url} was closed before it was read; try again`);
+    if (stage === "requested" || !documentId) throw new DocumentGone("it navigated");
+    if (this.#admitted !== documentId) {
+      const frame = await chrome.webNavigation.getFrame({ documentId });
+      if (!frame) throw new DocumentGone("it navigated");
+      await admit(this.call, { right: "read", url: frame.url });
+      this.#admitted = documentId;
+    }
+    return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
+  }
+
+  /** Makes the page run as if it were in front, and says whether that worked: another extension's frame prevents it. */
+  async wake(): Promise<boolean> {
+    // A hidden tab dismisses dialogs by itself, but an awake one waits for an answer.
+    this.#stopDismissing ??= listen(this.id, "Page.javascriptDialogOpening", () => {
+      send({ tabId: this.id }, "Page.handleJavaScriptDialog", { accept: false }).catch(() => undefined);
+    });
+    const woken = wake(this.id).then(
+      () => true,
+      () => false,
+    );
+    return (await abortable(within(3000, woken), this.call.signal)) ?? false;
+  }
+
+  dispose(): void {
+    this.navigation.dispose();
+    this.traffic.dispose();
+    this.#stopDismissing?.();
+  }
+}
