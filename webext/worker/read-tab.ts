@@ -3,7 +3,7 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { ReadTab, TabPageJson } from "../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { Call } from "./call.ts";
 import { captureTab } from "./capture.ts";
-import { extract } from "./extract.ts";
+import { addressOf, extract } from "./extract.ts";
 import { admit } from "./gate.ts";
 import { DocumentGone } from "./inject.ts";
 import { netFault } from "./net-error.ts";
@@ -21,10 +21,11 @@ const MAX_HOPS = 8;
 const slots = new Slots(MAX_READING_TABS);
 
 export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
+  const url = request.extract ? addressOf(request.url) : request.url;
   const read = async (tabId: number): Promise<TabPageJson> => {
-    const tab = new ReadingTab(tabId, request.url, call);
+    const tab = new ReadingTab(tabId, url, call);
     const discard = (item: chrome.downloads.DownloadItem): void => {
-      if (item.finalUrl === tab.navigation.url || item.url === request.url) void discardDownload(item.id);
+      if (item.finalUrl === tab.navigation.url || item.url === url) void discardDownload(item.id);
     };
     chrome.downloads.onCreated.addListener(discard);
     try {
@@ -35,7 +36,7 @@ export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
       setTimeout(() => chrome.downloads.onCreated.removeListener(discard), tab.navigation.documentId ? 0 : 3000);
     }
   };
-  return slots.run(() => withTab(request.url, read), call.signal);
+  return slots.run(() => withTab(url, read), call.signal);
 }
 
 async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
@@ -70,6 +71,7 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   }
 
   const extraction = request.extract ? await extract(tab, request) : undefined;
+  if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
   const settled = parsed && (await settle(tab, request));
   const html = await captureTab(tab, request.maxHtmlBytes);
   return { ...describe(), html, extraction, unfinished: !settled };

@@ -1,0 +1,146 @@
+// The page's half of scroll-and-collect. webext/worker/extract.ts sets the pace.
+import type { CutoffJson, ExtractionJson } from "../bridge/wire/gen/tabwire/v1/record_pb.ts";
+import { scrollPast } from "./scroll.ts";
+import type { Reading, Site } from "./site.ts";
+
+/** Few enough that a site sees no burst of requests. */
+const MAX_PENDING_PRESSES = 3;
+/** After this long, a button that is still there no longer holds up the others. */
+const PRESS_PATIENCE_MS = 1000;
+
+export interface Round {
+  /** What to do next: nothing, wake the tab, or look again shortly. */
+  next: "done" | "full" | "wake" | "wait";
+  count: number;
+  loading?: boolean;
+}
+
+interface Item {
+  id?: string;
+}
+
+/** Gathers one page's items over successive readings, each once and in the page's order. */
+export class Collector {
+  readonly #site: Site;
+  readonly #asked: number;
+  readonly #pressed = new WeakMap<Element, { at: number; count: number }>();
+  #limit: number;
+  #latest: Reading | undefined;
+  #items: Item[] = [];
+
+  /** With `maxItems` 0, the site's own limit applies to what is loaded, but not to what the page came with. */
+  constructor(site: Site, maxItems: number) {
+    this.#site = site;
+    this.#asked = maxItems;
+    this.#limit = maxItems || (site.limit ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Looks for the content or for what stands in its place, and says whether either is there. */
+  async find(waited: boolean): Promise<boolean> {
+    const url = new URL(location.href);
+    if (!(await this.#read())) this.#latest = this.#site.obstacle?.(url, waited);
+    if (!this.#asked) this.#limit = Math.max(this.#limit, this.#items.length);
+    return this.#latest !== undefined;
+  }
+
+  /** Takes in what is there and asks the page for more. No frame passes between the two, so nothing scrolls by unread. */
+  async advance(awake: boolean): Promise<Round> {
+    if (!this.#site.more || !this.#latest || this.#latest.outcome) return { next: "done", count: this.#items.length };
+    await this.#read();
+    const count = this.#items.length;
+    const more = this.#site.more(this.#latest);
+    if (!more) return { next: "done", count };
+    if (count >= this.#limit) return { next: "full", count };
+    this.#press(more.press ?? []);
+    if (more.scrollPast && !awake) return { next: "wake", count };
+    if (more.scrollPast) scrollPast(more.scrollPast);
+    return { next: "wait", count, loading: more.loading };
+  }
+
+  finish(cutoff: CutoffJson | null): ExtractionJson {
+    const site = this.#site.name;
+    if (!this.#latest) return { site, outcome: "OUTCOME_CHANGED_LAYOUT" };
+    const { total = 0, remainder, ...reading } = this.#latest;
+    const kept = this.#items.slice(0, this.#limit);
+    const dropped = this.#items.length - kept.length;
+    // With the end of a feed unknown, the few items that were dropped would understate the rest.
+    const known = cutoff && !total && !remainder?.count ? 0 : dropped + (remainder?.count ?? 0);
+    return {
+      site,
+      outcome: "OUTCOME_READY",
+      ...withItems(reading, kept),
+      remainder: {
+        ...remainder,
+        count: Math.max(known, total - kept.length),
+        cutoff: dropped > 0 ? "CUTOFF_ITEM_LIMIT" : (cutoff ?? remainder?.cutoff),
+      },
+    };
+  }
+
+  async #read(): Promise<boolean> {
+    const url = new URL(location.href);
+    const reading = this.#site.claims(url) ? await this.#site.read(url, this.#limit) : undefined;
+    if (!reading) return false;
+    this.#latest = reading;
+    this.#items = merge(this.#items, itemsOf(reading));
+    return true;
+  }
+
+  #press(buttons: HTMLElement[]): void {
+    const now = Date.now();
+    const count = this.#items.length;
+    const isPending = (button: Element): boolean => now - (this.#pressed.get(button)?.at ?? 0) < PRESS_PATIENCE_MS;
+    // A button that stays after it has brought items has another batch to give.
+    const due = buttons.filter((button) => !isPending(button) && (this.#pressed.get(button)?.count ?? -1) < count);
+    for (const button of due.slice(0, Math.max(0, MAX_PENDING_PRESSES - buttons.filter(isPending).length))) {
+      this.#pressed.set(button, { at: now, count });
+      pressInPlace(button);
+    }
+  }
+}
+
+/** Presses a button for the page's scripts alone. Without them it may be a link or a form, and leave the page. */
+function pressInPlace(button: HTMLElement): void {
+  const stay = (event: Event): void => event.preventDefault();
+  const leaving = button.closest("a") ? "click" : "submit";
+  addEventListener(leaving, stay);
+  button.click();
+  removeEventListener(leaving, stay);
+}
+
+/**
+ * Adds what is shown now to what was seen before. A new item goes before the next known one, which is right both for
+ * a feed that grows at its end and for replies that open in the middle. A known item takes its newer reading, unless
+ * it is a repeat: a feed shows a pinned post again at its place in time.
+ */
+export function merge<T extends Item>(seen: T[], shown: T[]): T[] {
+  const keyOf = (item: T): string => item.id || JSON.stringify(item);
+  const places = new Map(seen.map((item, place) => [keyOf(item), place]));
+  const runs = seen.map((item) => [item]);
+  const taken = new Set<string>();
+  let fresh: T[] = [];
+  let last = -1;
+  for (const item of shown) {
+    const key = keyOf(item);
+    const place = places.get(key);
+    if (taken.has(key) || (place !== undefined && place < last)) continue;
+    taken.add(key);
+    fresh.push(item);
+    if (place === undefined) continue;
+    runs[place] = fresh;
+    fresh = [];
+    last = place;
+  }
+  return [...runs, fresh].flat();
+}
+
+function itemsOf({ thread, listing }: Reading): Item[] {
+  return thread?.replies ?? listing?.posts ?? listing?.entries ?? [];
+}
+
+function withItems(reading: Reading, items: Item[]): Reading {
+  const { thread, listing } = reading;
+  if (thread) return { ...reading, thread: { ...thread, replies: items } };
+  if (listing) return { ...reading, listing: { ...listing, [listing.posts ? "posts" : "entries"]: items } };
+  return reading;
+}

@@ -1,0 +1,160 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/document/markdown"
+)
+
+// writer makes pieces of Markdown, and keeps the first conversion error so that its callers need not check each.
+type writer struct {
+	pageURL *url.URL
+	err     error
+}
+
+func (w *writer) html(fragment string) string {
+	if strings.TrimSpace(fragment) == "" {
+		return ""
+	}
+	converted, err := markdown.FromFragment(fragment, w.pageURL)
+	w.err = cmp.Or(w.err, err)
+	return strings.TrimSpace(converted)
+}
+
+var (
+	// harmless matches text that means itself wherever it stands in Markdown.
+	harmless = regexp.MustCompile(`^[\pL@][\pL\pN ,/@'-]*$`)
+	// address matches a URL that can stand bare. Escaping its underscores would break it for whoever copies it.
+	address = regexp.MustCompile("^https?://[^\\s<>\\[\\]`*]+$")
+)
+
+// text puts plain text on one line, escaped so that it cannot be taken for markup.
+func (w *writer) text(plain string) string {
+	words := strings.Fields(plain)
+	if line := strings.Join(words, " "); harmless.MatchString(line) {
+		return line
+	}
+	var pieces []string
+	for len(words) > 0 {
+		end := slices.IndexFunc(words, address.MatchString)
+		if end < 0 {
+			end = len(words)
+		}
+		pieces = append(pieces, w.html(html.EscapeString(strings.Join(words[:end], " "))))
+		if end < len(words) {
+			pieces = append(pieces, words[end])
+			end++
+		}
+		words = words[end:]
+	}
+	return join(" ", pieces...)
+}
+
+func (w *writer) link(title, target string) string {
+	if target == "" {
+		return w.text(title)
+	}
+	return w.html(fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(target), html.EscapeString(title)))
+}
+
+func (w *writer) facts(facts []*wire.Fact) []string {
+	var lines []string
+	for _, fact := range facts {
+		if fact.GetValue() != "" {
+			lines = append(lines, w.text(fact.GetName()+": "+fact.GetValue()))
+		}
+	}
+	return lines
+}
+
+func (w *writer) factLine(facts []*wire.Fact) string {
+	return join(" · ", w.facts(facts)...)
+}
+
+func (w *writer) factList(facts []*wire.Fact) string {
+	lines := w.facts(facts)
+	for i, line := range lines {
+		lines[i] = "- " + line
+	}
+	return join("\n", lines...)
+}
+
+func counted(heading string, count int, content string) string {
+	return section(fmt.Sprintf("%s (%d)", heading, count), content)
+}
+
+// section is empty when its content is.
+func section(heading, content string) string {
+	if content == "" {
+		return ""
+	}
+	return "## " + heading + "\n\n" + content
+}
+
+// join leaves out empty parts.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+func paragraphs(blocks ...string) string {
+	return join("\n\n", blocks...)
+}
+
+var startsBlock = regexp.MustCompile("^([-=*+#>|`~]|\\d+[.)])")
+
+// lead puts a head on the line above a body, with a gap only where the body would otherwise be misread.
+func lead(head, body string) string {
+	if startsBlock.MatchString(body) {
+		return paragraphs(head, body)
+	}
+	return join("\n", head, body)
+}
+
+func bold(text string) string {
+	return "**" + text + "**"
+}
+
+// item makes a list item, with its later lines aligned under the first.
+func item(marker, content string) string {
+	lines := strings.Split(content, "\n")
+	for i, line := range lines[1:] {
+		if line != "" {
+			lines[i+1] = strings.Repeat(" ", len(marker)) + line
+		}
+	}
+	return marker + strings.Join(lines, "\n")
+}
+
+func quote(content string) string {
+	lines := strings.Split(content, "\n")
+	for i, line := range lines {
+		lines[i] = join(" ", ">", line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+var (
+	backticks    = regexp.MustCompile("`{3,}")
+	languageName = regexp.MustCompile(`^[\w+#-]*`)
+)
+
+// fenced shows source verbatim, inside a fence longer than any that it holds.
+func fenced(source, language string) string {
+	if source == "" {
+		return ""
+	}
+	fence := "```"
+	for _, run := range backticks.FindAllString(source, -1) {
+		if len(run) >= len(fence) {
+			fence = run + "`"
+		}
+	}
+	return fence + languageName.FindString(language) + "\n" + strings.TrimSuffix(source, "\n") + "\n" + fence
+}
