@@ -2,6 +2,9 @@ package wire
 
 import (
 	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"strings"
 )
 
@@ -26,4 +29,12 @@ func faultFrame(id uint32, err error) *Frame {
 		fault.Code = known.GetCode()
 	}
 	return &Frame{Id: id, Kind: &Frame_Response{&Response{Result: &Response_Fault{fault}}}}
+}
+
+// Recover, when deferred, turns a panic into an error, so that one odd page cannot end every agent's session.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("panic while serving a request", "cause", cause, "stack", string(debug.Stack()))
+		*err = fmt.Errorf("tabwire met a bug of its own (%v); please report it", cause)
+	}
 }

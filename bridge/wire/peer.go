@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -197,14 +195,8 @@ func (p *Peer) answer(ctx context.Context, id uint32, request *Request, handler 
 	}
 }
 
-// runHandler keeps one request's panic from ending every agent's session.
 func runHandler(ctx context.Context, handler Handler, request *Request) (response *Response, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("panic while serving a request", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("tabwire met a bug of its own (%v); please report it", cause)
-		}
-	}()
+	defer Recover(&err)
 	if handler == nil || request.GetOp() == nil {
 		return nil, ErrUnknownOperation
 	}

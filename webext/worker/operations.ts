@@ -29,6 +29,7 @@ interface Operation<I> {
 const operations: { [N in Name]?: Operation<Input<N>> } = {
   ping: { access: "none", run: async () => ({}) },
   endSession: { access: "none", run: async () => ({}) },
+  stop: { access: "none", run: async () => ({}) },
   fetch: {
     access: ({ url }) => ({ right: "read", url }),
     run: async (input, call) => ({ fetched: await fetchUrl(input, call) }),

@@ -1,0 +1,80 @@
+// Package chrome makes typed calls to the extension.
+package chrome
+
+import (
+	"context"
+	"errors"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+)
+
+// Browser is the extension as one agent session sees it. A nil Browser answers every call with no_browser.
+type Browser struct {
+	link   *wire.Peer
+	caller *wire.Caller
+}
+
+// For returns the browser behind link, acting for caller, or nil when there is no link.
+func For(link *wire.Peer, caller *wire.Caller) *Browser {
+	if link == nil {
+		return nil
+	}
+	return &Browser{link, caller}
+}
+
+// Ping makes one round trip to the extension's worker.
+func (b *Browser) Ping(ctx context.Context) error {
+	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_Ping{Ping: &wire.Ping{}}})
+	return err
+}
+
+// EndSession closes the session's tabs.
+func (b *Browser) EndSession(ctx context.Context) error {
+	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_EndSession{EndSession: &wire.EndSession{}}})
+	return err
+}
+
+// Stop closes the tabs of every session.
+func (b *Browser) Stop(ctx context.Context) error {
+	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{}}})
+	return err
+}
+
+// Fetch requests a URL with the profile's cookies and no tab.
+func (b *Browser) Fetch(ctx context.Context, fetch *wire.Fetch) (*wire.Fetched, error) {
+	response, err := b.read(ctx, &wire.Request{Op: &wire.Request_Fetch{Fetch: fetch}})
+	return response.GetFetched(), err
+}
+
+// ReadTab loads a URL in an inactive tab and captures it.
+func (b *Browser) ReadTab(ctx context.Context, read *wire.ReadTab) (*wire.TabPage, error) {
+	response, err := b.read(ctx, &wire.Request{Op: &wire.Request_ReadTab{ReadTab: read}})
+	return response.GetTabPage(), err
+}
+
+// Act carries out one step in a tab of the session. If the link is lost meanwhile, nobody knows whether it happened.
+func (b *Browser) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
+	response, err := b.call(ctx, &wire.Request{Op: &wire.Request_Act{Act: act}})
+	if errors.Is(err, wire.ErrClosed) {
+		err = fault.New(fault.OutcomeUnknown, "the link to the browser was lost during the step; look at the page before you repeat it")
+	}
+	return response.GetActed(), err
+}
+
+// read sends a request that is safe to repeat.
+func (b *Browser) read(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+	response, err := b.call(ctx, request)
+	if errors.Is(err, wire.ErrClosed) {
+		err = fault.New(fault.NoBrowser, "the link to the browser was lost; try again, and run `tabwire doctor` if it fails again")
+	}
+	return response, err
+}
+
+func (b *Browser) call(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+	if b == nil {
+		return nil, fault.New(fault.NoBrowser, "this needs a browser, and tabwire is running without one; install Chrome or Chromium, and leave out `--browser none`")
+	}
+	request.Caller = b.caller
+	return b.link.Call(ctx, request)
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/client"
+	"tabwire/host/internal/config"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/launch"
+	"tabwire/host/internal/tools"
+)
+
+const dialTimeout = 10 * time.Second
+
+func (a *app) hello() *wire.ClientHello {
+	cwd, _ := os.Getwd() // a deleted folder has no project settings and no files
+	return &wire.ClientHello{
+		Session: cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), tools.DefaultSession), Agent: "The command line",
+		Cwd: cwd, Env: config.Environment(), Attended: terminalWidth(a.stderr) > 0,
+	}
+}
+
+// settings returns this process's configuration, with the common flags applied.
+func (a *app) settings() (*config.Config, error) {
+	hello := a.hello()
+	settings, err := config.Load(a.home, hello.GetCwd(), hello.GetEnv())
+	if err != nil {
+		return nil, err
+	}
+	settings.Browser, settings.Profile = cmp.Or(a.browser, settings.Browser), cmp.Or(a.profile, settings.Profile)
+	return settings, nil
+}
+
+func (a *app) launchOptions() (launch.Options, error) {
+	settings, err := a.settings()
+	if err != nil {
+		return launch.Options{}, err
+	}
+	return launch.Options{
+		Home: a.home, Browser: settings.Browser, Profile: settings.Profile, Executable: settings.Executable,
+		Notify: func(message string) { fmt.Fprintln(a.stderr, "tabwire:", message) },
+	}, nil
+}
+
+// connect reaches the host that the settings choose, starting it if need be.
+func (a *app) connect(ctx context.Context, hello *wire.ClientHello) (*client.Client, error) {
+	options, err := a.launchOptions()
+	if err != nil {
+		return nil, err
+	}
+	host, err := launch.Connect(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	return client.Dial(ctx, host.Socket, hello)
+}
+
+// callTool runs one tool, showing its progress. After a lost link it repeats a read once, and never an action.
+func (a *app) callTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
+	tool, err := tools.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	ctx, erase := a.showProgress(ctx)
+	defer erase()
+	for repeated := false; ; repeated = true {
+		result, sent, err := a.callOnce(ctx, name, arguments)
+		switch {
+		case !errors.Is(err, wire.ErrClosed):
+			return result, err
+		case sent && !tool.ReadOnly:
+			return nil, fault.New(fault.OutcomeUnknown, "the link to the browser was lost during %s; look at the page before you repeat it", name)
+		case repeated:
+			return nil, fault.New(fault.NoBrowser, "the link to the browser was lost twice during %s; run `tabwire doctor`", name)
+		}
+	}
+}
+
+func (a *app) callOnce(ctx context.Context, name string, arguments map[string]any) (result *wire.ToolResult, sent bool, err error) {
+	host, err := a.connect(ctx, a.hello())
+	if err != nil {
+		return nil, false, err
+	}
+	defer host.Close()
+	result, err = host.CallTool(ctx, name, arguments)
+	return result, true, err
+}

@@ -1,0 +1,74 @@
+// Package client talks to a host over its socket.
+package client
+
+import (
+	"context"
+	"errors"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"tabwire/bridge/socket"
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+)
+
+// Client is a connection to one host. It may be used from many goroutines.
+type Client struct {
+	peer *wire.Peer
+	// Host is what the host said of itself.
+	Host *wire.Hello
+}
+
+// Dial connects and exchanges hellos. ctx bounds only that.
+func Dial(ctx context.Context, path string, hello *wire.ClientHello) (*Client, error) {
+	conn, err := socket.Dial(ctx, path)
+	if err != nil {
+		return nil, fault.New(fault.NoBrowser, "cannot reach the host: %v; run `tabwire doctor`", err)
+	}
+	peer := wire.NewPeer(conn)
+	host, err := peer.Handshake(ctx, &wire.Hello{Role: &wire.Hello_Client{Client: hello}})
+	if err != nil {
+		peer.Close()
+		return nil, err
+	}
+	go peer.Serve(nil) //nolint:errcheck // a lost link fails the calls that wait on it
+	return &Client{peer, host}, nil
+}
+
+// Close ends the connection and cancels its calls. The agent session lives on.
+func (c *Client) Close() { c.peer.Close() }
+
+// Done is closed when the connection has ended.
+func (c *Client) Done() <-chan struct{} { return c.peer.Done() }
+
+// CallTool runs a tool. Its progress goes to the reporter of ctx.
+func (c *Client) CallTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
+	fields, err := structpb.NewStruct(arguments)
+	if err != nil {
+		return nil, fault.New(fault.BadInput, "cannot send the arguments of %s: %v", name, err)
+	}
+	call := &wire.CallTool{Name: name, Arguments: fields}
+	response, err := c.peer.Call(ctx, &wire.Request{Op: &wire.Request_CallTool{CallTool: call}})
+	return response.GetTool(), err
+}
+
+// Status asks the host how it is, which includes a round trip to its extension.
+func (c *Client) Status(ctx context.Context) (*wire.HostStatus, error) {
+	response, err := c.peer.Call(ctx, &wire.Request{Op: &wire.Request_GetStatus{GetStatus: &wire.GetStatus{}}})
+	return response.GetStatus(), err
+}
+
+// EndSession closes the agent session's tabs and forgets its cached pages.
+func (c *Client) EndSession(ctx context.Context) error {
+	_, err := c.peer.Call(ctx, &wire.Request{Op: &wire.Request_EndSession{EndSession: &wire.EndSession{}}})
+	return err
+}
+
+// Stop closes every session's tabs and returns when the host has hung up to exit.
+func (c *Client) Stop(ctx context.Context) error {
+	_, err := c.peer.Call(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{}}})
+	if errors.Is(err, wire.ErrClosed) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+// Package config resolves the settings of one client: defaults, the user's file, the project's file, the environment.
+package config
+
+import (
+	"os"
+	"time"
+
+	"tabwire/bridge/home"
+)
+
+// FormatVersion is the version of the settings file that this build writes and reads.
+const FormatVersion = 1
+
+// Config is every setting. docs/reference.md describes them.
+//
+// A field's tags give its key (json), its allowed values (enum) and the variables that override it (env).
+// A project's file arrives with a cloned repository, so it may set only the fields tagged project:"yes":
+// never an executable, an endpoint that receives keys or page text, or a permission.
+type Config struct {
+	Version    int      `json:"version" project:"yes"`
+	Browser    string   `json:"browser" enum:"auto,everyday,visible,headless,none" env:"TABWIRE_BROWSER"`
+	Profile    string   `json:"profile" env:"TABWIRE_PROFILE"`
+	Executable string   `json:"executable" env:"TABWIRE_EXECUTABLE"`
+	ToolSets   []string `json:"toolSets" project:"yes"`
+	Consent    string   `json:"consent" enum:"reject,accept,leave"`
+	Read       Read     `json:"read"`
+}
+
+// Read holds the settings of visit_page.
+type Read struct {
+	MaxChars  int          `json:"maxChars" project:"yes"`
+	TimeoutMs Milliseconds `json:"timeoutMs" project:"yes"`
+}
+
+// Milliseconds is a duration as a settings file gives it.
+type Milliseconds int
+
+// Duration converts m.
+func (m Milliseconds) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
+
+// Default returns the settings of someone who has set nothing.
+func Default() *Config {
+	return &Config{
+		Version: FormatVersion,
+		Browser: "auto",
+		Consent: "reject",
+		Read:    Read{MaxChars: 20_000, TimeoutMs: 30_000},
+	}
+}
+
+// Load resolves the settings for a client that works in cwd. Each source overrides the one before it.
+func Load(dir home.Dir, cwd string, env map[string]string) (*Config, error) {
+	config := Default()
+	if err := config.applyFile(dir.Config(), false); err != nil {
+		return nil, err
+	}
+	if path := nearest(cwd, ProjectFile); path != "" {
+		if err := config.applyFile(path, true); err != nil {
+			return nil, err
+		}
+	}
+	return config, config.applyEnv(env)
+}
+
+// Variables lists the environment variables that a client sends in its hello.
+func Variables() []string {
+	names := []string{"HOME", "USERPROFILE", "LANG", "LC_ALL",
+		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"}
+	for _, setting := range Default().settings() {
+		names = append(names, setting.variables()...)
+	}
+	return names
+}
+
+// Environment returns this process's values of Variables.
+func Environment() map[string]string {
+	env := map[string]string{}
+	for _, name := range Variables() {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	return env
+}

@@ -1,0 +1,70 @@
+// Package plain gives text that is not HTML as Markdown: prose as it is, code and data in a fence, feeds as a list.
+package plain
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// longLine is where JSON counts as minified. Indenting gives it lines at which a budget can cut.
+const longLine = 2000
+
+var (
+	proseSuffixes = map[string]bool{"": true, "txt": true, "text": true, "md": true, "markdown": true, "mdx": true, "rst": true}
+	languageName  = regexp.MustCompile(`^[a-z][a-z0-9+#]{0,9}$`)
+	firstHeading  = regexp.MustCompile(`\A\s*# +(.+)`)
+	backticks     = regexp.MustCompile("`{3,}")
+)
+
+// Markdown converts text of a media type, which may be empty, found at an address. The title is empty if the text has none.
+func Markdown(text, mediaType string, address *url.URL) (title, markdown string) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	language := languageOf(mediaType, address)
+	if strings.TrimSpace(text) == "" {
+		return "", ""
+	}
+	if language == "xml" || language == "rss" || language == "atom" || mediaType == "application/feed+json" {
+		if title, markdown, ok := feed(text, address); ok {
+			return title, markdown
+		}
+	}
+	switch language {
+	case "":
+		if match := firstHeading.FindStringSubmatch(text); match != nil {
+			title = strings.TrimSpace(match[1])
+		}
+		return title, text
+	case "json":
+		var indented bytes.Buffer
+		if len(text) > longLine*(1+strings.Count(text, "\n")) && json.Indent(&indented, []byte(text), "", " ") == nil && indented.Len() < 4*len(text) {
+			text = indented.String()
+		}
+	}
+	return "", fenced(text, language)
+}
+
+// languageOf returns the tag for a code fence, or "" for prose.
+func languageOf(mediaType string, address *url.URL) string {
+	for _, language := range []string{"json", "xml", "javascript", "css", "csv", "yaml"} {
+		if strings.HasSuffix(mediaType, language) {
+			return language
+		}
+	}
+	suffix := strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), "."))
+	if mediaType == "text/markdown" || proseSuffixes[suffix] || !languageName.MatchString(suffix) {
+		return ""
+	}
+	return suffix
+}
+
+func fenced(code, language string) string {
+	fence := "```"
+	for _, run := range backticks.FindAllString(code, -1) {
+		fence = max(fence, run+"`")
+	}
+	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
+}

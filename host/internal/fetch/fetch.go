@@ -1,0 +1,127 @@
+// Package fetch gets the bytes of a URL by one of the routes: the extension's fetch, a tab, or plain HTTP.
+package fetch
+
+import (
+	"context"
+	"net/http"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
+)
+
+// Route names the way by which a page came.
+type Route string
+
+// The routes, cheapest first.
+const (
+	File   Route = "file"
+	HTTP   Route = "http"
+	Worker Route = "fetch"
+	Tab    Route = "tab"
+)
+
+// The largest bodies that we take, counted after decompression.
+const (
+	MaxBytes    = 20 << 20
+	MaxPDFBytes = 100 << 20
+)
+
+const acceptPages = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
+// Request is a request without a tab.
+type Request struct {
+	URL    string
+	Header map[string]string
+	// NoRedirect returns a redirect itself, with its Location header.
+	NoRedirect bool
+	// UnlessExtractor skips the request, and sets Page.HasExtractor, when a site extractor wants the URL in a tab.
+	UnlessExtractor bool
+	// Body makes the request a POST. Only Direct sends it.
+	Body []byte
+}
+
+// TabRequest is a load in an inactive tab. The fields are those of wire.ReadTab.
+type TabRequest struct {
+	URL           string
+	Lazy          bool
+	Extract       bool
+	MaxItems      int
+	ReadySelector string
+}
+
+// Page is an answer of any status.
+type Page struct {
+	URL    string // after redirects
+	Status int
+	Header http.Header
+	// Body is as served or, from a tab, the rendered DOM. A tab gives none for a response that is not HTML.
+	Body         []byte
+	Route        Route
+	Unfinished   bool // the server or the page was still at work
+	HasExtractor bool
+	Extraction   *wire.Extraction
+}
+
+// Client fetches for one agent session.
+type Client struct {
+	Browser *chrome.Browser // nil for plain HTTP only
+	Env     map[string]string
+	// Consent is the answer for Google's consent page: "reject", "accept" or "leave".
+	Consent string
+}
+
+// HasBrowser reports whether the fetch and tab routes exist.
+func (c *Client) HasBrowser() bool { return c.Browser != nil }
+
+// Get requests a URL with the profile's cookies or, with no browser, over plain HTTP.
+func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
+	if !c.HasBrowser() {
+		return c.Direct(ctx, request)
+	}
+	headers := map[string]string{"Accept": acceptPages}
+	for name, value := range request.Header {
+		headers[http.CanonicalHeaderKey(name)] = value
+	}
+	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
+		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
+		Limits: &wire.BodyLimits{Pdf: MaxPDFBytes, Other: MaxBytes},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Page{
+		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),
+		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), HasExtractor: fetched.GetHasExtractor(),
+	}, nil
+}
+
+var consents = map[string]wire.Consent{"reject": wire.Consent_CONSENT_REJECT, "accept": wire.Consent_CONSENT_ACCEPT}
+
+// Render loads a URL in an inactive tab.
+func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) {
+	tab, err := c.Browser.ReadTab(ctx, &wire.ReadTab{
+		Url: request.URL, Lazy: request.Lazy, Extract: request.Extract, MaxItems: uint32(max(request.MaxItems, 0)),
+		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes,
+	})
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{
+		URL: tab.GetUrl(), Status: int(tab.GetStatus()), Header: headerOf(tab.GetHeaders()),
+		Body: []byte(tab.GetHtml()), Route: Tab, Unfinished: tab.GetUnfinished(), Extraction: tab.GetExtraction(),
+	}
+	if len(page.Body) > 0 {
+		page.Header.Set("Content-Type", "text/html; charset=utf-8")
+		// A page that the site's service worker supplied never crossed the network, so it has no status.
+		page.Status = max(page.Status, http.StatusOK)
+	}
+	return page, nil
+}
+
+func headerOf(values map[string]string) http.Header {
+	header := http.Header{}
+	for name, value := range values {
+		header.Set(name, value)
+	}
+	return header
+}

@@ -1,0 +1,163 @@
+package fetch
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+	"golang.org/x/net/publicsuffix"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+)
+
+const (
+	userAgent    = "Mozilla/5.0 (compatible; tabwire/" + wire.Version + ")"
+	maxRedirects = 20
+	// textPatience is how long a text body may keep coming before we take what there is.
+	textPatience = 8 * time.Second
+)
+
+var (
+	errRedirectLoop = errors.New("redirect loop")
+	errStalled      = errors.New("the body stalled")
+)
+
+type proxyKey struct{}
+
+// transport is shared for its idle connections. The proxy is the client's own, since the host's environment is Chrome's.
+var transport = &http.Transport{
+	Proxy: func(request *http.Request) (*url.URL, error) {
+		return request.Context().Value(proxyKey{}).(*httpproxy.Config).ProxyFunc()(request.URL)
+	},
+	DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+	TLSHandshakeTimeout: 10 * time.Second,
+	IdleConnTimeout:     30 * time.Second,
+	ForceAttemptHTTP2:   true,
+}
+
+// Direct requests a URL with Go's own client, and none of the browser's cookies.
+func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, proxyKey{}, c.proxy()))
+	defer cancel(nil)
+	method := http.MethodGet
+	if request.Body != nil {
+		method = http.MethodPost
+	}
+	outgoing, err := http.NewRequestWithContext(ctx, method, request.URL, bytes.NewReader(request.Body))
+	if err != nil {
+		return nil, fault.New(fault.BadInput, "cannot request that URL: %v", errors.Unwrap(err))
+	}
+	outgoing.Header = http.Header{"Accept": {acceptPages}, "User-Agent": {userAgent}}
+	for name, value := range request.Header {
+		outgoing.Header.Set(name, value)
+	}
+	// Some sites set a cookie and redirect to themselves. The jar lasts for this one request.
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	client := http.Client{Transport: transport, Jar: jar, CheckRedirect: request.checkRedirect}
+	response, err := client.Do(outgoing)
+	if err != nil {
+		return nil, explain(ctx, outgoing.URL, err)
+	}
+	defer response.Body.Close()
+
+	page := &Page{URL: response.Request.URL.String(), Status: response.StatusCode, Header: response.Header, Route: HTTP}
+	switch family, _, _ := strings.Cut(page.MediaType(), "/"); family {
+	case "audio", "video", "font":
+		return page, nil
+	case "text":
+		defer time.AfterFunc(textPatience, func() { cancel(errStalled) }).Stop()
+	}
+	err = page.readBody(response.Body, response.ContentLength, withoutQuery(response.Request.URL))
+	if page.Unfinished = errors.Is(context.Cause(ctx), errStalled); err != nil && !page.Unfinished {
+		return nil, explain(ctx, outgoing.URL, err)
+	}
+	return page, nil
+}
+
+func (r Request) checkRedirect(_ *http.Request, via []*http.Request) error {
+	switch {
+	case r.NoRedirect:
+		return http.ErrUseLastResponse
+	case len(via) >= maxRedirects:
+		return errRedirectLoop
+	default:
+		return nil
+	}
+}
+
+func (c *Client) proxy() *httpproxy.Config {
+	value := func(name string) string { return cmp.Or(c.Env[name], c.Env[strings.ToLower(name)]) }
+	return &httpproxy.Config{HTTPProxy: value("HTTP_PROXY"), HTTPSProxy: value("HTTPS_PROXY"), NoProxy: value("NO_PROXY")}
+}
+
+// readBody fills in the body, and refuses one past its limit before reading it where the size is declared.
+func (p *Page) readBody(body io.Reader, declared int64, name string) error {
+	buffered := bufio.NewReader(body)
+	limit := int64(MaxBytes)
+	if start, _ := buffered.Peek(5); string(start) == "%PDF-" || p.MediaType() == "application/pdf" {
+		limit = MaxPDFBytes
+	}
+	var err error
+	if declared <= limit {
+		p.Body, err = io.ReadAll(io.LimitReader(buffered, limit+1))
+	}
+	if max(declared, int64(len(p.Body))) > limit {
+		return fault.New(fault.TooLarge, "%s (%s) is over the limit of %d MB; download it and read a part",
+			name, cmp.Or(p.MediaType(), "no type"), limit>>20)
+	}
+	return err
+}
+
+// withoutQuery names a URL in a message. A query may hold an API key.
+func withoutQuery(address *url.URL) string {
+	return address.Scheme + "://" + address.Host + address.EscapedPath()
+}
+
+func explain(ctx context.Context, address *url.URL, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if fault.Is(err, fault.TooLarge) {
+		return err
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	code, words := fault.Network, "the connection failed; check the address, or try again"
+	dial, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case dial != nil && dial.Op == "proxyconnect":
+		words = "the proxy did not connect; check HTTPS_PROXY and HTTP_PROXY"
+	case isA[*net.DNSError](err):
+		words = "the host name was not found; check its spelling"
+	case errors.Is(err, syscall.ECONNREFUSED):
+		words = "the connection was refused; check that the server is running on that port"
+	case isA[*tls.CertificateVerificationError](err):
+		words = "its TLS certificate is not trusted"
+	case errors.Is(err, http.ErrSchemeMismatch) || isA[tls.RecordHeaderError](err):
+		words = "the TLS handshake failed; if the server speaks plain HTTP, use http://"
+	case errors.Is(err, errRedirectLoop):
+		words = "it redirects in a loop; the site may need a browser and a sign-in"
+	case dial != nil && dial.Timeout():
+		code, words = fault.Timeout, "the server did not answer in time; try again later"
+	}
+	return fault.New(code, "could not load %s: %s (%v)", withoutQuery(address), words, err)
+}
+
+func isA[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

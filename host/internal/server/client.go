@@ -1,0 +1,118 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net"
+	"time"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/tools"
+)
+
+const (
+	pingTimeout  = 3 * time.Second
+	closeTimeout = 5 * time.Second
+)
+
+// connection is one client, for as long as its socket is open. Its agent session outlives it.
+type connection struct {
+	*server
+	peer    *wire.Peer
+	client  *wire.ClientHello
+	browser *chrome.Browser
+}
+
+func (s *server) serveClient(ctx context.Context, conn net.Conn) {
+	peer := wire.NewPeer(conn)
+	defer peer.Close()
+	defer context.AfterFunc(ctx, peer.Close)()
+
+	greeting, cancel := context.WithTimeout(ctx, handshakeTimeout)
+	defer cancel()
+	hello, err := peer.Handshake(greeting, s.hello)
+	if err != nil {
+		slog.Warn("a client failed the handshake", "error", err)
+		return
+	}
+	client := cmp.Or(hello.GetClient(), &wire.ClientHello{})
+	client.Session = cmp.Or(client.GetSession(), tools.DefaultSession)
+	caller := &wire.Caller{Session: client.GetSession(), Agent: client.GetAgent(), Cwd: client.GetCwd(), Attended: client.GetAttended()}
+	c := &connection{s, peer, client, chrome.For(s.extension, caller)}
+	if err := peer.Serve(c.answer); err != nil {
+		slog.Warn("dropped a client", "error", err)
+	}
+}
+
+func (c *connection) answer(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+	defer c.activity.begin()()
+	response, err := c.dispatch(ctx, request)
+	if err != nil {
+		return nil, fault.From(err)
+	}
+	return response, nil
+}
+
+func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+	switch op := request.GetOp().(type) {
+	case *wire.Request_Ping:
+		return nil, nil
+	case *wire.Request_CallTool:
+		result, err := c.callTool(ctx, op.CallTool)
+		return &wire.Response{Result: &wire.Response_Tool{Tool: result}}, err
+	case *wire.Request_GetStatus:
+		return &wire.Response{Result: &wire.Response_Status{Status: c.status(ctx)}}, nil
+	case *wire.Request_EndSession:
+		c.services.EndSession(c.client.GetSession())
+		return nil, c.closeTabs(ctx, c.browser.EndSession)
+	case *wire.Request_Stop:
+		if err := c.closeTabs(ctx, c.browser.Stop); err != nil {
+			slog.Warn("stopping with tabs still open", "error", err)
+		}
+		c.stop()
+		<-c.peer.Done() // hanging up is the answer
+		return nil, nil
+	default:
+		return nil, wire.ErrUnknownOperation
+	}
+}
+
+func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.ToolResult, error) {
+	if c.mismatch != nil {
+		return nil, c.mismatch
+	}
+	tool, err := tools.Find(call.GetName())
+	if err != nil {
+		return nil, err
+	}
+	session, err := c.services.NewSession(c.client, c.peer, c.browser)
+	if err != nil {
+		return nil, err
+	}
+	return tool.Call(ctx, session, call.GetArguments().AsMap())
+}
+
+func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) error) error {
+	if c.browser == nil || c.mismatch != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
+	defer cancel()
+	return ask(ctx)
+}
+
+func (c *connection) status(ctx context.Context) *wire.HostStatus {
+	host := c.listener.Host()
+	status := &wire.HostStatus{Label: host.Label, Kind: host.Kind, Pid: int32(host.PID), Version: wire.Version}
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	if c.mismatch != nil {
+		status.Problem = c.mismatch.Error()
+	} else if c.browser != nil && c.browser.Ping(ctx) != nil {
+		status.Problem = "the extension does not answer: press Reload on tabwire's card in chrome://extensions"
+	}
+	return status
+}

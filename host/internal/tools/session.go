@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"tabwire/bridge/home"
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/config"
+	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/visit"
+)
+
+// DefaultSession is the agent session of a client that names none.
+const DefaultSession = "default"
+
+// Services are the jobs and their state, which last as long as the host.
+type Services struct {
+	Home   home.Dir
+	Visits *visit.Job
+}
+
+// NewServices returns the jobs of a host that has just started.
+func NewServices(dir home.Dir) *Services {
+	return &Services{Home: dir, Visits: visit.NewJob(dir)}
+}
+
+// EndSession forgets what was kept for an agent session.
+func (s *Services) EndSession(id string) {
+	s.Visits.Forget(id)
+}
+
+// Session is what one call of a tool knows of its caller.
+type Session struct {
+	*Services
+	Hello  *wire.ClientHello
+	Config *config.Config
+	// Client takes requests back to the caller.
+	Client  *wire.Peer
+	Browser *chrome.Browser // nil with no browser
+	Fetch   *fetch.Client
+}
+
+// NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.
+func (s *Services) NewSession(hello *wire.ClientHello, client *wire.Peer, browser *chrome.Browser) (*Session, error) {
+	settings, err := config.Load(s.Home, hello.GetCwd(), hello.GetEnv())
+	if err != nil {
+		return nil, err
+	}
+	fetcher := &fetch.Client{Browser: browser, Env: hello.GetEnv(), Consent: settings.Consent}
+	return &Session{Services: s, Hello: hello, Config: settings, Client: client, Browser: browser, Fetch: fetcher}, nil
+}

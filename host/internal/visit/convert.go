@@ -1,0 +1,140 @@
+package visit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/document/pdf"
+	"tabwire/host/internal/document/plain"
+	"tabwire/host/internal/document/reader"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+)
+
+// maxImageBytes is what model providers accept.
+const maxImageBytes = 5 << 20
+
+type kind int
+
+const (
+	kindOther kind = iota
+	kindHTML
+	kindPDF
+	kindImage
+	kindText
+)
+
+var imageTypes = set("image/png image/jpeg image/gif image/webp")
+
+// kindOf believes a server that declares HTML or text. Otherwise the bytes decide: PDFs and source code come under any type.
+func kindOf(page *fetch.Page) kind {
+	declared := page.MediaType()
+	switch {
+	case strings.HasPrefix(string(page.Body[:min(len(page.Body), 5)]), "%PDF-"):
+		return kindPDF
+	case declared == "text/html" || declared == "application/xhtml+xml":
+		return kindHTML
+	case len(page.Body) == 0 && !strings.HasPrefix(declared, "text/") && declared != "":
+		return kindOther
+	}
+	sniffed := page.Sniff()
+	switch {
+	case sniffed.Is("application/pdf"):
+		return kindPDF
+	case imageTypes[sniffed.String()]:
+		return kindImage
+	case sniffed.Is("text/html") && declared == "":
+		return kindHTML
+	}
+	for ; sniffed != nil; sniffed = sniffed.Parent() {
+		if sniffed.Is("text/plain") {
+			return kindText
+		}
+	}
+	return kindOther
+}
+
+// convert turns a good answer into a document.
+func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
+	base, err := url.Parse(page.URL)
+	if err != nil {
+		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", page.URL, err)
+	}
+	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status, SourceBytes: len(page.Body)}
+	name := strings.Trim(path.Base(base.Path), "/.")
+	switch kindOf(page) {
+	case kindHTML:
+		err = document.fromHTML(page.Text(), reader.Options{URL: base, Whole: whole, Fragment: fragment})
+	case kindPDF:
+		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
+		err = document.fromPDF(ctx, page.Body, fragment)
+	case kindText:
+		document.Title, document.Markdown = plain.Markdown(page.Text(), page.MediaType(), base)
+		document.startAtHeading(fragment)
+	case kindImage:
+		if len(page.Body) > maxImageBytes {
+			return nil, fault.New(fault.TooLarge, "%s is an image over the limit of %d MB; find a smaller version", page.URL, maxImageBytes>>20)
+		}
+		document.Image = &Image{page.Sniff().String(), page.Body}
+	default:
+		return nil, unsupported(page)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", page.URL, err)
+	}
+	document.Title = cmp.Or(document.Title, name, base.Host)
+	if page.Unfinished {
+		document.Notes = append(document.Notes, "The page never finished loading; this is what had arrived.")
+	}
+	if document.Image == nil && strings.TrimSpace(document.Markdown) == "" {
+		document.Notes = append(document.Notes, "The page has no text.")
+	}
+	return document, nil
+}
+
+func unsupported(page *fetch.Page) error {
+	mediaType := page.MediaType()
+	if mediaType == "" || strings.HasSuffix(mediaType, "/octet-stream") {
+		mediaType = page.Sniff().String()
+	}
+	return fault.New(fault.Unsupported, "%s is a file of type %s, which cannot be read as text; save it with agent_browser download, or with curl", page.URL, mediaType)
+}
+
+func (d *Document) fromHTML(page string, options reader.Options) error {
+	article, err := reader.Read(page, options)
+	if err != nil {
+		return err
+	}
+	d.Title, d.Author, d.Published, d.Site, d.Markdown = article.Title, article.Author, article.Published, article.Site, article.Markdown
+	if article.Whole && !options.Whole && len(d.Markdown) > thinProse {
+		d.Notes = append(d.Notes, "No main content stood out, so this is the whole page.")
+	}
+	if article.FragmentOffset >= 0 {
+		d.startAt(article.FragmentOffset)
+	} else {
+		d.startAtHeading(options.Fragment)
+	}
+	return nil
+}
+
+func (d *Document) fromPDF(ctx context.Context, data []byte, fragment string) error {
+	text, err := pdf.Text(ctx, data)
+	if err != nil {
+		return err
+	}
+	d.Title, d.Author, d.Markdown = text.Title, text.Author, text.Markdown
+	if number, ok := strings.CutPrefix(fragment, "page="); ok {
+		d.startAt(max(strings.Index(d.Markdown, "[Page "+number+"]"), 0))
+	}
+	return nil
+}
+
+func (d *Document) startAt(byteOffset int) {
+	d.Start = utf8.RuneCountInString(d.Markdown[:byteOffset])
+}

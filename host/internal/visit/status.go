@@ -1,0 +1,44 @@
+package visit
+
+import (
+	"net/http"
+	"strings"
+
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+)
+
+// refusals are the statuses with which servers turn away a request that does not look like a browser's navigation.
+var refusals = map[int]bool{
+	http.StatusBadRequest: true, http.StatusUnauthorized: true, http.StatusForbidden: true,
+	http.StatusNotAcceptable: true, http.StatusPreconditionFailed: true, http.StatusTeapot: true, 999: true,
+}
+
+// statusFault returns the failure for an answer that is not a page, or nil.
+func statusFault(page *fetch.Page) error {
+	var hint string
+	switch status := page.Status; {
+	case status == http.StatusNoContent || status == http.StatusResetContent:
+		hint = "the server has nothing to show at this address"
+	case status < http.StatusMultipleChoices:
+		return nil
+	case status < http.StatusBadRequest:
+		hint = "the server redirects without saying where; check the address"
+	case status == http.StatusUnauthorized:
+		hint = "it needs a sign-in; ask the user to sign in to the site in their browser, then try again"
+	case status == http.StatusForbidden:
+		hint = "access is refused; this account may lack the right, or the site keeps out automated readers"
+	case status == http.StatusNotFound || status == http.StatusGone:
+		hint = "there is no such page; check the address, or search for where it moved"
+	case status == http.StatusTooManyRequests:
+		hint = "the site limits the rate of requests; wait before you try again"
+	case status >= http.StatusInternalServerError:
+		hint = "the server failed; try again later, or use another source"
+	default:
+		hint = "the server rejected the request; check the address"
+	}
+	if after := page.Header.Get("Retry-After"); after != "" && len(after) < 40 {
+		hint += " (Retry-After: " + after + ")"
+	}
+	return fault.New(fault.HTTPStatus, "HTTP %d%s at %s: %s", page.Status, strings.TrimRight(" "+http.StatusText(page.Status), " "), page.URL, hint)
+}

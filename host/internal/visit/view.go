@@ -1,0 +1,148 @@
+package visit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/fault"
+)
+
+// View says which part of a document to show. Sizes and offsets count characters.
+type View struct {
+	// Offset is nil to start at the top, or at the URL's fragment.
+	Offset *int
+	// MaxChars is the budget; 0 sets none.
+	MaxChars int
+	Find     string
+	Outline  bool
+}
+
+// Excerpt is the shown part of a document.
+type Excerpt struct {
+	*Document
+	// Shown is page text. Map is the outline that goes with a cut, and is page text too.
+	Shown, Map string
+	// Advice says, in our own words, what was left out and how to get it.
+	Advice string
+	Total  int
+	// Next is the offset to go on from, or 0 when there is no more.
+	Next int
+}
+
+func (v View) isFollowUp() bool { return v.Offset != nil || v.Find != "" || v.Outline }
+
+// Of takes the view of a document.
+func (v View) Of(document *Document) (*Excerpt, error) {
+	excerpt := &Excerpt{Document: document, Total: utf8.RuneCountInString(document.Markdown)}
+	switch {
+	case document.Image != nil:
+	case v.Find != "":
+		excerpt.find(v)
+	case v.Outline:
+		excerpt.outline(v)
+	case v.Offset != nil && *v.Offset > 0 && *v.Offset >= excerpt.Total:
+		return nil, fault.New(fault.BadInput, "offset %d is past the end of %s, which has %d characters", *v.Offset, document.URL, excerpt.Total)
+	default:
+		excerpt.window(v)
+	}
+	return excerpt, nil
+}
+
+func (e *Excerpt) window(view View) {
+	start := e.Start
+	if view.Offset != nil {
+		start = *view.Offset
+	}
+	window := passage.Cut(e.Markdown, start, view.MaxChars)
+	e.Shown = window.Text
+	switch {
+	case window.End < window.Total:
+		e.Next = window.End
+		e.Advice = fmt.Sprintf("Cut: characters %d to %d of %d. Go on with offset=%d, or use find.", window.Start, window.End, window.Total, window.End)
+		if view.Offset == nil {
+			e.Map, _ = outlineWithin(passage.Outline(e.Markdown), view.MaxChars/10)
+		}
+	case window.Start > 0:
+		e.Advice = fmt.Sprintf("Characters %d to %d, the end. offset=0 gives the start.", window.Start, window.Total)
+	}
+}
+
+// findShare keeps the answer to a question smaller than a page.
+const findShare = 3
+
+func (e *Excerpt) find(view View) {
+	passages := passage.Find(e.Markdown, view.Find, max(view.MaxChars/findShare, min(view.MaxChars, 3000)))
+	if len(passages) == 0 {
+		e.Map, _ = outlineWithin(passage.Outline(e.Markdown), view.MaxChars/10)
+		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out find.", e.Total, view.Find)
+		return
+	}
+	var blocks []string
+	for _, found := range passages {
+		label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", strings.Join(found.Path, " > "), found.Offset))
+		blocks = append(blocks, "["+label+"]\n"+strings.TrimRight(found.Text, "\n"))
+	}
+	e.Shown = strings.Join(blocks, "\n\n")
+	e.Advice = fmt.Sprintf("The best passages in %d characters, best first. Read around one with its offset.", e.Total)
+}
+
+func (e *Excerpt) outline(view View) {
+	headings := passage.Outline(e.Markdown)
+	var listed int
+	e.Shown, listed = outlineWithin(headings, view.MaxChars)
+	e.Advice = fmt.Sprintf("%d of %d headings in %d characters. Read a section with its offset.", listed, len(headings), e.Total)
+	if len(headings) == 0 {
+		e.Advice = fmt.Sprintf("The page has no headings in its %d characters.", e.Total)
+	}
+}
+
+// outlineWithin lists headings with their offsets, dropping the deepest levels and then the last ones until they fit.
+func outlineWithin(headings []passage.Heading, maxChars int) (outline string, listed int) {
+	for len(headings) > 0 {
+		byLevel := func(a, b passage.Heading) int { return a.Level - b.Level }
+		top, deepest := slices.MinFunc(headings, byLevel).Level, slices.MaxFunc(headings, byLevel).Level
+		var lines []string
+		size := 0
+		for _, heading := range headings {
+			line := fmt.Sprintf("%s- %s (%d)", strings.Repeat("  ", heading.Level-top), heading.Text, heading.Offset)
+			if size += utf8.RuneCountInString(line) + 1; maxChars > 0 && size > maxChars {
+				break
+			}
+			lines = append(lines, line)
+		}
+		shallower := slices.DeleteFunc(slices.Clone(headings), func(h passage.Heading) bool { return h.Level == deepest })
+		if len(lines) == len(headings) || len(shallower) < 2 {
+			return strings.Join(lines, "\n"), len(lines)
+		}
+		headings = shallower
+	}
+	return "", 0
+}
+
+// startAtHeading finds the heading that a fragment names, as Markdown renderers derive one from the other.
+func (d *Document) startAtHeading(fragment string) {
+	// A fragment with these in it is an app's route or a text directive.
+	if fragment == "" || strings.ContainsAny(fragment, "/!=") {
+		return
+	}
+	for _, heading := range passage.Outline(d.Markdown) {
+		if letters(heading.Text) == letters(fragment) {
+			d.Start = heading.Offset
+			return
+		}
+	}
+	d.Notes = append(d.Notes, fmt.Sprintf("No section %q was found; this starts at the top.", "#"+fragment))
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

@@ -1,0 +1,98 @@
+// Package visit reads a URL or a saved file as Markdown, by the cheapest route that gives the right answer.
+package visit
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/expirable"
+
+	"tabwire/bridge/home"
+	"tabwire/host/internal/document/pdf"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+)
+
+// Request says what to read.
+type Request struct {
+	// Target is a URL or a file's path, as typed.
+	Target string
+	// Cwd is where a relative path starts.
+	Cwd string
+	// BaseURL is where a saved file came from, for its links.
+	BaseURL string
+	// Whole keeps the navigation and all else around the content.
+	Whole bool
+	// Render goes straight to a tab.
+	Render bool
+	// MaxItems is the most posts, comments or results that a site extractor collects. Zero leaves it to the extractor.
+	MaxItems int
+	// Timeout is the deadline. Zero leaves it to the context.
+	Timeout time.Duration
+}
+
+// Document is a page, read.
+type Document struct {
+	URL    string // after redirects
+	Route  fetch.Route
+	Status int
+
+	Title, Author, Published, Site string
+	Markdown                       string
+	// Start is the offset, in characters, that the URL's fragment points at.
+	Start int
+	// Image is set in place of Markdown when the URL is an image.
+	Image *Image
+	// Notes say what a reader would otherwise get wrong, such as that the page was still loading.
+	Notes       []string
+	SourceBytes int
+}
+
+// Image is a picture in a format that models take.
+type Image struct {
+	MediaType string
+	Data      []byte
+}
+
+// Job reads pages, and remembers what makes the next read cheaper.
+type Job struct {
+	// needsTab holds the hosts whose fetched pages were lately not the real ones.
+	needsTab *expirable.LRU[string, struct{}]
+	cache    *cache
+}
+
+// NewJob returns a Job that keeps the PDF reader's compiled code in dir.
+func NewJob(dir home.Dir) *Job {
+	pdf.CacheDir = dir.Join("cache")
+	return &Job{needsTab: expirable.NewLRU[string, struct{}](256, nil, 10*time.Minute), cache: newCache()}
+}
+
+// Load reads a page afresh.
+func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
+	target, err := resolve(request.Target, request.Cwd)
+	if err != nil {
+		return nil, err
+	}
+	if target.path != "" {
+		return loadFile(ctx, target, request)
+	}
+	outer := ctx
+	if request.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, request.Timeout)
+		defer cancel()
+	}
+	load := &load{job: j, client: client, request: request, address: target.address}
+	document, err := load.run(ctx)
+	if fault.Is(err, fault.Timeout) && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || nearDeadline(ctx)) {
+		err = fault.New(fault.Timeout, "%s did not load in %v; the server may be overloaded, so try again later", target.address, request.Timeout)
+	}
+	return document, err
+}
+
+// nearDeadline holds when the extension has given up, which it does just before we would.
+func nearDeadline(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ok && time.Until(deadline) < time.Second
+}
