@@ -1,8 +1,83 @@
 package visit
 
-import "tabwire/host/internal/fetch"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/document/record"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/visit/youtube"
+)
 
 // extracted returns the document or the failure that a site extractor found, and neither when the reader should take the page.
-func extracted(_ *fetch.Page) (*Document, error) {
-	return nil, nil
+func (l *load) extracted(page *fetch.Page) (*Document, error) {
+	found := page.Extraction
+	switch outcome := found.GetOutcome(); {
+	case found.GetRecord() != nil:
+		return l.render(page)
+	case outcome == wire.Outcome_OUTCOME_CHALLENGE:
+		return nil, fault.New(fault.Blocked, "%s answered %s with %s; try again later or, %s",
+			found.GetSite(), l.address, found.GetReason(), wayOut(l.address, "deal with it"))
+	case outcome == wire.Outcome_OUTCOME_LOGIN:
+		return nil, fault.New(fault.LoginRequired, "%s shows %s only after signing in%s; %s",
+			found.GetSite(), l.address, sitesWords(found), wayOut(l.address, "sign in"))
+	case outcome == wire.Outcome_OUTCOME_EMPTY:
+		return nil, fault.New(fault.NotFound, "%s has nothing at %s%s; check the address", found.GetSite(), l.address, sitesWords(found))
+	default:
+		return nil, nil
+	}
+}
+
+func sitesWords(found *wire.Extraction) string {
+	if found.GetReason() == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (it says %.200q)", found.GetReason())
+}
+
+func (l *load) render(page *fetch.Page) (*Document, error) {
+	base, _ := url.Parse(page.URL) // without one, links stay as they are
+	rendered, err := record.Render(page.Extraction, base)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", page.URL, err)
+	}
+	document := &Document{
+		URL: page.URL, Route: page.Route, Status: page.Status,
+		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown,
+	}
+	if page.Extraction.GetArticle().GetBodyHtml() != "" {
+		document.startAtHeading(l.address.Fragment)
+	}
+	return document, nil
+}
+
+// fallBack says so when the reader has taken a page that an extractor claimed and then did not know.
+func fallBack(page *fetch.Page, document *Document) (*Document, error) {
+	if page.Extraction.GetOutcome() != wire.Outcome_OUTCOME_CHANGED_LAYOUT {
+		return document, nil
+	}
+	site := page.Extraction.GetSite()
+	if document.Markdown == "" {
+		return nil, fault.New(fault.ChangedLayout, "%s has a layout that the extractor for %s does not know, and no text; look at it with agent_browser open", page.URL, site)
+	}
+	document.Notes = append(document.Notes, "The extractor for "+site+" does not know this layout, so the general reader was used.")
+	return document, nil
+}
+
+// video reads a YouTube video when there is no browser to run its extractor.
+func (l *load) video(ctx context.Context, id string) (*Document, error) {
+	wire.Report(ctx, "Fetching the video's captions")
+	reader := youtube.Reader{Fetch: l.client.Direct, Locale: cmp.Or(l.client.Env["LC_ALL"], l.client.Env["LANG"])}
+	page, err := reader.Read(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if document, err := l.extracted(page); document != nil || err != nil {
+		return document, err
+	}
+	return l.finish(ctx, examine(page))
 }

@@ -8,6 +8,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/visit/youtube"
 )
 
 // maxRefreshes is how many <meta refresh> redirects are followed without a tab.
@@ -28,6 +29,9 @@ type attempt struct {
 }
 
 func (l *load) run(ctx context.Context) (*Document, error) {
+	if id := youtube.VideoID(l.address.String()); id != "" && !l.client.HasBrowser() && !l.request.Whole && !l.request.Render {
+		return l.video(ctx, id)
+	}
 	_, remembered := l.job.needsTab.Get(l.address.Host)
 	if l.request.Render || remembered {
 		return l.throughTab(ctx, nil)
@@ -86,7 +90,7 @@ func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, err
 	if err != nil {
 		return nil, err
 	}
-	if document, err := extracted(page); document != nil || err != nil {
+	if document, err := l.extracted(page); document != nil || err != nil {
 		return document, err
 	}
 	if len(page.Body) == 0 && page.Status < http.StatusMultipleChoices && page.Status != http.StatusNoContent {
@@ -119,10 +123,13 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", got.URL)
 	}
 	document, err := convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
-	if err == nil && got.Route == fetch.HTTP && got.shape.isShell() {
+	if err != nil {
+		return nil, err
+	}
+	if got.Route == fetch.HTTP && got.shape.isShell() {
 		document.Notes = append(document.Notes, "Read without a browser; its scripts may add more.")
 	}
-	return document, err
+	return fallBack(got.Page, document)
 }
 
 func examine(page *fetch.Page) *attempt {

@@ -1,0 +1,102 @@
+package youtube
+
+import (
+	"cmp"
+	"encoding/json"
+	"encoding/xml"
+	"html"
+	"math"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tabwire/bridge/wire"
+)
+
+type track struct{ BaseURL, LanguageCode, Kind string }
+
+func (t track) automatic() bool { return t.Kind == "asr" }
+
+func (t track) address() string {
+	base, _ := url.Parse(origin) // a constant
+	address, err := base.Parse(t.BaseURL)
+	if err != nil {
+		return ""
+	}
+	query := address.Query()
+	query.Set("fmt", "json3")
+	address.RawQuery = query.Encode()
+	return address.String()
+}
+
+var languagePart = regexp.MustCompile(`^[A-Za-z]*`)
+
+func language(code string) string { return strings.ToLower(languagePart.FindString(code)) }
+
+// ranked orders tracks by the user's language, then the spoken one, then English; within each, manual before automatic.
+func ranked(tracks []track, locale string) []track {
+	languages := []string{language(locale)}
+	if spoken := slices.IndexFunc(tracks, track.automatic); spoken >= 0 {
+		languages = append(languages, language(tracks[spoken].LanguageCode))
+	}
+	languages = append(languages, "en")
+	rank := func(t track) int {
+		place := slices.Index(languages, language(t.LanguageCode))
+		if place < 0 {
+			place = len(languages)
+		}
+		if t.automatic() {
+			return place*2 + 1
+		}
+		return place * 2
+	}
+	return slices.SortedStableFunc(slices.Values(tracks), func(a, b track) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+var tags = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
+
+// parseCues reads json3, or either XML format: <text start="seconds"> or <p t="milliseconds">.
+func parseCues(body []byte) []*wire.Cue {
+	var captions struct {
+		Events []struct {
+			TStartMs float64
+			Segs     []struct{ UTF8 string }
+		} `xml:"-"`
+		Texts []struct {
+			Seconds float64 `xml:"start,attr"`
+			HTML    string  `xml:",chardata"`
+		} `xml:"text"`
+		Paragraphs []struct {
+			Ms  float64 `xml:"t,attr"`
+			XML string  `xml:",innerxml"`
+		} `xml:"body>p"`
+	}
+	if json.Unmarshal(body, &captions) != nil && xml.Unmarshal(body, &captions) != nil {
+		return nil
+	}
+	var cues []*wire.Cue
+	add := func(ms float64, text string) {
+		if text = strings.Join(strings.Fields(text), " "); text != "" {
+			cues = append(cues, &wire.Cue{StartMs: uint32(math.Round(max(ms, 0))), Text: text})
+		}
+	}
+	for _, event := range captions.Events {
+		var text strings.Builder
+		for _, segment := range event.Segs {
+			text.WriteString(segment.UTF8)
+		}
+		add(event.TStartMs, text.String())
+	}
+	for _, cue := range captions.Texts {
+		add(cue.Seconds*1000, plain(cue.HTML))
+	}
+	for _, cue := range captions.Paragraphs {
+		add(cue.Ms, plain(cue.XML))
+	}
+	return cues
+}
+
+func plain(markup string) string {
+	return html.UnescapeString(tags.ReplaceAllString(markup, ""))
+}
