@@ -3,6 +3,7 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { ReadTab, TabPageJson } from "../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { Call } from "./call.ts";
 import { captureTab } from "./capture.ts";
+import { answerConsent } from "./consent.ts";
 import { addressOf, extract } from "./extract.ts";
 import { admit } from "./gate.ts";
 import { DocumentGone } from "./inject.ts";
@@ -70,6 +71,7 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
     return describe();
   }
 
+  await answerConsent(tab, request.consent);
   const extraction = request.extract ? await extract(tab, request) : undefined;
   if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
   const settled = parsed && (await settle(tab, request));

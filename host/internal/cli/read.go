@@ -26,11 +26,7 @@ func readCommand(a *app) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, targets []string) error {
 			arguments := givenArguments(cmd.Flags(), readParameters)
-			urls := make([]any, len(targets))
-			for i, target := range targets {
-				urls[i] = target
-			}
-			arguments["urls"], arguments["clean"] = urls, !full
+			arguments["urls"], arguments["clean"] = listOf(targets), !full
 			result, err := a.callTool(cmd.Context(), "visit_page", arguments)
 			if err != nil {
 				return err

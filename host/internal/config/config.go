@@ -24,6 +24,7 @@ type Config struct {
 	ToolSets   []string `json:"toolSets" project:"yes"`
 	Consent    string   `json:"consent" enum:"reject,accept,leave"`
 	Read       Read     `json:"read"`
+	Search     Search   `json:"search"`
 }
 
 // Read holds the settings of visit_page.
@@ -45,6 +46,7 @@ func Default() *Config {
 		Browser: "auto",
 		Consent: "reject",
 		Read:    Read{MaxChars: 20_000, TimeoutMs: 30_000},
+		Search:  defaultSearch(),
 	}
 }
 

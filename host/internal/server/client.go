@@ -107,6 +107,7 @@ func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) er
 func (c *connection) status(ctx context.Context) *wire.HostStatus {
 	host := c.listener.Host()
 	status := &wire.HostStatus{Label: host.Label, Kind: host.Kind, Pid: int32(host.PID), Version: wire.Version}
+	status.Engines = c.services.Engines.Report()
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	if c.mismatch != nil {

@@ -6,6 +6,7 @@ import (
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/search"
 	"tabwire/host/internal/visit"
 )
 
@@ -14,13 +15,14 @@ const DefaultSession = "default"
 
 // Services are the jobs and their state, which last as long as the host.
 type Services struct {
-	Home   home.Dir
-	Visits *visit.Job
+	Home    home.Dir
+	Visits  *visit.Job
+	Engines *search.Health
 }
 
 // NewServices returns the jobs of a host that has just started.
 func NewServices(dir home.Dir) *Services {
-	return &Services{Home: dir, Visits: visit.NewJob(dir)}
+	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}}
 }
 
 // EndSession forgets what was kept for an agent session.

@@ -86,7 +86,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		Target: target, Cwd: session.Hello.GetCwd(), BaseURL: args.BaseURL, Whole: args.Clean != nil && !*args.Clean,
 		Render: args.Render, MaxItems: args.MaxItems, Timeout: session.Config.Read.TimeoutMs.Duration(),
 	}
-	excerpt, err := session.Visits.Read(ctx, session.Fetch, session.Hello.GetSession(), request, view)
+	excerpt, err := session.Read(ctx, request, view)
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,8 @@ type Engine struct {
 	URL func(Query) string
 	// PageURL, if set, addresses the same results as a page for people, where URL addresses data.
 	PageURL func(Query) string
+	// PlainPage means that the page at PageURL needs no scripts.
+	PlainPage bool
 	// Ignores, if set, names the parts of a query that the engine has no way to express.
 	Ignores func(Query) []string
 

@@ -25,10 +25,11 @@ func SearXNG(instance *url.URL) *Engine {
 		}
 	}
 	return &Engine{
-		Name:    "searxng",
-		Ready:   "#urls",
-		URL:     build("json"),
-		PageURL: build(""),
+		Name:      "searxng",
+		Ready:     "#urls",
+		URL:       build("json"),
+		PageURL:   build(""),
+		PlainPage: true,
 		Ignores: func(q Query) []string {
 			if q.Region != "" && q.Language == "" {
 				return []string{"region"}

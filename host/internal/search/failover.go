@@ -1,0 +1,128 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/search/engine"
+)
+
+// race asks the engines in turn for their first page, starting the next as soon as one fails or
+// is slow. It returns the inquiry to go on with, if any, and all that it started.
+func (s *Searcher) race(ctx context.Context, p *plan, engines []*engine.Engine) (winner *inquiry, all []*inquiry) {
+	racing, stop := context.WithCancel(ctx)
+	defer stop()
+	finished := make(chan *inquiry)
+	running := 0
+	var slow <-chan time.Time
+	startNext := func() {
+		if len(all) == len(engines) || racing.Err() != nil {
+			return
+		}
+		next := &inquiry{Searcher: s, plan: p, engine: engines[len(all)]}
+		all = append(all, next)
+		running++
+		if s.Settings.HedgeMs > 0 {
+			slow = time.After(s.Settings.HedgeMs.Duration())
+		}
+		wire.Report(ctx, "Searching %s", next.engine.Name)
+		go func() {
+			defer func() { finished <- next }()
+			defer wire.Recover(&next.err)
+			next.open(racing)
+		}()
+	}
+
+	var doubted *inquiry
+	for startNext(); running > 0; {
+		select {
+		case <-slow:
+			startNext()
+		case done := <-finished:
+			running--
+			s.record(ctx, done)
+			switch {
+			case winner != nil:
+			case done.err == nil && !done.doubtful:
+				winner = done
+				stop()
+			case done.err == nil && doubted != nil:
+				// When two engines find no word of the query, the query is the likelier cause.
+				winner = doubted
+				stop()
+			case done.err == nil:
+				doubted = done
+				startNext()
+			default:
+				startNext()
+			}
+		}
+	}
+	return cmp.Or(winner, doubted), all
+}
+
+// record keeps out of an engine's health what was not its doing.
+func (s *Searcher) record(ctx context.Context, done *inquiry) {
+	// Without this, an engine that hangs would be overtaken for ever and never cool down.
+	hung := s.Settings.HedgeMs > 0 && done.elapsed >= s.Settings.HedgeMs.Duration()*9/10
+	switch {
+	case done.err == nil:
+		s.Health.succeeded(done.engine.Name, done.elapsed)
+	case ctx.Err() != nil, fault.Is(done.err, fault.NoBrowser), fault.Is(done.err, fault.Cancelled) && !hung:
+	default:
+		s.Health.failed(done.engine.Name, done.err.Error(), s.Settings.FailureThreshold, s.Settings.CooldownMs.Duration())
+	}
+}
+
+// failure says what each engine did, and what to do next.
+func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return fault.New(fault.Cancelled, "The search for %q was cancelled.", p.Query)
+	}
+	var lines []string
+	for _, failed := range all {
+		lines = append(lines, fmt.Sprintf("%s: %v", failed.engine.Name, failed.err))
+	}
+	for _, skip := range skipped {
+		lines = append(lines, skip.String())
+	}
+	code, advice := fault.BadInput, "Add an engine to search.order in the config file."
+	if ctx.Err() != nil {
+		code, advice = fault.Timeout, "Try again."
+	}
+	if len(all) > 0 {
+		// A block is the failure that the user can do most about.
+		chief := all[max(0, slices.IndexFunc(all, func(failed *inquiry) bool { return fault.Is(failed.err, fault.Blocked) }))]
+		code, advice = fault.CodeOf(chief.err), chief.advice()
+	}
+	if p.Engine != "" {
+		advice += " Name no engine to let the others try."
+	}
+	if len(lines) == 1 {
+		return fault.New(code, "The search for %q failed. %s. %s", p.Query, lines[0], advice)
+	}
+	return fault.New(code, "No engine answered the search for %q.\n- %s\n%s", p.Query, strings.Join(lines, "\n- "), advice)
+}
+
+func (in *inquiry) advice() string {
+	switch code := fault.CodeOf(in.err); {
+	case in.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
+		return "Check the key and its quota."
+	case code == fault.Blocked && in.plan.HTTPOnly:
+		return "Search through a browser, which is blocked less often, or try again later."
+	case code == fault.Blocked:
+		return "Ask the user to open " + withoutPassword(in.pageURL()) + " in their browser and answer what it asks, or try again later."
+	case code == fault.ChangedLayout:
+		return "Run `tabwire doctor --live` and report its table."
+	case code == fault.NeedsApproval, code == fault.Denied, code == fault.NoBrowser:
+		return "Then search again."
+	}
+	return "Check the connection, or try again later."
+}

@@ -1,0 +1,114 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"tabwire/host/internal/config"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/search/engine"
+)
+
+// maxReason bounds what an engine may say in one of our messages.
+const maxReason = 200
+
+// load requests one page of results when the engine's turn has come, and logs the attempt.
+func (in *inquiry) load(ctx context.Context, route fetch.Route, address string) (engine.Page, error) {
+	attempt := Attempt{Engine: in.engine.Name, Route: route, URL: withoutPassword(address)}
+	var page engine.Page
+	err := in.Health.awaitTurn(ctx, in.engine.Name, max(in.Settings.PaceMs.Duration(), in.engine.MinPace))
+	if err == nil {
+		started := time.Now()
+		var response *fetch.Page
+		if response, err = in.request(ctx, route, address); err == nil {
+			page, err = in.interpret(response)
+		}
+		in.elapsed += time.Since(started)
+		attempt.Millis = time.Since(started).Milliseconds()
+	}
+	switch {
+	case err == nil:
+		attempt.Detail = fmt.Sprintf("%d results", len(page.Results))
+	case errors.Is(ctx.Err(), context.Canceled):
+		err = fault.New(fault.Cancelled, "given up before it answered")
+	case fault.Is(err, fault.Timeout):
+		err = fault.New(fault.Timeout, "no answer in %.1f s", float64(attempt.Millis)/1000)
+	}
+	if err != nil {
+		attempt.Code, attempt.Detail = fault.CodeOf(err), err.Error()
+	}
+	in.attempts = append(in.attempts, attempt)
+	return page, err
+}
+
+func (in *inquiry) request(ctx context.Context, route fetch.Route, address string) (*fetch.Page, error) {
+	if route == fetch.Tab {
+		ctx, cancel := within(ctx, in.Settings.TabTimeoutMs)
+		defer cancel()
+		return in.Fetcher.Render(ctx, fetch.TabRequest{URL: address, ReadySelector: in.engine.Ready})
+	}
+	ctx, cancel := within(ctx, in.Settings.FetchTimeoutMs)
+	defer cancel()
+	// A redirect would carry the key's header to wherever it leads.
+	request := fetch.Request{URL: address, Header: in.engine.Header, NoRedirect: in.engine.Access == engine.Keyed}
+	if route == fetch.HTTP {
+		return in.Fetcher.Direct(ctx, request)
+	}
+	return in.Fetcher.Get(ctx, request)
+}
+
+// within takes zero for no limit.
+func within(ctx context.Context, limit config.Milliseconds) (context.Context, context.CancelFunc) {
+	if limit == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, limit.Duration())
+}
+
+// interpret returns a page that has results or says that there are none, and an error for any other.
+func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
+	final, err := url.Parse(response.URL)
+	if err != nil {
+		return engine.Page{}, fault.New(fault.Network, "a redirect to a malformed URL")
+	}
+	page := in.engine.Parse(engine.Response{URL: final, Body: []byte(response.Text()), Terms: in.plan.Query})
+	status := fmt.Sprintf("HTTP %d", response.Status)
+	if page.Reason != "" {
+		status += " (" + Shorten(page.Reason, maxReason) + ")"
+	}
+	switch {
+	case page.Outcome == engine.Consent:
+		err = fault.New(fault.Blocked, "a consent page")
+	case response.Status == http.StatusTooManyRequests, response.Status == http.StatusForbidden:
+		err = fault.New(fault.Blocked, "refused with %s", status)
+	// The body of another error may be blank, which is all that some challenges show too.
+	case response.Status >= http.StatusMultipleChoices && (page.Outcome != engine.Challenge || len(response.Body) == 0):
+		err = fault.New(fault.HTTPStatus, "%s", status)
+	case page.Outcome == engine.Challenge:
+		err = fault.New(fault.Blocked, "a challenge to prove that you are human")
+	case page.Outcome == engine.Refused:
+		err = fault.New(fault.Blocked, "%s", Shorten(page.Reason, maxReason))
+	case page.Outcome == engine.Changed && response.Unfinished:
+		err = context.DeadlineExceeded
+	case page.Outcome == engine.Changed:
+		err = fault.New(fault.ChangedLayout, "a page in a layout that tabwire does not know")
+	}
+	if err != nil {
+		return engine.Page{}, err
+	}
+	return page, nil
+}
+
+// withoutPassword hides the credentials in the address of a private SearXNG instance.
+func withoutPassword(address string) string {
+	if link, err := url.Parse(address); err == nil && link.User != nil {
+		link.User = nil
+		return link.String()
+	}
+	return address
+}
