@@ -10,11 +10,17 @@ build: extension
 extension: node_modules/.package-lock.json
 	$(NODE) webext/build.ts
 
+# `pi install` leaves a node_modules without the development dependencies.
+ifeq ($(wildcard $(NODE)),)
+.PHONY: node_modules/.package-lock.json
+endif
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund --loglevel=error
 
 generate: extension
 	node_modules/.bin/buf generate
+	go run ./host tools --all --json > bridge/pi/catalogue.json
+	node_modules/.bin/biome format --write bridge/pi/catalogue.json
 
 lint: extension
 	golangci-lint run

@@ -5,5 +5,5 @@ import "embed"
 
 // Pi holds the Pi extension, its skills and prompts, and the two files of the wire protocol that it imports.
 //
-//go:embed wire/peer.ts wire/fault.ts
+//go:embed pi wire/peer.ts wire/fault.ts
 var Pi embed.FS

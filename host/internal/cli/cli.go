@@ -23,6 +23,8 @@ var commands = []func(*app) *cobra.Command{
 	readCommand,
 	callCommand,
 	toolsCommand,
+	configCommand,
+	mcpCommand,
 	serveCommand,
 }
 

@@ -42,6 +42,10 @@ func (a *app) launchOptions() (launch.Options, error) {
 	if err != nil {
 		return launch.Options{}, err
 	}
+	// Pi puts the question and passes on the answer. Where nobody was asked, no browser is used.
+	if settings.Browser == "ask" {
+		settings.Browser = "none"
+	}
 	return launch.Options{
 		Home: a.home, Browser: settings.Browser, Profile: settings.Profile, Executable: settings.Executable,
 		Notify: func(message string) { fmt.Fprintln(a.stderr, "tabwire:", message) },

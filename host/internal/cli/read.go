@@ -11,7 +11,7 @@ import (
 
 // readParameters maps the flags of read onto the parameters of visit_page.
 var readParameters = map[string]string{
-	"render": "render", "find": "find", "outline": "outline", "offset": "offset",
+	"render": "render", "summary": "summary", "find": "find", "outline": "outline", "offset": "offset",
 	"max-chars": "maxChars", "max-items": "maxItems", "url": "baseUrl",
 }
 
@@ -37,6 +37,7 @@ func readCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&full, "full", false, "the whole page, with its navigation")
 	flags.Bool("render", false, "load the page in a tab")
+	flags.Bool("summary", false, "only a model's digest; needs the summary.baseUrl setting")
 	flags.String("find", "", "only the passages that match these `words`")
 	flags.Bool("outline", false, "only the headings")
 	flags.Int("offset", 0, "start at this character")

@@ -18,13 +18,14 @@ const FormatVersion = 1
 // never an executable, an endpoint that receives keys or page text, or a permission.
 type Config struct {
 	Version    int      `json:"version" project:"yes"`
-	Browser    string   `json:"browser" enum:"auto,everyday,visible,headless,none" env:"TABWIRE_BROWSER"`
+	Browser    string   `json:"browser" enum:"auto,everyday,visible,headless,none,ask" env:"TABWIRE_BROWSER"`
 	Profile    string   `json:"profile" env:"TABWIRE_PROFILE"`
 	Executable string   `json:"executable" env:"TABWIRE_EXECUTABLE"`
 	ToolSets   []string `json:"toolSets" project:"yes"`
 	Consent    string   `json:"consent" enum:"reject,accept,leave"`
 	Read       Read     `json:"read"`
 	Search     Search   `json:"search"`
+	Summary    Summary  `json:"summary"`
 }
 
 // Read holds the settings of visit_page.
@@ -44,6 +45,7 @@ func Default() *Config {
 	return &Config{
 		Version: FormatVersion,
 		Browser: "auto",
+		Summary: defaultSummary,
 		Consent: "reject",
 		Read:    Read{MaxChars: 20_000, TimeoutMs: 30_000},
 		Search:  defaultSearch(),

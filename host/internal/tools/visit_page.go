@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -24,6 +25,7 @@ type visitArgs struct {
 	URLs     []string `json:"urls,omitempty" jsonschema:"Up to 10 at once, sharing the budget"`
 	Find     string   `json:"find,omitempty" jsonschema:"Only the passages matching these words; best for one fact"`
 	Outline  bool     `json:"outline,omitempty" jsonschema:"Only headings"`
+	Summary  bool     `json:"summary,omitempty" jsonschema:"Only a model's digest; not for exact text or code"`
 	Offset   *int     `json:"offset,omitempty" min:"0" jsonschema:"Go on from a cut"`
 	MaxChars *int     `json:"maxChars,omitempty" min:"0" jsonschema:"Default 20000"`
 	Clean    *bool    `json:"clean,omitempty" jsonschema:"false: whole page with navigation"`
@@ -67,6 +69,8 @@ func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, e
 		return nil, fault.New(fault.BadInput, "visit_page reads at most %d URLs in one call, not %d", maxURLs, len(targets))
 	case view.Find != "" && view.Outline:
 		return nil, fault.New(fault.BadInput, "find and outline are two views of a page; ask for one at a time")
+	case args.Summary && view.Outline:
+		return nil, fault.New(fault.BadInput, "summary and outline are two views of a page; ask for one at a time")
 	case view.Offset != nil && *view.Offset > 0 && (view.Find != "" || view.Outline):
 		return nil, fault.New(fault.BadInput, "find and outline cover the whole page; leave out offset")
 	case len(targets) == 1:
@@ -86,7 +90,16 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		Target: target, Cwd: session.Hello.GetCwd(), BaseURL: args.BaseURL, Whole: args.Clean != nil && !*args.Clean,
 		Render: args.Render, MaxItems: args.MaxItems, Timeout: session.Config.Read.TimeoutMs.Duration(),
 	}
-	excerpt, err := session.Read(ctx, request, view)
+	var (
+		excerpt      *visit.Excerpt
+		aboutSummary map[string]any
+		err          error
+	)
+	if args.Summary {
+		excerpt, aboutSummary, err = readSummary(ctx, session, request, view)
+	} else {
+		excerpt, err = session.Read(ctx, request, view)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +115,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 			"elapsed": time.Since(started).Milliseconds(),
 		},
 	}
+	maps.Copy(result.Details.(map[string]any), aboutSummary)
 	if image := excerpt.Image; image != nil {
 		result.Images = []*wire.Image{{MediaType: image.MediaType, Data: image.Data}}
 	}

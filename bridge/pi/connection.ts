@@ -1,0 +1,93 @@
+import { createConnection, type Socket } from "node:net";
+import { Fault } from "../wire/fault.ts";
+import type { ClientHelloJson } from "../wire/gen/tabwire/v1/client_pb.ts";
+import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
+import { type Exchange, type Handler, Peer, PROTOCOL } from "../wire/peer.ts";
+
+const LENGTH_BYTES = 4;
+const HANDSHAKE_MS = 10_000;
+
+/** One socket to one host. It keeps Pi's process alive only while a call is waiting. */
+export class Connection {
+  readonly #socket: Socket;
+  readonly #peer: Peer;
+  #unread: Buffer = Buffer.alloc(0);
+  #waiting = 0;
+
+  private constructor(path: string, client: ClientHelloJson, handler: Handler) {
+    this.#socket = createConnection(path);
+    this.#peer = new Peer((text) => this.#write(text), { client }, handler);
+    let cause = "it closed";
+    this.#socket.on("data", (bytes: Buffer) => this.#read(bytes));
+    this.#socket.on("error", (error) => {
+      cause = error.message;
+    });
+    this.#socket.on("close", () => this.#peer.close(new LinkLost(cause)));
+  }
+
+  static async open(path: string, client: ClientHelloJson, handler: Handler): Promise<Connection> {
+    const connection = new Connection(path, client, handler);
+    const timer = setTimeout(() => connection.#socket.destroy(new Error("the host does not answer")), HANDSHAKE_MS);
+    const hello = await connection.#peer.hello.finally(() => clearTimeout(timer));
+    if (hello.protocol !== PROTOCOL) {
+      connection.close();
+      throw new Fault(
+        "no_browser",
+        `This Pi package (protocol ${PROTOCOL}) cannot talk to tabwire ${hello.version} (protocol ${hello.protocol}). ` +
+          "Run `pi update`, then /tabwire setup.",
+      );
+    }
+    connection.#socket.unref();
+    return connection;
+  }
+
+  get isOpen(): boolean {
+    return !this.#socket.destroyed;
+  }
+
+  async call(request: RequestJson, exchange?: Partial<Exchange>): Promise<ResponseJson> {
+    if (this.#waiting++ === 0) this.#socket.ref();
+    try {
+      return await this.#peer.call(request, exchange);
+    } finally {
+      if (--this.#waiting === 0) this.#socket.unref();
+    }
+  }
+
+  onClose(listener: () => void): void {
+    this.#socket.once("close", listener);
+  }
+
+  close(): void {
+    this.#socket.destroy();
+  }
+
+  #write(text: string): void {
+    const frame = Buffer.allocUnsafe(LENGTH_BYTES + Buffer.byteLength(text));
+    frame.writeUInt32LE(frame.write(text, LENGTH_BYTES));
+    this.#socket.write(frame);
+  }
+
+  #read(bytes: Buffer): void {
+    this.#unread = Buffer.concat([this.#unread, bytes]);
+    while (this.#unread.length >= LENGTH_BYTES) {
+      const end = LENGTH_BYTES + this.#unread.readUInt32LE();
+      if (this.#unread.length < end) return;
+      const text = this.#unread.toString("utf8", LENGTH_BYTES, end);
+      this.#unread = this.#unread.subarray(end);
+      try {
+        this.#peer.receive(JSON.parse(text));
+      } catch (error) {
+        this.#socket.destroy(Fault.from(error));
+        return;
+      }
+    }
+  }
+}
+
+/** The socket ended, so a request that was sent may or may not have been carried out. */
+export class LinkLost extends Fault {
+  constructor(cause: string) {
+    super("no_browser", `The link to tabwire's host was lost (${cause}). Try again; /tabwire doctor checks each hop.`);
+  }
+}

@@ -1,0 +1,37 @@
+// tabwire's Pi extension. The tools live in the host; this side carries calls to it and shows the results.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Fault } from "../wire/fault.ts";
+import { browse } from "./commands/browse.ts";
+import { browser, googleSearchKill } from "./commands/browser.ts";
+import { register } from "./commands/command.ts";
+import { searchDebug, searchInfo, searchStatus, searchTest } from "./commands/search.ts";
+import { tabwireCommand } from "./commands/tabwire.ts";
+import { Session } from "./session.ts";
+import { Toolbox } from "./tools.ts";
+import { endVisits } from "./visits.ts";
+
+export default function tabwire(pi: ExtensionAPI): void {
+  let current: Session | undefined;
+  const session = (): Session => {
+    if (!current) throw new Fault("internal", "Pi has not started a session.");
+    return current;
+  };
+  const toolbox = new Toolbox(pi, session);
+
+  pi.on("session_start", async (_event, ctx) => {
+    // Pi 0.73 may announce one session twice.
+    current?.close();
+    const started = new Session(pi, ctx);
+    current = started;
+    await started.loadSettings().catch((error) => started.tell(`tabwire: ${Fault.from(error).message}`, "warning"));
+    toolbox.switchTo(started.settings.toolSets ?? []);
+  });
+  pi.on("model_select", () => current?.refreshFooter());
+  pi.on("session_shutdown", async ({ reason }) => {
+    current?.close();
+    if (reason === "quit") await endVisits();
+  });
+
+  const commands = [browse, browser, googleSearchKill, searchInfo, searchTest, searchDebug, searchStatus];
+  for (const command of [tabwireCommand(toolbox), ...commands]) register(pi, command, session);
+}

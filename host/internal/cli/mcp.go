@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tabwire/host/internal/client"
+	"tabwire/host/internal/mcp"
+	"tabwire/host/internal/tools"
+)
+
+func mcpCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the tools to an MCP client on standard input and output",
+		Example: `  In the agent's MCP settings:
+  {"mcpServers": {"tabwire": {"command": "tabwire", "args": ["mcp"]}}}`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, err := a.settings()
+			if err != nil {
+				return err
+			}
+			session := cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), "mcp-"+rand.Text())
+			return mcp.Serve(cmd.Context(), tools.Active(settings.ToolSets), func(ctx context.Context, agent string) (*client.Client, error) {
+				hello := a.hello()
+				// MCP does not say whether a person is there. Its clients are mostly interactive, and a request for access expires.
+				hello.Session, hello.Agent, hello.Attended = session, agent, true
+				return a.connect(ctx, hello)
+			})
+		},
+	}
+}

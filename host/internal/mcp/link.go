@@ -1,0 +1,81 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/client"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/tools"
+)
+
+const goodbyeTimeout = 3 * time.Second
+
+// Connect finds or starts a host, and greets it in the name of an agent.
+type Connect func(ctx context.Context, agent string) (*client.Client, error)
+
+// link connects at the first call and again after the host has gone, for the server outlives browsers.
+type link struct {
+	connect Connect
+	// current holds the client, or nil. Taking it out is the lock, which a cancelled call can stop waiting for.
+	current chan *client.Client
+}
+
+func newLink(connect Connect) *link {
+	l := &link{connect, make(chan *client.Client, 1)}
+	l.current <- nil
+	return l
+}
+
+func (l *link) call(ctx context.Context, agent string, tool *tools.Tool, arguments map[string]any) (*wire.ToolResult, error) {
+	for retried := false; ; retried = true {
+		host, err := l.client(ctx, agent)
+		if err != nil {
+			return nil, err
+		}
+		result, err := host.CallTool(ctx, tool.Name, arguments)
+		switch {
+		case !errors.Is(err, wire.ErrClosed) || retried:
+			return result, err
+		case !tool.ReadOnly:
+			return nil, fault.New(fault.OutcomeUnknown,
+				"the link to the browser was lost, so the action may or may not have happened; look at the page before repeating it")
+		}
+	}
+}
+
+func (l *link) client(ctx context.Context, agent string) (host *client.Client, err error) {
+	select {
+	case host = <-l.current:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if !isOpen(host) {
+		host, err = l.connect(ctx, agent)
+	}
+	l.current <- host
+	return host, err
+}
+
+func isOpen(host *client.Client) bool {
+	if host == nil {
+		return false
+	}
+	select {
+	case <-host.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+func (l *link) end(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, goodbyeTimeout)
+	defer cancel()
+	if host := <-l.current; isOpen(host) {
+		_ = host.EndSession(ctx) // a host that has gone took its tabs with it
+		host.Close()
+	}
+}
