@@ -35,6 +35,8 @@ type Check struct {
 	Fix     string  `json:"fix,omitempty"`
 }
 
+func (c Check) String() string { return strings.TrimSpace(c.Name + ": " + c.Detail + " " + c.Fix) }
+
 const reinstall = "Run `tabwire install`."
 
 // Installed reports whether Install has run for this home.
@@ -100,8 +102,7 @@ func checkFiles(dir home.Dir, compare bool) Check {
 // checkBrowsers lets a browser fail the run only if it is, or may be, the one in use.
 func checkBrowsers(dir home.Dir, browsers []Browser, profiles []Profile) []Check {
 	if len(browsers) == 0 {
-		return []Check{{"Browser", Fail, "No Chrome, Chromium, Edge, Brave, Vivaldi, Arc or Dia was found.",
-			"Install one and run `tabwire install`, adding --user-data-dir DIR if its data is in an unusual place."}}
+		return []Check{{"Browser", Fail, noBrowserProblem, noBrowserFix}}
 	}
 	var checks []Check
 	for _, browser := range browsers {

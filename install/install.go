@@ -112,6 +112,9 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 		}
 		report.Browsers++
 	}
+	if len(targets) == 0 {
+		report.Warnings = append(report.Warnings, noBrowserProblem+" "+noBrowserFix)
+	}
 	// A Pi package that is already registered must keep step with the binary.
 	if !opts.NoPi || receipt.Pi {
 		if err := unpackPi(dir); err != nil {
@@ -184,7 +187,11 @@ func missingFolders(folder string) []string {
 	return append(missingFolders(filepath.Dir(folder)), folder)
 }
 
-const confinedFix = "Install the browser from its maker's own package (.deb or .rpm), then run `tabwire install` again."
+const (
+	noBrowserProblem = "No Chrome, Chromium, Edge, Brave, Vivaldi, Arc or Dia was found."
+	noBrowserFix     = "Install one and run `tabwire install`, adding --user-data-dir DIR if its data is in an unusual place."
+	confinedFix      = "Install the browser from its maker's own package (.deb or .rpm), then run `tabwire install` again."
+)
 
 func confinedProblem(b Browser) string {
 	return fmt.Sprintf("%s is a %s, whose sandbox keeps it from starting tabwire's host, and tabwire does not loosen that sandbox.", b.Name, b.Confined)

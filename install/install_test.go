@@ -29,6 +29,8 @@ func scratchUser(t *testing.T, files ...string) (user string, dir home.Dir) {
 	return user, home.Dir(filepath.Join(user, `it's "my" tabwire`))
 }
 
+func noHosts() error { return nil }
+
 func put(t *testing.T, path, content string) {
 	t.Helper()
 	if err := writeFile(path, []byte(content)); err != nil {
@@ -78,7 +80,7 @@ func TestInstallRegistersOnlyBrowsersThatExistAndUninstallUndoesIt(t *testing.T)
 	}
 	mustInstall(t, Options{Home: dir, UserDataDir: "~/not/yet/there", NoPi: true})
 
-	if removal := Uninstall(t.Context(), dir, false); len(removal.Kept)+len(removal.Warnings) > 0 {
+	if removal := Uninstall(t.Context(), dir, false, noHosts); len(removal.Kept)+len(removal.Warnings) > 0 {
 		t.Errorf("removal is %+v", removal)
 	}
 	if diff := cmp.Diff(before, listing(t, user)); diff != "" {
@@ -92,11 +94,11 @@ func TestUninstallKeepsSettingsAndLoginsUntilPurged(t *testing.T) {
 	put(t, dir.Config(), "{}")
 	put(t, filepath.Join(dir.Profile(), "Cookies"), "")
 
-	kept := Uninstall(t.Context(), dir, false).Kept
+	kept := Uninstall(t.Context(), dir, false, noHosts).Kept
 	if len(kept) != 2 || kept[0].Where != dir.Config() || kept[1].Where != dir.Profile() {
 		t.Errorf("kept %+v", kept)
 	}
-	if Uninstall(t.Context(), dir, true); exists(string(dir)) {
+	if Uninstall(t.Context(), dir, true, noHosts); exists(string(dir)) {
 		t.Errorf("--purge left %q", listing(t, string(dir)))
 	}
 }
@@ -108,7 +110,7 @@ func TestAMistakenHomeLosesNothing(t *testing.T) {
 		t.Errorf("Install gave %v, want a refusal", err)
 	}
 	before := listing(t, user)
-	Uninstall(t.Context(), dir, true)
+	Uninstall(t.Context(), dir, true, noHosts)
 	if diff := cmp.Diff(before, listing(t, user)); diff != "" || !exists(dir.Join("extension", "mine.js")) {
 		t.Errorf("files were lost:\n%s", diff)
 	}
@@ -160,7 +162,7 @@ func TestTheLaterOfTwoCopiesOwnsTheBrowser(t *testing.T) {
 	if note := wrote[len(wrote)-1].Note; !strings.Contains(note, first.Binary()) {
 		t.Errorf("the note is %q, want it to name the replaced copy", note)
 	}
-	Uninstall(t.Context(), first, true)
+	Uninstall(t.Context(), first, true, noHosts)
 	if got := hostNamedIn(filepath.Join(user, chromeManifest)); got != second.Binary() {
 		t.Errorf("after uninstalling the first copy, Chrome starts %q", got)
 	}

@@ -21,10 +21,14 @@ type Removal struct {
 
 // Uninstall removes what tabwire wrote. Unless purge is set, it keeps the settings and the managed profile with its logins.
 // It deletes by name and never the folder wholesale, since TABWIRE_HOME may point at a folder with other things in it.
-func Uninstall(ctx context.Context, dir home.Dir, purge bool) Removal {
+// stopHosts is called once no browser can start a new one.
+func Uninstall(ctx context.Context, dir home.Dir, purge bool, stopHosts func() error) Removal {
 	r := Removal{Removed: []Change{}, Kept: []Change{}}
 	sys, receipt := thisSystem(), readReceipt(dir)
 
+	for _, profile := range Profiles(dir) {
+		r.Kept = append(r.Kept, Change{"Extension's entry", filepath.Join(profile.Browser.DataDir, profile.Folder), "press Remove at chrome://extensions"})
+	}
 	// Every family, not only those found: a browser may have been removed since.
 	browsers := append(receipt.browsers(sys), sys.custom(dir.Profile()))
 	for _, f := range families {
@@ -45,6 +49,7 @@ func Uninstall(ctx context.Context, dir home.Dir, purge bool) Removal {
 			r.Removed = append(r.Removed, Change{What: "Entry in Pi's settings", Where: piSettings()})
 		}
 	}
+	r.warn(stopHosts())
 	if isHome(dir) {
 		r.removeState(dir, purge)
 	}

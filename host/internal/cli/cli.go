@@ -25,7 +25,14 @@ var commands = []func(*app) *cobra.Command{
 	toolsCommand,
 	configCommand,
 	mcpCommand,
+	installCommand,
+	uninstallCommand,
+	doctorCommand,
+	statusCommand,
+	upCommand,
+	stopCommand,
 	serveCommand,
+	superviseCommand,
 }
 
 // app is what every command shares: the common flags and the output.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/config"
@@ -32,6 +33,9 @@ func (a *app) settings() (*config.Config, error) {
 	settings, err := config.Load(a.home, hello.GetCwd(), hello.GetEnv())
 	if err != nil {
 		return nil, err
+	}
+	if a.browser != "" && a.browser != launch.Auto && a.browser != socket.Everyday {
+		settings.Profile = "" // the flag outranks a setting that names an everyday profile
 	}
 	settings.Browser, settings.Profile = cmp.Or(a.browser, settings.Browser), cmp.Or(a.profile, settings.Profile)
 	return settings, nil

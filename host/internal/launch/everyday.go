@@ -49,6 +49,23 @@ func everydayProfiles(dir home.Dir, hosts []socket.Host) []profile {
 	return profiles
 }
 
+// Closed returns the labels of the everyday profiles that have the extension but no host just now.
+func Closed(dir home.Dir) []string {
+	hosts, _ := socket.Discover(dir)
+	labels := []string{}
+	for _, p := range everydayProfiles(dir, hosts) {
+		if p.Socket == "" {
+			labels = append(labels, p.Label)
+		}
+	}
+	return labels
+}
+
+// AwaitEveryday waits until some everyday profile is connected.
+func AwaitEveryday(ctx context.Context, dir home.Dir) (socket.Host, error) {
+	return await(ctx, dir, func(h socket.Host) bool { return h.Kind == socket.Everyday })
+}
+
 func describe(profiles []profile) string {
 	var names []string
 	for _, p := range profiles {
@@ -109,7 +126,7 @@ func (p profile) explain(ctx context.Context, dir home.Dir, err error) error {
 		return err
 	}
 	if check, found := firstProblem(context.WithoutCancel(ctx), dir); found {
-		return fault.New(fault.NoBrowser, "The profile %q %v. %s: %s %s", p.Label, err, check.Name, check.Detail, check.Fix)
+		return fault.New(fault.NoBrowser, "The profile %q %v. %s", p.Label, err, check)
 	}
 	return fault.New(fault.NoBrowser, "The profile %q %v. Open a window of it, or run `tabwire doctor`.", p.Label, err)
 }
@@ -120,7 +137,7 @@ func brokenHop(ctx context.Context, dir home.Dir) error {
 	if !found {
 		return fault.New(fault.NoBrowser, "Your everyday browser is not connected. Run `tabwire doctor`.")
 	}
-	return fault.New(fault.NoBrowser, "Your everyday browser is not connected. %s: %s %s", check.Name, check.Detail, check.Fix)
+	return fault.New(fault.NoBrowser, "Your everyday browser is not connected. %s", check)
 }
 
 func firstProblem(ctx context.Context, dir home.Dir) (install.Check, bool) {

@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -37,85 +38,44 @@ func (o Options) notify(format string, args ...any) {
 	}
 }
 
-// Connect returns a listening host that fits opts. It never chooses between profiles.
-func Connect(ctx context.Context, opts Options) (socket.Host, error) {
-	opts.Browser = strings.ToLower(strings.TrimSpace(opts.Browser))
-	opts.Profile = strings.TrimSpace(opts.Profile)
-	if opts.Browser == "" {
-		opts.Browser = Auto
+// ParseMode accepts a browser mode as typed. Empty means Auto.
+func ParseMode(typed string) (string, error) {
+	mode := cmp.Or(strings.ToLower(strings.TrimSpace(typed)), Auto)
+	if !slices.Contains([]string{Auto, socket.Everyday, socket.Visible, socket.Headless, socket.None}, mode) {
+		return "", fault.New(fault.BadInput, "%q is not a browser mode. Use auto, everyday, visible, headless or none.", typed)
 	}
-	if !slices.Contains([]string{Auto, socket.Everyday, socket.Visible, socket.Headless, socket.None}, opts.Browser) {
-		return socket.Host{}, fault.New(fault.BadInput, "%q is not a browser mode. Use auto, everyday, visible, headless or none.", opts.Browser)
-	}
-	hosts, err := socket.Discover(opts.Home)
-	if err != nil {
-		return socket.Host{}, fault.New(fault.NoBrowser, "Cannot look for running browsers: %v. Check %s.", err, home.Variable)
-	}
-	if opts.Profile != "" {
-		return connectLabelled(ctx, opts, hosts)
-	}
-	switch opts.Browser {
-	case socket.None:
-		return standalone(ctx, opts)
-	case socket.Visible, socket.Headless:
-		return managed(ctx, opts, persistent)
-	}
-
-	switch profiles := everydayProfiles(opts.Home, hosts); {
-	case len(profiles) > 1:
-		return socket.Host{}, fault.New(fault.Ambiguous,
-			`Several browser profiles have tabwire: %s. Choose one with --profile LABEL, or set "profile" in %s.`, describe(profiles), opts.Home.Config())
-	case len(profiles) == 0 && opts.Browser == socket.Everyday:
-		return socket.Host{}, brokenHop(ctx, opts.Home)
-	case len(profiles) == 1 && (opts.Browser == socket.Everyday || profiles[0].reachable()):
-		return profiles[0].connect(ctx, opts)
-	case len(profiles) == 1:
-		opts.notify("The profile %q is closed and cannot be started from here, so its logins are not in use.", profiles[0].Label)
-	}
-	return embedded(ctx, opts, hosts)
+	return mode, nil
 }
 
-// embedded is what auto falls back on.
-func embedded(ctx context.Context, opts Options, hosts []socket.Host) (socket.Host, error) {
-	if at := slices.IndexFunc(hosts, serves(persistent)); at >= 0 {
-		return hosts[at], nil
+// Connect returns a listening host that fits opts, starting one if need be. It never chooses between profiles.
+func Connect(ctx context.Context, opts Options) (socket.Host, error) {
+	chosen, err := choose(&opts)
+	switch {
+	case err != nil:
+		return socket.Host{}, err
+	case chosen != nil && (opts.Browser != Auto || opts.Profile != "" || chosen.reachable()):
+		return chosen.connect(ctx, opts)
+	case chosen != nil:
+		opts.notify("The profile %q is closed and cannot be started from here, so its logins are not in use.", chosen.Label)
 	}
-	if opts.Executable == "" && defaultExecutable() == "" {
-		opts.notify("No Chrome or Chromium that tabwire can start was found, so pages are read over plain HTTP.")
+	switch opts.Browser {
+	case socket.Everyday:
+		return socket.Host{}, brokenHop(ctx, opts.Home)
+	case socket.None:
 		return standalone(ctx, opts)
+	case Auto:
+		if _, found := running(opts.Home, serves(persistent)); !found && opts.Profile == "" && opts.Executable == "" && defaultExecutable() == "" {
+			return withoutBrowser(ctx, opts)
+		}
 	}
 	return managed(ctx, opts, persistent)
 }
 
-func connectLabelled(ctx context.Context, opts Options, hosts []socket.Host) (socket.Host, error) {
-	all := everydayProfiles(opts.Home, hosts)
-	for _, host := range hosts {
-		if host.Kind != socket.Everyday {
-			all = append(all, profile{Host: host})
-		}
+func withoutBrowser(ctx context.Context, opts Options) (socket.Host, error) {
+	if _, found := running(opts.Home, isStandalone); !found {
+		opts.notify("No Chrome or Chromium that tabwire can start was found, so pages are read over plain HTTP.")
 	}
-	named := slices.DeleteFunc(slices.Clone(all), func(p profile) bool {
-		return !strings.EqualFold(p.Label, opts.Profile) && p.ID != opts.Profile
-	})
-	switch {
-	case len(named) > 1:
-		return socket.Host{}, fault.New(fault.Ambiguous,
-			"%d profiles are labelled %q. Rename one in tabwire's toolbar popup.", len(named), opts.Profile)
-	case len(named) == 1 && opts.Browser != Auto && opts.Browser != named[0].Kind:
-		return socket.Host{}, fault.New(fault.BadInput,
-			"The profile %q is served by the %s browser, not the %s one. Drop either the profile or the browser mode.", opts.Profile, named[0].Kind, opts.Browser)
-	case len(named) == 1:
-		return named[0].connect(ctx, opts)
-	case strings.EqualFold(opts.Profile, persistent) && opts.Browser != socket.Everyday && opts.Browser != socket.None:
-		return managed(ctx, opts, persistent)
-	case strings.EqualFold(opts.Profile, socket.None) && (opts.Browser == Auto || opts.Browser == socket.None):
-		return standalone(ctx, opts)
-	case len(all) == 0:
-		return socket.Host{}, fault.New(fault.NotFound,
-			"No profile is labelled %q, and none has connected. `tabwire doctor` says why.", opts.Profile)
-	default:
-		return socket.Host{}, fault.New(fault.NotFound, "No profile is labelled %q. Choose from: %s.", opts.Profile, describe(all))
-	}
+	return standalone(ctx, opts)
 }
 
 // await polls until a matching host listens. It gives up when ctx ends, with ctx's cause.

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"tabwire/bridge/home"
 	"tabwire/bridge/socket"
@@ -127,40 +126,4 @@ func defaultExecutable() string {
 		}
 	}
 	return ""
-}
-
-// Managed returns the names of the managed browsers that are running, whether or not they have a host.
-func Managed(dir home.Dir) []string {
-	entries, _ := os.ReadDir(dir.Run())
-	var names []string
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), browserLockSuffix); ok && socket.Held(browserLock(dir, name)) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// End closes the managed browser with this name, if it runs, and waits until it and its host have gone.
-func End(ctx context.Context, dir home.Dir, name string) error {
-	ctx, cancel := context.WithTimeout(ctx, closeWait+5*time.Second)
-	defer cancel()
-	asked := false
-	err := poll(ctx, func() bool {
-		if !socket.Held(browserLock(dir, name)) {
-			_, found := running(dir, serves(name))
-			return !found
-		}
-		var record supervisorRecord
-		if !asked && home.ReadJSON(supervisorFile(dir, name), &record) == nil {
-			if process, err := os.FindProcess(record.PID); err == nil {
-				asked = terminate(process) == nil
-			}
-		}
-		return false
-	})
-	if err != nil {
-		return fault.New(fault.Timeout, "The managed browser %q did not close. Quit it by hand; it uses %s.", name, dataDir(dir, name))
-	}
-	return nil
 }

@@ -113,10 +113,11 @@ func self(dir home.Dir, args ...string) (*exec.Cmd, error) {
 	return command, nil
 }
 
+func isStandalone(h socket.Host) bool { return h.Kind == socket.None }
+
 // standalone returns the host that has no browser.
 func standalone(ctx context.Context, opts Options) (socket.Host, error) {
-	isHost := func(h socket.Host) bool { return h.Kind == socket.None }
-	host, err := startOnce(ctx, opts.Home, socket.None, isHost, func() (*exec.Cmd, error) { return self(opts.Home, "serve") })
+	host, err := startOnce(ctx, opts.Home, socket.None, isStandalone, func() (*exec.Cmd, error) { return self(opts.Home, "serve") })
 	if isStartFailure(err) {
 		err = fault.New(fault.NoBrowser, "The plain HTTP host %v. See %s.", err, opts.Home.Logs())
 	}

@@ -32,7 +32,8 @@ const (
 
 // supervisorRecord is current only while the browser lock is held.
 type supervisorRecord struct {
-	PID int `json:"pid"`
+	PID  int    `json:"pid"`
+	Kind string `json:"kind"`
 }
 
 func browserLock(dir home.Dir, name string) string {
@@ -59,7 +60,7 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) er
 		return fmt.Errorf("the profile %s is in use: %w", name, err)
 	}
 	defer tidy(dir, name)
-	if err := home.WriteJSON(supervisorFile(dir, name), supervisorRecord{PID: os.Getpid()}); err != nil {
+	if err := home.WriteJSON(supervisorFile(dir, name), supervisorRecord{PID: os.Getpid(), Kind: kind}); err != nil {
 		return err
 	}
 	if err := prepareProfile(dir, dataDir(dir, name)); err != nil {

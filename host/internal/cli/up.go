@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"tabwire/host/internal/launch"
+)
+
+func upCommand(a *app) *cobra.Command {
+	var fresh bool
+	command := &cobra.Command{
+		Use:   "up",
+		Short: "Start a browser if need be, and print the socket of its host",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := a.launchOptions()
+			if err != nil {
+				return err
+			}
+			connect := launch.Connect
+			if fresh {
+				connect = launch.Fresh
+			}
+			host, err := connect(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(map[string]any{"ok": true, "id": host.ID, "label": host.Label, "kind": host.Kind, "pid": host.PID, "socket": host.Socket})
+			}
+			_, err = fmt.Fprintln(a.stdout, host.Socket)
+			return err
+		},
+	}
+	command.Flags().BoolVar(&fresh, "fresh", false, "start a browser on a new, empty profile, which is deleted when it stops")
+	return command
+}
