@@ -52,7 +52,8 @@ export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson>
 
 async function readBody(response: Response, limits: BodyLimits | undefined): Promise<FetchedJson> {
   const type = response.headers.get("content-type") ?? "";
-  if (!response.body || /^(audio|video|font)\//i.test(type)) return {};
+  // Media is never read. Many servers take a TypeScript file for video/mp2t.
+  if (!response.body || /^(audio|video|font)\/(?!mp2t)/i.test(type)) return {};
   const textEnd = /^text\/|html/i.test(type) ? Date.now() + TEXT_PATIENCE_MS : undefined;
   const declared = Number(response.headers.get("content-length"));
   const reader = response.body.getReader();

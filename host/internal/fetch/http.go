@@ -74,9 +74,11 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	defer response.Body.Close()
 
 	page := &Page{URL: response.Request.URL.String(), Status: response.StatusCode, Header: response.Header, Route: HTTP}
-	switch family, _, _ := strings.Cut(page.MediaType(), "/"); family {
+	switch family, subtype, _ := strings.Cut(page.MediaType(), "/"); family {
 	case "audio", "video", "font":
-		return page, nil
+		if subtype != "mp2t" { // which many servers take a TypeScript file for
+			return page, nil
+		}
 	case "text":
 		defer time.AfterFunc(textPatience, func() { cancel(errStalled) }).Stop()
 	}
