@@ -44,7 +44,10 @@ func Start(options Options) (*Chrome, error) {
 		return nil, err
 	}
 	c := &Chrome{CLI: cli, Web: newWeb(), Profile: filepath.Join(cli.Dir, "profile"), options: options}
-	if err := errors.Join(c.install(), c.Launch()); err != nil {
+	if err = c.install(); err == nil {
+		err = c.Launch()
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
