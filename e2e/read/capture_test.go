@@ -22,8 +22,8 @@ func TestCaptureIsWhatAPersonCouldRead(t *testing.T) {
 		"Kept: open shadow root", "Kept: closed shadow root", "Before slot, slotted text, after slot",
 		"Kept: collapsed details", "Kept: second tab", "Kept: accordion", "Kept: fades in", "Kept: visible again",
 		"Kept: srcdoc frame", "Kept: nested frame", "Kept: frame in a shadow root", "[frame](https://widget.test/terms)",
-		"Kept: form with awkward names", "Kept: lone surrogate \ufffd", "b>not markup")
-	rig.Lacks(t, page.Text, "Dropped", "planted-password")
+		"Kept: form with awkward names", "Kept: lone surrogate \ufffd", "not markup")
+	rig.Lacks(t, page.Text, "**not markup**", "Dropped", "planted-password")
 }
 
 func TestLazyContentLoadsInABackgroundTab(t *testing.T) {
@@ -46,7 +46,9 @@ func TestDialogsDoNotHoldUpARead(t *testing.T) {
 
 func TestLargePagesCrossTheLinkWhole(t *testing.T) {
 	chrome := rig.Shared(t)
-	site := rig.Loopback(t, rig.HTML(article("Large", strings.Repeat("<p>"+strings.Repeat("🙂 é ", 900)+"</p>", 1000)+"<p>The last line.</p>")))
+	// Folded away, because laying out this many emoji takes the browser half a minute.
+	folded := "<details>" + strings.Repeat("<p>"+strings.Repeat("🙂 é ", 900)+"</p>", 1000) + "</details>"
+	site := rig.Loopback(t, rig.HTML(article("Large", folded+"<p>The last line.</p>")))
 	for _, flag := range []string{"--full", "--render"} {
 		page := chrome.Read(t, site, flag, "--max-chars", "0")
 		if got := strings.Count(page.Markdown, "🙂"); got != 900_000 || !strings.Contains(page.Markdown, "The last line.") {

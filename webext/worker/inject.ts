@@ -34,10 +34,8 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
     const json = JSON.stringify(args);
     const [first] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
     if (first?.result !== "absent") return first?.result;
-    const [, [second]] = await Promise.all([
-      chrome.scripting.executeScript({ ...common, files: [`page/${bundle}.js`] }),
-      chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] }),
-    ]);
+    await chrome.scripting.executeScript({ ...common, files: [`page/${bundle}.js`] });
+    const [second] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
     return second?.result === "absent" ? undefined : second?.result;
   }
 
