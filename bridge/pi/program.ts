@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { Fault, type FaultCode } from "../wire/fault.ts";
 import type { Exchange } from "../wire/peer.ts";
 
-/** The repository, when Pi loads this package from one. */
+/** The repository that Pi loads this package from, or the home folder that `tabwire install` unpacked it in. */
 export const CHECKOUT: string = fileURLToPath(new URL("../..", import.meta.url));
 
 export interface RunOptions extends Partial<Exchange> {

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Fault } from "../wire/fault.ts";
-import type { ClientHelloJson, ToolResultJson } from "../wire/gen/tabwire/v1/client_pb.ts";
+import type { ClientHelloJson, EngineHealthJson, ToolResultJson } from "../wire/gen/tabwire/v1/client_pb.ts";
 import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../wire/peer.ts";
 import catalogue from "./catalogue.json" with { type: "json" };
@@ -18,6 +18,8 @@ export interface Host {
   kind: string;
   pid: number;
   socket: string;
+  problem?: string;
+  engines?: EngineHealthJson[];
 }
 
 const ASK_MS = 30_000;

@@ -43,8 +43,10 @@ export const searchStatus: Command = {
   name: "free-search-status",
   description: "Show each search engine's health, latency and cooldown",
   async run(session) {
-    const engines = (await session.isHostRunning()) && (await session.call({ getStatus: {} })).status?.engines;
-    if (!engines) return "No search has been made since the browser connected.";
+    const hosts = await session.runningHosts();
+    const ours = hosts.filter(({ socket }) => !session.host || socket === session.host.socket);
+    const engines = ours.flatMap((host) => host.engines ?? []);
+    if (engines.length === 0) return "No search has been made since the browser connected.";
     const rows = engines.map(({ engine = "", successes = 0, failures = 0, latencyMs, cooldownMs, lastError = "" }) => [
       engine,
       String(successes),

@@ -35,10 +35,10 @@ export function tabwireCommand(toolbox: Toolbox): Command {
 export async function describeBrowsers(session: Session): Promise<string[][]> {
   const hosts = await session.runningHosts();
   if (hosts.length === 0) return [["Browser", "none is connected; the first call finds or starts one"]];
-  return hosts.map(({ label, kind, socket }) => [
-    "Browser",
-    `${label} (${kind}${socket === session.host?.socket ? ", in use" : ""})`,
-  ]);
+  return hosts.map(({ label, kind, socket, problem }) => {
+    const notes = [kind, socket === session.host?.socket && "in use", problem].filter(Boolean);
+    return ["Browser", `${label} (${notes.join(", ")})`];
+  });
 }
 
 async function status(session: Session): Promise<string> {
