@@ -31,7 +31,7 @@ func unpackPi(dir home.Dir) error {
 		"type":    "module",
 		"private": true,
 		"pi": map[string][]string{
-			"extensions": {"./pi/index.ts"},
+			"extensions": {"./pi/tabwire.ts"},
 			"skills":     {"./pi/skills"},
 			"prompts":    {"./pi/prompts"},
 		},
