@@ -52,6 +52,10 @@ func resolve(typed, cwd string) (target, error) {
 
 // existingFile finds name as it stands, or else as a path with a #fragment.
 func existingFile(name, cwd string) (target, bool) {
+	// Cleaning a path would let the ".." in a link from the web climb to any file.
+	if strings.Contains(name, "://") {
+		return target{}, false
+	}
 	path, fragment, _ := strings.Cut(name, "#")
 	for _, candidate := range []target{{path: absolute(name, cwd)}, {path: absolute(path, cwd), fragment: fragment}} {
 		if info, err := os.Stat(candidate.path); err == nil && info.Mode().IsRegular() {
