@@ -18,7 +18,7 @@ var (
 	challengeWords = regexp.MustCompile(`verify(ing)? (that )?you(.| a)re (a )?human|unusual traffic from your|` +
 		`checking (if the site connection|your browser before)|performing security verification|` +
 		`enable javascript and cookies to continue|(confirm|sure|prove) (that )?you(.| a)re (not a (ro)?bot|(a )?human)|` +
-		`blocked by network security`)
+		`blocked by network security|verifying your (request|browser)`)
 	signInHost = regexp.MustCompile(`^(login|signin|auth|sso|accounts|idp)\.|\.(auth0|okta|onelogin|cloudflareaccess)\.com$`)
 	signInPath = regexp.MustCompile(`(?i)(^|[/_.-])(log[-_]?[io]n|sign[-_]?[io]n|sso|saml2?|authorize|authwall|sessions?/new)(\.\w+)?(/|$)`)
 )
