@@ -29,3 +29,14 @@ lint: extension
 
 test: build
 	go test ./...
+
+# The regression run over saved pages of the real web; docs/search.md describes the folder.
+CORPUS ?= ../shared
+CORPUS_TEST = go test -tags corpus ./e2e/corpus -v -count=1 -timeout 30m
+.PHONY: corpus corpus-captures
+
+corpus: build
+	$(CORPUS_TEST) -run 'TestCaptures|TestReader' -folder "$$(realpath '$(CORPUS)')"
+
+corpus-captures: build
+	$(CORPUS_TEST) -run TestCaptures -folder "$$(realpath '$(CORPUS)')"

@@ -25,11 +25,15 @@ var doctorChecks = []func(*app, context.Context) []install.Check{
 }
 
 func doctorCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var live bool
+	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Test each hop from the browser to Pi, and name the broken one with its fix; changes nothing",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if live {
+				return a.doctorLive(cmd.Context())
+			}
 			var checks []install.Check
 			for _, run := range doctorChecks {
 				checks = append(checks, run(a, cmd.Context())...)
@@ -37,6 +41,8 @@ func doctorCommand(a *app) *cobra.Command {
 			return a.printChecks(checks)
 		},
 	}
+	command.Flags().BoolVar(&live, "live", false, "instead, try each search engine and each extractor's site on the real web")
+	return command
 }
 
 // printChecks marks the first failure, because later ones often follow from it.

@@ -112,7 +112,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		Details: map[string]any{
 			"url": excerpt.URL, "route": excerpt.Route, "httpStatus": excerpt.Status, "clean": !request.Whole,
 			"originalChars": excerpt.Total, "chars": len([]rune(excerpt.Shown)), "truncated": excerpt.Next > 0,
-			"elapsed": time.Since(started).Milliseconds(),
+			"extracted": excerpt.Extracted, "elapsed": time.Since(started).Milliseconds(),
 		},
 	}
 	maps.Copy(result.Details.(map[string]any), aboutSummary)

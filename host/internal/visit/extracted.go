@@ -47,7 +47,7 @@ func (l *load) render(page *fetch.Page) (*Document, error) {
 	}
 	document := &Document{
 		URL: page.URL, Route: page.Route, Status: page.Status,
-		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown,
+		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown, Extracted: true,
 	}
 	if page.Extraction.GetArticle().GetBodyHtml() != "" {
 		document.startAtHeading(l.address.Fragment)

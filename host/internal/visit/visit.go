@@ -40,6 +40,8 @@ type Document struct {
 
 	Title, Author, Published, Site string
 	Markdown                       string
+	// Extracted means that a site extractor read the page.
+	Extracted bool
 	// Start is the offset, in characters, that the URL's fragment points at.
 	Start int
 	// Image is set in place of Markdown when the URL is an image.
