@@ -21,9 +21,97 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Act is one step in a tab that an agent session drives.
+type PageRegion int32
+
+const (
+	PageRegion_PAGE_REGION_UNSPECIFIED PageRegion = 0
+	PageRegion_PAGE_REGION_MAIN        PageRegion = 1
+	PageRegion_PAGE_REGION_DIALOG      PageRegion = 2
+	// Navigation, banners, footers and sidebars.
+	PageRegion_PAGE_REGION_MARGIN PageRegion = 3
+)
+
+// Enum value maps for PageRegion.
+var (
+	PageRegion_name = map[int32]string{
+		0: "PAGE_REGION_UNSPECIFIED",
+		1: "PAGE_REGION_MAIN",
+		2: "PAGE_REGION_DIALOG",
+		3: "PAGE_REGION_MARGIN",
+	}
+	PageRegion_value = map[string]int32{
+		"PAGE_REGION_UNSPECIFIED": 0,
+		"PAGE_REGION_MAIN":        1,
+		"PAGE_REGION_DIALOG":      2,
+		"PAGE_REGION_MARGIN":      3,
+	}
+)
+
+func (x PageRegion) Enum() *PageRegion {
+	p := new(PageRegion)
+	*p = x
+	return p
+}
+
+func (x PageRegion) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (PageRegion) Descriptor() protoreflect.EnumDescriptor {
+	return file_tabwire_v1_act_proto_enumTypes[0].Descriptor()
+}
+
+func (PageRegion) Type() protoreflect.EnumType {
+	return &file_tabwire_v1_act_proto_enumTypes[0]
+}
+
+func (x PageRegion) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use PageRegion.Descriptor instead.
+func (PageRegion) EnumDescriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{0}
+}
+
+// Act is one step in the current tab of an agent session.
 type Act struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How long the step waits for its target or condition. Zero leaves it to the step.
+	PatienceMs uint32 `protobuf:"varint,1,opt,name=patience_ms,json=patienceMs,proto3" json:"patience_ms,omitempty"`
+	// Types that are valid to be assigned to Step:
+	//
+	//	*Act_Open
+	//	*Act_History
+	//	*Act_Close
+	//	*Act_Capture
+	//	*Act_Snapshot
+	//	*Act_Click
+	//	*Act_Hover
+	//	*Act_Drag
+	//	*Act_Mouse
+	//	*Act_Scroll
+	//	*Act_Reveal
+	//	*Act_Highlight
+	//	*Act_Focus
+	//	*Act_Fill
+	//	*Act_Type
+	//	*Act_Insert
+	//	*Act_Key
+	//	*Act_Select
+	//	*Act_Check
+	//	*Act_Get
+	//	*Act_Eval
+	//	*Act_Wait
+	//	*Act_Poll
+	//	*Act_ListTabs
+	//	*Act_NewTab
+	//	*Act_SwitchTab
+	//	*Act_CloseTab
+	//	*Act_KeepTab
+	//	*Act_Frame
+	//	*Act_Dialog
+	Step          isAct_Step `protobuf_oneof:"step"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -58,8 +146,489 @@ func (*Act) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *Act) GetPatienceMs() uint32 {
+	if x != nil {
+		return x.PatienceMs
+	}
+	return 0
+}
+
+func (x *Act) GetStep() isAct_Step {
+	if x != nil {
+		return x.Step
+	}
+	return nil
+}
+
+func (x *Act) GetOpen() *OpenStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Open); ok {
+			return x.Open
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetHistory() *HistoryStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_History); ok {
+			return x.History
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetClose() *CloseStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Close); ok {
+			return x.Close
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetCapture() *CaptureStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Capture); ok {
+			return x.Capture
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetSnapshot() *SnapshotStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Snapshot); ok {
+			return x.Snapshot
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetClick() *ClickStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Click); ok {
+			return x.Click
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetHover() *TargetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Hover); ok {
+			return x.Hover
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetDrag() *DragStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Drag); ok {
+			return x.Drag
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetMouse() *MouseStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Mouse); ok {
+			return x.Mouse
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetScroll() *ScrollStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Scroll); ok {
+			return x.Scroll
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetReveal() *TargetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Reveal); ok {
+			return x.Reveal
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetHighlight() *TargetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Highlight); ok {
+			return x.Highlight
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetFocus() *TargetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Focus); ok {
+			return x.Focus
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetFill() *TextStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Fill); ok {
+			return x.Fill
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetType() *TextStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Type); ok {
+			return x.Type
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetInsert() *TextStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Insert); ok {
+			return x.Insert
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetKey() *KeyStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Key); ok {
+			return x.Key
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetSelect() *SelectStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Select); ok {
+			return x.Select
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetCheck() *CheckStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Check); ok {
+			return x.Check
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetGet() *GetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Get); ok {
+			return x.Get
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetEval() *EvalStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Eval); ok {
+			return x.Eval
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetWait() *WaitStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Wait); ok {
+			return x.Wait
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetPoll() *EvalStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Poll); ok {
+			return x.Poll
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetListTabs() *ListTabsStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_ListTabs); ok {
+			return x.ListTabs
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetNewTab() *NewTabStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_NewTab); ok {
+			return x.NewTab
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetSwitchTab() *TabStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_SwitchTab); ok {
+			return x.SwitchTab
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetCloseTab() *TabStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_CloseTab); ok {
+			return x.CloseTab
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetKeepTab() *TabStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_KeepTab); ok {
+			return x.KeepTab
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetFrame() *FrameStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Frame); ok {
+			return x.Frame
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetDialog() *DialogStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Dialog); ok {
+			return x.Dialog
+		}
+	}
+	return nil
+}
+
+type isAct_Step interface {
+	isAct_Step()
+}
+
+type Act_Open struct {
+	Open *OpenStep `protobuf:"bytes,2,opt,name=open,proto3,oneof"`
+}
+
+type Act_History struct {
+	History *HistoryStep `protobuf:"bytes,3,opt,name=history,proto3,oneof"`
+}
+
+type Act_Close struct {
+	Close *CloseStep `protobuf:"bytes,4,opt,name=close,proto3,oneof"`
+}
+
+type Act_Capture struct {
+	Capture *CaptureStep `protobuf:"bytes,5,opt,name=capture,proto3,oneof"`
+}
+
+type Act_Snapshot struct {
+	Snapshot *SnapshotStep `protobuf:"bytes,6,opt,name=snapshot,proto3,oneof"`
+}
+
+type Act_Click struct {
+	Click *ClickStep `protobuf:"bytes,10,opt,name=click,proto3,oneof"`
+}
+
+type Act_Hover struct {
+	Hover *TargetStep `protobuf:"bytes,11,opt,name=hover,proto3,oneof"`
+}
+
+type Act_Drag struct {
+	Drag *DragStep `protobuf:"bytes,12,opt,name=drag,proto3,oneof"`
+}
+
+type Act_Mouse struct {
+	Mouse *MouseStep `protobuf:"bytes,13,opt,name=mouse,proto3,oneof"`
+}
+
+type Act_Scroll struct {
+	Scroll *ScrollStep `protobuf:"bytes,14,opt,name=scroll,proto3,oneof"`
+}
+
+type Act_Reveal struct {
+	Reveal *TargetStep `protobuf:"bytes,15,opt,name=reveal,proto3,oneof"`
+}
+
+type Act_Highlight struct {
+	Highlight *TargetStep `protobuf:"bytes,16,opt,name=highlight,proto3,oneof"`
+}
+
+type Act_Focus struct {
+	Focus *TargetStep `protobuf:"bytes,20,opt,name=focus,proto3,oneof"`
+}
+
+type Act_Fill struct {
+	Fill *TextStep `protobuf:"bytes,21,opt,name=fill,proto3,oneof"`
+}
+
+type Act_Type struct {
+	Type *TextStep `protobuf:"bytes,22,opt,name=type,proto3,oneof"`
+}
+
+type Act_Insert struct {
+	Insert *TextStep `protobuf:"bytes,23,opt,name=insert,proto3,oneof"`
+}
+
+type Act_Key struct {
+	Key *KeyStep `protobuf:"bytes,24,opt,name=key,proto3,oneof"`
+}
+
+type Act_Select struct {
+	Select *SelectStep `protobuf:"bytes,25,opt,name=select,proto3,oneof"`
+}
+
+type Act_Check struct {
+	Check *CheckStep `protobuf:"bytes,26,opt,name=check,proto3,oneof"`
+}
+
+type Act_Get struct {
+	Get *GetStep `protobuf:"bytes,30,opt,name=get,proto3,oneof"`
+}
+
+type Act_Eval struct {
+	Eval *EvalStep `protobuf:"bytes,31,opt,name=eval,proto3,oneof"`
+}
+
+type Act_Wait struct {
+	Wait *WaitStep `protobuf:"bytes,32,opt,name=wait,proto3,oneof"`
+}
+
+type Act_Poll struct {
+	// A wait for a script's value to become truthy.
+	Poll *EvalStep `protobuf:"bytes,33,opt,name=poll,proto3,oneof"`
+}
+
+type Act_ListTabs struct {
+	ListTabs *ListTabsStep `protobuf:"bytes,40,opt,name=list_tabs,json=listTabs,proto3,oneof"`
+}
+
+type Act_NewTab struct {
+	NewTab *NewTabStep `protobuf:"bytes,41,opt,name=new_tab,json=newTab,proto3,oneof"`
+}
+
+type Act_SwitchTab struct {
+	SwitchTab *TabStep `protobuf:"bytes,42,opt,name=switch_tab,json=switchTab,proto3,oneof"`
+}
+
+type Act_CloseTab struct {
+	CloseTab *TabStep `protobuf:"bytes,43,opt,name=close_tab,json=closeTab,proto3,oneof"`
+}
+
+type Act_KeepTab struct {
+	KeepTab *TabStep `protobuf:"bytes,44,opt,name=keep_tab,json=keepTab,proto3,oneof"`
+}
+
+type Act_Frame struct {
+	Frame *FrameStep `protobuf:"bytes,45,opt,name=frame,proto3,oneof"`
+}
+
+type Act_Dialog struct {
+	Dialog *DialogStep `protobuf:"bytes,46,opt,name=dialog,proto3,oneof"`
+}
+
+func (*Act_Open) isAct_Step() {}
+
+func (*Act_History) isAct_Step() {}
+
+func (*Act_Close) isAct_Step() {}
+
+func (*Act_Capture) isAct_Step() {}
+
+func (*Act_Snapshot) isAct_Step() {}
+
+func (*Act_Click) isAct_Step() {}
+
+func (*Act_Hover) isAct_Step() {}
+
+func (*Act_Drag) isAct_Step() {}
+
+func (*Act_Mouse) isAct_Step() {}
+
+func (*Act_Scroll) isAct_Step() {}
+
+func (*Act_Reveal) isAct_Step() {}
+
+func (*Act_Highlight) isAct_Step() {}
+
+func (*Act_Focus) isAct_Step() {}
+
+func (*Act_Fill) isAct_Step() {}
+
+func (*Act_Type) isAct_Step() {}
+
+func (*Act_Insert) isAct_Step() {}
+
+func (*Act_Key) isAct_Step() {}
+
+func (*Act_Select) isAct_Step() {}
+
+func (*Act_Check) isAct_Step() {}
+
+func (*Act_Get) isAct_Step() {}
+
+func (*Act_Eval) isAct_Step() {}
+
+func (*Act_Wait) isAct_Step() {}
+
+func (*Act_Poll) isAct_Step() {}
+
+func (*Act_ListTabs) isAct_Step() {}
+
+func (*Act_NewTab) isAct_Step() {}
+
+func (*Act_SwitchTab) isAct_Step() {}
+
+func (*Act_CloseTab) isAct_Step() {}
+
+func (*Act_KeepTab) isAct_Step() {}
+
+func (*Act_Frame) isAct_Step() {}
+
+func (*Act_Dialog) isAct_Step() {}
+
+// Acted is the outcome of a step. Each step sets the fields that it has something for.
 type Acted struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tab as the step left it.
+	Tab     *DrivenTab   `protobuf:"bytes,1,opt,name=tab,proto3" json:"tab,omitempty"`
+	Changes *PageChanges `protobuf:"bytes,2,opt,name=changes,proto3" json:"changes,omitempty"`
+	// The step's answer, as JSON.
+	Json string `protobuf:"bytes,3,opt,name=json,proto3" json:"json,omitempty"`
+	// What was acted on, such as `button "Save"`.
+	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
+	// Something that the caller should know although the step succeeded.
+	Note          string       `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
+	Nodes         []*PageNode  `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	Tabs          []*DrivenTab `protobuf:"bytes,7,rep,name=tabs,proto3" json:"tabs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,14 +663,2266 @@ func (*Acted) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Acted) GetTab() *DrivenTab {
+	if x != nil {
+		return x.Tab
+	}
+	return nil
+}
+
+func (x *Acted) GetChanges() *PageChanges {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *Acted) GetJson() string {
+	if x != nil {
+		return x.Json
+	}
+	return ""
+}
+
+func (x *Acted) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Acted) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *Acted) GetNodes() []*PageNode {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *Acted) GetTabs() []*DrivenTab {
+	if x != nil {
+		return x.Tabs
+	}
+	return nil
+}
+
+// Target names an element.
+type Target struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As the caller wrote it, for messages.
+	Given string `protobuf:"bytes,1,opt,name=given,proto3" json:"given,omitempty"`
+	// Types that are valid to be assigned to By:
+	//
+	//	*Target_Ref
+	//	*Target_Css
+	//	*Target_Xpath
+	//	*Target_Text
+	//	*Target_Plain
+	//	*Target_Role
+	//	*Target_Label
+	//	*Target_Placeholder
+	//	*Target_Alt
+	//	*Target_Title
+	//	*Target_Testid
+	//	*Target_Field
+	By isTarget_By `protobuf_oneof:"by"`
+	// With role: the accessible name.
+	Name string `protobuf:"bytes,14,opt,name=name,proto3" json:"name,omitempty"`
+	// Rules out matches by substring or in another case.
+	Exact bool `protobuf:"varint,15,opt,name=exact,proto3" json:"exact,omitempty"`
+	// Picks one of several matches, from 0. Negative counts from the end.
+	Nth           *int32 `protobuf:"varint,16,opt,name=nth,proto3,oneof" json:"nth,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Target) Reset() {
+	*x = Target{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Target) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Target) ProtoMessage() {}
+
+func (x *Target) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Target.ProtoReflect.Descriptor instead.
+func (*Target) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Target) GetGiven() string {
+	if x != nil {
+		return x.Given
+	}
+	return ""
+}
+
+func (x *Target) GetBy() isTarget_By {
+	if x != nil {
+		return x.By
+	}
+	return nil
+}
+
+func (x *Target) GetRef() uint32 {
+	if x != nil {
+		if x, ok := x.By.(*Target_Ref); ok {
+			return x.Ref
+		}
+	}
+	return 0
+}
+
+func (x *Target) GetCss() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Css); ok {
+			return x.Css
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetXpath() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Xpath); ok {
+			return x.Xpath
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetText() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Text); ok {
+			return x.Text
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetPlain() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Plain); ok {
+			return x.Plain
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetRole() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Role); ok {
+			return x.Role
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetLabel() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Label); ok {
+			return x.Label
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetPlaceholder() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Placeholder); ok {
+			return x.Placeholder
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetAlt() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Alt); ok {
+			return x.Alt
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetTitle() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Title); ok {
+			return x.Title
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetTestid() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Testid); ok {
+			return x.Testid
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetField() string {
+	if x != nil {
+		if x, ok := x.By.(*Target_Field); ok {
+			return x.Field
+		}
+	}
+	return ""
+}
+
+func (x *Target) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Target) GetExact() bool {
+	if x != nil {
+		return x.Exact
+	}
+	return false
+}
+
+func (x *Target) GetNth() int32 {
+	if x != nil && x.Nth != nil {
+		return *x.Nth
+	}
+	return 0
+}
+
+type isTarget_By interface {
+	isTarget_By()
+}
+
+type Target_Ref struct {
+	Ref uint32 `protobuf:"varint,2,opt,name=ref,proto3,oneof"`
+}
+
+type Target_Css struct {
+	Css string `protobuf:"bytes,3,opt,name=css,proto3,oneof"`
+}
+
+type Target_Xpath struct {
+	Xpath string `protobuf:"bytes,4,opt,name=xpath,proto3,oneof"`
+}
+
+type Target_Text struct {
+	Text string `protobuf:"bytes,5,opt,name=text,proto3,oneof"`
+}
+
+type Target_Plain struct {
+	// CSS or text, whichever the page has.
+	Plain string `protobuf:"bytes,6,opt,name=plain,proto3,oneof"`
+}
+
+type Target_Role struct {
+	Role string `protobuf:"bytes,7,opt,name=role,proto3,oneof"`
+}
+
+type Target_Label struct {
+	Label string `protobuf:"bytes,8,opt,name=label,proto3,oneof"`
+}
+
+type Target_Placeholder struct {
+	Placeholder string `protobuf:"bytes,9,opt,name=placeholder,proto3,oneof"`
+}
+
+type Target_Alt struct {
+	Alt string `protobuf:"bytes,10,opt,name=alt,proto3,oneof"`
+}
+
+type Target_Title struct {
+	Title string `protobuf:"bytes,11,opt,name=title,proto3,oneof"`
+}
+
+type Target_Testid struct {
+	Testid string `protobuf:"bytes,12,opt,name=testid,proto3,oneof"`
+}
+
+type Target_Field struct {
+	// A form field by its label, name, id or placeholder.
+	Field string `protobuf:"bytes,13,opt,name=field,proto3,oneof"`
+}
+
+func (*Target_Ref) isTarget_By() {}
+
+func (*Target_Css) isTarget_By() {}
+
+func (*Target_Xpath) isTarget_By() {}
+
+func (*Target_Text) isTarget_By() {}
+
+func (*Target_Plain) isTarget_By() {}
+
+func (*Target_Role) isTarget_By() {}
+
+func (*Target_Label) isTarget_By() {}
+
+func (*Target_Placeholder) isTarget_By() {}
+
+func (*Target_Alt) isTarget_By() {}
+
+func (*Target_Title) isTarget_By() {}
+
+func (*Target_Testid) isTarget_By() {}
+
+func (*Target_Field) isTarget_By() {}
+
+// PageNode is one line of a snapshot.
+type PageNode struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Depth uint32                 `protobuf:"varint,1,opt,name=depth,proto3" json:"depth,omitempty"`
+	Role  string                 `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	Name  string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	// Such as "level=1" or "checked=false".
+	States []string `protobuf:"bytes,4,rep,name=states,proto3" json:"states,omitempty"`
+	// Zero for a node that cannot be a target.
+	Ref   uint32 `protobuf:"varint,5,opt,name=ref,proto3" json:"ref,omitempty"`
+	Value string `protobuf:"bytes,6,opt,name=value,proto3" json:"value,omitempty"`
+	Url   string `protobuf:"bytes,7,opt,name=url,proto3" json:"url,omitempty"`
+	// The row or section that tells this control from its look-alikes.
+	Context string `protobuf:"bytes,8,opt,name=context,proto3" json:"context,omitempty"`
+	// Why an element with no role counts as clickable.
+	Clickable     string     `protobuf:"bytes,9,opt,name=clickable,proto3" json:"clickable,omitempty"`
+	Region        PageRegion `protobuf:"varint,10,opt,name=region,proto3,enum=tabwire.v1.PageRegion" json:"region,omitempty"`
+	InView        bool       `protobuf:"varint,11,opt,name=in_view,json=inView,proto3" json:"in_view,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PageNode) Reset() {
+	*x = PageNode{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PageNode) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PageNode) ProtoMessage() {}
+
+func (x *PageNode) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PageNode.ProtoReflect.Descriptor instead.
+func (*PageNode) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *PageNode) GetDepth() uint32 {
+	if x != nil {
+		return x.Depth
+	}
+	return 0
+}
+
+func (x *PageNode) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *PageNode) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PageNode) GetStates() []string {
+	if x != nil {
+		return x.States
+	}
+	return nil
+}
+
+func (x *PageNode) GetRef() uint32 {
+	if x != nil {
+		return x.Ref
+	}
+	return 0
+}
+
+func (x *PageNode) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *PageNode) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *PageNode) GetContext() string {
+	if x != nil {
+		return x.Context
+	}
+	return ""
+}
+
+func (x *PageNode) GetClickable() string {
+	if x != nil {
+		return x.Clickable
+	}
+	return ""
+}
+
+func (x *PageNode) GetRegion() PageRegion {
+	if x != nil {
+		return x.Region
+	}
+	return PageRegion_PAGE_REGION_UNSPECIFIED
+}
+
+func (x *PageNode) GetInView() bool {
+	if x != nil {
+		return x.InView
+	}
+	return false
+}
+
+type DrivenTab struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "t1" for a tab of the session; "u" and Chrome's number for one of the user's.
+	Id      string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Label   string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	Url     string `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
+	Title   string `protobuf:"bytes,4,opt,name=title,proto3" json:"title,omitempty"`
+	Current bool   `protobuf:"varint,5,opt,name=current,proto3" json:"current,omitempty"`
+	// The tab stays open when the session ends.
+	Kept          bool `protobuf:"varint,6,opt,name=kept,proto3" json:"kept,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrivenTab) Reset() {
+	*x = DrivenTab{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrivenTab) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrivenTab) ProtoMessage() {}
+
+func (x *DrivenTab) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrivenTab.ProtoReflect.Descriptor instead.
+func (*DrivenTab) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *DrivenTab) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *DrivenTab) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *DrivenTab) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *DrivenTab) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *DrivenTab) GetCurrent() bool {
+	if x != nil {
+		return x.Current
+	}
+	return false
+}
+
+func (x *DrivenTab) GetKept() bool {
+	if x != nil {
+		return x.Kept
+	}
+	return false
+}
+
+// PageChanges is what happened in the tab since the step before.
+type PageChanges struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Navigation *PageNavigation        `protobuf:"bytes,1,opt,name=navigation,proto3" json:"navigation,omitempty"`
+	// A dialog that blocks the page until it is answered.
+	Dialog *PageDialog `protobuf:"bytes,2,opt,name=dialog,proto3" json:"dialog,omitempty"`
+	// Alerts and leave-page prompts, which are answered at once.
+	Answered []*PageDialog `protobuf:"bytes,3,rep,name=answered,proto3" json:"answered,omitempty"`
+	Opened   []*DrivenTab  `protobuf:"bytes,4,rep,name=opened,proto3" json:"opened,omitempty"`
+	// The ids of tabs that closed by themselves.
+	Closed []string `protobuf:"bytes,5,rep,name=closed,proto3" json:"closed,omitempty"`
+	// The names of files that began to download.
+	Downloads []string    `protobuf:"bytes,6,rep,name=downloads,proto3" json:"downloads,omitempty"`
+	Errors    []string    `protobuf:"bytes,7,rep,name=errors,proto3" json:"errors,omitempty"`
+	Appeared  []*PageNode `protobuf:"bytes,8,rep,name=appeared,proto3" json:"appeared,omitempty"`
+	// How many more nodes appeared than are listed.
+	MoreAppeared uint32 `protobuf:"varint,9,opt,name=more_appeared,json=moreAppeared,proto3" json:"more_appeared,omitempty"`
+	// How many controls are no longer shown.
+	Vanished      uint32 `protobuf:"varint,10,opt,name=vanished,proto3" json:"vanished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PageChanges) Reset() {
+	*x = PageChanges{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PageChanges) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PageChanges) ProtoMessage() {}
+
+func (x *PageChanges) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PageChanges.ProtoReflect.Descriptor instead.
+func (*PageChanges) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PageChanges) GetNavigation() *PageNavigation {
+	if x != nil {
+		return x.Navigation
+	}
+	return nil
+}
+
+func (x *PageChanges) GetDialog() *PageDialog {
+	if x != nil {
+		return x.Dialog
+	}
+	return nil
+}
+
+func (x *PageChanges) GetAnswered() []*PageDialog {
+	if x != nil {
+		return x.Answered
+	}
+	return nil
+}
+
+func (x *PageChanges) GetOpened() []*DrivenTab {
+	if x != nil {
+		return x.Opened
+	}
+	return nil
+}
+
+func (x *PageChanges) GetClosed() []string {
+	if x != nil {
+		return x.Closed
+	}
+	return nil
+}
+
+func (x *PageChanges) GetDownloads() []string {
+	if x != nil {
+		return x.Downloads
+	}
+	return nil
+}
+
+func (x *PageChanges) GetErrors() []string {
+	if x != nil {
+		return x.Errors
+	}
+	return nil
+}
+
+func (x *PageChanges) GetAppeared() []*PageNode {
+	if x != nil {
+		return x.Appeared
+	}
+	return nil
+}
+
+func (x *PageChanges) GetMoreAppeared() uint32 {
+	if x != nil {
+		return x.MoreAppeared
+	}
+	return 0
+}
+
+func (x *PageChanges) GetVanished() uint32 {
+	if x != nil {
+		return x.Vanished
+	}
+	return 0
+}
+
+type PageNavigation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Zero when no request was made.
+	Status uint32 `protobuf:"varint,1,opt,name=status,proto3" json:"status,omitempty"`
+	// Chrome's name for a failure, such as "net::ERR_NAME_NOT_RESOLVED".
+	Error         string `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
+	SameDocument  bool   `protobuf:"varint,3,opt,name=same_document,json=sameDocument,proto3" json:"same_document,omitempty"`
+	Unfinished    bool   `protobuf:"varint,4,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PageNavigation) Reset() {
+	*x = PageNavigation{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PageNavigation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PageNavigation) ProtoMessage() {}
+
+func (x *PageNavigation) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PageNavigation.ProtoReflect.Descriptor instead.
+func (*PageNavigation) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *PageNavigation) GetStatus() uint32 {
+	if x != nil {
+		return x.Status
+	}
+	return 0
+}
+
+func (x *PageNavigation) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *PageNavigation) GetSameDocument() bool {
+	if x != nil {
+		return x.SameDocument
+	}
+	return false
+}
+
+func (x *PageNavigation) GetUnfinished() bool {
+	if x != nil {
+		return x.Unfinished
+	}
+	return false
+}
+
+type PageDialog struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Type          string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
+	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	DefaultPrompt string                 `protobuf:"bytes,3,opt,name=default_prompt,json=defaultPrompt,proto3" json:"default_prompt,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PageDialog) Reset() {
+	*x = PageDialog{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PageDialog) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PageDialog) ProtoMessage() {}
+
+func (x *PageDialog) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PageDialog.ProtoReflect.Descriptor instead.
+func (*PageDialog) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *PageDialog) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *PageDialog) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *PageDialog) GetDefaultPrompt() string {
+	if x != nil {
+		return x.DefaultPrompt
+	}
+	return ""
+}
+
+type OpenStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty only makes sure that the session has a tab.
+	Url           string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenStep) Reset() {
+	*x = OpenStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenStep) ProtoMessage() {}
+
+func (x *OpenStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenStep.ProtoReflect.Descriptor instead.
+func (*OpenStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *OpenStep) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+type HistoryStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// -1 goes back, 1 forward, and 0 reloads.
+	Delta         int32 `protobuf:"varint,1,opt,name=delta,proto3" json:"delta,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HistoryStep) Reset() {
+	*x = HistoryStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HistoryStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HistoryStep) ProtoMessage() {}
+
+func (x *HistoryStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HistoryStep.ProtoReflect.Descriptor instead.
+func (*HistoryStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *HistoryStep) GetDelta() int32 {
+	if x != nil {
+		return x.Delta
+	}
+	return 0
+}
+
+// CloseStep closes the session's tabs and lets go of those that are kept or the user's.
+type CloseStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CloseStep) Reset() {
+	*x = CloseStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CloseStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CloseStep) ProtoMessage() {}
+
+func (x *CloseStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CloseStep.ProtoReflect.Descriptor instead.
+func (*CloseStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{10}
+}
+
+// CaptureStep answers with the rendered HTML.
+type CaptureStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CaptureStep) Reset() {
+	*x = CaptureStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CaptureStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CaptureStep) ProtoMessage() {}
+
+func (x *CaptureStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CaptureStep.ProtoReflect.Descriptor instead.
+func (*CaptureStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{11}
+}
+
+type SnapshotStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only controls, headings and frames.
+	Interactive bool    `protobuf:"varint,1,opt,name=interactive,proto3" json:"interactive,omitempty"`
+	Urls        bool    `protobuf:"varint,2,opt,name=urls,proto3" json:"urls,omitempty"`
+	Scope       *Target `protobuf:"bytes,3,opt,name=scope,proto3" json:"scope,omitempty"`
+	// Only elements that match this CSS selector.
+	Only          string `protobuf:"bytes,4,opt,name=only,proto3" json:"only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SnapshotStep) Reset() {
+	*x = SnapshotStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SnapshotStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SnapshotStep) ProtoMessage() {}
+
+func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SnapshotStep.ProtoReflect.Descriptor instead.
+func (*SnapshotStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *SnapshotStep) GetInteractive() bool {
+	if x != nil {
+		return x.Interactive
+	}
+	return false
+}
+
+func (x *SnapshotStep) GetUrls() bool {
+	if x != nil {
+		return x.Urls
+	}
+	return false
+}
+
+func (x *SnapshotStep) GetScope() *Target {
+	if x != nil {
+		return x.Scope
+	}
+	return nil
+}
+
+func (x *SnapshotStep) GetOnly() string {
+	if x != nil {
+		return x.Only
+	}
+	return ""
+}
+
+type TargetStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Target        *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TargetStep) Reset() {
+	*x = TargetStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TargetStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TargetStep) ProtoMessage() {}
+
+func (x *TargetStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TargetStep.ProtoReflect.Descriptor instead.
+func (*TargetStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *TargetStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+type ClickStep struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Target *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Double bool                   `protobuf:"varint,2,opt,name=double,proto3" json:"double,omitempty"`
+	NewTab bool                   `protobuf:"varint,3,opt,name=new_tab,json=newTab,proto3" json:"new_tab,omitempty"`
+	// "left" when empty.
+	Button        string `protobuf:"bytes,4,opt,name=button,proto3" json:"button,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClickStep) Reset() {
+	*x = ClickStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClickStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClickStep) ProtoMessage() {}
+
+func (x *ClickStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClickStep.ProtoReflect.Descriptor instead.
+func (*ClickStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ClickStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *ClickStep) GetDouble() bool {
+	if x != nil {
+		return x.Double
+	}
+	return false
+}
+
+func (x *ClickStep) GetNewTab() bool {
+	if x != nil {
+		return x.NewTab
+	}
+	return false
+}
+
+func (x *ClickStep) GetButton() string {
+	if x != nil {
+		return x.Button
+	}
+	return ""
+}
+
+type DragStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Source        *Target                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	Destination   *Target                `protobuf:"bytes,2,opt,name=destination,proto3" json:"destination,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DragStep) Reset() {
+	*x = DragStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DragStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DragStep) ProtoMessage() {}
+
+func (x *DragStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DragStep.ProtoReflect.Descriptor instead.
+func (*DragStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *DragStep) GetSource() *Target {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *DragStep) GetDestination() *Target {
+	if x != nil {
+		return x.Destination
+	}
+	return nil
+}
+
+type MouseStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "move", "down", "up" or "wheel".
+	Action string `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	// A position for move, and a distance for wheel.
+	X             float64 `protobuf:"fixed64,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y             float64 `protobuf:"fixed64,3,opt,name=y,proto3" json:"y,omitempty"`
+	Button        string  `protobuf:"bytes,4,opt,name=button,proto3" json:"button,omitempty"`
+	Steps         uint32  `protobuf:"varint,5,opt,name=steps,proto3" json:"steps,omitempty"`
+	DurationMs    uint32  `protobuf:"varint,6,opt,name=duration_ms,json=durationMs,proto3" json:"duration_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MouseStep) Reset() {
+	*x = MouseStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MouseStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MouseStep) ProtoMessage() {}
+
+func (x *MouseStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MouseStep.ProtoReflect.Descriptor instead.
+func (*MouseStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *MouseStep) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *MouseStep) GetX() float64 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *MouseStep) GetY() float64 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *MouseStep) GetButton() string {
+	if x != nil {
+		return x.Button
+	}
+	return ""
+}
+
+func (x *MouseStep) GetSteps() uint32 {
+	if x != nil {
+		return x.Steps
+	}
+	return 0
+}
+
+func (x *MouseStep) GetDurationMs() uint32 {
+	if x != nil {
+		return x.DurationMs
+	}
+	return 0
+}
+
+type ScrollStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset for the page, or its main scrolling pane.
+	Target        *Target `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	X             int32   `protobuf:"varint,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y             int32   `protobuf:"varint,3,opt,name=y,proto3" json:"y,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrollStep) Reset() {
+	*x = ScrollStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrollStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrollStep) ProtoMessage() {}
+
+func (x *ScrollStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrollStep.ProtoReflect.Descriptor instead.
+func (*ScrollStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ScrollStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *ScrollStep) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *ScrollStep) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+type TextStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset for the focused element.
+	Target        *Target `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Text          string  `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TextStep) Reset() {
+	*x = TextStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TextStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TextStep) ProtoMessage() {}
+
+func (x *TextStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TextStep.ProtoReflect.Descriptor instead.
+func (*TextStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *TextStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *TextStep) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+type KeyStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A key or a chord, such as "Control+a".
+	Chord         string `protobuf:"bytes,1,opt,name=chord,proto3" json:"chord,omitempty"`
+	Down          bool   `protobuf:"varint,2,opt,name=down,proto3" json:"down,omitempty"`
+	Up            bool   `protobuf:"varint,3,opt,name=up,proto3" json:"up,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KeyStep) Reset() {
+	*x = KeyStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KeyStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KeyStep) ProtoMessage() {}
+
+func (x *KeyStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KeyStep.ProtoReflect.Descriptor instead.
+func (*KeyStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *KeyStep) GetChord() string {
+	if x != nil {
+		return x.Chord
+	}
+	return ""
+}
+
+func (x *KeyStep) GetDown() bool {
+	if x != nil {
+		return x.Down
+	}
+	return false
+}
+
+func (x *KeyStep) GetUp() bool {
+	if x != nil {
+		return x.Up
+	}
+	return false
+}
+
+type SelectStep struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Target *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	// Values or labels.
+	Options       []string `protobuf:"bytes,2,rep,name=options,proto3" json:"options,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SelectStep) Reset() {
+	*x = SelectStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SelectStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SelectStep) ProtoMessage() {}
+
+func (x *SelectStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SelectStep.ProtoReflect.Descriptor instead.
+func (*SelectStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *SelectStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *SelectStep) GetOptions() []string {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+type CheckStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Target        *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Checked       bool                   `protobuf:"varint,2,opt,name=checked,proto3" json:"checked,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckStep) Reset() {
+	*x = CheckStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckStep) ProtoMessage() {}
+
+func (x *CheckStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckStep.ProtoReflect.Descriptor instead.
+func (*CheckStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *CheckStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *CheckStep) GetChecked() bool {
+	if x != nil {
+		return x.Checked
+	}
+	return false
+}
+
+type GetStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "text", "html", "value", "attr", "box", "styles", "count", "visible", "enabled" or "checked".
+	// Empty asks only for Acted.tab.
+	Property      string  `protobuf:"bytes,1,opt,name=property,proto3" json:"property,omitempty"`
+	Target        *Target `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	Attribute     string  `protobuf:"bytes,3,opt,name=attribute,proto3" json:"attribute,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStep) Reset() {
+	*x = GetStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStep) ProtoMessage() {}
+
+func (x *GetStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
+func (*GetStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *GetStep) GetProperty() string {
+	if x != nil {
+		return x.Property
+	}
+	return ""
+}
+
+func (x *GetStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *GetStep) GetAttribute() string {
+	if x != nil {
+		return x.Attribute
+	}
+	return ""
+}
+
+type EvalStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Script        string                 `protobuf:"bytes,1,opt,name=script,proto3" json:"script,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EvalStep) Reset() {
+	*x = EvalStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EvalStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EvalStep) ProtoMessage() {}
+
+func (x *EvalStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
+func (*EvalStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *EvalStep) GetScript() string {
+	if x != nil {
+		return x.Script
+	}
+	return ""
+}
+
+type WaitStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Until:
+	//
+	//	*WaitStep_Target
+	//	*WaitStep_Text
+	//	*WaitStep_Url
+	//	*WaitStep_Load
+	//	*WaitStep_Ms
+	Until isWaitStep_Until `protobuf_oneof:"until"`
+	// For a target or text: "visible", "hidden", "attached" or "detached".
+	State string `protobuf:"bytes,6,opt,name=state,proto3" json:"state,omitempty"`
+	// What is waited for, in words.
+	Description   string `protobuf:"bytes,7,opt,name=description,proto3" json:"description,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WaitStep) Reset() {
+	*x = WaitStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WaitStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WaitStep) ProtoMessage() {}
+
+func (x *WaitStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
+func (*WaitStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *WaitStep) GetUntil() isWaitStep_Until {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+func (x *WaitStep) GetTarget() *Target {
+	if x != nil {
+		if x, ok := x.Until.(*WaitStep_Target); ok {
+			return x.Target
+		}
+	}
+	return nil
+}
+
+func (x *WaitStep) GetText() string {
+	if x != nil {
+		if x, ok := x.Until.(*WaitStep_Text); ok {
+			return x.Text
+		}
+	}
+	return ""
+}
+
+func (x *WaitStep) GetUrl() string {
+	if x != nil {
+		if x, ok := x.Until.(*WaitStep_Url); ok {
+			return x.Url
+		}
+	}
+	return ""
+}
+
+func (x *WaitStep) GetLoad() string {
+	if x != nil {
+		if x, ok := x.Until.(*WaitStep_Load); ok {
+			return x.Load
+		}
+	}
+	return ""
+}
+
+func (x *WaitStep) GetMs() uint32 {
+	if x != nil {
+		if x, ok := x.Until.(*WaitStep_Ms); ok {
+			return x.Ms
+		}
+	}
+	return 0
+}
+
+func (x *WaitStep) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *WaitStep) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+type isWaitStep_Until interface {
+	isWaitStep_Until()
+}
+
+type WaitStep_Target struct {
+	Target *Target `protobuf:"bytes,1,opt,name=target,proto3,oneof"`
+}
+
+type WaitStep_Text struct {
+	Text string `protobuf:"bytes,2,opt,name=text,proto3,oneof"`
+}
+
+type WaitStep_Url struct {
+	// A regular expression.
+	Url string `protobuf:"bytes,3,opt,name=url,proto3,oneof"`
+}
+
+type WaitStep_Load struct {
+	// "load", "domcontentloaded" or "networkidle".
+	Load string `protobuf:"bytes,4,opt,name=load,proto3,oneof"`
+}
+
+type WaitStep_Ms struct {
+	Ms uint32 `protobuf:"varint,5,opt,name=ms,proto3,oneof"`
+}
+
+func (*WaitStep_Target) isWaitStep_Until() {}
+
+func (*WaitStep_Text) isWaitStep_Until() {}
+
+func (*WaitStep_Url) isWaitStep_Until() {}
+
+func (*WaitStep_Load) isWaitStep_Until() {}
+
+func (*WaitStep_Ms) isWaitStep_Until() {}
+
+type ListTabsStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Includes the user's own tabs.
+	All           bool `protobuf:"varint,1,opt,name=all,proto3" json:"all,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTabsStep) Reset() {
+	*x = ListTabsStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTabsStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTabsStep) ProtoMessage() {}
+
+func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
+func (*ListTabsStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *ListTabsStep) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+type NewTabStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Label         string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NewTabStep) Reset() {
+	*x = NewTabStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NewTabStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NewTabStep) ProtoMessage() {}
+
+func (x *NewTabStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
+func (*NewTabStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *NewTabStep) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *NewTabStep) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+type TabStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An id or a label. Empty for the current tab.
+	Tab           string `protobuf:"bytes,1,opt,name=tab,proto3" json:"tab,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TabStep) Reset() {
+	*x = TabStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TabStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TabStep) ProtoMessage() {}
+
+func (x *TabStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
+func (*TabStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *TabStep) GetTab() string {
+	if x != nil {
+		return x.Tab
+	}
+	return ""
+}
+
+type FrameStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset for the main frame. What was given is also tried as a frame's name or URL.
+	Target        *Target `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FrameStep) Reset() {
+	*x = FrameStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FrameStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FrameStep) ProtoMessage() {}
+
+func (x *FrameStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
+func (*FrameStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *FrameStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+type DialogStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "accept", "dismiss" or "status".
+	Action        string  `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	Text          *string `protobuf:"bytes,2,opt,name=text,proto3,oneof" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DialogStep) Reset() {
+	*x = DialogStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DialogStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DialogStep) ProtoMessage() {}
+
+func (x *DialogStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
+func (*DialogStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *DialogStep) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *DialogStep) GetText() string {
+	if x != nil && x.Text != nil {
+		return *x.Text
+	}
+	return ""
+}
+
 var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\"\x05\n" +
-	"\x03Act\"\a\n" +
-	"\x05ActedB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"tabwire.v1\"\xd9\v\n" +
+	"\x03Act\x12\x1f\n" +
+	"\vpatience_ms\x18\x01 \x01(\rR\n" +
+	"patienceMs\x12*\n" +
+	"\x04open\x18\x02 \x01(\v2\x14.tabwire.v1.OpenStepH\x00R\x04open\x123\n" +
+	"\ahistory\x18\x03 \x01(\v2\x17.tabwire.v1.HistoryStepH\x00R\ahistory\x12-\n" +
+	"\x05close\x18\x04 \x01(\v2\x15.tabwire.v1.CloseStepH\x00R\x05close\x123\n" +
+	"\acapture\x18\x05 \x01(\v2\x17.tabwire.v1.CaptureStepH\x00R\acapture\x126\n" +
+	"\bsnapshot\x18\x06 \x01(\v2\x18.tabwire.v1.SnapshotStepH\x00R\bsnapshot\x12-\n" +
+	"\x05click\x18\n" +
+	" \x01(\v2\x15.tabwire.v1.ClickStepH\x00R\x05click\x12.\n" +
+	"\x05hover\x18\v \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\x05hover\x12*\n" +
+	"\x04drag\x18\f \x01(\v2\x14.tabwire.v1.DragStepH\x00R\x04drag\x12-\n" +
+	"\x05mouse\x18\r \x01(\v2\x15.tabwire.v1.MouseStepH\x00R\x05mouse\x120\n" +
+	"\x06scroll\x18\x0e \x01(\v2\x16.tabwire.v1.ScrollStepH\x00R\x06scroll\x120\n" +
+	"\x06reveal\x18\x0f \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\x06reveal\x126\n" +
+	"\thighlight\x18\x10 \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\thighlight\x12.\n" +
+	"\x05focus\x18\x14 \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\x05focus\x12*\n" +
+	"\x04fill\x18\x15 \x01(\v2\x14.tabwire.v1.TextStepH\x00R\x04fill\x12*\n" +
+	"\x04type\x18\x16 \x01(\v2\x14.tabwire.v1.TextStepH\x00R\x04type\x12.\n" +
+	"\x06insert\x18\x17 \x01(\v2\x14.tabwire.v1.TextStepH\x00R\x06insert\x12'\n" +
+	"\x03key\x18\x18 \x01(\v2\x13.tabwire.v1.KeyStepH\x00R\x03key\x120\n" +
+	"\x06select\x18\x19 \x01(\v2\x16.tabwire.v1.SelectStepH\x00R\x06select\x12-\n" +
+	"\x05check\x18\x1a \x01(\v2\x15.tabwire.v1.CheckStepH\x00R\x05check\x12'\n" +
+	"\x03get\x18\x1e \x01(\v2\x13.tabwire.v1.GetStepH\x00R\x03get\x12*\n" +
+	"\x04eval\x18\x1f \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04eval\x12*\n" +
+	"\x04wait\x18  \x01(\v2\x14.tabwire.v1.WaitStepH\x00R\x04wait\x12*\n" +
+	"\x04poll\x18! \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04poll\x127\n" +
+	"\tlist_tabs\x18( \x01(\v2\x18.tabwire.v1.ListTabsStepH\x00R\blistTabs\x121\n" +
+	"\anew_tab\x18) \x01(\v2\x16.tabwire.v1.NewTabStepH\x00R\x06newTab\x124\n" +
+	"\n" +
+	"switch_tab\x18* \x01(\v2\x13.tabwire.v1.TabStepH\x00R\tswitchTab\x122\n" +
+	"\tclose_tab\x18+ \x01(\v2\x13.tabwire.v1.TabStepH\x00R\bcloseTab\x120\n" +
+	"\bkeep_tab\x18, \x01(\v2\x13.tabwire.v1.TabStepH\x00R\akeepTab\x12-\n" +
+	"\x05frame\x18- \x01(\v2\x15.tabwire.v1.FrameStepH\x00R\x05frame\x120\n" +
+	"\x06dialog\x18. \x01(\v2\x16.tabwire.v1.DialogStepH\x00R\x06dialogB\x06\n" +
+	"\x04step\"\xfc\x01\n" +
+	"\x05Acted\x12'\n" +
+	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
+	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x12\n" +
+	"\x04json\x18\x03 \x01(\tR\x04json\x12\x18\n" +
+	"\asubject\x18\x04 \x01(\tR\asubject\x12\x12\n" +
+	"\x04note\x18\x05 \x01(\tR\x04note\x12*\n" +
+	"\x05nodes\x18\x06 \x03(\v2\x14.tabwire.v1.PageNodeR\x05nodes\x12)\n" +
+	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\"\x8b\x03\n" +
+	"\x06Target\x12\x14\n" +
+	"\x05given\x18\x01 \x01(\tR\x05given\x12\x12\n" +
+	"\x03ref\x18\x02 \x01(\rH\x00R\x03ref\x12\x12\n" +
+	"\x03css\x18\x03 \x01(\tH\x00R\x03css\x12\x16\n" +
+	"\x05xpath\x18\x04 \x01(\tH\x00R\x05xpath\x12\x14\n" +
+	"\x04text\x18\x05 \x01(\tH\x00R\x04text\x12\x16\n" +
+	"\x05plain\x18\x06 \x01(\tH\x00R\x05plain\x12\x14\n" +
+	"\x04role\x18\a \x01(\tH\x00R\x04role\x12\x16\n" +
+	"\x05label\x18\b \x01(\tH\x00R\x05label\x12\"\n" +
+	"\vplaceholder\x18\t \x01(\tH\x00R\vplaceholder\x12\x12\n" +
+	"\x03alt\x18\n" +
+	" \x01(\tH\x00R\x03alt\x12\x16\n" +
+	"\x05title\x18\v \x01(\tH\x00R\x05title\x12\x18\n" +
+	"\x06testid\x18\f \x01(\tH\x00R\x06testid\x12\x16\n" +
+	"\x05field\x18\r \x01(\tH\x00R\x05field\x12\x12\n" +
+	"\x04name\x18\x0e \x01(\tR\x04name\x12\x14\n" +
+	"\x05exact\x18\x0f \x01(\bR\x05exact\x12\x15\n" +
+	"\x03nth\x18\x10 \x01(\x05H\x01R\x03nth\x88\x01\x01B\x04\n" +
+	"\x02byB\x06\n" +
+	"\x04_nth\"\x9b\x02\n" +
+	"\bPageNode\x12\x14\n" +
+	"\x05depth\x18\x01 \x01(\rR\x05depth\x12\x12\n" +
+	"\x04role\x18\x02 \x01(\tR\x04role\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x16\n" +
+	"\x06states\x18\x04 \x03(\tR\x06states\x12\x10\n" +
+	"\x03ref\x18\x05 \x01(\rR\x03ref\x12\x14\n" +
+	"\x05value\x18\x06 \x01(\tR\x05value\x12\x10\n" +
+	"\x03url\x18\a \x01(\tR\x03url\x12\x18\n" +
+	"\acontext\x18\b \x01(\tR\acontext\x12\x1c\n" +
+	"\tclickable\x18\t \x01(\tR\tclickable\x12.\n" +
+	"\x06region\x18\n" +
+	" \x01(\x0e2\x16.tabwire.v1.PageRegionR\x06region\x12\x17\n" +
+	"\ain_view\x18\v \x01(\bR\x06inView\"\x87\x01\n" +
+	"\tDrivenTab\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\x12\x10\n" +
+	"\x03url\x18\x03 \x01(\tR\x03url\x12\x14\n" +
+	"\x05title\x18\x04 \x01(\tR\x05title\x12\x18\n" +
+	"\acurrent\x18\x05 \x01(\bR\acurrent\x12\x12\n" +
+	"\x04kept\x18\x06 \x01(\bR\x04kept\"\x9d\x03\n" +
+	"\vPageChanges\x12:\n" +
+	"\n" +
+	"navigation\x18\x01 \x01(\v2\x1a.tabwire.v1.PageNavigationR\n" +
+	"navigation\x12.\n" +
+	"\x06dialog\x18\x02 \x01(\v2\x16.tabwire.v1.PageDialogR\x06dialog\x122\n" +
+	"\banswered\x18\x03 \x03(\v2\x16.tabwire.v1.PageDialogR\banswered\x12-\n" +
+	"\x06opened\x18\x04 \x03(\v2\x15.tabwire.v1.DrivenTabR\x06opened\x12\x16\n" +
+	"\x06closed\x18\x05 \x03(\tR\x06closed\x12\x1c\n" +
+	"\tdownloads\x18\x06 \x03(\tR\tdownloads\x12\x16\n" +
+	"\x06errors\x18\a \x03(\tR\x06errors\x120\n" +
+	"\bappeared\x18\b \x03(\v2\x14.tabwire.v1.PageNodeR\bappeared\x12#\n" +
+	"\rmore_appeared\x18\t \x01(\rR\fmoreAppeared\x12\x1a\n" +
+	"\bvanished\x18\n" +
+	" \x01(\rR\bvanished\"\x83\x01\n" +
+	"\x0ePageNavigation\x12\x16\n" +
+	"\x06status\x18\x01 \x01(\rR\x06status\x12\x14\n" +
+	"\x05error\x18\x02 \x01(\tR\x05error\x12#\n" +
+	"\rsame_document\x18\x03 \x01(\bR\fsameDocument\x12\x1e\n" +
+	"\n" +
+	"unfinished\x18\x04 \x01(\bR\n" +
+	"unfinished\"a\n" +
+	"\n" +
+	"PageDialog\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12%\n" +
+	"\x0edefault_prompt\x18\x03 \x01(\tR\rdefaultPrompt\"\x1c\n" +
+	"\bOpenStep\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\"#\n" +
+	"\vHistoryStep\x12\x14\n" +
+	"\x05delta\x18\x01 \x01(\x05R\x05delta\"\v\n" +
+	"\tCloseStep\"\r\n" +
+	"\vCaptureStep\"\x82\x01\n" +
+	"\fSnapshotStep\x12 \n" +
+	"\vinteractive\x18\x01 \x01(\bR\vinteractive\x12\x12\n" +
+	"\x04urls\x18\x02 \x01(\bR\x04urls\x12(\n" +
+	"\x05scope\x18\x03 \x01(\v2\x12.tabwire.v1.TargetR\x05scope\x12\x12\n" +
+	"\x04only\x18\x04 \x01(\tR\x04only\"8\n" +
+	"\n" +
+	"TargetStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"\x80\x01\n" +
+	"\tClickStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x16\n" +
+	"\x06double\x18\x02 \x01(\bR\x06double\x12\x17\n" +
+	"\anew_tab\x18\x03 \x01(\bR\x06newTab\x12\x16\n" +
+	"\x06button\x18\x04 \x01(\tR\x06button\"l\n" +
+	"\bDragStep\x12*\n" +
+	"\x06source\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06source\x124\n" +
+	"\vdestination\x18\x02 \x01(\v2\x12.tabwire.v1.TargetR\vdestination\"\x8e\x01\n" +
+	"\tMouseStep\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12\f\n" +
+	"\x01x\x18\x02 \x01(\x01R\x01x\x12\f\n" +
+	"\x01y\x18\x03 \x01(\x01R\x01y\x12\x16\n" +
+	"\x06button\x18\x04 \x01(\tR\x06button\x12\x14\n" +
+	"\x05steps\x18\x05 \x01(\rR\x05steps\x12\x1f\n" +
+	"\vduration_ms\x18\x06 \x01(\rR\n" +
+	"durationMs\"T\n" +
+	"\n" +
+	"ScrollStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\f\n" +
+	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +
+	"\x01y\x18\x03 \x01(\x05R\x01y\"J\n" +
+	"\bTextStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"C\n" +
+	"\aKeyStep\x12\x14\n" +
+	"\x05chord\x18\x01 \x01(\tR\x05chord\x12\x12\n" +
+	"\x04down\x18\x02 \x01(\bR\x04down\x12\x0e\n" +
+	"\x02up\x18\x03 \x01(\bR\x02up\"R\n" +
+	"\n" +
+	"SelectStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x18\n" +
+	"\aoptions\x18\x02 \x03(\tR\aoptions\"Q\n" +
+	"\tCheckStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x18\n" +
+	"\achecked\x18\x02 \x01(\bR\achecked\"o\n" +
+	"\aGetStep\x12\x1a\n" +
+	"\bproperty\x18\x01 \x01(\tR\bproperty\x12*\n" +
+	"\x06target\x18\x02 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x1c\n" +
+	"\tattribute\x18\x03 \x01(\tR\tattribute\"\"\n" +
+	"\bEvalStep\x12\x16\n" +
+	"\x06script\x18\x01 \x01(\tR\x06script\"\xcb\x01\n" +
+	"\bWaitStep\x12,\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetH\x00R\x06target\x12\x14\n" +
+	"\x04text\x18\x02 \x01(\tH\x00R\x04text\x12\x12\n" +
+	"\x03url\x18\x03 \x01(\tH\x00R\x03url\x12\x14\n" +
+	"\x04load\x18\x04 \x01(\tH\x00R\x04load\x12\x10\n" +
+	"\x02ms\x18\x05 \x01(\rH\x00R\x02ms\x12\x14\n" +
+	"\x05state\x18\x06 \x01(\tR\x05state\x12 \n" +
+	"\vdescription\x18\a \x01(\tR\vdescriptionB\a\n" +
+	"\x05until\" \n" +
+	"\fListTabsStep\x12\x10\n" +
+	"\x03all\x18\x01 \x01(\bR\x03all\"4\n" +
+	"\n" +
+	"NewTabStep\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\"\x1b\n" +
+	"\aTabStep\x12\x10\n" +
+	"\x03tab\x18\x01 \x01(\tR\x03tab\"7\n" +
+	"\tFrameStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"F\n" +
+	"\n" +
+	"DialogStep\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12\x17\n" +
+	"\x04text\x18\x02 \x01(\tH\x00R\x04text\x88\x01\x01B\a\n" +
+	"\x05_text*o\n" +
+	"\n" +
+	"PageRegion\x12\x1b\n" +
+	"\x17PAGE_REGION_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10PAGE_REGION_MAIN\x10\x01\x12\x16\n" +
+	"\x12PAGE_REGION_DIALOG\x10\x02\x12\x16\n" +
+	"\x12PAGE_REGION_MARGIN\x10\x03B\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_act_proto_rawDescOnce sync.Once
@@ -115,17 +2936,99 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_act_proto_rawDescData
 }
 
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_tabwire_v1_act_proto_goTypes = []any{
-	(*Act)(nil),   // 0: tabwire.v1.Act
-	(*Acted)(nil), // 1: tabwire.v1.Acted
+	(PageRegion)(0),        // 0: tabwire.v1.PageRegion
+	(*Act)(nil),            // 1: tabwire.v1.Act
+	(*Acted)(nil),          // 2: tabwire.v1.Acted
+	(*Target)(nil),         // 3: tabwire.v1.Target
+	(*PageNode)(nil),       // 4: tabwire.v1.PageNode
+	(*DrivenTab)(nil),      // 5: tabwire.v1.DrivenTab
+	(*PageChanges)(nil),    // 6: tabwire.v1.PageChanges
+	(*PageNavigation)(nil), // 7: tabwire.v1.PageNavigation
+	(*PageDialog)(nil),     // 8: tabwire.v1.PageDialog
+	(*OpenStep)(nil),       // 9: tabwire.v1.OpenStep
+	(*HistoryStep)(nil),    // 10: tabwire.v1.HistoryStep
+	(*CloseStep)(nil),      // 11: tabwire.v1.CloseStep
+	(*CaptureStep)(nil),    // 12: tabwire.v1.CaptureStep
+	(*SnapshotStep)(nil),   // 13: tabwire.v1.SnapshotStep
+	(*TargetStep)(nil),     // 14: tabwire.v1.TargetStep
+	(*ClickStep)(nil),      // 15: tabwire.v1.ClickStep
+	(*DragStep)(nil),       // 16: tabwire.v1.DragStep
+	(*MouseStep)(nil),      // 17: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),     // 18: tabwire.v1.ScrollStep
+	(*TextStep)(nil),       // 19: tabwire.v1.TextStep
+	(*KeyStep)(nil),        // 20: tabwire.v1.KeyStep
+	(*SelectStep)(nil),     // 21: tabwire.v1.SelectStep
+	(*CheckStep)(nil),      // 22: tabwire.v1.CheckStep
+	(*GetStep)(nil),        // 23: tabwire.v1.GetStep
+	(*EvalStep)(nil),       // 24: tabwire.v1.EvalStep
+	(*WaitStep)(nil),       // 25: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),   // 26: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),     // 27: tabwire.v1.NewTabStep
+	(*TabStep)(nil),        // 28: tabwire.v1.TabStep
+	(*FrameStep)(nil),      // 29: tabwire.v1.FrameStep
+	(*DialogStep)(nil),     // 30: tabwire.v1.DialogStep
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	9,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
+	10, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
+	11, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
+	12, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
+	13, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
+	15, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
+	14, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.TargetStep
+	16, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
+	17, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
+	18, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
+	14, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
+	14, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
+	14, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
+	19, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
+	19, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
+	19, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
+	20, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
+	21, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
+	22, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
+	23, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	24, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	25, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	24, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	26, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	27, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	28, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	28, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	28, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	29, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	30, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	5,  // 30: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	6,  // 31: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	4,  // 32: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	5,  // 33: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	0,  // 34: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	7,  // 35: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	8,  // 36: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	8,  // 37: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	5,  // 38: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	4,  // 39: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	3,  // 40: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	3,  // 41: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	3,  // 42: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	3,  // 43: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	3,  // 44: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	3,  // 45: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	3,  // 46: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	3,  // 47: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	3,  // 48: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	3,  // 49: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	3,  // 50: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	3,  // 51: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	52, // [52:52] is the sub-list for method output_type
+	52, // [52:52] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -133,18 +3036,73 @@ func file_tabwire_v1_act_proto_init() {
 	if File_tabwire_v1_act_proto != nil {
 		return
 	}
+	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
+		(*Act_Open)(nil),
+		(*Act_History)(nil),
+		(*Act_Close)(nil),
+		(*Act_Capture)(nil),
+		(*Act_Snapshot)(nil),
+		(*Act_Click)(nil),
+		(*Act_Hover)(nil),
+		(*Act_Drag)(nil),
+		(*Act_Mouse)(nil),
+		(*Act_Scroll)(nil),
+		(*Act_Reveal)(nil),
+		(*Act_Highlight)(nil),
+		(*Act_Focus)(nil),
+		(*Act_Fill)(nil),
+		(*Act_Type)(nil),
+		(*Act_Insert)(nil),
+		(*Act_Key)(nil),
+		(*Act_Select)(nil),
+		(*Act_Check)(nil),
+		(*Act_Get)(nil),
+		(*Act_Eval)(nil),
+		(*Act_Wait)(nil),
+		(*Act_Poll)(nil),
+		(*Act_ListTabs)(nil),
+		(*Act_NewTab)(nil),
+		(*Act_SwitchTab)(nil),
+		(*Act_CloseTab)(nil),
+		(*Act_KeepTab)(nil),
+		(*Act_Frame)(nil),
+		(*Act_Dialog)(nil),
+	}
+	file_tabwire_v1_act_proto_msgTypes[2].OneofWrappers = []any{
+		(*Target_Ref)(nil),
+		(*Target_Css)(nil),
+		(*Target_Xpath)(nil),
+		(*Target_Text)(nil),
+		(*Target_Plain)(nil),
+		(*Target_Role)(nil),
+		(*Target_Label)(nil),
+		(*Target_Placeholder)(nil),
+		(*Target_Alt)(nil),
+		(*Target_Title)(nil),
+		(*Target_Testid)(nil),
+		(*Target_Field)(nil),
+	}
+	file_tabwire_v1_act_proto_msgTypes[24].OneofWrappers = []any{
+		(*WaitStep_Target)(nil),
+		(*WaitStep_Text)(nil),
+		(*WaitStep_Url)(nil),
+		(*WaitStep_Load)(nil),
+		(*WaitStep_Ms)(nil),
+	}
+	file_tabwire_v1_act_proto_msgTypes[29].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   2,
+			NumEnums:      1,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_tabwire_v1_act_proto_goTypes,
 		DependencyIndexes: file_tabwire_v1_act_proto_depIdxs,
+		EnumInfos:         file_tabwire_v1_act_proto_enumTypes,
 		MessageInfos:      file_tabwire_v1_act_proto_msgTypes,
 	}.Build()
 	File_tabwire_v1_act_proto = out.File

@@ -2,30 +2,381 @@
 // @generated from file tabwire/v1/act.proto (package tabwire.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSIFCgNBY3QiBwoFQWN0ZWRCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLpCQoDQWN0EhMKC3BhdGllbmNlX21zGAEgASgNEiQKBG9wZW4YAiABKAsyFC50YWJ3aXJlLnYxLk9wZW5TdGVwSAASKgoHaGlzdG9yeRgDIAEoCzIXLnRhYndpcmUudjEuSGlzdG9yeVN0ZXBIABImCgVjbG9zZRgEIAEoCzIVLnRhYndpcmUudjEuQ2xvc2VTdGVwSAASKgoHY2FwdHVyZRgFIAEoCzIXLnRhYndpcmUudjEuQ2FwdHVyZVN0ZXBIABIsCghzbmFwc2hvdBgGIAEoCzIYLnRhYndpcmUudjEuU25hcHNob3RTdGVwSAASJgoFY2xpY2sYCiABKAsyFS50YWJ3aXJlLnYxLkNsaWNrU3RlcEgAEicKBWhvdmVyGAsgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZHJhZxgMIAEoCzIULnRhYndpcmUudjEuRHJhZ1N0ZXBIABImCgVtb3VzZRgNIAEoCzIVLnRhYndpcmUudjEuTW91c2VTdGVwSAASKAoGc2Nyb2xsGA4gASgLMhYudGFid2lyZS52MS5TY3JvbGxTdGVwSAASKAoGcmV2ZWFsGA8gASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASKwoJaGlnaGxpZ2h0GBAgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJwoFZm9jdXMYFCABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRmaWxsGBUgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiQKBHR5cGUYFiABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJgoGaW5zZXJ0GBcgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiIKA2tleRgYIAEoCzITLnRhYndpcmUudjEuS2V5U3RlcEgAEigKBnNlbGVjdBgZIAEoCzIWLnRhYndpcmUudjEuU2VsZWN0U3RlcEgAEiYKBWNoZWNrGBogASgLMhUudGFid2lyZS52MS5DaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSABCBgoEc3RlcCLMAQoFQWN0ZWQSIgoDdGFiGAEgASgLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISKAoHY2hhbmdlcxgCIAEoCzIXLnRhYndpcmUudjEuUGFnZUNoYW5nZXMSDAoEanNvbhgDIAEoCRIPCgdzdWJqZWN0GAQgASgJEgwKBG5vdGUYBSABKAkSIwoFbm9kZXMYBiADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEiMKBHRhYnMYByADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYiKfAgoGVGFyZ2V0Eg0KBWdpdmVuGAEgASgJEg0KA3JlZhgCIAEoDUgAEg0KA2NzcxgDIAEoCUgAEg8KBXhwYXRoGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg8KBXBsYWluGAYgASgJSAASDgoEcm9sZRgHIAEoCUgAEg8KBWxhYmVsGAggASgJSAASFQoLcGxhY2Vob2xkZXIYCSABKAlIABINCgNhbHQYCiABKAlIABIPCgV0aXRsZRgLIAEoCUgAEhAKBnRlc3RpZBgMIAEoCUgAEg8KBWZpZWxkGA0gASgJSAASDAoEbmFtZRgOIAEoCRINCgVleGFjdBgPIAEoCBIQCgNudGgYECABKAVIAYgBAUIECgJieUIGCgRfbnRoIssBCghQYWdlTm9kZRINCgVkZXB0aBgBIAEoDRIMCgRyb2xlGAIgASgJEgwKBG5hbWUYAyABKAkSDgoGc3RhdGVzGAQgAygJEgsKA3JlZhgFIAEoDRINCgV2YWx1ZRgGIAEoCRILCgN1cmwYByABKAkSDwoHY29udGV4dBgIIAEoCRIRCgljbGlja2FibGUYCSABKAkSJgoGcmVnaW9uGAogASgOMhYudGFid2lyZS52MS5QYWdlUmVnaW9uEg8KB2luX3ZpZXcYCyABKAgiYQoJRHJpdmVuVGFiEgoKAmlkGAEgASgJEg0KBWxhYmVsGAIgASgJEgsKA3VybBgDIAEoCRINCgV0aXRsZRgEIAEoCRIPCgdjdXJyZW50GAUgASgIEgwKBGtlcHQYBiABKAgiugIKC1BhZ2VDaGFuZ2VzEi4KCm5hdmlnYXRpb24YASABKAsyGi50YWJ3aXJlLnYxLlBhZ2VOYXZpZ2F0aW9uEiYKBmRpYWxvZxgCIAEoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIoCghhbnN3ZXJlZBgDIAMoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIlCgZvcGVuZWQYBCADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIOCgZjbG9zZWQYBSADKAkSEQoJZG93bmxvYWRzGAYgAygJEg4KBmVycm9ycxgHIAMoCRImCghhcHBlYXJlZBgIIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSFQoNbW9yZV9hcHBlYXJlZBgJIAEoDRIQCgh2YW5pc2hlZBgKIAEoDSJaCg5QYWdlTmF2aWdhdGlvbhIOCgZzdGF0dXMYASABKA0SDQoFZXJyb3IYAiABKAkSFQoNc2FtZV9kb2N1bWVudBgDIAEoCBISCgp1bmZpbmlzaGVkGAQgASgIIkMKClBhZ2VEaWFsb2cSDAoEdHlwZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEhYKDmRlZmF1bHRfcHJvbXB0GAMgASgJIhcKCE9wZW5TdGVwEgsKA3VybBgBIAEoCSIcCgtIaXN0b3J5U3RlcBINCgVkZWx0YRgBIAEoBSILCglDbG9zZVN0ZXAiDQoLQ2FwdHVyZVN0ZXAiYgoMU25hcHNob3RTdGVwEhMKC2ludGVyYWN0aXZlGAEgASgIEgwKBHVybHMYAiABKAgSIQoFc2NvcGUYAyABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRvbmx5GAQgASgJIjAKClRhcmdldFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiYAoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCSJXCghEcmFnU3RlcBIiCgZzb3VyY2UYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBInCgtkZXN0aW5hdGlvbhgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0ImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiUgoHR2V0U3RlcBIQCghwcm9wZXJ0eRgBIAEoCRIiCgZ0YXJnZXQYAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIRCglhdHRyaWJ1dGUYAyABKAkiGgoIRXZhbFN0ZXASDgoGc2NyaXB0GAEgASgJIpoBCghXYWl0U3RlcBIkCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldEgAEg4KBHRleHQYAiABKAlIABINCgN1cmwYAyABKAlIABIOCgRsb2FkGAQgASgJSAASDAoCbXMYBSABKA1IABINCgVzdGF0ZRgGIAEoCRITCgtkZXNjcmlwdGlvbhgHIAEoCUIHCgV1bnRpbCIbCgxMaXN0VGFic1N0ZXASCwoDYWxsGAEgASgIIigKCk5ld1RhYlN0ZXASCwoDdXJsGAEgASgJEg0KBWxhYmVsGAIgASgJIhYKB1RhYlN0ZXASCwoDdGFiGAEgASgJIi8KCUZyYW1lU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCI4CgpEaWFsb2dTdGVwEg4KBmFjdGlvbhgBIAEoCRIRCgR0ZXh0GAIgASgJSACIAQFCBwoFX3RleHQqbwoKUGFnZVJlZ2lvbhIbChdQQUdFX1JFR0lPTl9VTlNQRUNJRklFRBAAEhQKEFBBR0VfUkVHSU9OX01BSU4QARIWChJQQUdFX1JFR0lPTl9ESUFMT0cQAhIWChJQQUdFX1JFR0lPTl9NQVJHSU4QA0IVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM");
 
 /**
- * Act is one step in a tab that an agent session drives.
+ * Act is one step in the current tab of an agent session.
  *
  * @generated from message tabwire.v1.Act
  */
 export type Act = Message<"tabwire.v1.Act"> & {
+  /**
+   * How long the step waits for its target or condition. Zero leaves it to the step.
+   *
+   * @generated from field: uint32 patience_ms = 1;
+   */
+  patienceMs: number;
+
+  /**
+   * @generated from oneof tabwire.v1.Act.step
+   */
+  step: {
+    /**
+     * @generated from field: tabwire.v1.OpenStep open = 2;
+     */
+    value: OpenStep;
+    case: "open";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.HistoryStep history = 3;
+     */
+    value: HistoryStep;
+    case: "history";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.CloseStep close = 4;
+     */
+    value: CloseStep;
+    case: "close";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.CaptureStep capture = 5;
+     */
+    value: CaptureStep;
+    case: "capture";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.SnapshotStep snapshot = 6;
+     */
+    value: SnapshotStep;
+    case: "snapshot";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ClickStep click = 10;
+     */
+    value: ClickStep;
+    case: "click";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TargetStep hover = 11;
+     */
+    value: TargetStep;
+    case: "hover";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.DragStep drag = 12;
+     */
+    value: DragStep;
+    case: "drag";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.MouseStep mouse = 13;
+     */
+    value: MouseStep;
+    case: "mouse";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ScrollStep scroll = 14;
+     */
+    value: ScrollStep;
+    case: "scroll";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TargetStep reveal = 15;
+     */
+    value: TargetStep;
+    case: "reveal";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TargetStep highlight = 16;
+     */
+    value: TargetStep;
+    case: "highlight";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TargetStep focus = 20;
+     */
+    value: TargetStep;
+    case: "focus";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TextStep fill = 21;
+     */
+    value: TextStep;
+    case: "fill";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TextStep type = 22;
+     */
+    value: TextStep;
+    case: "type";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TextStep insert = 23;
+     */
+    value: TextStep;
+    case: "insert";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.KeyStep key = 24;
+     */
+    value: KeyStep;
+    case: "key";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.SelectStep select = 25;
+     */
+    value: SelectStep;
+    case: "select";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.CheckStep check = 26;
+     */
+    value: CheckStep;
+    case: "check";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.GetStep get = 30;
+     */
+    value: GetStep;
+    case: "get";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.EvalStep eval = 31;
+     */
+    value: EvalStep;
+    case: "eval";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.WaitStep wait = 32;
+     */
+    value: WaitStep;
+    case: "wait";
+  } | {
+    /**
+     * A wait for a script's value to become truthy.
+     *
+     * @generated from field: tabwire.v1.EvalStep poll = 33;
+     */
+    value: EvalStep;
+    case: "poll";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ListTabsStep list_tabs = 40;
+     */
+    value: ListTabsStep;
+    case: "listTabs";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.NewTabStep new_tab = 41;
+     */
+    value: NewTabStep;
+    case: "newTab";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TabStep switch_tab = 42;
+     */
+    value: TabStep;
+    case: "switchTab";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TabStep close_tab = 43;
+     */
+    value: TabStep;
+    case: "closeTab";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.TabStep keep_tab = 44;
+     */
+    value: TabStep;
+    case: "keepTab";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.FrameStep frame = 45;
+     */
+    value: FrameStep;
+    case: "frame";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.DialogStep dialog = 46;
+     */
+    value: DialogStep;
+    case: "dialog";
+  } | { case: undefined; value?: undefined };
 };
 
 /**
- * Act is one step in a tab that an agent session drives.
+ * Act is one step in the current tab of an agent session.
  *
  * @generated from message tabwire.v1.Act
  */
 export type ActJson = {
+  /**
+   * How long the step waits for its target or condition. Zero leaves it to the step.
+   *
+   * @generated from field: uint32 patience_ms = 1;
+   */
+  patienceMs?: number;
+
+  /**
+   * @generated from field: tabwire.v1.OpenStep open = 2;
+   */
+  open?: OpenStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.HistoryStep history = 3;
+   */
+  history?: HistoryStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.CloseStep close = 4;
+   */
+  close?: CloseStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.CaptureStep capture = 5;
+   */
+  capture?: CaptureStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.SnapshotStep snapshot = 6;
+   */
+  snapshot?: SnapshotStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ClickStep click = 10;
+   */
+  click?: ClickStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TargetStep hover = 11;
+   */
+  hover?: TargetStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.DragStep drag = 12;
+   */
+  drag?: DragStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.MouseStep mouse = 13;
+   */
+  mouse?: MouseStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ScrollStep scroll = 14;
+   */
+  scroll?: ScrollStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TargetStep reveal = 15;
+   */
+  reveal?: TargetStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TargetStep highlight = 16;
+   */
+  highlight?: TargetStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TargetStep focus = 20;
+   */
+  focus?: TargetStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TextStep fill = 21;
+   */
+  fill?: TextStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TextStep type = 22;
+   */
+  type?: TextStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TextStep insert = 23;
+   */
+  insert?: TextStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.KeyStep key = 24;
+   */
+  key?: KeyStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.SelectStep select = 25;
+   */
+  select?: SelectStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.CheckStep check = 26;
+   */
+  check?: CheckStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.GetStep get = 30;
+   */
+  get?: GetStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.EvalStep eval = 31;
+   */
+  eval?: EvalStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.WaitStep wait = 32;
+   */
+  wait?: WaitStepJson;
+
+  /**
+   * A wait for a script's value to become truthy.
+   *
+   * @generated from field: tabwire.v1.EvalStep poll = 33;
+   */
+  poll?: EvalStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ListTabsStep list_tabs = 40;
+   */
+  listTabs?: ListTabsStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.NewTabStep new_tab = 41;
+   */
+  newTab?: NewTabStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TabStep switch_tab = 42;
+   */
+  switchTab?: TabStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TabStep close_tab = 43;
+   */
+  closeTab?: TabStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.TabStep keep_tab = 44;
+   */
+  keepTab?: TabStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.FrameStep frame = 45;
+   */
+  frame?: FrameStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.DialogStep dialog = 46;
+   */
+  dialog?: DialogStepJson;
 };
 
 /**
@@ -36,15 +387,103 @@ export const ActSchema: GenMessage<Act, {jsonType: ActJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_act, 0);
 
 /**
+ * Acted is the outcome of a step. Each step sets the fields that it has something for.
+ *
  * @generated from message tabwire.v1.Acted
  */
 export type Acted = Message<"tabwire.v1.Acted"> & {
+  /**
+   * The tab as the step left it.
+   *
+   * @generated from field: tabwire.v1.DrivenTab tab = 1;
+   */
+  tab?: DrivenTab | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.PageChanges changes = 2;
+   */
+  changes?: PageChanges | undefined;
+
+  /**
+   * The step's answer, as JSON.
+   *
+   * @generated from field: string json = 3;
+   */
+  json: string;
+
+  /**
+   * What was acted on, such as `button "Save"`.
+   *
+   * @generated from field: string subject = 4;
+   */
+  subject: string;
+
+  /**
+   * Something that the caller should know although the step succeeded.
+   *
+   * @generated from field: string note = 5;
+   */
+  note: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.PageNode nodes = 6;
+   */
+  nodes: PageNode[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
+   */
+  tabs: DrivenTab[];
 };
 
 /**
+ * Acted is the outcome of a step. Each step sets the fields that it has something for.
+ *
  * @generated from message tabwire.v1.Acted
  */
 export type ActedJson = {
+  /**
+   * The tab as the step left it.
+   *
+   * @generated from field: tabwire.v1.DrivenTab tab = 1;
+   */
+  tab?: DrivenTabJson;
+
+  /**
+   * @generated from field: tabwire.v1.PageChanges changes = 2;
+   */
+  changes?: PageChangesJson;
+
+  /**
+   * The step's answer, as JSON.
+   *
+   * @generated from field: string json = 3;
+   */
+  json?: string;
+
+  /**
+   * What was acted on, such as `button "Save"`.
+   *
+   * @generated from field: string subject = 4;
+   */
+  subject?: string;
+
+  /**
+   * Something that the caller should know although the step succeeded.
+   *
+   * @generated from field: string note = 5;
+   */
+  note?: string;
+
+  /**
+   * @generated from field: repeated tabwire.v1.PageNode nodes = 6;
+   */
+  nodes?: PageNodeJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
+   */
+  tabs?: DrivenTabJson[];
 };
 
 /**
@@ -53,4 +492,1721 @@ export type ActedJson = {
  */
 export const ActedSchema: GenMessage<Acted, {jsonType: ActedJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_act, 1);
+
+/**
+ * Target names an element.
+ *
+ * @generated from message tabwire.v1.Target
+ */
+export type Target = Message<"tabwire.v1.Target"> & {
+  /**
+   * As the caller wrote it, for messages.
+   *
+   * @generated from field: string given = 1;
+   */
+  given: string;
+
+  /**
+   * @generated from oneof tabwire.v1.Target.by
+   */
+  by: {
+    /**
+     * @generated from field: uint32 ref = 2;
+     */
+    value: number;
+    case: "ref";
+  } | {
+    /**
+     * @generated from field: string css = 3;
+     */
+    value: string;
+    case: "css";
+  } | {
+    /**
+     * @generated from field: string xpath = 4;
+     */
+    value: string;
+    case: "xpath";
+  } | {
+    /**
+     * @generated from field: string text = 5;
+     */
+    value: string;
+    case: "text";
+  } | {
+    /**
+     * CSS or text, whichever the page has.
+     *
+     * @generated from field: string plain = 6;
+     */
+    value: string;
+    case: "plain";
+  } | {
+    /**
+     * @generated from field: string role = 7;
+     */
+    value: string;
+    case: "role";
+  } | {
+    /**
+     * @generated from field: string label = 8;
+     */
+    value: string;
+    case: "label";
+  } | {
+    /**
+     * @generated from field: string placeholder = 9;
+     */
+    value: string;
+    case: "placeholder";
+  } | {
+    /**
+     * @generated from field: string alt = 10;
+     */
+    value: string;
+    case: "alt";
+  } | {
+    /**
+     * @generated from field: string title = 11;
+     */
+    value: string;
+    case: "title";
+  } | {
+    /**
+     * @generated from field: string testid = 12;
+     */
+    value: string;
+    case: "testid";
+  } | {
+    /**
+     * A form field by its label, name, id or placeholder.
+     *
+     * @generated from field: string field = 13;
+     */
+    value: string;
+    case: "field";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * With role: the accessible name.
+   *
+   * @generated from field: string name = 14;
+   */
+  name: string;
+
+  /**
+   * Rules out matches by substring or in another case.
+   *
+   * @generated from field: bool exact = 15;
+   */
+  exact: boolean;
+
+  /**
+   * Picks one of several matches, from 0. Negative counts from the end.
+   *
+   * @generated from field: optional int32 nth = 16;
+   */
+  nth?: number | undefined;
+};
+
+/**
+ * Target names an element.
+ *
+ * @generated from message tabwire.v1.Target
+ */
+export type TargetJson = {
+  /**
+   * As the caller wrote it, for messages.
+   *
+   * @generated from field: string given = 1;
+   */
+  given?: string;
+
+  /**
+   * @generated from field: uint32 ref = 2;
+   */
+  ref?: number;
+
+  /**
+   * @generated from field: string css = 3;
+   */
+  css?: string;
+
+  /**
+   * @generated from field: string xpath = 4;
+   */
+  xpath?: string;
+
+  /**
+   * @generated from field: string text = 5;
+   */
+  text?: string;
+
+  /**
+   * CSS or text, whichever the page has.
+   *
+   * @generated from field: string plain = 6;
+   */
+  plain?: string;
+
+  /**
+   * @generated from field: string role = 7;
+   */
+  role?: string;
+
+  /**
+   * @generated from field: string label = 8;
+   */
+  label?: string;
+
+  /**
+   * @generated from field: string placeholder = 9;
+   */
+  placeholder?: string;
+
+  /**
+   * @generated from field: string alt = 10;
+   */
+  alt?: string;
+
+  /**
+   * @generated from field: string title = 11;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: string testid = 12;
+   */
+  testid?: string;
+
+  /**
+   * A form field by its label, name, id or placeholder.
+   *
+   * @generated from field: string field = 13;
+   */
+  field?: string;
+
+  /**
+   * With role: the accessible name.
+   *
+   * @generated from field: string name = 14;
+   */
+  name?: string;
+
+  /**
+   * Rules out matches by substring or in another case.
+   *
+   * @generated from field: bool exact = 15;
+   */
+  exact?: boolean;
+
+  /**
+   * Picks one of several matches, from 0. Negative counts from the end.
+   *
+   * @generated from field: optional int32 nth = 16;
+   */
+  nth?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.Target.
+ * Use `create(TargetSchema)` to create a new message.
+ */
+export const TargetSchema: GenMessage<Target, {jsonType: TargetJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 2);
+
+/**
+ * PageNode is one line of a snapshot.
+ *
+ * @generated from message tabwire.v1.PageNode
+ */
+export type PageNode = Message<"tabwire.v1.PageNode"> & {
+  /**
+   * @generated from field: uint32 depth = 1;
+   */
+  depth: number;
+
+  /**
+   * @generated from field: string role = 2;
+   */
+  role: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * Such as "level=1" or "checked=false".
+   *
+   * @generated from field: repeated string states = 4;
+   */
+  states: string[];
+
+  /**
+   * Zero for a node that cannot be a target.
+   *
+   * @generated from field: uint32 ref = 5;
+   */
+  ref: number;
+
+  /**
+   * @generated from field: string value = 6;
+   */
+  value: string;
+
+  /**
+   * @generated from field: string url = 7;
+   */
+  url: string;
+
+  /**
+   * The row or section that tells this control from its look-alikes.
+   *
+   * @generated from field: string context = 8;
+   */
+  context: string;
+
+  /**
+   * Why an element with no role counts as clickable.
+   *
+   * @generated from field: string clickable = 9;
+   */
+  clickable: string;
+
+  /**
+   * @generated from field: tabwire.v1.PageRegion region = 10;
+   */
+  region: PageRegion;
+
+  /**
+   * @generated from field: bool in_view = 11;
+   */
+  inView: boolean;
+};
+
+/**
+ * PageNode is one line of a snapshot.
+ *
+ * @generated from message tabwire.v1.PageNode
+ */
+export type PageNodeJson = {
+  /**
+   * @generated from field: uint32 depth = 1;
+   */
+  depth?: number;
+
+  /**
+   * @generated from field: string role = 2;
+   */
+  role?: string;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name?: string;
+
+  /**
+   * Such as "level=1" or "checked=false".
+   *
+   * @generated from field: repeated string states = 4;
+   */
+  states?: string[];
+
+  /**
+   * Zero for a node that cannot be a target.
+   *
+   * @generated from field: uint32 ref = 5;
+   */
+  ref?: number;
+
+  /**
+   * @generated from field: string value = 6;
+   */
+  value?: string;
+
+  /**
+   * @generated from field: string url = 7;
+   */
+  url?: string;
+
+  /**
+   * The row or section that tells this control from its look-alikes.
+   *
+   * @generated from field: string context = 8;
+   */
+  context?: string;
+
+  /**
+   * Why an element with no role counts as clickable.
+   *
+   * @generated from field: string clickable = 9;
+   */
+  clickable?: string;
+
+  /**
+   * @generated from field: tabwire.v1.PageRegion region = 10;
+   */
+  region?: PageRegionJson;
+
+  /**
+   * @generated from field: bool in_view = 11;
+   */
+  inView?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.PageNode.
+ * Use `create(PageNodeSchema)` to create a new message.
+ */
+export const PageNodeSchema: GenMessage<PageNode, {jsonType: PageNodeJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 3);
+
+/**
+ * @generated from message tabwire.v1.DrivenTab
+ */
+export type DrivenTab = Message<"tabwire.v1.DrivenTab"> & {
+  /**
+   * "t1" for a tab of the session; "u" and Chrome's number for one of the user's.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string label = 2;
+   */
+  label: string;
+
+  /**
+   * @generated from field: string url = 3;
+   */
+  url: string;
+
+  /**
+   * @generated from field: string title = 4;
+   */
+  title: string;
+
+  /**
+   * @generated from field: bool current = 5;
+   */
+  current: boolean;
+
+  /**
+   * The tab stays open when the session ends.
+   *
+   * @generated from field: bool kept = 6;
+   */
+  kept: boolean;
+};
+
+/**
+ * @generated from message tabwire.v1.DrivenTab
+ */
+export type DrivenTabJson = {
+  /**
+   * "t1" for a tab of the session; "u" and Chrome's number for one of the user's.
+   *
+   * @generated from field: string id = 1;
+   */
+  id?: string;
+
+  /**
+   * @generated from field: string label = 2;
+   */
+  label?: string;
+
+  /**
+   * @generated from field: string url = 3;
+   */
+  url?: string;
+
+  /**
+   * @generated from field: string title = 4;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: bool current = 5;
+   */
+  current?: boolean;
+
+  /**
+   * The tab stays open when the session ends.
+   *
+   * @generated from field: bool kept = 6;
+   */
+  kept?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.DrivenTab.
+ * Use `create(DrivenTabSchema)` to create a new message.
+ */
+export const DrivenTabSchema: GenMessage<DrivenTab, {jsonType: DrivenTabJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 4);
+
+/**
+ * PageChanges is what happened in the tab since the step before.
+ *
+ * @generated from message tabwire.v1.PageChanges
+ */
+export type PageChanges = Message<"tabwire.v1.PageChanges"> & {
+  /**
+   * @generated from field: tabwire.v1.PageNavigation navigation = 1;
+   */
+  navigation?: PageNavigation | undefined;
+
+  /**
+   * A dialog that blocks the page until it is answered.
+   *
+   * @generated from field: tabwire.v1.PageDialog dialog = 2;
+   */
+  dialog?: PageDialog | undefined;
+
+  /**
+   * Alerts and leave-page prompts, which are answered at once.
+   *
+   * @generated from field: repeated tabwire.v1.PageDialog answered = 3;
+   */
+  answered: PageDialog[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.DrivenTab opened = 4;
+   */
+  opened: DrivenTab[];
+
+  /**
+   * The ids of tabs that closed by themselves.
+   *
+   * @generated from field: repeated string closed = 5;
+   */
+  closed: string[];
+
+  /**
+   * The names of files that began to download.
+   *
+   * @generated from field: repeated string downloads = 6;
+   */
+  downloads: string[];
+
+  /**
+   * @generated from field: repeated string errors = 7;
+   */
+  errors: string[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.PageNode appeared = 8;
+   */
+  appeared: PageNode[];
+
+  /**
+   * How many more nodes appeared than are listed.
+   *
+   * @generated from field: uint32 more_appeared = 9;
+   */
+  moreAppeared: number;
+
+  /**
+   * How many controls are no longer shown.
+   *
+   * @generated from field: uint32 vanished = 10;
+   */
+  vanished: number;
+};
+
+/**
+ * PageChanges is what happened in the tab since the step before.
+ *
+ * @generated from message tabwire.v1.PageChanges
+ */
+export type PageChangesJson = {
+  /**
+   * @generated from field: tabwire.v1.PageNavigation navigation = 1;
+   */
+  navigation?: PageNavigationJson;
+
+  /**
+   * A dialog that blocks the page until it is answered.
+   *
+   * @generated from field: tabwire.v1.PageDialog dialog = 2;
+   */
+  dialog?: PageDialogJson;
+
+  /**
+   * Alerts and leave-page prompts, which are answered at once.
+   *
+   * @generated from field: repeated tabwire.v1.PageDialog answered = 3;
+   */
+  answered?: PageDialogJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.DrivenTab opened = 4;
+   */
+  opened?: DrivenTabJson[];
+
+  /**
+   * The ids of tabs that closed by themselves.
+   *
+   * @generated from field: repeated string closed = 5;
+   */
+  closed?: string[];
+
+  /**
+   * The names of files that began to download.
+   *
+   * @generated from field: repeated string downloads = 6;
+   */
+  downloads?: string[];
+
+  /**
+   * @generated from field: repeated string errors = 7;
+   */
+  errors?: string[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.PageNode appeared = 8;
+   */
+  appeared?: PageNodeJson[];
+
+  /**
+   * How many more nodes appeared than are listed.
+   *
+   * @generated from field: uint32 more_appeared = 9;
+   */
+  moreAppeared?: number;
+
+  /**
+   * How many controls are no longer shown.
+   *
+   * @generated from field: uint32 vanished = 10;
+   */
+  vanished?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.PageChanges.
+ * Use `create(PageChangesSchema)` to create a new message.
+ */
+export const PageChangesSchema: GenMessage<PageChanges, {jsonType: PageChangesJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 5);
+
+/**
+ * @generated from message tabwire.v1.PageNavigation
+ */
+export type PageNavigation = Message<"tabwire.v1.PageNavigation"> & {
+  /**
+   * Zero when no request was made.
+   *
+   * @generated from field: uint32 status = 1;
+   */
+  status: number;
+
+  /**
+   * Chrome's name for a failure, such as "net::ERR_NAME_NOT_RESOLVED".
+   *
+   * @generated from field: string error = 2;
+   */
+  error: string;
+
+  /**
+   * @generated from field: bool same_document = 3;
+   */
+  sameDocument: boolean;
+
+  /**
+   * @generated from field: bool unfinished = 4;
+   */
+  unfinished: boolean;
+};
+
+/**
+ * @generated from message tabwire.v1.PageNavigation
+ */
+export type PageNavigationJson = {
+  /**
+   * Zero when no request was made.
+   *
+   * @generated from field: uint32 status = 1;
+   */
+  status?: number;
+
+  /**
+   * Chrome's name for a failure, such as "net::ERR_NAME_NOT_RESOLVED".
+   *
+   * @generated from field: string error = 2;
+   */
+  error?: string;
+
+  /**
+   * @generated from field: bool same_document = 3;
+   */
+  sameDocument?: boolean;
+
+  /**
+   * @generated from field: bool unfinished = 4;
+   */
+  unfinished?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.PageNavigation.
+ * Use `create(PageNavigationSchema)` to create a new message.
+ */
+export const PageNavigationSchema: GenMessage<PageNavigation, {jsonType: PageNavigationJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 6);
+
+/**
+ * @generated from message tabwire.v1.PageDialog
+ */
+export type PageDialog = Message<"tabwire.v1.PageDialog"> & {
+  /**
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * @generated from field: string message = 2;
+   */
+  message: string;
+
+  /**
+   * @generated from field: string default_prompt = 3;
+   */
+  defaultPrompt: string;
+};
+
+/**
+ * @generated from message tabwire.v1.PageDialog
+ */
+export type PageDialogJson = {
+  /**
+   * @generated from field: string type = 1;
+   */
+  type?: string;
+
+  /**
+   * @generated from field: string message = 2;
+   */
+  message?: string;
+
+  /**
+   * @generated from field: string default_prompt = 3;
+   */
+  defaultPrompt?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.PageDialog.
+ * Use `create(PageDialogSchema)` to create a new message.
+ */
+export const PageDialogSchema: GenMessage<PageDialog, {jsonType: PageDialogJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 7);
+
+/**
+ * @generated from message tabwire.v1.OpenStep
+ */
+export type OpenStep = Message<"tabwire.v1.OpenStep"> & {
+  /**
+   * Empty only makes sure that the session has a tab.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+};
+
+/**
+ * @generated from message tabwire.v1.OpenStep
+ */
+export type OpenStepJson = {
+  /**
+   * Empty only makes sure that the session has a tab.
+   *
+   * @generated from field: string url = 1;
+   */
+  url?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.OpenStep.
+ * Use `create(OpenStepSchema)` to create a new message.
+ */
+export const OpenStepSchema: GenMessage<OpenStep, {jsonType: OpenStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 8);
+
+/**
+ * @generated from message tabwire.v1.HistoryStep
+ */
+export type HistoryStep = Message<"tabwire.v1.HistoryStep"> & {
+  /**
+   * -1 goes back, 1 forward, and 0 reloads.
+   *
+   * @generated from field: int32 delta = 1;
+   */
+  delta: number;
+};
+
+/**
+ * @generated from message tabwire.v1.HistoryStep
+ */
+export type HistoryStepJson = {
+  /**
+   * -1 goes back, 1 forward, and 0 reloads.
+   *
+   * @generated from field: int32 delta = 1;
+   */
+  delta?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.HistoryStep.
+ * Use `create(HistoryStepSchema)` to create a new message.
+ */
+export const HistoryStepSchema: GenMessage<HistoryStep, {jsonType: HistoryStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 9);
+
+/**
+ * CloseStep closes the session's tabs and lets go of those that are kept or the user's.
+ *
+ * @generated from message tabwire.v1.CloseStep
+ */
+export type CloseStep = Message<"tabwire.v1.CloseStep"> & {
+};
+
+/**
+ * CloseStep closes the session's tabs and lets go of those that are kept or the user's.
+ *
+ * @generated from message tabwire.v1.CloseStep
+ */
+export type CloseStepJson = {
+};
+
+/**
+ * Describes the message tabwire.v1.CloseStep.
+ * Use `create(CloseStepSchema)` to create a new message.
+ */
+export const CloseStepSchema: GenMessage<CloseStep, {jsonType: CloseStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 10);
+
+/**
+ * CaptureStep answers with the rendered HTML.
+ *
+ * @generated from message tabwire.v1.CaptureStep
+ */
+export type CaptureStep = Message<"tabwire.v1.CaptureStep"> & {
+};
+
+/**
+ * CaptureStep answers with the rendered HTML.
+ *
+ * @generated from message tabwire.v1.CaptureStep
+ */
+export type CaptureStepJson = {
+};
+
+/**
+ * Describes the message tabwire.v1.CaptureStep.
+ * Use `create(CaptureStepSchema)` to create a new message.
+ */
+export const CaptureStepSchema: GenMessage<CaptureStep, {jsonType: CaptureStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 11);
+
+/**
+ * @generated from message tabwire.v1.SnapshotStep
+ */
+export type SnapshotStep = Message<"tabwire.v1.SnapshotStep"> & {
+  /**
+   * Only controls, headings and frames.
+   *
+   * @generated from field: bool interactive = 1;
+   */
+  interactive: boolean;
+
+  /**
+   * @generated from field: bool urls = 2;
+   */
+  urls: boolean;
+
+  /**
+   * @generated from field: tabwire.v1.Target scope = 3;
+   */
+  scope?: Target | undefined;
+
+  /**
+   * Only elements that match this CSS selector.
+   *
+   * @generated from field: string only = 4;
+   */
+  only: string;
+};
+
+/**
+ * @generated from message tabwire.v1.SnapshotStep
+ */
+export type SnapshotStepJson = {
+  /**
+   * Only controls, headings and frames.
+   *
+   * @generated from field: bool interactive = 1;
+   */
+  interactive?: boolean;
+
+  /**
+   * @generated from field: bool urls = 2;
+   */
+  urls?: boolean;
+
+  /**
+   * @generated from field: tabwire.v1.Target scope = 3;
+   */
+  scope?: TargetJson;
+
+  /**
+   * Only elements that match this CSS selector.
+   *
+   * @generated from field: string only = 4;
+   */
+  only?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.SnapshotStep.
+ * Use `create(SnapshotStepSchema)` to create a new message.
+ */
+export const SnapshotStepSchema: GenMessage<SnapshotStep, {jsonType: SnapshotStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 12);
+
+/**
+ * @generated from message tabwire.v1.TargetStep
+ */
+export type TargetStep = Message<"tabwire.v1.TargetStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+};
+
+/**
+ * @generated from message tabwire.v1.TargetStep
+ */
+export type TargetStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+};
+
+/**
+ * Describes the message tabwire.v1.TargetStep.
+ * Use `create(TargetStepSchema)` to create a new message.
+ */
+export const TargetStepSchema: GenMessage<TargetStep, {jsonType: TargetStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 13);
+
+/**
+ * @generated from message tabwire.v1.ClickStep
+ */
+export type ClickStep = Message<"tabwire.v1.ClickStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: bool double = 2;
+   */
+  double: boolean;
+
+  /**
+   * @generated from field: bool new_tab = 3;
+   */
+  newTab: boolean;
+
+  /**
+   * "left" when empty.
+   *
+   * @generated from field: string button = 4;
+   */
+  button: string;
+};
+
+/**
+ * @generated from message tabwire.v1.ClickStep
+ */
+export type ClickStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: bool double = 2;
+   */
+  double?: boolean;
+
+  /**
+   * @generated from field: bool new_tab = 3;
+   */
+  newTab?: boolean;
+
+  /**
+   * "left" when empty.
+   *
+   * @generated from field: string button = 4;
+   */
+  button?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.ClickStep.
+ * Use `create(ClickStepSchema)` to create a new message.
+ */
+export const ClickStepSchema: GenMessage<ClickStep, {jsonType: ClickStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 14);
+
+/**
+ * @generated from message tabwire.v1.DragStep
+ */
+export type DragStep = Message<"tabwire.v1.DragStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target source = 1;
+   */
+  source?: Target | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.Target destination = 2;
+   */
+  destination?: Target | undefined;
+};
+
+/**
+ * @generated from message tabwire.v1.DragStep
+ */
+export type DragStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target source = 1;
+   */
+  source?: TargetJson;
+
+  /**
+   * @generated from field: tabwire.v1.Target destination = 2;
+   */
+  destination?: TargetJson;
+};
+
+/**
+ * Describes the message tabwire.v1.DragStep.
+ * Use `create(DragStepSchema)` to create a new message.
+ */
+export const DragStepSchema: GenMessage<DragStep, {jsonType: DragStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 15);
+
+/**
+ * @generated from message tabwire.v1.MouseStep
+ */
+export type MouseStep = Message<"tabwire.v1.MouseStep"> & {
+  /**
+   * "move", "down", "up" or "wheel".
+   *
+   * @generated from field: string action = 1;
+   */
+  action: string;
+
+  /**
+   * A position for move, and a distance for wheel.
+   *
+   * @generated from field: double x = 2;
+   */
+  x: number;
+
+  /**
+   * @generated from field: double y = 3;
+   */
+  y: number;
+
+  /**
+   * @generated from field: string button = 4;
+   */
+  button: string;
+
+  /**
+   * @generated from field: uint32 steps = 5;
+   */
+  steps: number;
+
+  /**
+   * @generated from field: uint32 duration_ms = 6;
+   */
+  durationMs: number;
+};
+
+/**
+ * @generated from message tabwire.v1.MouseStep
+ */
+export type MouseStepJson = {
+  /**
+   * "move", "down", "up" or "wheel".
+   *
+   * @generated from field: string action = 1;
+   */
+  action?: string;
+
+  /**
+   * A position for move, and a distance for wheel.
+   *
+   * @generated from field: double x = 2;
+   */
+  x?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: double y = 3;
+   */
+  y?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: string button = 4;
+   */
+  button?: string;
+
+  /**
+   * @generated from field: uint32 steps = 5;
+   */
+  steps?: number;
+
+  /**
+   * @generated from field: uint32 duration_ms = 6;
+   */
+  durationMs?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.MouseStep.
+ * Use `create(MouseStepSchema)` to create a new message.
+ */
+export const MouseStepSchema: GenMessage<MouseStep, {jsonType: MouseStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 16);
+
+/**
+ * @generated from message tabwire.v1.ScrollStep
+ */
+export type ScrollStep = Message<"tabwire.v1.ScrollStep"> & {
+  /**
+   * Unset for the page, or its main scrolling pane.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: int32 x = 2;
+   */
+  x: number;
+
+  /**
+   * @generated from field: int32 y = 3;
+   */
+  y: number;
+};
+
+/**
+ * @generated from message tabwire.v1.ScrollStep
+ */
+export type ScrollStepJson = {
+  /**
+   * Unset for the page, or its main scrolling pane.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: int32 x = 2;
+   */
+  x?: number;
+
+  /**
+   * @generated from field: int32 y = 3;
+   */
+  y?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.ScrollStep.
+ * Use `create(ScrollStepSchema)` to create a new message.
+ */
+export const ScrollStepSchema: GenMessage<ScrollStep, {jsonType: ScrollStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 17);
+
+/**
+ * @generated from message tabwire.v1.TextStep
+ */
+export type TextStep = Message<"tabwire.v1.TextStep"> & {
+  /**
+   * Unset for the focused element.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * @generated from message tabwire.v1.TextStep
+ */
+export type TextStepJson = {
+  /**
+   * Unset for the focused element.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.TextStep.
+ * Use `create(TextStepSchema)` to create a new message.
+ */
+export const TextStepSchema: GenMessage<TextStep, {jsonType: TextStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 18);
+
+/**
+ * @generated from message tabwire.v1.KeyStep
+ */
+export type KeyStep = Message<"tabwire.v1.KeyStep"> & {
+  /**
+   * A key or a chord, such as "Control+a".
+   *
+   * @generated from field: string chord = 1;
+   */
+  chord: string;
+
+  /**
+   * @generated from field: bool down = 2;
+   */
+  down: boolean;
+
+  /**
+   * @generated from field: bool up = 3;
+   */
+  up: boolean;
+};
+
+/**
+ * @generated from message tabwire.v1.KeyStep
+ */
+export type KeyStepJson = {
+  /**
+   * A key or a chord, such as "Control+a".
+   *
+   * @generated from field: string chord = 1;
+   */
+  chord?: string;
+
+  /**
+   * @generated from field: bool down = 2;
+   */
+  down?: boolean;
+
+  /**
+   * @generated from field: bool up = 3;
+   */
+  up?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.KeyStep.
+ * Use `create(KeyStepSchema)` to create a new message.
+ */
+export const KeyStepSchema: GenMessage<KeyStep, {jsonType: KeyStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 19);
+
+/**
+ * @generated from message tabwire.v1.SelectStep
+ */
+export type SelectStep = Message<"tabwire.v1.SelectStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * Values or labels.
+   *
+   * @generated from field: repeated string options = 2;
+   */
+  options: string[];
+};
+
+/**
+ * @generated from message tabwire.v1.SelectStep
+ */
+export type SelectStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * Values or labels.
+   *
+   * @generated from field: repeated string options = 2;
+   */
+  options?: string[];
+};
+
+/**
+ * Describes the message tabwire.v1.SelectStep.
+ * Use `create(SelectStepSchema)` to create a new message.
+ */
+export const SelectStepSchema: GenMessage<SelectStep, {jsonType: SelectStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 20);
+
+/**
+ * @generated from message tabwire.v1.CheckStep
+ */
+export type CheckStep = Message<"tabwire.v1.CheckStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: bool checked = 2;
+   */
+  checked: boolean;
+};
+
+/**
+ * @generated from message tabwire.v1.CheckStep
+ */
+export type CheckStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: bool checked = 2;
+   */
+  checked?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.CheckStep.
+ * Use `create(CheckStepSchema)` to create a new message.
+ */
+export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 21);
+
+/**
+ * @generated from message tabwire.v1.GetStep
+ */
+export type GetStep = Message<"tabwire.v1.GetStep"> & {
+  /**
+   * "text", "html", "value", "attr", "box", "styles", "count", "visible", "enabled" or "checked".
+   * Empty asks only for Acted.tab.
+   *
+   * @generated from field: string property = 1;
+   */
+  property: string;
+
+  /**
+   * @generated from field: tabwire.v1.Target target = 2;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: string attribute = 3;
+   */
+  attribute: string;
+};
+
+/**
+ * @generated from message tabwire.v1.GetStep
+ */
+export type GetStepJson = {
+  /**
+   * "text", "html", "value", "attr", "box", "styles", "count", "visible", "enabled" or "checked".
+   * Empty asks only for Acted.tab.
+   *
+   * @generated from field: string property = 1;
+   */
+  property?: string;
+
+  /**
+   * @generated from field: tabwire.v1.Target target = 2;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: string attribute = 3;
+   */
+  attribute?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.GetStep.
+ * Use `create(GetStepSchema)` to create a new message.
+ */
+export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 22);
+
+/**
+ * @generated from message tabwire.v1.EvalStep
+ */
+export type EvalStep = Message<"tabwire.v1.EvalStep"> & {
+  /**
+   * @generated from field: string script = 1;
+   */
+  script: string;
+};
+
+/**
+ * @generated from message tabwire.v1.EvalStep
+ */
+export type EvalStepJson = {
+  /**
+   * @generated from field: string script = 1;
+   */
+  script?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.EvalStep.
+ * Use `create(EvalStepSchema)` to create a new message.
+ */
+export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 23);
+
+/**
+ * @generated from message tabwire.v1.WaitStep
+ */
+export type WaitStep = Message<"tabwire.v1.WaitStep"> & {
+  /**
+   * @generated from oneof tabwire.v1.WaitStep.until
+   */
+  until: {
+    /**
+     * @generated from field: tabwire.v1.Target target = 1;
+     */
+    value: Target;
+    case: "target";
+  } | {
+    /**
+     * @generated from field: string text = 2;
+     */
+    value: string;
+    case: "text";
+  } | {
+    /**
+     * A regular expression.
+     *
+     * @generated from field: string url = 3;
+     */
+    value: string;
+    case: "url";
+  } | {
+    /**
+     * "load", "domcontentloaded" or "networkidle".
+     *
+     * @generated from field: string load = 4;
+     */
+    value: string;
+    case: "load";
+  } | {
+    /**
+     * @generated from field: uint32 ms = 5;
+     */
+    value: number;
+    case: "ms";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * For a target or text: "visible", "hidden", "attached" or "detached".
+   *
+   * @generated from field: string state = 6;
+   */
+  state: string;
+
+  /**
+   * What is waited for, in words.
+   *
+   * @generated from field: string description = 7;
+   */
+  description: string;
+};
+
+/**
+ * @generated from message tabwire.v1.WaitStep
+ */
+export type WaitStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text?: string;
+
+  /**
+   * A regular expression.
+   *
+   * @generated from field: string url = 3;
+   */
+  url?: string;
+
+  /**
+   * "load", "domcontentloaded" or "networkidle".
+   *
+   * @generated from field: string load = 4;
+   */
+  load?: string;
+
+  /**
+   * @generated from field: uint32 ms = 5;
+   */
+  ms?: number;
+
+  /**
+   * For a target or text: "visible", "hidden", "attached" or "detached".
+   *
+   * @generated from field: string state = 6;
+   */
+  state?: string;
+
+  /**
+   * What is waited for, in words.
+   *
+   * @generated from field: string description = 7;
+   */
+  description?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.WaitStep.
+ * Use `create(WaitStepSchema)` to create a new message.
+ */
+export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 24);
+
+/**
+ * @generated from message tabwire.v1.ListTabsStep
+ */
+export type ListTabsStep = Message<"tabwire.v1.ListTabsStep"> & {
+  /**
+   * Includes the user's own tabs.
+   *
+   * @generated from field: bool all = 1;
+   */
+  all: boolean;
+};
+
+/**
+ * @generated from message tabwire.v1.ListTabsStep
+ */
+export type ListTabsStepJson = {
+  /**
+   * Includes the user's own tabs.
+   *
+   * @generated from field: bool all = 1;
+   */
+  all?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.ListTabsStep.
+ * Use `create(ListTabsStepSchema)` to create a new message.
+ */
+export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 25);
+
+/**
+ * @generated from message tabwire.v1.NewTabStep
+ */
+export type NewTabStep = Message<"tabwire.v1.NewTabStep"> & {
+  /**
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * @generated from field: string label = 2;
+   */
+  label: string;
+};
+
+/**
+ * @generated from message tabwire.v1.NewTabStep
+ */
+export type NewTabStepJson = {
+  /**
+   * @generated from field: string url = 1;
+   */
+  url?: string;
+
+  /**
+   * @generated from field: string label = 2;
+   */
+  label?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.NewTabStep.
+ * Use `create(NewTabStepSchema)` to create a new message.
+ */
+export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 26);
+
+/**
+ * @generated from message tabwire.v1.TabStep
+ */
+export type TabStep = Message<"tabwire.v1.TabStep"> & {
+  /**
+   * An id or a label. Empty for the current tab.
+   *
+   * @generated from field: string tab = 1;
+   */
+  tab: string;
+};
+
+/**
+ * @generated from message tabwire.v1.TabStep
+ */
+export type TabStepJson = {
+  /**
+   * An id or a label. Empty for the current tab.
+   *
+   * @generated from field: string tab = 1;
+   */
+  tab?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.TabStep.
+ * Use `create(TabStepSchema)` to create a new message.
+ */
+export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 27);
+
+/**
+ * @generated from message tabwire.v1.FrameStep
+ */
+export type FrameStep = Message<"tabwire.v1.FrameStep"> & {
+  /**
+   * Unset for the main frame. What was given is also tried as a frame's name or URL.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+};
+
+/**
+ * @generated from message tabwire.v1.FrameStep
+ */
+export type FrameStepJson = {
+  /**
+   * Unset for the main frame. What was given is also tried as a frame's name or URL.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+};
+
+/**
+ * Describes the message tabwire.v1.FrameStep.
+ * Use `create(FrameStepSchema)` to create a new message.
+ */
+export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 28);
+
+/**
+ * @generated from message tabwire.v1.DialogStep
+ */
+export type DialogStep = Message<"tabwire.v1.DialogStep"> & {
+  /**
+   * "accept", "dismiss" or "status".
+   *
+   * @generated from field: string action = 1;
+   */
+  action: string;
+
+  /**
+   * @generated from field: optional string text = 2;
+   */
+  text?: string | undefined;
+};
+
+/**
+ * @generated from message tabwire.v1.DialogStep
+ */
+export type DialogStepJson = {
+  /**
+   * "accept", "dismiss" or "status".
+   *
+   * @generated from field: string action = 1;
+   */
+  action?: string;
+
+  /**
+   * @generated from field: optional string text = 2;
+   */
+  text?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.DialogStep.
+ * Use `create(DialogStepSchema)` to create a new message.
+ */
+export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 29);
+
+/**
+ * @generated from enum tabwire.v1.PageRegion
+ */
+export enum PageRegion {
+  /**
+   * @generated from enum value: PAGE_REGION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: PAGE_REGION_MAIN = 1;
+   */
+  MAIN = 1,
+
+  /**
+   * @generated from enum value: PAGE_REGION_DIALOG = 2;
+   */
+  DIALOG = 2,
+
+  /**
+   * Navigation, banners, footers and sidebars.
+   *
+   * @generated from enum value: PAGE_REGION_MARGIN = 3;
+   */
+  MARGIN = 3,
+}
+
+/**
+ * @generated from enum tabwire.v1.PageRegion
+ */
+export type PageRegionJson = "PAGE_REGION_UNSPECIFIED" | "PAGE_REGION_MAIN" | "PAGE_REGION_DIALOG" | "PAGE_REGION_MARGIN";
+
+/**
+ * Describes the enum tabwire.v1.PageRegion.
+ */
+export const PageRegionSchema: GenEnum<PageRegion, PageRegionJson> = /*@__PURE__*/
+  enumDesc(file_tabwire_v1_act, 0);
 

@@ -1,0 +1,42 @@
+// Elements that take clicks without saying so by a role.
+
+import { parentOf } from "./dom.ts";
+import { CONTROLS } from "./roles.ts";
+
+const MAX_TEXT = 200;
+const listening = new WeakSet<Element>();
+
+/** Listeners cannot be seen from this world. The worker finds them and sends each element this event. */
+export function noteListeners(eventName: string): void {
+  const note = (event: Event): void => {
+    const [target] = event.composedPath();
+    if (target instanceof Element) listening.add(target);
+  };
+  addEventListener(eventName, note, true);
+}
+
+/** A list with one listener for all of its items. */
+function delegates(element: Element): boolean {
+  const items = [...element.children];
+  return (
+    listening.has(element) &&
+    (element.matches("ul,ol,tbody") || items.length > 2) &&
+    items.every((item) => item.localName === items[0]?.localName && /^(li|tr|div)$/.test(item.localName))
+  );
+}
+
+/** Says why the element counts as clickable, or returns "". */
+export function clickableBecause(element: Element, style: CSSStyleDeclaration, parentCursor: string): string {
+  if (element === document.body || element === document.documentElement) return "";
+  if (element instanceof HTMLLabelElement && element.control) return "";
+  if (style.cursor === "pointer" && parentCursor !== "pointer") return "cursor:pointer";
+  if (element.hasAttribute("onclick")) return "onclick";
+  if (element.getAttribute("draggable") === "true") return "draggable";
+  const parent = element.parentElement ?? parentOf(element);
+  const listens = listening.has(element) ? !delegates(element) : parent !== null && delegates(parent);
+  const focusable = Number(element.getAttribute("tabindex") ?? -1) >= 0;
+  if (!listens && !focusable) return "";
+  // A listener on a large container is there for the controls inside it.
+  if (element.querySelector(CONTROLS) || element.textContent.length > MAX_TEXT) return "";
+  return listens ? "listener" : "tabindex";
+}

@@ -1,0 +1,118 @@
+// What a control is about: the row, card or section that it sits in.
+
+import { childrenOf, clip, closest, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
+
+const ROWS = "tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[role=alertdialog]";
+const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
+const SILENT = "button,select,textarea,input,[role=button],[contenteditable],[aria-hidden=true]";
+const MAX_CELLS = 6;
+
+/** Where a control's context was read, so that it can be read there again. */
+export interface Context {
+  /** How many levels above the control its row is. */
+  levels: number;
+  /** How many of the row's cells it takes to tell the row from others. Zero for the heading above it. */
+  cells: number;
+  text: string;
+}
+
+/** The row's first pieces of text, one for each block, leaving out the control and other buttons. */
+function cellsOf(row: Element, control: Element): string[] {
+  const cells: string[] = [];
+  let cell = "";
+  const end = (): void => {
+    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell), 60));
+    cell = "";
+  };
+  const visit = (parent: Element): void => {
+    for (const node of childrenOf(parent)) {
+      if (cells.length >= MAX_CELLS) return;
+      if (node instanceof Text) cell += node.data;
+      if (!(node instanceof Element)) continue;
+      if (node === control || node.matches(SILENT)) end();
+      else if (isRendered(node)) {
+        const isBlock = getComputedStyle(node).display !== "inline";
+        if (isBlock) end();
+        cell += node.getAttribute("alt") ?? "";
+        visit(node);
+        if (isBlock) end();
+      }
+    }
+  };
+  visit(row);
+  end();
+  return cells.length === 0 && row.ariaLabel ? [row.ariaLabel] : cells;
+}
+
+/** The nearest heading before the element, without a count such as the one in "Cart (2)". */
+export function headingAbove(element: Element): string {
+  for (const level of lineage(element)) {
+    let sibling = level.previousElementSibling;
+    for (let tries = 0; sibling && tries < 30; tries++, sibling = sibling.previousElementSibling) {
+      const heading = sibling.matches(HEADINGS) ? sibling : sibling.querySelector(`:scope>:is(${HEADINGS})`);
+      if (heading?.checkVisibility()) return clip(squeeze(heading.textContent.replace(/\(\d+\)/g, "")), 60);
+    }
+    if (level.matches("main,nav,aside,dialog,[role=main],[role=dialog]")) break;
+  }
+  return "";
+}
+
+/** Reads a context again, from the control's present place. */
+export function reread(control: Element, { levels, cells }: Context): string {
+  const row = lineage(control).drop(levels).next().value;
+  if (!row) return "";
+  return cells === 0 ? headingAbove(row) : cellsOf(row, control).slice(0, cells).join(" · ");
+}
+
+function levelsTo(row: Element, control: Element): number {
+  return lineage(control).toArray().indexOf(row);
+}
+
+/** How many cells it takes to reach a word: a row number alone says nothing of the row. */
+function cellsToWord(cells: string[]): number {
+  return cells.findIndex((cell) => /\p{L}/u.test(cell)) + 1 || cells.length;
+}
+
+/** The context of a control that has no look-alike. It is not shown, but a ref lapses when it changes. */
+export function ownContext(control: Element, role: string): Context | undefined {
+  if (role === "link" || role === "heading" || role === "option") return undefined;
+  const row = closest(parentOf(control), ROWS);
+  const cells = row ? cellsOf(row, control) : [];
+  if (row && cells.length > 0) {
+    const count = cellsToWord(cells);
+    return { levels: levelsTo(row, control), cells: count, text: cells.slice(0, count).join(" · ") };
+  }
+  return role === "button" ? { levels: 0, cells: 0, text: headingAbove(control) } : undefined;
+}
+
+/** For each of several look-alike controls, the shortest context that tells it from the others. */
+export function distinguish(controls: Element[]): Context[] {
+  const holders = new Map<Element, number>();
+  const lineages = controls.map((control) => lineage(control).toArray());
+  for (const ancestor of lineages.flat()) holders.set(ancestor, (holders.get(ancestor) ?? 0) + 1);
+
+  const rows = controls.map((control, index) => {
+    const own = (lineages[index] ?? []).filter((ancestor) => holders.get(ancestor) === 1);
+    const marked = own.findIndex((ancestor, level) => level > 0 && ancestor.matches(ROWS));
+    for (const levels of [marked, own.length - 1]) {
+      const row = own[levels];
+      const cells = row && levels > 0 ? cellsOf(row, control) : [];
+      if (cells.length > 0) return { control, levels, cells };
+    }
+    return { control, levels: 0, cells: [] };
+  });
+
+  const prefixes = new Map<string, number>();
+  const prefix = (cells: string[], count: number): string => cells.slice(0, count).join(" · ");
+  for (const { cells } of rows) {
+    for (let count = 1; count <= cells.length; count++) {
+      prefixes.set(prefix(cells, count), (prefixes.get(prefix(cells, count)) ?? 0) + 1);
+    }
+  }
+  return rows.map(({ control, levels, cells }) => {
+    if (cells.length === 0) return ownContext(control, "button") ?? { levels, cells: 0, text: "" };
+    let count = cellsToWord(cells);
+    while (count < cells.length && prefixes.get(prefix(cells, count)) !== 1) count++;
+    return { levels, cells: count, text: prefix(cells, count) };
+  });
+}

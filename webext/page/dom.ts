@@ -1,0 +1,151 @@
+// The DOM as it is rendered: through shadow roots, open or closed, and slots.
+
+/** Besides custom elements, only these can have a shadow root. Asking Chrome about the rest would double a walk's time. */
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+const NEVER_SHOWN = new Set("script style noscript template head meta link title datalist".split(" "));
+
+const seenRoots = new Set<ShadowRoot>();
+let searchedForRoots = false;
+
+export function shadowOf(element: Element): ShadowRoot | null {
+  const tag = element.localName;
+  if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
+  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
+  if (root) seenRoots.add(root);
+  return root ?? null;
+}
+
+export function childrenOf(node: Element): Iterable<Node> {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (shadowOf(node) ?? node).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // assignedSlot is null under a closed root.
+  for (const root of seenRoots.size > 0 ? [shadowOf(parent)] : []) {
+    for (const slot of root?.querySelectorAll("slot") ?? []) if (slot.assignedNodes().includes(node)) return slot;
+  }
+  return parent;
+}
+
+/** The element and its ancestors, innermost first. */
+export function* lineage(element: Element | null): Generator<Element> {
+  for (let at = element; at; at = parentOf(at)) yield at;
+}
+
+export function closest(element: Element | null, selector: string): Element | undefined {
+  return lineage(element).find((at) => at.matches(selector));
+}
+
+export function encloses(outer: Element, inner: Element | null): boolean {
+  return outer.contains(inner) || lineage(inner).some((at) => at === outer);
+}
+
+/** Every element under root, with each shadow tree right after its host. */
+export function allElements(root: Document | Element | ShadowRoot = document, found: Element[] = []): Element[] {
+  const own = root instanceof Element && shadowOf(root);
+  if (own) allElements(own, found);
+  for (const element of root.querySelectorAll("*")) {
+    found.push(element);
+    const shadow = shadowOf(element);
+    if (shadow) allElements(shadow, found);
+  }
+  if (root === document) searchedForRoots = true;
+  return found;
+}
+
+/** The document and the shadow roots met so far. Cheap, because only the first call searches. */
+export function knownRoots(): (Document | ShadowRoot)[] {
+  if (!searchedForRoots) allElements();
+  for (const root of seenRoots) if (!root.isConnected) seenRoots.delete(root);
+  return [document, ...seenRoots];
+}
+
+/** Whether the element or its children can take up room. */
+export function isRendered(element: Element): boolean {
+  if (NEVER_SHOWN.has(element.localName)) return false;
+  return element.checkVisibility() || getComputedStyle(element).display === "contents";
+}
+
+export function isVisible(element: Element): boolean {
+  if (element instanceof HTMLOptionElement) {
+    const list = element.closest("select");
+    return list !== null && !element.hidden && isVisible(list);
+  }
+  return boxesOf(element).length > 0 && getComputedStyle(element).visibility === "visible";
+}
+
+/** One box for each line of an inline element. An element with no area of its own lends its content's. */
+export function boxesOf(element: Element): DOMRect[] {
+  if (!isRendered(element)) return [];
+  const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0 || getComputedStyle(element).overflow !== "visible") return own;
+  const content = document.createRange();
+  content.selectNodeContents(element);
+  return [...content.getClientRects()].filter(hasArea);
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit) {
+    const root = shadowOf(hit);
+    const inner = root?.elementFromPoint(x, y);
+    if (!root || !inner || inner === hit) return (root && slotOfTextAt(root, x, y)) ?? hit;
+    if (inner.getRootNode() !== root) return inner;
+    hit = inner;
+  }
+  return null;
+}
+
+/** A hit on slotted text is reported as a hit on the host, which hides the control that the text is shown in. */
+function slotOfTextAt(root: ShadowRoot, x: number, y: number): Element | undefined {
+  const range = document.createRange();
+  return [...root.querySelectorAll("slot")].find((slot) =>
+    slot.assignedNodes().some((node) => {
+      range.selectNode(node);
+      const box = range.getBoundingClientRect();
+      return node instanceof Text && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    }),
+  );
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  while (focused) {
+    const inner = shadowOf(focused)?.activeElement;
+    if (!inner) break;
+    focused = inner;
+  }
+  return focused;
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  return element.localName === "iframe" || element.localName === "frame";
+}
+
+/** Resolves after the next frame, or soon anyway: a frame that is out of sight paints nothing. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 50);
+  });
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
