@@ -8,11 +8,12 @@ const listening = new WeakSet<Element>();
 
 /** Listeners cannot be seen from this world. The worker finds them and sends each element this event. */
 export function noteListeners(eventName: string): void {
-  const note = (event: Event): void => {
-    const [target] = event.composedPath();
-    if (target instanceof Element) listening.add(target);
-  };
   addEventListener(eventName, note, true);
+}
+
+function note(event: Event): void {
+  const [target] = event.composedPath();
+  if (target instanceof Element) listening.add(target);
 }
 
 /** A list with one listener for all of its items. */

@@ -1,0 +1,167 @@
+// Where to press so that an element gets the press: in view, uncovered and at rest.
+
+import { boxesOf, closest, elementAt, encloses, isFrame, isVisible, lineage, nextFrame, parentOf } from "./dom.ts";
+import { controlAround } from "./locate.ts";
+import { describe } from "./names.ts";
+import { Problem } from "./problem.ts";
+import { list } from "./refs.ts";
+import { CONTROLS, isDisabled } from "./roles.ts";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Fractions of a box to try, the middle first. */
+const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96];
+const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
+const INLINE_MOTION = /(^|;)\s*(left|top|right|bottom|inset|transform|translate|margin[\w-]*|height|width)\s*:/;
+
+function labelsOf(element: Element): Element[] {
+  return [...((element as HTMLInputElement).labels ?? [])];
+}
+
+/** Whether a press on `hit` goes to the element. */
+export function reaches(element: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  if (encloses(element, hit) || hit === controlAround(element)) return true;
+  // A link inside a label takes the click for itself.
+  return labelsOf(element).some((label) => encloses(label, hit) && !encloses(label, closest(hit, CONTROLS) ?? null));
+}
+
+function* spotsOn(surface: Element): Generator<Point> {
+  for (const box of boxesOf(surface).slice(0, 8)) {
+    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+    if (right - left < 1 || bottom - top < 1) continue;
+    for (const down of SPOTS) {
+      for (const across of SPOTS) {
+        yield { x: Math.floor(left + (right - left) * across), y: Math.floor(top + (bottom - top) * down) };
+      }
+    }
+  }
+}
+
+/** A spot that reaches the element, away from any other control inside it if there is room. */
+function clearSpot(element: Element, surface: Element): Point | undefined {
+  let onInnerControl: Point | undefined;
+  for (const spot of spotsOn(surface)) {
+    const hit = elementAt(spot.x, spot.y);
+    if (!hit || !reaches(element, hit)) continue;
+    const control = closest(hit, CONTROLS);
+    if (!control || control === element || !encloses(element, control) || standsFor(element, control)) return spot;
+    onInnerControl ??= spot;
+  }
+  return onInnerControl;
+}
+
+/** A wrapper with nothing to say but what its one control says. */
+function standsFor(wrapper: Element, control: Element): boolean {
+  return wrapper.querySelectorAll(CONTROLS).length <= 1 && wrapper.textContent.trim() === control.textContent.trim();
+}
+
+export function coveredBy(subject: string, hit: Element): Problem {
+  const layer = lineage(hit).find((at) => at.matches("dialog,[role=dialog]") || isFloating(at)) ?? hit;
+  const exits = isFrame(hit) ? [] : [...layer.querySelectorAll(CONTROLS)].filter(isVisible).slice(0, 6);
+  const next = exits.length > 0 ? "Deal with that first; its controls are:" : "Close that, or wait for it to go.";
+  return new Problem("not_actionable", `(${subject}) is covered by ${describe(layer)}. ${next}`, { candidates: list(exits) });
+}
+
+function isFloating(element: Element): boolean {
+  return /^(fixed|sticky)$/.test(getComputedStyle(element).position);
+}
+
+/** What lies on top of the element, with the element scrolled to the middle. */
+export function coverOf(element: Element): Element | undefined {
+  const middle = spotsOn(element).next().value;
+  return (middle && elementAt(middle.x, middle.y)) ?? undefined;
+}
+
+function findSpot(element: Element, surfaces: Element[], mayScroll: boolean): { surface: Element; spot: Point } | undefined {
+  for (const block of mayScroll ? [undefined, ...ALIGNMENTS] : [undefined]) {
+    for (const surface of surfaces) {
+      if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      const spot = clearSpot(element, surface);
+      if (spot) return { surface, spot };
+    }
+  }
+  if (mayScroll) surfaces[0]?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  return undefined;
+}
+
+export function requireVisible(element: Element): Element[] {
+  const surfaces = [element, ...labelsOf(element)].filter(isVisible);
+  if (surfaces.length > 0) return surfaces;
+  throw new Problem("not_actionable", `(${describe(element)}) is hidden. Open the menu or section that holds it first.`);
+}
+
+export function requireEnabled(element: Element): void {
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  if (!isDisabled(control)) return;
+  throw new Problem("not_actionable", `(${describe(element)}) is disabled. The page may want something else done first.`);
+}
+
+/** Scrolls the element clear of whatever lies over it, and says where it can be pressed. */
+export function expose(element: Element, mayScroll = true): { surface: Element; spot: Point } {
+  const surfaces = requireVisible(element);
+  const found = findSpot(element, surfaces, mayScroll);
+  if (found) return found;
+  const cover = surfaces.map(coverOf).find(Boolean);
+  if (cover && !encloses(cover, element)) throw coveredBy(describe(element), cover);
+  const why = cover ? "takes no pointer input" : "lies outside the page's visible area";
+  throw new Problem("not_actionable", `(${describe(element)}) ${why}. Open what holds it, or use focus and press Enter.`);
+}
+
+export function centreOf(element: Element): Point {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export function apart(a: Point, b: Point): boolean {
+  return Math.abs(a.x - b.x) > 0.25 || Math.abs(a.y - b.y) > 0.25;
+}
+
+/** Only an element that something may be moving is worth watching for longer than a frame. */
+async function comesToRest(element: Element): Promise<boolean> {
+  const ancestors = lineage(element).toArray();
+  const animations = ancestors.flatMap((at) => at.getAnimations()).filter(({ playState }) => playState === "running");
+  // A button that bounces for ever will never rest; the guard still makes sure that the press lands on it.
+  const endless = (animation: Animation): boolean => animation.effect?.getTiming().iterations === Number.POSITIVE_INFINITY;
+  if (animations.length > 0 && animations.every(endless)) return true;
+  const restless = animations.length > 0 || ancestors.some((at) => INLINE_MOTION.test(at.getAttribute("style") ?? ""));
+  const start = centreOf(element);
+  for (let frames = restless ? 4 : 1; frames > 0; frames--) {
+    await nextFrame();
+    if (apart(start, centreOf(element))) return false;
+  }
+  return true;
+}
+
+export async function aimAt(element: Element, mayScroll = true): Promise<Point> {
+  const { surface } = expose(element, mayScroll);
+  if (!(await comesToRest(surface)) || !element.isConnected) {
+    throw new Problem("not_actionable", `(${describe(element)}) keeps moving. Wait for the page to settle, then try again.`);
+  }
+  return expose(element, false).spot;
+}
+
+/** Whether activating the element makes Chrome open another tab. */
+export function opensTab(element: Element | null): boolean {
+  const link = closest(element, "a[href],area[href]");
+  const submitter = closest(element, "button,input") as HTMLButtonElement | undefined;
+  const form = submitter && /^(submit|image)$/.test(submitter.type) ? submitter.form : null;
+  if (link ? link.hasAttribute("download") || /^javascript:/i.test(link.getAttribute("href") ?? "") : !form) return false;
+  const own = link ? link.getAttribute("target") : (submitter?.formTarget || form?.getAttribute("target"));
+  const name = own || document.querySelector("base[target]")?.getAttribute("target") || "_self";
+  if (name.toLowerCase() === "_blank") return true;
+  // Any other name may be that of a frame, which only the top page can rule out.
+  const isFrameName = name === window.name || document.getElementsByName(name).values().some(isFrame);
+  return !name.startsWith("_") && window === top && !isFrameName;
+}
+
+/** Whether `cover` is the field's own decoration, such as a placeholder drawn over it. */
+export function decorates(cover: Element, field: Element): boolean {
+  const wrapper = lineage(parentOf(field)).take(3).find((at) => encloses(at, cover));
+  const limit = Math.max(field.getBoundingClientRect().height * 2, 80);
+  return wrapper !== undefined && !isFloating(cover) && cover.getBoundingClientRect().height <= limit;
+}

@@ -1,0 +1,66 @@
+// Answers to `get` and `is`.
+
+import { toggleFor } from "./choices.ts";
+import { childrenOf, isRendered, knownRoots, shadowOf } from "./dom.ts";
+import { fieldFor, refuse } from "./fields.ts";
+import { fold, isPresented } from "./locate.ts";
+import { rawValue } from "./names.ts";
+import { checkedState, isDisabled } from "./roles.ts";
+import { shown, withoutSecrets } from "./secrets.ts";
+
+export type Answer = string | number | boolean | null | Record<string, string | number>;
+
+const STYLES = `display position visibility opacity z-index overflow width height margin padding border border-radius
+  color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
+
+/** innerText, which stops at shadow roots, continued through them. */
+export function renderedText(element: Element): string {
+  const hosts = knownRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
+  const read = (node: Node): string => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
+    if (!isRendered(node)) return "";
+    const isComposed = node.localName === "slot" || node.querySelector("slot") || hosts.some((host) => node.contains(host));
+    const text = isComposed || !(node instanceof HTMLElement) ? [...childrenOf(node)].map(read).join("") : node.innerText;
+    return /^(inline|contents)/.test(getComputedStyle(node).display) ? text : `\n${text}\n`;
+  };
+  return isRendered(element) ? read(element).replace(/ *\n\s*\n */g, "\n").trim() : element.textContent.trim();
+}
+
+export function showsText(text: string): boolean {
+  return document.body !== null && fold(renderedText(document.body)).includes(fold(text));
+}
+
+function value(element: Element): string {
+  const field = fieldFor(element, (candidate) => rawValue(candidate) !== undefined);
+  if (!field) throw refuse(element, "is not a field, so it has no value. Use get text.");
+  return shown(field, rawValue(field) ?? "");
+}
+
+export function answer(element: Element, property: string, attribute: string): Answer {
+  switch (property) {
+    case "text":
+      return element.matches("input,textarea") ? value(element) : renderedText(element);
+    case "html":
+      return element.matches("textarea") ? value(element) : withoutSecrets(element.innerHTML || (shadowOf(element)?.innerHTML ?? ""));
+    case "value":
+      return value(element);
+    case "attr": {
+      const text = element.getAttribute(attribute);
+      return text !== null && attribute.toLowerCase() === "value" ? shown(element, text) : text;
+    }
+    case "box": {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { x, y, width, height };
+    }
+    case "styles": {
+      const style = getComputedStyle(element);
+      return Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)]));
+    }
+    case "visible":
+      return isPresented(element);
+    case "enabled":
+      return !isDisabled(element);
+    default:
+      return checkedState(toggleFor(element)) === "true";
+  }
+}

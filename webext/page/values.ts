@@ -1,0 +1,43 @@
+// Tells a field that dressed a value up from one that changed it.
+
+export type Likeness = "same" | "reformatted" | "different";
+
+const AMOUNT = /^[^\p{L}\d.-]*(-?)\p{Sc}?\s*(\d{1,3}(?:[, ]\d{3})+|\d*)(\.\d+)?\s*[%\p{Sc}]?$/u;
+
+function spacedAlike(text: string): string {
+  return text.replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim();
+}
+
+function lettersAndDigits(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+function amountOf(text: string): number | undefined {
+  const [, sign, whole = "", fraction = ""] = AMOUNT.exec(text) ?? [];
+  // A leading zero marks a code, not a quantity.
+  if (whole + fraction === "" || /^0\d/.test(whole)) return undefined;
+  return Number(sign + whole.replace(/\D/g, "") + fraction);
+}
+
+/** With `within`, the field may hold other text around what was wanted. */
+export function compareValues(wanted: string, held: string, within = false): Likeness {
+  const [want, have] = [spacedAlike(wanted), spacedAlike(held)];
+  if (within ? have.includes(want) : have === want) return "same";
+  const [wantCore, haveCore] = [lettersAndDigits(want), lettersAndDigits(have)];
+  // An emptied mask still shows its punctuation.
+  if (want === "") return haveCore === "" || /^\+\d{1,3}\D*$/.test(have) ? "reformatted" : "different";
+  if (wantCore === "") return "different";
+  if (within) return haveCore.includes(wantCore) ? "reformatted" : "different";
+
+  const [wantAmount, haveAmount] = [amountOf(want), amountOf(have)];
+  if (wantAmount !== undefined && haveAmount !== undefined && !want.startsWith("+") && !have.startsWith("+")) {
+    return wantAmount === haveAmount ? "reformatted" : "different";
+  }
+  const countryCode = /^\+(\d{1,3})/.exec(have)?.[1] ?? "";
+  const added = haveCore.endsWith(wantCore) ? haveCore.slice(0, -wantCore.length) : undefined;
+  if (added === undefined || !countryCode.startsWith(added)) return "different";
+  // A mask adds or swaps separators in a number. Prose that lost its punctuation is another text.
+  const isProse = /\p{L}/u.test(want);
+  const marks = (text: string): number => text.replace(/[\p{L}\p{N}\s-]/gu, "").length;
+  return isProse && marks(have) < marks(want) ? "different" : "reformatted";
+}

@@ -1,0 +1,92 @@
+// The act operation: the one way in for a step, and the one way out for its result.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Call } from "../call.ts";
+import { permits } from "../gate.ts";
+import { abortable, within } from "../wait.ts";
+import { type Session, sessionOf } from "./session.ts";
+import { settle } from "./settle.ts";
+import { Step } from "./step.ts";
+import { type PageStep, type SessionStep, steps } from "./steps.ts";
+import type { DrivenTab } from "./tab.ts";
+import { describeTab } from "./tab-steps.ts";
+import { stoppedByUser, tendSessions } from "./upkeep.ts";
+
+/** How long an action waits for its target to be there, enabled, still and uncovered. */
+const PATIENCE_MS = 5000;
+
+tendSessions();
+
+export async function act(request: Act, call: Call): Promise<ActedJson> {
+  const { case: name, value: input } = request.step;
+  if (!name) throw new Fault("unsupported", "The extension is older than the host. Run `tabwire install` to bring it up to date.");
+  const kind = steps[name] as PageStep<unknown> | SessionStep<unknown>;
+  const session = await sessionOf(call.caller);
+  try {
+    if ("inSession" in kind) {
+      const acted = await session.lobby.run(() => kind.inSession(call, session, input), call.signal);
+      return { ...acted, tab: session.current && (await describeTab(call, session, session.current)) };
+    }
+    if (Date.now() < session.stoppedUntil) throw stoppedByUser();
+    const tab = await session.lobby.run(async () => kind.tab?.(session, input) ?? session.require(), call.signal);
+    const patienceMs = request.patienceMs || kind.patienceMs || PATIENCE_MS;
+    return await tab.queue.run(() => runInTab(call, session, tab, kind, input, patienceMs), call.signal);
+  } finally {
+    session.save();
+  }
+}
+
+export async function endSession(call: Call): Promise<void> {
+  await (await sessionOf(call.caller)).end();
+}
+
+function blockedBy({ type, message }: PageDialogJson): Fault {
+  return new Fault("dialog_open", `A ${type} dialog blocks the page: ${JSON.stringify(message)}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`);
+}
+
+async function runInTab(call: Call, session: Session, tab: DrivenTab, kind: PageStep<unknown>, input: unknown, patienceMs: number): Promise<ActedJson> {
+  const { monitor } = tab;
+  if (tab.gone) throw new Fault("tab_gone", `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`);
+  if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
+  const running = new AbortController();
+  const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
+  tab.running = running;
+  monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));
+  let acted: ActedJson = {};
+  try {
+    await abortable(tab.wake(), step.signal);
+    acted = await abortable(kind.run(step, input), step.signal);
+    if (step.delivered) acted.changes = await settle(step);
+  } catch (error) {
+    // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
+    const hadEffect = step.delivered && (tab.gone || (error instanceof Fault && error.code === "dialog_open"));
+    if (!hadEffect) throw error;
+    if (tab.gone) session.fallBack();
+  } finally {
+    monitor.onDialog = undefined;
+    tab.running = undefined;
+    if (!tab.gone) tab.rest();
+  }
+  return report(step, acted).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
+}
+
+/** Adds where the tab is now and what has happened in it, as far as the gate lets that be read. */
+async function report(step: Step, acted: ActedJson): Promise<ActedJson> {
+  const { call, session } = step;
+  const { monitor } = step.tab;
+  const opened = await Promise.all(session.news.opened.splice(0).map((tab) => describeTab(call, session, tab)));
+  const closed = session.news.closed.splice(0);
+  const notes = { ...monitor.drain(), dialog: monitor.dialog };
+  const shown = step.tab.gone ? session.current : step.tab;
+  const tab = shown && (await describeTab(call, session, shown));
+  const readable = await permits(call, { right: "read", url: tab?.url ?? "" });
+  const news = readable ? notes : { navigation: notes.navigation, dialog: notes.dialog && { type: notes.dialog.type } };
+  if (tab && readable && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject)) await retitle(step, tab);
+  return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
+}
+
+/** Chrome's own record of a title lags behind the page, and stands in the URL for a missing one. */
+async function retitle(step: Step, tab: DrivenTabJson): Promise<void> {
+  const ask = async (): Promise<string | undefined> => (await step.readableFrame(0))?.page.title();
+  tab.title = (await within(500, ask()).catch(() => undefined)) ?? tab.title;
+}

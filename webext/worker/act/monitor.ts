@@ -1,0 +1,196 @@
+// What the debugger says of a tab. Its events come in order with the answers to our input,
+// so once a click is answered we know whether it began a navigation or a request.
+import type { PageChangesJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { listen, send } from "../debugger.ts";
+import { abortable, within } from "../wait.ts";
+
+/** "asked": the page wants to navigate, which may yet come to nothing. */
+export type Loading = "idle" | "asked" | "requested" | "committed" | "parsed";
+
+const MAX_NOTES = 5;
+
+type Notes = Pick<PageChangesJson, "navigation" | "answered" | "downloads" | "errors">;
+
+export class Monitor {
+  loading: Loading = "idle";
+  /** A confirm or prompt that blocks the page. */
+  dialog: PageDialogJson | undefined;
+  /** When the latest navigation began. */
+  startedAt = 0;
+  /** When the page last asked for a new tab. */
+  askedForTabAt = 0;
+  /** When a request last began or ended. */
+  trafficAt = 0;
+  onDialog: (() => void) | undefined;
+  readonly #tabId: number;
+  readonly #requests = new Map<string, { startedAt: number; isData: boolean }>();
+  readonly #stops: (() => void)[];
+  #mainFrame = "";
+  #since = 0;
+  #response = { requestId: "", status: 0, error: "" };
+  #notes: Notes = {};
+  #changed = Promise.withResolvers<void>();
+
+  constructor(tabId: number, onNewDocument: () => void) {
+    this.#tabId = tabId;
+    this.#stops = [...this.#followNavigation(onNewDocument), ...this.#followRequests(), ...this.#followPage()];
+  }
+
+  /** Call after each attach: what happened while the debugger was away is unknown. */
+  async start(): Promise<void> {
+    const tab = { tabId: this.#tabId };
+    this.#since = Date.now();
+    this.#requests.clear();
+    this.loading = "idle";
+    this.dialog = undefined;
+    const [{ frameTree }] = await Promise.all([send(tab, "Page.getFrameTree"), send(tab, "Network.enable", {})]);
+    this.#mainFrame = frameTree.frame.id;
+  }
+
+  dispose(): void {
+    for (const stop of this.#stops) stop();
+    this.loading = "idle";
+    this.#requests.clear();
+    this.notify();
+  }
+
+  /** Returns what has happened since the last call. */
+  drain(): Notes {
+    const notes = this.#notes;
+    this.#notes = {};
+    if (notes.navigation && !notes.navigation.sameDocument) notes.navigation.unfinished = this.loading === "committed";
+    return notes;
+  }
+
+  get navigation(): Notes["navigation"] {
+    return this.#notes.navigation;
+  }
+
+  get hasDownload(): boolean {
+    return this.#notes.downloads !== undefined;
+  }
+
+  /** For a navigation that we are about to start. */
+  expectNavigation(): void {
+    this.#set("asked");
+    this.#notes.navigation = undefined;
+  }
+
+  /** Counts the requests in flight that began at or after a time. With dataOnly, images and the like do not count. */
+  requestsSince(time: number, dataOnly: boolean): number {
+    return [...this.#requests.values()].filter(({ startedAt, isData }) => startedAt >= time && (isData || !dataOnly)).length;
+  }
+
+  /** Waits for a condition on this tab, and says whether it came true within ms. */
+  async until(condition: () => boolean, ms: number, signal: AbortSignal): Promise<boolean> {
+    const end = Date.now() + ms;
+    while (!condition()) {
+      if (Date.now() >= end) return false;
+      await abortable(within(end - Date.now(), this.#changed.promise), signal);
+    }
+    return true;
+  }
+
+  notify(): void {
+    this.#changed.resolve();
+    this.#changed = Promise.withResolvers();
+  }
+
+  #set(loading: Loading): void {
+    if (loading === "asked" || loading === "requested") this.startedAt = Date.now();
+    this.loading = loading;
+    this.notify();
+  }
+
+  #note<K extends "answered" | "downloads" | "errors">(kind: K, item: NonNullable<Notes[K]>[number]): void {
+    const items: unknown[] = this.#notes[kind] ?? [];
+    if (items.length < MAX_NOTES && !items.includes(item)) Object.assign(this.#notes, { [kind]: [...items, item] });
+    this.notify();
+  }
+
+  #followNavigation(onNewDocument: () => void): (() => void)[] {
+    const id = this.#tabId;
+    return [
+      listen(id, "Page.frameRequestedNavigation", ({ frameId, disposition }) => {
+        if (disposition === "newTab" || disposition === "newWindow") this.askedForTabAt = Date.now();
+        else if (frameId === this.#mainFrame && disposition === "currentTab") this.#set("asked");
+      }),
+      listen(id, "Page.windowOpen", () => {
+        this.askedForTabAt = Date.now();
+      }),
+      listen(id, "Page.frameStartedLoading", ({ frameId }) => {
+        if (frameId === this.#mainFrame) this.#set("requested");
+      }),
+      listen(id, "Page.frameNavigated", ({ frame, type }, { sessionId }) => {
+        if (frame.parentId || sessionId) return;
+        this.#mainFrame = frame.id;
+        const { requestId, status, error } = this.#response;
+        const failure = frame.unreachableUrl ? error || "net::ERR_FAILED" : "";
+        this.#notes.navigation = { status: requestId === frame.loaderId ? status : 0, error: failure };
+        this.#requests.clear();
+        onNewDocument();
+        this.#set(type === "BackForwardCacheRestore" ? "idle" : "committed");
+      }),
+      listen(id, "Page.navigatedWithinDocument", ({ frameId }) => {
+        if (frameId !== this.#mainFrame) return;
+        this.#notes.navigation ??= { sameDocument: true };
+        if (this.loading === "asked") this.#set("idle");
+      }),
+      listen(id, "Page.domContentEventFired", () => this.loading === "committed" && this.#set("parsed")),
+      listen(id, "Page.loadEventFired", () => this.loading === "parsed" && this.#set("idle")),
+      listen(id, "Page.frameStoppedLoading", ({ frameId }) => frameId === this.#mainFrame && this.#set("idle")),
+      listen(id, "Page.downloadWillBegin", ({ suggestedFilename }) => this.#note("downloads", suggestedFilename)),
+    ];
+  }
+
+  #followRequests(): (() => void)[] {
+    const id = this.#tabId;
+    const end = ({ requestId }: { requestId: string }): void => {
+      if (this.#requests.delete(requestId)) this.trafficAt = Date.now();
+      this.notify();
+    };
+    return [
+      listen(id, "Network.requestWillBeSent", ({ requestId, type = "Other", frameId }, { sessionId }) => {
+        if (type === "Document" && frameId === this.#mainFrame) this.#response = { requestId, status: 0, error: "" };
+        // A frame's document may end in another process, where we would not hear of it, and streams never end.
+        if (sessionId || /^(Document|EventSource|WebSocket|Ping|Media)$/.test(type)) return;
+        this.trafficAt = Date.now();
+        this.#requests.set(requestId, { startedAt: this.trafficAt, isData: /^(XHR|Fetch|Script)$/.test(type) });
+      }),
+      listen(id, "Network.responseReceived", ({ requestId, response }) => {
+        if (requestId === this.#response.requestId) this.#response.status = response.status;
+      }),
+      listen(id, "Network.loadingFinished", end),
+      listen(id, "Network.loadingFailed", (event) => {
+        if (event.requestId === this.#response.requestId) this.#response.error = event.errorText;
+        end(event);
+      }),
+    ];
+  }
+
+  #followPage(): (() => void)[] {
+    const id = this.#tabId;
+    return [
+      listen(id, "Runtime.exceptionThrown", ({ timestamp, exceptionDetails: { exception, text } }) => {
+        // Each attach replays the errors of the past.
+        if (timestamp < this.#since) return;
+        const [headline = ""] = String(exception?.description ?? exception?.value ?? text).split("\n");
+        this.#note("errors", headline.slice(0, 200));
+      }),
+      listen(id, "Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
+        const dialog = { type, message: message.slice(0, 1000), defaultPrompt };
+        if (type === "alert" || type === "beforeunload") {
+          this.#note("answered", dialog);
+          send({ tabId: id }, "Page.handleJavaScriptDialog", { accept: true }).catch(() => undefined);
+          return;
+        }
+        this.dialog = dialog;
+        this.onDialog?.();
+      }),
+      listen(id, "Page.javascriptDialogClosed", () => {
+        this.dialog = undefined;
+        this.notify();
+      }),
+    ];
+  }
+}

@@ -1,0 +1,84 @@
+// Loading pages, and answering their dialogs.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActedJson, DialogStep, HistoryStep, OpenStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { netFault } from "../net-error.ts";
+import { within } from "../wait.ts";
+import { awaitNavigation } from "./settle.ts";
+import { type Step, unlessGone } from "./step.ts";
+
+/** Waits for the page, and fails if what came is an error. */
+async function arrive(step: Step, requested: string): Promise<ActedJson> {
+  const { monitor, chromeId } = step.tab;
+  await awaitNavigation(step, step.patienceMs);
+  if (monitor.loading === "requested") return giveUp(step, requested);
+  const { status = 0, error = "" } = monitor.navigation ?? {};
+  if (error && status < 400) {
+    monitor.drain();
+    throw netFault(requested, error);
+  }
+  const { url = requested } = await chrome.tabs.get(chromeId);
+  if (url !== "about:blank") await step.admit(url);
+  if (status < 400) return {};
+  monitor.drain();
+  const next = error ? "It sent no page." : "Its error page is open, and snapshot or read will show it.";
+  throw new Fault(status === 401 ? "login_required" : "http_status", `${url} answered HTTP ${status}. ${next}`);
+}
+
+async function giveUp(step: Step, url: string): Promise<never> {
+  await step.send("Page.stopLoading");
+  throw new Fault("timeout", `${url} did not answer within ${step.patienceMs} ms. Try again, or raise --timeout.`);
+}
+
+export async function open(step: Step, { url }: Pick<OpenStep, "url">): Promise<ActedJson> {
+  if (url === "") return {};
+  if (url !== "about:blank") await step.admit(url);
+  const { monitor } = step.tab;
+  monitor.expectNavigation();
+  step.delivered = true;
+  const started = await within(step.patienceMs, step.send("Page.navigate", { url }));
+  if (!started) return giveUp(step, url);
+  if (started.isDownload) {
+    await monitor.until(() => monitor.hasDownload, 1000, step.signal);
+    return { note: `${url} is a file, so the browser downloads it and the tab stays as it was.` };
+  }
+  if (started.errorText === "net::ERR_ABORTED") {
+    throw new Fault("network", `${url} gave no page to show, so the tab stays as it was.`);
+  }
+  // The answer can come before the events that tell of the new document.
+  await monitor.until(() => monitor.navigation !== undefined, 1000, step.signal);
+  return arrive(step, url);
+}
+
+export async function history(step: Step, { delta }: HistoryStep): Promise<ActedJson> {
+  const { currentIndex, entries } = await step.send("Page.getNavigationHistory");
+  const entry = entries[currentIndex + delta];
+  if (!entry || (entry.url === "about:blank" && currentIndex + delta === 0)) {
+    const way = ["earlier page", "page to reload", "later page"][delta + 1];
+    throw new Fault("not_found", `Tab ${step.tab.record.id} has no ${way}. Use \`open URL\`.`);
+  }
+  await step.admit(entry.url);
+  const { monitor } = step.tab;
+  monitor.expectNavigation();
+  step.delivered = true;
+  await (delta === 0 ? step.send("Page.reload", {}) : step.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
+  await monitor.until(() => monitor.navigation !== undefined, step.patienceMs, step.signal);
+  return monitor.navigation ? arrive(step, entry.url) : giveUp(step, entry.url);
+}
+
+export async function dialog(step: Step, { action, text }: DialogStep): Promise<ActedJson> {
+  const { monitor } = step.tab;
+  const shown = monitor.dialog;
+  if (action === "status") return {};
+  if (!shown) throw new Fault("not_found", "No dialog is open. Alerts and leave-page prompts are answered for you.");
+  if (text !== undefined && shown.type !== "prompt") {
+    throw new Fault("bad_input", `The open dialog is a ${shown.type}, which takes no text. Use \`dialog accept\` alone.`);
+  }
+  const frame = await step.frame(0);
+  step.subject = `${shown.type} ${JSON.stringify(shown.message)}`;
+  // The page script is still watching since the step that raised the dialog.
+  step.deliverTo(frame);
+  await step.send("Page.handleJavaScriptDialog", { accept: action === "accept", promptText: text ?? shown.defaultPrompt });
+  await monitor.until(() => monitor.dialog !== shown, 1000, step.signal);
+  await unlessGone(frame.page.disarm());
+  return {};
+}

@@ -1,0 +1,189 @@
+// The tabs of each agent session. They belong to the extension, so they outlive the host and its clients.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
+import { closeTab, openTab } from "../tabs.ts";
+import { Slots, within } from "../wait.ts";
+import { DrivenTab, type TabRecord } from "./tab.ts";
+
+const KEY_PREFIX = "session:";
+const MAX_TABS = 30;
+
+interface SessionRecord {
+  name: string;
+  title: string;
+  tabs: TabRecord[];
+  current: string | undefined;
+  groupId: number | undefined;
+  lastTab: number;
+  lastRef: number;
+  usedAt: number;
+}
+
+const sessions = new Map<string, Session>();
+
+export class Session {
+  readonly tabs: DrivenTab[] = [];
+  /** Tabs that pages opened or closed, until a step reports them. */
+  readonly news: { opened: DrivenTab[]; closed: string[] } = { opened: [], closed: [] };
+  /** Held while a step chooses or makes its tab, so that two first steps share one. */
+  readonly lobby = new Slots(1);
+  /** Until when steps are refused, after the user pressed Cancel on Chrome's debugging bar. */
+  stoppedUntil = 0;
+  readonly #record: SessionRecord;
+  #grouping: Promise<unknown> = Promise.resolve();
+
+  constructor(record: SessionRecord) {
+    this.#record = record;
+    for (const tab of record.tabs) this.#track(tab);
+    sessions.set(record.name, this);
+  }
+
+  get name(): string {
+    return this.#record.name;
+  }
+
+  get usedAt(): number {
+    return this.#record.usedAt;
+  }
+
+  get current(): DrivenTab | undefined {
+    return this.tabs.find(({ record }) => record.id === this.#record.current);
+  }
+
+  set current(tab: DrivenTab | undefined) {
+    this.#record.current = tab?.record.id;
+  }
+
+  /** The current tab, or the one with this id or label. A lost tab is an error: another is never used in its place. */
+  require(name = ""): DrivenTab {
+    const tab = name ? this.tabs.find(({ record }) => record.id === name || record.label === name) : this.current;
+    if (tab) return tab;
+    const others = this.tabs.map(({ record }) => record.id).join(", ");
+    if (name) throw new Fault("not_found", `This session has no tab "${name}". ${others ? `Its tabs are ${others}.` : "Start with `open URL`."}`);
+    const lost = this.#record.current;
+    if (!lost) throw new Fault("tab_gone", "No page is open in this session. Start with `open URL`.");
+    throw new Fault("tab_gone", `Tab ${lost} was closed. Use \`open URL\`${others ? `, or \`tab ID\` with one of ${others}` : ""}.`);
+  }
+
+  async open(label = ""): Promise<DrivenTab> {
+    if (this.tabs.length >= MAX_TABS) {
+      throw new Fault("too_large", `This session has ${MAX_TABS} tabs, which is the limit. Close one with \`tab close ID\`.`);
+    }
+    const tab = this.add(await openTab("about:blank"), { label });
+    this.current = tab;
+    return tab;
+  }
+
+  add(chromeId: number, { label = "", adopted = false } = {}): DrivenTab {
+    const tab = this.#track({ chromeId, id: `t${++this.#record.lastTab}`, label, adopted, kept: false });
+    // A popup window's tab cannot join a group, and is ours all the same.
+    if (!adopted) this.#grouping = this.#grouping.then(() => this.#group(chromeId)).catch(() => undefined);
+    this.save();
+    return tab;
+  }
+
+  /** Forgets a tab that has closed or is no longer ours. */
+  drop(tab: DrivenTab): void {
+    if (tab.gone) return;
+    this.tabs.splice(this.tabs.indexOf(tab), 1);
+    tab.dispose();
+    this.save();
+  }
+
+  /** Makes the most recently used tab current, if the current one is gone. */
+  fallBack(): void {
+    this.current ??= this.tabs.toSorted((a, b) => b.usedAt - a.usedAt)[0];
+  }
+
+  /** Takes a tab out of the session, and closes it unless it is to stay. */
+  async release(tab: DrivenTab, stays: boolean): Promise<void> {
+    // Only an attached tab closes without a leave-page prompt.
+    if (!stays) await within(2000, tab.wake()).catch(() => undefined);
+    await this.#grouping;
+    this.drop(tab);
+    tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} was closed while the step ran.`));
+    // Chrome saves a group whose last tab closes, and shows it on the bookmarks bar.
+    if (!tab.record.adopted) await chrome.tabs.ungroup(tab.chromeId).catch(() => undefined);
+    if (!stays) return closeTab(tab.chromeId);
+    await tab.sleep();
+    if (!tab.record.adopted) await chrome.tabs.update(tab.chromeId, { muted: false, autoDiscardable: true }).catch(() => undefined);
+  }
+
+  /** Closes the session's tabs, except those that are kept or the user's. */
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.tabs].map((tab) => this.release(tab, tab.record.kept || tab.record.adopted)));
+    this.current = undefined;
+    this.news.opened.length = 0;
+    this.news.closed.length = 0;
+    this.save();
+  }
+
+  async end(): Promise<void> {
+    await this.closeAll();
+    sessions.delete(this.name);
+    await chrome.storage.local.remove(KEY_PREFIX + this.name);
+  }
+
+  save(): void {
+    Object.assign(this.#record, { tabs: this.tabs.map(({ record }) => record), usedAt: Date.now() });
+    // Session storage would not outlive an upgrade of the extension, but the tabs do.
+    if (sessions.get(this.name) === this) void chrome.storage.local.set({ [KEY_PREFIX + this.name]: this.#record });
+  }
+
+  #track(record: TabRecord): DrivenTab {
+    const tab = new DrivenTab(record, () => ++this.#record.lastRef);
+    this.tabs.push(tab);
+    return tab;
+  }
+
+  async #group(tabIds: number): Promise<void> {
+    const { groupId, title } = this.#record;
+    const existing = groupId === undefined ? undefined : await chrome.tabGroups.get(groupId).catch(() => undefined);
+    const { windowId } = await chrome.tabs.get(tabIds);
+    if (existing) return void (await chrome.tabs.group({ tabIds, groupId }));
+    this.#record.groupId = await chrome.tabs.group({ tabIds, createProperties: { windowId } });
+    this.save();
+    await chrome.tabGroups.update(this.#record.groupId, { title, color: "cyan" });
+  }
+}
+
+/** Tab ids start over with the browser, so a stored tab counts only in the same run, or while it is still in our group. */
+async function restore(): Promise<void> {
+  const [stored, { sameRun }, open] = await Promise.all([
+    chrome.storage.local.get(null),
+    chrome.storage.session.get("sameRun"),
+    chrome.tabs.query({}),
+  ]);
+  for (const [key, value] of Object.entries(stored)) {
+    if (!key.startsWith(KEY_PREFIX)) continue;
+    const record = value as SessionRecord;
+    const tabs = record.tabs.filter(({ chromeId }) =>
+      open.some(({ id, groupId }) => id === chromeId && (sameRun || groupId === record.groupId)),
+    );
+    new Session({ ...record, tabs, groupId: tabs.length > 0 ? record.groupId : undefined });
+  }
+  await chrome.storage.session.set({ sameRun: true });
+}
+
+const restored = restore();
+
+export async function allSessions(): Promise<Session[]> {
+  await restored;
+  return [...sessions.values()];
+}
+
+export async function sessionOf({ session: name, agent, cwd }: Caller): Promise<Session> {
+  await restored;
+  const folder = cwd.split(/[\\/]/).findLast(Boolean);
+  const title = [agent || "tabwire", folder].filter(Boolean).join(" · ");
+  const blank = { tabs: [], current: undefined, groupId: undefined, lastTab: 0, lastRef: 0, usedAt: Date.now() };
+  return sessions.get(name) ?? new Session({ name, title, ...blank });
+}
+
+export function ownerOf(chromeId: number | undefined): { session: Session; tab: DrivenTab } | undefined {
+  for (const session of sessions.values()) {
+    const tab = session.tabs.find((candidate) => candidate.chromeId === chromeId);
+    if (tab) return { session, tab };
+  }
+  return undefined;
+}

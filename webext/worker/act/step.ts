@@ -1,0 +1,152 @@
+// One step in one tab. Every touch of the page goes through here, and so past the gate.
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActFunctions } from "../../page/bundles/act.ts";
+import type { Refusal } from "../../page/problem.ts";
+import type { Call } from "../call.ts";
+import { send } from "../debugger.ts";
+import { admit, permits, type Right } from "../gate.ts";
+import { DocumentGone, inject, type Remote } from "../inject.ts";
+import { abortable } from "../wait.ts";
+import type { Session } from "./session.ts";
+import type { DrivenTab } from "./tab.ts";
+
+type Commands = ProtocolMapping.Commands;
+
+/** A document that the gate has admitted. */
+export interface Frame {
+  id: number;
+  /** Negative for the main frame. */
+  parentId: number;
+  documentId: string;
+  url: string;
+  page: Remote<ActFunctions>;
+}
+
+/** A page script's "no". Its message continues a sentence that begins with the target. */
+export class Refused extends Fault {
+  readonly refusal: Refusal;
+
+  constructor(refusal: Refusal) {
+    super(refusal.code, refusal.message);
+    this.refusal = refusal;
+  }
+}
+
+const NEVER_SENT = /not attached|different extension/i;
+const CUT_OFF = /Detached while handling/i;
+
+export class Step {
+  readonly call: Call;
+  readonly session: Session;
+  readonly tab: DrivenTab;
+  readonly right: Right;
+  /** How long to wait for a target or a condition. */
+  readonly patienceMs: number;
+  /** Aborts with the call, and also when a dialog opens or the tab closes. */
+  readonly signal: AbortSignal;
+  readonly startedAt = Date.now();
+  /** The page may have had our input. From here on nothing is tried again. */
+  delivered = false;
+  /** What the step acts on, for the result. */
+  subject = "";
+  /** The frames whose changes the result reports, by document. */
+  readonly watched = new Map<string, Frame>();
+  readonly #admitted = new Set<string>();
+
+  constructor(call: Call, session: Session, tab: DrivenTab, right: Right, patienceMs: number, signal: AbortSignal) {
+    this.call = call;
+    this.session = session;
+    this.tab = tab;
+    this.right = right;
+    this.patienceMs = patienceMs;
+    this.signal = signal;
+  }
+
+  async admit(url: string, right = this.right): Promise<void> {
+    const key = `${right} ${url}`;
+    if (!this.#admitted.has(key)) await admit(this.call, { right, url });
+    this.#admitted.add(key);
+  }
+
+  /** A frame's current document, admitted with the step's right. By default it is the frame that `frame` chose. */
+  async frame(frameId = this.tab.frameId, right = this.right): Promise<Frame> {
+    const frame = await this.#look(frameId);
+    await this.admit(frame.url, right);
+    return frame;
+  }
+
+  /** A frame that may be read as things stand. It never asks the user, so it suits frames that a page pulls in. */
+  async readableFrame(frameId: number): Promise<Frame | undefined> {
+    const frame = await this.#look(frameId).catch(() => undefined);
+    return frame && (await permits(this.call, { right: "read", url: frame.url })) ? frame : undefined;
+  }
+
+  /** Sends a debugger command to the tab, attaching again if another extension's frame knocked the debugger off. */
+  async send<M extends keyof Commands>(method: M, ...params: Commands[M]["paramsType"]): Promise<Commands[M]["returnType"]> {
+    const attempt = (): Promise<Commands[M]["returnType"]> => {
+      this.signal.throwIfAborted();
+      return abortable(send({ tabId: this.tab.chromeId }, method, ...params), this.signal);
+    };
+    try {
+      return await attempt();
+    } catch (error) {
+      const { message } = Fault.from(error);
+      // Input that was cut off may have arrived. It is not sent again, and the step's own check tells.
+      if (CUT_OFF.test(message) && method.startsWith("Input.")) return undefined;
+      if (!NEVER_SENT.test(message) && !CUT_OFF.test(message)) throw error;
+      this.signal.throwIfAborted();
+      await this.tab.wakeAgain();
+      return attempt();
+    }
+  }
+
+  /** Marks the point of no return. The frame, whose page script has started to watch, is asked later what changed. */
+  deliverTo(frame: Frame): void {
+    this.delivered = true;
+    this.watched.set(frame.documentId, frame);
+  }
+
+  async #look(id: number): Promise<Frame> {
+    const tabId = this.tab.chromeId;
+    const details = await chrome.webNavigation.getFrame({ tabId, frameId: id });
+    if (!details && id !== 0) throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
+    if (!details || (id === 0 && details.url === "about:blank")) {
+      if (this.tab.monitor.loading !== "idle" || (await chrome.tabs.get(tabId)).pendingUrl) throw new DocumentGone("it is still loading");
+      throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
+    }
+    const { documentId, parentFrameId: parentId, errorOccurred } = details;
+    // A frame with no address of its own holds its parent's content.
+    const url = id !== 0 && /^(about|blob|data):/.test(details.url) ? (await this.#look(parentId)).url : details.url;
+    const page = this.#pageOf(documentId, errorOccurred);
+    return { id, parentId, documentId, url: url.replace(/^blob:/, ""), page };
+  }
+
+  #pageOf(documentId: string, failed: boolean): Remote<ActFunctions> {
+    type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
+    const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, this.signal);
+    const call = async (name: string, args: unknown[]): Promise<unknown> => {
+      const value = await remote[name]?.(...args).catch((error) => {
+        if (!failed || !/error page/i.test(String(error))) throw error;
+        throw new Fault("network", "The tab shows Chrome's own error page. Use `reload`, `back` or `open URL`.");
+      });
+      if (typeof value !== "object" || value === null || !("refusal" in value)) return value;
+      const refusal = value.refusal as Refusal;
+      this.tab.refs.publish(documentId, refusal.candidates ?? []);
+      throw new Refused(refusal);
+    };
+    return new Proxy({} as Remote<ActFunctions>, {
+      get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)),
+    });
+  }
+}
+
+/** For a question asked after the input: a page that has gone by then has plainly had it. */
+export async function unlessGone<T>(question: Promise<T>): Promise<T | undefined> {
+  try {
+    return await question;
+  } catch (error) {
+    if (error instanceof DocumentGone) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,84 @@
+// Every step, with the right that it needs.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Call } from "../call.ts";
+import type { Right } from "../gate.ts";
+import { capture } from "./capture.ts";
+import { check, fillAny, select } from "./choices.ts";
+import { focus, insert, key, type } from "./keyboard.ts";
+import { chooseFrame, get, reveal, scroll } from "./look.ts";
+import { dialog, history, open } from "./navigate.ts";
+import { click, drag, hover, mouse } from "./pointer.ts";
+import { evaluate, waitForScript } from "./script.ts";
+import type { Session } from "./session.ts";
+import { snapshot } from "./snapshot.ts";
+import type { Step } from "./step.ts";
+import type { DrivenTab } from "./tab.ts";
+import { closeOneTab, closeSession, keepTab, listTabs, switchTab } from "./tab-steps.ts";
+import { wait } from "./waiting.ts";
+
+export type StepName = NonNullable<Act["step"]["case"]>;
+type Input<N extends StepName> = Extract<Act["step"], { case: N }>["value"];
+
+/** A step that runs in a tab, in that tab's turn, with the debugger attached. */
+export interface PageStep<I> {
+  /** What the gate must allow on each frame that the step touches. */
+  right: Right;
+  run(step: Step, input: I): Promise<ActedJson>;
+  /** Picks or makes the tab. By default it is the current one. */
+  tab?(session: Session, input: I): Promise<DrivenTab>;
+  /** The default wait for a target or a condition, if not the brief one of an action. */
+  patienceMs?: number;
+  /** The step can run while a dialog blocks the page. */
+  despiteDialog?(input: I): boolean;
+}
+
+/** A step that touches no page, and waits for no tab. */
+export interface SessionStep<I> {
+  inSession(call: Call, session: Session, input: I): Promise<ActedJson>;
+}
+
+const LONG_MS = 25_000;
+
+async function newTab(session: Session, { label }: { label: string }): Promise<DrivenTab> {
+  if (label && session.tabs.some(({ record }) => record.label === label)) {
+    throw new Fault("bad_input", `A tab is already labelled "${label}". Switch to it with \`tab ${label}\`, or choose another label.`);
+  }
+  return session.open(label);
+}
+
+export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>> } = {
+  open: { right: "read", run: open, patienceMs: LONG_MS, tab: async (session) => session.current ?? session.open() },
+  history: { right: "read", run: history, patienceMs: LONG_MS },
+  capture: { right: "read", run: capture },
+  snapshot: { right: "read", run: snapshot },
+  get: { right: "read", run: get, despiteDialog: ({ target }) => !target },
+  wait: { right: "read", run: wait, patienceMs: LONG_MS },
+  scroll: { right: "read", run: scroll },
+  reveal: { right: "read", run: reveal },
+  highlight: { right: "read", run: (step, input) => reveal(step, input, true) },
+  frame: { right: "read", run: chooseFrame },
+
+  click: { right: "act", run: click },
+  hover: { right: "act", run: hover },
+  drag: { right: "act", run: drag },
+  mouse: { right: "act", run: mouse },
+  focus: { right: "act", run: focus },
+  fill: { right: "act", run: fillAny },
+  type: { right: "act", run: type },
+  insert: { right: "act", run: insert },
+  key: { right: "act", run: key },
+  select: { right: "act", run: select },
+  check: { right: "act", run: check },
+  dialog: { right: "act", run: dialog, despiteDialog: () => true },
+
+  eval: { right: "script", run: evaluate },
+  poll: { right: "script", run: waitForScript, patienceMs: LONG_MS },
+
+  newTab: { right: "read", run: open, patienceMs: LONG_MS, tab: newTab },
+  listTabs: { inSession: listTabs },
+  switchTab: { inSession: switchTab },
+  closeTab: { inSession: closeOneTab },
+  keepTab: { inSession: keepTab },
+  close: { inSession: closeSession },
+};

@@ -1,0 +1,71 @@
+// Steps that concern the session's tabs rather than a page.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActedJson, DrivenTabJson, ListTabsStep, TabStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Call } from "../call.ts";
+import { admit, permits } from "../gate.ts";
+import { ownerOf, type Session } from "./session.ts";
+import type { DrivenTab } from "./tab.ts";
+
+/** A page that may not be read gives away no more than its site. */
+async function whereabouts(call: Call, tab: chrome.tabs.Tab | undefined): Promise<DrivenTabJson> {
+  const url = (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");
+  if (url === "about:blank") return { url };
+  if (await permits(call, { right: "read", url })) return { url, title: tab?.title };
+  const { protocol, host } = new URL(url);
+  return { url: `${protocol}//${host}/` };
+}
+
+export async function describeTab(call: Call, session: Session, tab: DrivenTab): Promise<DrivenTabJson> {
+  const { id, label, kept, adopted } = tab.record;
+  const place = await whereabouts(call, await chrome.tabs.get(tab.chromeId).catch(() => undefined));
+  return { id, label, kept: kept || adopted, current: session.current === tab, ...place };
+}
+
+export async function listTabs(call: Call, session: Session, { all }: ListTabsStep): Promise<ActedJson> {
+  const own = session.tabs.map((tab) => describeTab(call, session, tab));
+  const unowned = all ? (await chrome.tabs.query({})).filter(({ id, incognito }) => !ownerOf(id) && !incognito) : [];
+  const users = unowned.map(async (tab) => {
+    const { url = "", title } = await whereabouts(call, tab);
+    return { id: `u${tab.id}`, url: url.replace(/[?#].*/, ""), title };
+  });
+  return { tabs: await Promise.all([...own, ...users]) };
+}
+
+export async function switchTab(call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
+  const isUsers = /^u\d+$/.test(name) && !session.tabs.some(({ record }) => record.label === name);
+  session.current = isUsers ? await adopt(call, session, Number(name.slice(1))) : session.require(name);
+  return {};
+}
+
+async function adopt(call: Call, session: Session, chromeId: number): Promise<DrivenTab> {
+  const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
+  if (!tab?.url || tab.incognito) throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
+  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url });
+  const owner = ownerOf(chromeId);
+  if (owner?.session === session) return owner.tab;
+  if (owner) throw new Fault("denied", `Tab u${chromeId} is in use by another agent session. Open the page in a tab of your own.`);
+  // A discarded tab has no page to attach to.
+  if (tab.discarded) await chrome.tabs.reload(chromeId);
+  return session.add(chromeId, { adopted: true });
+}
+
+export async function closeOneTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
+  const tab = session.require(name);
+  const { id, adopted } = tab.record;
+  await session.release(tab, adopted);
+  session.fallBack();
+  return { subject: id, note: adopted ? "It is the user's own tab, so it stays open and is no longer driven." : "" };
+}
+
+export async function keepTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
+  const { record } = session.require(name);
+  record.kept = true;
+  return { subject: record.id };
+}
+
+export async function closeSession(_call: Call, session: Session): Promise<ActedJson> {
+  const staying = session.tabs.filter(({ record }) => record.kept || record.adopted).length;
+  const closed = session.tabs.length - staying;
+  await session.closeAll();
+  return { json: JSON.stringify({ closed, staying }) };
+}

@@ -1,0 +1,171 @@
+// A tab that an agent session drives, and the debugger's stay in it.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActFunctions } from "../../page/bundles/act.ts";
+import { detach, send, wake } from "../debugger.ts";
+import { inject } from "../inject.ts";
+import { Slots, within } from "../wait.ts";
+import { Contexts } from "./contexts.ts";
+import { Monitor } from "./monitor.ts";
+import { QUIET_SCRIPT, RELEASE_EVENT } from "./quiet.ts";
+import { Refs } from "./refs.ts";
+
+/** Long enough for a model's turn, so that the debugging bar does not come and go between steps. */
+const IDLE_MS = 30_000;
+const ATTACH_TRIES = 3;
+
+export interface TabRecord {
+  chromeId: number;
+  /** As the agent knows it, such as "t1". */
+  id: string;
+  label: string;
+  /** The user's own tab, which is never closed or grouped. */
+  adopted: boolean;
+  kept: boolean;
+}
+
+type WakeHook = (tab: DrivenTab) => Promise<void>;
+
+const wakeHooks: WakeHook[] = [];
+
+/** Runs the hook after each attach to a driven tab, to restore what a detach drops. */
+export function onWake(hook: WakeHook): void {
+  wakeHooks.push(hook);
+}
+
+export class DrivenTab {
+  readonly record: TabRecord;
+  readonly chromeId: number;
+  readonly queue = new Slots(1);
+  readonly refs: Refs;
+  readonly monitor: Monitor;
+  readonly contexts: Contexts;
+  /** Why the debugger must stay although the tab is idle, such as "console". */
+  readonly keepAwake = new Set<string>();
+  /** The pairs of parent document and child frame that know of each other. */
+  readonly linkedFrames = new Set<string>();
+  readonly pointer = { x: 0, y: 0, buttons: 0 };
+  /** The modifier keys held by keydown, as the debugger's bit mask. */
+  modifiers = 0;
+  /** The frame that `frame` chose. */
+  frameId = 0;
+  usedAt = 0;
+  /** Aborts the step in progress, if any. */
+  running: AbortController | undefined;
+  gone = false;
+  #waking: Promise<void> | undefined;
+  #recovering: Promise<void> | undefined;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(record: TabRecord, nextRef: () => number) {
+    this.record = record;
+    this.chromeId = record.chromeId;
+    this.refs = new Refs(nextRef);
+    this.contexts = new Contexts(this.chromeId);
+    this.monitor = new Monitor(this.chromeId, () => {
+      this.refs.clear();
+      this.linkedFrames.clear();
+      this.frameId = 0;
+    });
+  }
+
+  wake(): Promise<void> {
+    this.#waking ??= this.#attach().catch((error) => {
+      this.#waking = undefined;
+      throw error;
+    });
+    return this.#waking;
+  }
+
+  /** Attaches anew after a command found the debugger gone. Commands that fail together share one attach. */
+  wakeAgain(): Promise<void> {
+    this.#recovering ??= detach(this.chromeId)
+      .then(() => {
+        this.detached();
+        return this.wake();
+      })
+      .finally(() => {
+        this.#recovering = undefined;
+      });
+    return this.#recovering;
+  }
+
+  /** Notes that the debugger has left, so that the next step attaches again. */
+  detached(): void {
+    this.#waking = undefined;
+    this.monitor.loading = "idle";
+    this.monitor.notify();
+  }
+
+  /** Starts the wait after which the debugger leaves. */
+  rest(): void {
+    this.usedAt = Date.now();
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => {
+      // A dialog can be answered only by the debugger that saw it open.
+      if (this.running || this.keepAwake.size > 0 || this.monitor.dialog) this.rest();
+      else void this.sleep();
+    }, IDLE_MS);
+  }
+
+  /** Hands the page back as it was, and detaches. */
+  async sleep(): Promise<void> {
+    if (!this.#waking) return;
+    this.detached();
+    await Promise.all([within(1000, this.unmute()), detach(this.chromeId)]);
+  }
+
+  /** Lets the page ask before it is left again. */
+  async unmute(): Promise<void> {
+    const func = (name: string): boolean => dispatchEvent(new Event(name));
+    const target = { tabId: this.chromeId, allFrames: true };
+    await chrome.scripting.executeScript({ target, func, args: [RELEASE_EVENT], injectImmediately: true }).catch(() => undefined);
+  }
+
+  dispose(): void {
+    this.gone = true;
+    clearTimeout(this.#idleTimer);
+    this.monitor.dispose();
+    this.contexts.dispose();
+  }
+
+  async #attach(): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await wake(this.chromeId);
+        const quiet = { source: QUIET_SCRIPT, runImmediately: true };
+        await Promise.all([
+          this.monitor.start(),
+          this.contexts.start(),
+          send({ tabId: this.chromeId }, "Page.addScriptToEvaluateOnNewDocument", quiet),
+        ]);
+        for (const hook of wakeHooks) await hook(this);
+        return;
+      } catch (error) {
+        const { message } = Fault.from(error);
+        if (tries === ATTACH_TRIES) throw this.#cannotAttach(message);
+        await detach(this.chromeId);
+        await this.#removeForeignFrames();
+      }
+    }
+  }
+
+  async #removeForeignFrames(): Promise<void> {
+    const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.chromeId })) ?? [];
+    const signal = AbortSignal.timeout(1000);
+    await Promise.allSettled(
+      frames.map(({ frameId }) => inject<ActFunctions>("act", { tabId: this.chromeId, frameId }, signal).removeForeignFrames()),
+    );
+  }
+
+  #cannotAttach(reason: string): Fault {
+    const { id } = this.record;
+    if (/No tab with/.test(reason)) return new Fault("tab_gone", `Tab ${id} was closed. Open the page again.`);
+    if (/different extension/.test(reason)) {
+      return new Fault(
+        "blocked",
+        `Another extension, often a password manager, keeps a frame in tab ${id}, and Chrome allows no real input there. Ask the user to turn it off for this site.`,
+      );
+    }
+    return new Fault("denied", `Chrome does not let tabwire drive tab ${id}: ${reason}. Open the page in a new tab with \`tab new URL\`.`);
+  }
+}
