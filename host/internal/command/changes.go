@@ -1,0 +1,135 @@
+package command
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"tabwire/bridge/wire"
+)
+
+// changes is what the steps of one command did, taken together.
+type changes struct{ *wire.PageChanges }
+
+func summarise(steps []*wire.PageChanges, arrived bool) changes {
+	all := &wire.PageChanges{}
+	for _, step := range steps {
+		if navigation := step.GetNavigation(); navigation != nil {
+			all.Navigation = nil
+			if !navigation.GetSameDocument() {
+				all.Appeared, all.MoreAppeared, all.Vanished = nil, 0, 0
+			}
+		}
+		more, vanished := all.GetMoreAppeared()+step.GetMoreAppeared(), all.GetVanished()+step.GetVanished()
+		proto.Merge(all, step)
+		all.MoreAppeared, all.Vanished, all.Dialog = more, vanished, step.GetDialog()
+	}
+	if arrived && !all.GetNavigation().GetUnfinished() {
+		all.Navigation = nil
+	}
+	return changes{all}
+}
+
+// text lists the changes, which quote the page.
+func (c changes) text(tab *wire.DrivenTab) string {
+	var out []string
+	add := func(format string, args ...any) { out = append(out, fmt.Sprintf(format, args...)) }
+	for _, dialog := range c.GetAnswered() {
+		if dialog.GetType() == "alert" {
+			add("Alert, dismissed: %s", quote(dialog.GetMessage()))
+		} else {
+			add("The page asked to stay, and was left.")
+		}
+	}
+	if navigation := c.GetNavigation(); navigation != nil {
+		add("%s", navigationLine(navigation, tab))
+	}
+	for _, id := range c.GetClosed() {
+		add("Tab %s closed.", id)
+	}
+	if len(c.GetClosed()) > 0 && tab != nil {
+		add("Current tab: %s", tabLine(tab))
+	}
+	for _, opened := range c.GetOpened() {
+		add("New tab, not switched to: %s", tabLine(opened))
+	}
+	for _, name := range c.GetDownloads() {
+		add("Download started: %s", name)
+	}
+	for _, message := range c.GetErrors() {
+		add("Page error: %s", message)
+	}
+	if len(c.GetAppeared()) > 0 {
+		add("Appeared:")
+	}
+	for _, node := range c.GetAppeared() {
+		add("%s", nodeLine(node, 0))
+	}
+	if more := c.GetMoreAppeared(); more > 0 {
+		add("… and %d more, which a snapshot shows.", more)
+	}
+	if gone := int(c.GetVanished()); gone > 0 {
+		add("Gone: %s.", plural(gone, "element"))
+	}
+	if dialog := c.GetDialog(); dialog != nil {
+		add("%s", dialogLine(dialog))
+	}
+	return strings.Join(out, "\n")
+}
+
+// advice is our own word on the changes.
+func (c changes) advice() string {
+	if dialog := c.GetDialog(); dialog != nil {
+		return fmt.Sprintf("⚠ The %s dialog blocks the page until `dialog accept` or `dialog dismiss`.", dialog.GetType())
+	}
+	return ""
+}
+
+func (c changes) addTo(data map[string]any, tab *wire.DrivenTab) {
+	if proto.Size(c.PageChanges) == 0 {
+		return
+	}
+	if encoded, err := protojson.Marshal(c.PageChanges); err == nil {
+		data["changes"] = json.RawMessage(encoded)
+	}
+	if c.GetDialog() != nil {
+		data["dialogOpened"] = true
+	}
+	if _, taken := data["url"]; !taken && c.GetNavigation() != nil {
+		data["url"] = tab.GetUrl()
+	}
+}
+
+func navigationLine(navigation *wire.PageNavigation, tab *wire.DrivenTab) string {
+	url := shorten(tab.GetUrl(), maxURL)
+	switch status := navigation.GetStatus(); {
+	case navigation.GetSameDocument():
+		return "URL is now " + url
+	case navigation.GetError() != "" && status == 0:
+		return fmt.Sprintf("⚠ Navigation to %s failed: %s", url, navigation.GetError())
+	case status >= 400:
+		return fmt.Sprintf("⚠ Navigated to an error page: %s (HTTP %d) %s", url, status, quote(shorten(tab.GetTitle(), maxTitle)))
+	}
+	line := "Navigated to " + url
+	if status := navigation.GetStatus(); status > 0 {
+		line += fmt.Sprintf(" (HTTP %d)", status)
+	}
+	if title := tab.GetTitle(); title != "" {
+		line += " " + quote(shorten(title, maxTitle))
+	}
+	if navigation.GetUnfinished() {
+		line += ", which is still loading"
+	}
+	return line
+}
+
+func dialogLine(dialog *wire.PageDialog) string {
+	line := fmt.Sprintf("Dialog (%s): %s", dialog.GetType(), quote(dialog.GetMessage()))
+	if text := dialog.GetDefaultPrompt(); text != "" {
+		line += ", default " + quote(shorten(text, maxTitle))
+	}
+	return line
+}

@@ -1,0 +1,98 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+)
+
+var findCommands = []*Command{{
+	Name: "find", Usage: "HOW VALUE [ACTION] [TEXT...]", Run: find,
+	Summary: "act on the element found by role, text, label, placeholder, alt, title, testid, first CSS, last CSS or nth N CSS",
+	Flags: []Flag{
+		{Name: "name", Value: "NAME", Help: "with role: the accessible name"},
+		{Name: "exact", Help: "no match by substring or in another case"},
+	},
+}}
+
+// findActions are what `find` can do with its element, and whether each takes text.
+var findActions = map[string]struct {
+	run       action
+	takesText bool
+}{
+	"click": {click, false}, "dblclick": {doubleClick, false}, "hover": {hover, false}, "focus": {focus, false},
+	"check": {setChecked(true), false}, "uncheck": {setChecked(false), false}, "text": {getProperty("text"), false},
+	"fill": {fill, true}, "type": {typeInto, true}, "select": {selectOptions, true},
+}
+
+func find(ctx context.Context, c *Call) (*Output, error) {
+	target, rest, err := locator(c.Invocation)
+	if err != nil {
+		return nil, err
+	}
+	name := "click"
+	if len(rest) > 0 {
+		name, rest = rest[0], rest[1:]
+	}
+	if err := oneOf("The action", name, slices.Sorted(maps.Keys(findActions))...); err != nil {
+		return nil, err
+	}
+	chosen := findActions[name]
+	if chosen.takesText != (len(rest) > 0) {
+		return nil, c.usageError("takes text after fill, type and select, and after no other action")
+	}
+	return chosen.run(ctx, c, target, rest)
+}
+
+// locator returns the target that the first arguments describe, and the arguments after them.
+func locator(in *Invocation) (*wire.Target, []string, error) {
+	how, value, rest := in.Args[0], in.Args[1], in.Args[2:]
+	target := &wire.Target{Name: in.Flag("name"), Exact: in.On("exact")}
+	switch how {
+	case "role":
+		target.By = &wire.Target_Role{Role: value}
+	case "text":
+		target.By = &wire.Target_Text{Text: value}
+	case "label":
+		target.By = &wire.Target_Label{Label: value}
+	case "placeholder":
+		target.By = &wire.Target_Placeholder{Placeholder: value}
+	case "alt":
+		target.By = &wire.Target_Alt{Alt: value}
+	case "title":
+		target.By = &wire.Target_Title{Title: value}
+	case "testid":
+		target.By = &wire.Target_Testid{Testid: value}
+	case "first":
+		target.By, target.Nth = &wire.Target_Css{Css: value}, proto.Int32(0)
+	case "last":
+		target.By, target.Nth = &wire.Target_Css{Css: value}, proto.Int32(-1)
+	case "nth":
+		index, err := wholeNumber("The index", value, -1_000_000, 1_000_000)
+		if err != nil || len(rest) == 0 {
+			return nil, nil, cmp.Or(err, in.usageError("needs an index and a selector after nth"))
+		}
+		how, value, rest = "nth "+value, rest[0], rest[1:]
+		target.By, target.Nth = &wire.Target_Css{Css: value}, proto.Int32(int32(index))
+	default:
+		return nil, nil, oneOf("The way to find", how, strings.Fields("role text label placeholder alt title testid first last nth")...)
+	}
+	if strings.TrimSpace(value) == "" {
+		return nil, nil, in.usageError("needs a value that is not empty")
+	}
+	target.Given = how + " " + quote(shorten(value, maxTitle))
+	if in.Has("name") {
+		if how != "role" {
+			return nil, nil, fault.New(fault.BadInput, "--name goes only with `find role`.")
+		}
+		target.Given += " named " + quote(shorten(target.GetName(), maxTitle))
+	}
+	return target, rest, nil
+}

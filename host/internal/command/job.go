@@ -1,0 +1,164 @@
+package command
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"tabwire/bridge/home"
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/fault"
+)
+
+const longestWait = 10 * time.Minute
+
+// Job runs commands, and keeps what outlasts one: spill files, and each session's last snapshot.
+type Job struct {
+	spills *spillStore
+
+	mu        sync.Mutex
+	baselines map[string]baseline // by session
+}
+
+// NewJob returns a Job that keeps its spill files in dir.
+func NewJob(dir home.Dir) *Job {
+	return &Job{spills: &spillStore{root: dir.Spill()}, baselines: map[string]baseline{}}
+}
+
+// Forget removes what was kept for an agent session and the sessions named within it.
+func (j *Job) Forget(session string) {
+	j.spills.forget(session)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for name := range j.baselines {
+		if name == session || strings.HasPrefix(name, session+"/") {
+			delete(j.baselines, name)
+		}
+	}
+}
+
+// Env is what a command knows of its caller.
+type Env struct {
+	Browser *chrome.Browser
+	Session string
+	// Cwd is where a relative path starts.
+	Cwd string
+	// Mark sets a page's text apart as untrusted. Nil leaves it as it is.
+	Mark func(url, text string) string
+	// Load reads a URL as Markdown, without a tab of the session.
+	Load func(ctx context.Context, url string, whole bool) (*Article, error)
+}
+
+// Call is one command while it runs.
+type Call struct {
+	*Invocation
+	Env
+	Stdin string
+	job   *Job
+	// name is the session that --session chose within the caller's, if any.
+	name     string
+	patience time.Duration
+	budget   int
+	tab      *wire.DrivenTab
+	changes  []*wire.PageChanges
+}
+
+// Result is a command's outcome, ready to show.
+type Result struct {
+	Text   string
+	Images []*wire.Image
+	Files  []File
+	// Data is the payload of the --json envelope.
+	Data map[string]any
+	// Tab is the current tab afterwards, if the command reached the browser.
+	Tab *wire.DrivenTab
+}
+
+// Run carries out a command line. Under --json, the text of the result and of an error is the envelope.
+func (j *Job) Run(ctx context.Context, env Env, argv []string, stdin string) (*Result, error) {
+	invocation, err := Parse(argv)
+	if err != nil {
+		return nil, err
+	}
+	call := &Call{Invocation: invocation, Env: env, Stdin: stdin, job: j}
+	result, err := call.run(ctx)
+	if invocation.On("json") {
+		return call.inEnvelope(result, err)
+	}
+	return result, err
+}
+
+func (c *Call) run(ctx context.Context) (*Result, error) {
+	if err := c.applyGlobalFlags(); err != nil {
+		return nil, err
+	}
+	output, err := c.Command.Run(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return c.render(output)
+}
+
+func (c *Call) applyGlobalFlags() error {
+	if c.Stdin != "" && !c.ReadsStdin() {
+		return fault.New(fault.BadInput, "`%s` reads no stdin here. It is for `batch` with no arguments, and `eval --stdin`.", c.Command.Name)
+	}
+	if c.Has("profile") || c.Has("browser") {
+		return fault.New(fault.Unsupported, "--profile and --browser choose the browser to connect to, and this client is connected already. Set \"profile\" or \"browser\" in tabwire's config.json.")
+	}
+	if c.Has("pin-tab") && !c.On("pin-tab") {
+		return fault.New(fault.Unsupported, "--pin-tab cannot be turned off. %s", refusedFlags["--no-pin-tab"])
+	}
+	if name := c.Flag("session"); name != "" {
+		c.name, c.Browser = name, c.Browser.Within(name)
+	}
+	if c.Has("content-boundaries") && !c.On("content-boundaries") {
+		c.Mark = nil
+	}
+	timeout, err := c.Count("timeout", int(longestWait.Milliseconds()))
+	if err != nil {
+		return err
+	}
+	if c.Has("timeout") {
+		c.patience = time.Duration(max(timeout, 1)) * time.Millisecond
+	}
+	c.budget = defaultBudget
+	if c.Has("max-output") {
+		c.budget, err = c.Count("max-output", maxSpillBytes)
+	}
+	return err
+}
+
+// Act sends one step to the browser. What it changed is added to the command's output.
+func (c *Call) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
+	if act.GetPatienceMs() == 0 {
+		act.PatienceMs = uint32(c.patience.Milliseconds())
+	}
+	acted, err := c.Browser.Act(ctx, act)
+	if err != nil {
+		return nil, err
+	}
+	c.tab = acted.GetTab()
+	c.changes = append(c.changes, acted.GetChanges())
+	return acted, nil
+}
+
+// Perform sends an action, and words its success, such as `✓ Clicked button "Save"`.
+func (c *Call) Perform(ctx context.Context, act *wire.Act, did string, data map[string]any) (*Output, error) {
+	acted, err := c.Act(ctx, act)
+	if err != nil {
+		return nil, err
+	}
+	return done(did+" "+acted.GetSubject(), acted.GetNote(), data), nil
+}
+
+func done(what, note string, data map[string]any) *Output {
+	text := "✓ " + strings.TrimSpace(what)
+	if note != "" {
+		text += ". " + note
+		data["note"] = note
+	}
+	return &Output{Text: text, Data: data}
+}

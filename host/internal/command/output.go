@@ -1,0 +1,152 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+)
+
+const (
+	// defaultBudget is about 4,000 tokens, as weigh counts.
+	defaultBudget = 12500
+	// longestBare is the longest value that is shown with no mark around it.
+	longestBare = 100
+)
+
+// Output is what a command has to say. It is shown in the order of its fields, with what changed after Page.
+type Output struct {
+	// Text is our own words.
+	Text string
+	// Page is text that came from the page. It is held to the budget, and marked as untrusted.
+	Page string
+	// Bare leaves a short Page, such as a title, unmarked.
+	Bare bool
+	// Fitted says that Page is within the budget already.
+	Fitted bool
+	// Source is where Page came from, if not from the current tab.
+	Source string
+	Footer string
+	Files  []File
+	Images []*wire.Image
+	// Data is the payload under --json.
+	Data map[string]any
+	// Arrived says that the output itself tells of the navigation, so the changes need not.
+	Arrived bool
+}
+
+// weigh stands in for a count of tokens, at about three to one. Text that is not ASCII takes more for its length.
+func weigh(text string) int {
+	return len(text) + 4*strings.Count(text, "\n")
+}
+
+func (c *Call) render(output *Output) (*Result, error) {
+	page, footer := output.Page, output.Footer
+	if !output.Fitted && !c.On("json") && c.budget > 0 && weigh(page) > c.budget {
+		path, err := c.Spill("output.txt", []byte(page))
+		if err != nil {
+			return nil, err
+		}
+		page = head(page, c.budget)
+		cut := fmt.Sprintf("[truncated: %d of %d characters. Full output path: %s]", utf8.RuneCountInString(page), utf8.RuneCountInString(output.Page), path)
+		footer = lines(cut, footer)
+	}
+	changes := summarise(c.changes, output.Arrived)
+	source := output.Source
+	if source == "" {
+		source = c.tab.GetUrl()
+	}
+	fromPage := lines(page, changes.text(c.tab))
+	isBare := output.Bare && fromPage == page && len(page) <= longestBare && !strings.Contains(page, "\n")
+	if c.Mark != nil && fromPage != "" && !isBare {
+		fromPage = c.Mark(source, fromPage)
+	}
+
+	data := output.Data
+	if data == nil {
+		data = map[string]any{}
+	}
+	changes.addTo(data, c.tab)
+	text := lines(output.Text, fromPage, footer)
+	for _, file := range output.Files {
+		text = lines(text, file.String())
+	}
+	return &Result{Text: lines(text, changes.advice()), Images: output.Images, Files: output.Files, Data: data, Tab: c.tab}, nil
+}
+
+// head returns as much of the text as weighs no more than the budget, to the end of a line if there is one near.
+func head(text string, budget int) string {
+	end := 0
+	for spent := 0; end < len(text) && spent < budget; end++ {
+		spent += weigh(text[end : end+1])
+	}
+	if line := strings.LastIndexByte(text[:end], '\n'); end < len(text) && line > end*3/4 {
+		end = line
+	}
+	for end < len(text) && end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end]
+}
+
+func lines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// encode writes JSON with its <, > and & as they are.
+func encode(value any) string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return Failure(err)
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+type envelope struct {
+	Success bool       `json:"success"`
+	Data    any        `json:"data"`
+	Error   *string    `json:"error"`
+	Code    fault.Code `json:"code,omitempty"`
+	Warning string     `json:"warning,omitempty"`
+}
+
+// Failure returns the --json envelope of an error.
+func Failure(err error) string {
+	message := err.Error()
+	if json.Valid([]byte(message)) {
+		return message
+	}
+	return encode(envelope{Error: &message, Code: fault.CodeOf(err)})
+}
+
+func (c *Call) inEnvelope(result *Result, err error) (*Result, error) {
+	if err != nil {
+		return nil, fault.New(fault.CodeOf(err), "%s", Failure(err))
+	}
+	if c.Command.Name != "batch" {
+		result.Text = encode(envelope{Success: true, Data: result.Data, Warning: summarise(c.changes, false).advice()})
+	}
+	// A snapshot has been fitted already, and its table of refs about doubles it.
+	if c.budget > 0 && len(result.Text) > 3*c.budget {
+		path, err := c.Spill("output.json", []byte(result.Text))
+		if err != nil {
+			return nil, err
+		}
+		result.Text = encode(envelope{Success: true, Data: map[string]any{"truncated": true, "path": path, "preview": head(result.Text, c.budget)}})
+	}
+	return result, nil
+}
