@@ -79,6 +79,8 @@ type Act struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How long the step waits for its target or condition. Zero leaves it to the step.
 	PatienceMs uint32 `protobuf:"varint,1,opt,name=patience_ms,json=patienceMs,proto3" json:"patience_ms,omitempty"`
+	// Leaves what has changed for a later step to report, unless a dialog is open.
+	Quiet bool `protobuf:"varint,7,opt,name=quiet,proto3" json:"quiet,omitempty"`
 	// Types that are valid to be assigned to Step:
 	//
 	//	*Act_Open
@@ -151,6 +153,13 @@ func (x *Act) GetPatienceMs() uint32 {
 		return x.PatienceMs
 	}
 	return 0
+}
+
+func (x *Act) GetQuiet() bool {
+	if x != nil {
+		return x.Quiet
+	}
+	return false
 }
 
 func (x *Act) GetStep() isAct_Step {
@@ -1553,7 +1562,9 @@ func (x *HistoryStep) GetDelta() int32 {
 
 // CloseStep closes the session's tabs and lets go of those that are kept or the user's.
 type CloseStep struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Includes the sessions that were named within this one.
+	All           bool `protobuf:"varint,1,opt,name=all,proto3" json:"all,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1586,6 +1597,13 @@ func (x *CloseStep) ProtoReflect() protoreflect.Message {
 // Deprecated: Use CloseStep.ProtoReflect.Descriptor instead.
 func (*CloseStep) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *CloseStep) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
 }
 
 // CaptureStep answers with the rendered HTML.
@@ -2727,10 +2745,11 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\"\xd9\v\n" +
+	"tabwire.v1\"\xef\v\n" +
 	"\x03Act\x12\x1f\n" +
 	"\vpatience_ms\x18\x01 \x01(\rR\n" +
-	"patienceMs\x12*\n" +
+	"patienceMs\x12\x14\n" +
+	"\x05quiet\x18\a \x01(\bR\x05quiet\x12*\n" +
 	"\x04open\x18\x02 \x01(\v2\x14.tabwire.v1.OpenStepH\x00R\x04open\x123\n" +
 	"\ahistory\x18\x03 \x01(\v2\x17.tabwire.v1.HistoryStepH\x00R\ahistory\x12-\n" +
 	"\x05close\x18\x04 \x01(\v2\x15.tabwire.v1.CloseStepH\x00R\x05close\x123\n" +
@@ -2841,8 +2860,9 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bOpenStep\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\"#\n" +
 	"\vHistoryStep\x12\x14\n" +
-	"\x05delta\x18\x01 \x01(\x05R\x05delta\"\v\n" +
-	"\tCloseStep\"\r\n" +
+	"\x05delta\x18\x01 \x01(\x05R\x05delta\"\x1d\n" +
+	"\tCloseStep\x12\x10\n" +
+	"\x03all\x18\x01 \x01(\bR\x03all\"\r\n" +
 	"\vCaptureStep\"\x82\x01\n" +
 	"\fSnapshotStep\x12 \n" +
 	"\vinteractive\x18\x01 \x01(\bR\vinteractive\x12\x12\n" +

@@ -64,7 +64,9 @@ export function coveredBy(subject: string, hit: Element): Problem {
   const layer = lineage(hit).find((at) => at.matches("dialog,[role=dialog]") || isFloating(at)) ?? hit;
   const exits = isFrame(hit) ? [] : [...layer.querySelectorAll(CONTROLS)].filter(isVisible).slice(0, 6);
   const next = exits.length > 0 ? "Deal with that first; its controls are:" : "Close that, or wait for it to go.";
-  return new Problem("not_actionable", `(${subject}) is covered by ${describe(layer)}. ${next}`, { candidates: list(exits) });
+  return new Problem("not_actionable", `(${subject}) is covered by ${describe(layer)}. ${next}`, {
+    candidates: list(exits),
+  });
 }
 
 function isFloating(element: Element): boolean {
@@ -77,7 +79,11 @@ export function coverOf(element: Element): Element | undefined {
   return (middle && elementAt(middle.x, middle.y)) ?? undefined;
 }
 
-function findSpot(element: Element, surfaces: Element[], mayScroll: boolean): { surface: Element; spot: Point } | undefined {
+function findSpot(
+  element: Element,
+  surfaces: Element[],
+  mayScroll: boolean,
+): { surface: Element; spot: Point } | undefined {
   for (const block of mayScroll ? [undefined, ...ALIGNMENTS] : [undefined]) {
     for (const surface of surfaces) {
       if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
@@ -92,13 +98,19 @@ function findSpot(element: Element, surfaces: Element[], mayScroll: boolean): { 
 export function requireVisible(element: Element): Element[] {
   const surfaces = [element, ...labelsOf(element)].filter(isVisible);
   if (surfaces.length > 0) return surfaces;
-  throw new Problem("not_actionable", `(${describe(element)}) is hidden. Open the menu or section that holds it first.`);
+  throw new Problem(
+    "not_actionable",
+    `(${describe(element)}) is hidden. Open the menu or section that holds it first.`,
+  );
 }
 
 export function requireEnabled(element: Element): void {
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   if (!isDisabled(control)) return;
-  throw new Problem("not_actionable", `(${describe(element)}) is disabled. The page may want something else done first.`);
+  throw new Problem(
+    "not_actionable",
+    `(${describe(element)}) is disabled. The page may want something else done first.`,
+  );
 }
 
 /** Scrolls the element clear of whatever lies over it, and says where it can be pressed. */
@@ -109,7 +121,10 @@ export function expose(element: Element, mayScroll = true): { surface: Element; 
   const cover = surfaces.map(coverOf).find(Boolean);
   if (cover && !encloses(cover, element)) throw coveredBy(describe(element), cover);
   const why = cover ? "takes no pointer input" : "lies outside the page's visible area";
-  throw new Problem("not_actionable", `(${describe(element)}) ${why}. Open what holds it, or use focus and press Enter.`);
+  throw new Problem(
+    "not_actionable",
+    `(${describe(element)}) ${why}. Open what holds it, or use focus and press Enter.`,
+  );
 }
 
 export function centreOf(element: Element): Point {
@@ -126,7 +141,8 @@ async function comesToRest(element: Element): Promise<boolean> {
   const ancestors = lineage(element).toArray();
   const animations = ancestors.flatMap((at) => at.getAnimations()).filter(({ playState }) => playState === "running");
   // A button that bounces for ever will never rest; the guard still makes sure that the press lands on it.
-  const endless = (animation: Animation): boolean => animation.effect?.getTiming().iterations === Number.POSITIVE_INFINITY;
+  const endless = (animation: Animation): boolean =>
+    animation.effect?.getTiming().iterations === Number.POSITIVE_INFINITY;
   if (animations.length > 0 && animations.every(endless)) return true;
   const restless = animations.length > 0 || ancestors.some((at) => INLINE_MOTION.test(at.getAttribute("style") ?? ""));
   const start = centreOf(element);
@@ -140,7 +156,10 @@ async function comesToRest(element: Element): Promise<boolean> {
 export async function aimAt(element: Element, mayScroll = true): Promise<Point> {
   const { surface } = expose(element, mayScroll);
   if (!(await comesToRest(surface)) || !element.isConnected) {
-    throw new Problem("not_actionable", `(${describe(element)}) keeps moving. Wait for the page to settle, then try again.`);
+    throw new Problem(
+      "not_actionable",
+      `(${describe(element)}) keeps moving. Wait for the page to settle, then try again.`,
+    );
   }
   return expose(element, false).spot;
 }
@@ -150,8 +169,9 @@ export function opensTab(element: Element | null): boolean {
   const link = closest(element, "a[href],area[href]");
   const submitter = closest(element, "button,input") as HTMLButtonElement | undefined;
   const form = submitter && /^(submit|image)$/.test(submitter.type) ? submitter.form : null;
-  if (link ? link.hasAttribute("download") || /^javascript:/i.test(link.getAttribute("href") ?? "") : !form) return false;
-  const own = link ? link.getAttribute("target") : (submitter?.formTarget || form?.getAttribute("target"));
+  if (link ? link.hasAttribute("download") || /^javascript:/i.test(link.getAttribute("href") ?? "") : !form)
+    return false;
+  const own = link ? link.getAttribute("target") : submitter?.formTarget || form?.getAttribute("target");
   const name = own || document.querySelector("base[target]")?.getAttribute("target") || "_self";
   if (name.toLowerCase() === "_blank") return true;
   // Any other name may be that of a frame, which only the top page can rule out.
@@ -161,7 +181,9 @@ export function opensTab(element: Element | null): boolean {
 
 /** Whether `cover` is the field's own decoration, such as a placeholder drawn over it. */
 export function decorates(cover: Element, field: Element): boolean {
-  const wrapper = lineage(parentOf(field)).take(3).find((at) => encloses(at, cover));
+  const wrapper = lineage(parentOf(field))
+    .take(3)
+    .find((at) => encloses(at, cover));
   const limit = Math.max(field.getBoundingClientRect().height * 2, 80);
   return wrapper !== undefined && !isFloating(cover) && cover.getBoundingClientRect().height <= limit;
 }

@@ -40,7 +40,8 @@ function query(selector: string): Element[] {
 }
 
 /** Places where pages keep a message ready and hidden. */
-const MESSAGES = "[role=alert],[role=status],[aria-live],[hidden],[class*=error],[class*=invalid],[class*=success],[style*=none]";
+const MESSAGES =
+  "[role=alert],[role=status],[aria-live],[hidden],[class*=error],[class*=invalid],[class*=success],[style*=none]";
 
 function record(current: Watch, records: MutationRecord[]): void {
   current.mutations += records.length;
@@ -119,7 +120,8 @@ export function changesSoFar(): Changes {
   // A new row's buttons are look-alikes of the old rows', so those are needed to give them a context.
   const shown = appeared.slice(0, MAX_CONTROLS);
   const texts = new Set(shown.map((element) => element.textContent));
-  const peers = shown.length === 0 ? [] : now.filter((element) => texts.has(element.textContent) && !shown.includes(element));
+  const peers =
+    shown.length === 0 ? [] : now.filter((element) => texts.has(element.textContent) && !shown.includes(element));
   return {
     appeared: [...newTexts(watch, appeared), ...list([...shown, ...peers.slice(0, 100)]).slice(0, shown.length)],
     moreAppeared: appeared.length - shown.length,

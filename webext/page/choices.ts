@@ -47,13 +47,26 @@ export function setOptions(list: HTMLSelectElement, chosen: HTMLOptionElement[])
 export function optionsNamed(list: HTMLSelectElement, wanted: string[]): HTMLOptionElement[] {
   const options = [...list.options];
   return wanted.map((text) => {
-    const found = named(options, text, ({ value }) => value, ({ label }) => label);
+    const found = named(
+      options,
+      text,
+      ({ value }) => value,
+      ({ label }) => label,
+    );
     if (new Set(found.map(({ value }) => value)).size > 1) {
       const values = found.map(({ value }) => JSON.stringify(value)).join(", ");
-      throw new Problem("ambiguous", `(${describe(list)}) has several options named ${JSON.stringify(text)}. Use a value: ${values}.`, { final: true });
+      throw new Problem(
+        "ambiguous",
+        `(${describe(list)}) has several options named ${JSON.stringify(text)}. Use a value: ${values}.`,
+        { final: true },
+      );
     }
     if (found[0]) return found[0];
-    throw noSuchOption(list, text, options.map(({ label }) => label));
+    throw noSuchOption(
+      list,
+      text,
+      options.map(({ label }) => label),
+    );
   });
 }
 
@@ -64,7 +77,12 @@ export function isCustomList(element: Element): boolean {
 /** The options that a list built from ARIA roles is showing. */
 export function shownOptions(list: Element): Element[] {
   const owned = roleOf(list) === "listbox" ? [list] : (list.ariaControlsElements ?? []);
-  const elements = owned.length > 0 ? owned.flatMap((popup) => allElements(popup)) : list.ariaExpanded === "false" ? [] : allElements();
+  const elements =
+    owned.length > 0
+      ? owned.flatMap((popup) => allElements(popup))
+      : list.ariaExpanded === "false"
+        ? []
+        : allElements();
   return elements.filter((element) => element.role === "option" && isVisible(element));
 }
 
@@ -72,7 +90,8 @@ export function customOption(list: Element, wanted: string): Element {
   const options = shownOptions(list);
   const label = (option: Element): string => nameOf(option, "option");
   const found = named(options, wanted, (option) => option.getAttribute("data-value"), label);
-  if (found.length > 1) throw refuse(list, `has several options named ${JSON.stringify(wanted)}. Click one by its ref.`);
+  if (found.length > 1)
+    throw refuse(list, `has several options named ${JSON.stringify(wanted)}. Click one by its ref.`);
   if (found[0]) return found[0];
   throw noSuchOption(list, wanted, options.map(label));
 }

@@ -24,7 +24,10 @@ const PICKERS: Record<string, string> = {
 
 function isTextField(element: Element | null): element is TextField {
   if (element instanceof HTMLTextAreaElement) return true;
-  return element instanceof HTMLInputElement && !/^(checkbox|radio|file|submit|reset|button|image|hidden)$/.test(element.type);
+  return (
+    element instanceof HTMLInputElement &&
+    !/^(checkbox|radio|file|submit|reset|button|image|hidden)$/.test(element.type)
+  );
 }
 
 export function takesText(element: Element | null): element is HTMLElement {
@@ -80,7 +83,8 @@ function editableField(element: Element): HTMLElement {
 /** Some fields are read-only until they get the focus, to keep autofill away. */
 function focusWritable(field: Element): void {
   focus(field);
-  if (isReadOnly(field)) throw new Problem("not_actionable", `(${describe(field)}) is read-only. If it opens a picker, click it.`);
+  if (isReadOnly(field))
+    throw new Problem("not_actionable", `(${describe(field)}) is read-only. If it opens a picker, click it.`);
 }
 
 function requireRoom(field: Element, length: number): void {

@@ -76,7 +76,9 @@ function once<T>(compute: () => T): () => T {
 type Labelled = () => { element: Element; labels: string[] }[];
 
 function labelled(elements: () => Element[], labels: (element: Element) => (string | null)[]): Labelled {
-  return once(() => elements().map((element) => ({ element, labels: labels(element).filter((label) => label !== null) })));
+  return once(() =>
+    elements().map((element) => ({ element, labels: labels(element).filter((label) => label !== null) })),
+  );
 }
 
 /** The three tiers of one comparison: the very text, the text in any case, a substring. */
@@ -113,7 +115,10 @@ function textTiers(text: string, exact: boolean): Tier[] {
         fold(element.textContent).replaceAll(" ", "").includes(squashed),
     );
   const names = comparisons(text, labelled(controls, accessibleName));
-  const texts = comparisons(text, labelled(holders, (element) => [textOf(element, 2000)]));
+  const texts = comparisons(
+    text,
+    labelled(holders, (element) => [textOf(element, 2000)]),
+  );
   return exact ? [names[0], texts[0]] : [names[0], texts[0], names[1], texts[1], names[2], texts[2]];
 }
 
@@ -139,7 +144,8 @@ function fieldTiers(key: string): Tier[] {
   // "first name", "first_name" and "firstName" are one key.
   const bare = (text: string): string => fold(text).replace(/[^\p{L}\p{N}]/gu, "");
   const respelt: Tier = {
-    find: () => keys().flatMap(({ element, labels }) => (labels.some((label) => bare(label) === bare(key)) ? element : [])),
+    find: () =>
+      keys().flatMap(({ element, labels }) => (labels.some((label) => bare(label) === bare(key)) ? element : [])),
   };
   const [same, anyCase, part] = comparisons(key, keys);
   const css: Tier = { find: () => (/[#.[]/.test(key) && isSelector(key) ? byCss(key) : []) };
@@ -149,7 +155,9 @@ function fieldTiers(key: string): Tier[] {
     find: () => {
       const found = tier.find();
       const group = (element?: Element): unknown => element?.matches("[type=radio]") && element.getAttribute("name");
-      return group(found[0]) && found.every((element) => group(element) === group(found[0])) ? found.slice(0, 1) : found;
+      return group(found[0]) && found.every((element) => group(element) === group(found[0]))
+        ? found.slice(0, 1)
+        : found;
     },
   });
   return [same, css, anyCase, respelt, part].map(grouped);
@@ -180,13 +188,19 @@ function tiersFor(target: TargetJson): Tier[] {
   }
   const attribute = (["placeholder", "alt", "title"] as const).find((key) => target[key] !== undefined) ?? "title";
   const values = (element: Element): (string | null)[] => [element.getAttribute(attribute)];
-  return compare(target[attribute] ?? "", labelled(() => byCss(`[${attribute}]`), values));
+  return compare(
+    target[attribute] ?? "",
+    labelled(() => byCss(`[${attribute}]`), values),
+  );
 }
 
 /** A styled checkbox is as visible as its label. */
 export function isPresented(element: Element): boolean {
   if (isVisible(element)) return true;
-  return element.matches("[type=checkbox],[type=radio],[type=file]") && [...((element as HTMLInputElement).labels ?? [])].some(isVisible);
+  return (
+    element.matches("[type=checkbox],[type=radio],[type=file]") &&
+    [...((element as HTMLInputElement).labels ?? [])].some(isVisible)
+  );
 }
 
 /**

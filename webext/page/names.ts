@@ -80,9 +80,11 @@ function fieldName(field: HTMLInputElement): string {
 function captionBefore(field: Element): string {
   for (const start of [field, field.parentElement]) {
     let node = start?.previousSibling;
-    while (node && !(node instanceof Element) && !(node instanceof Text && node.data.trim())) node = node.previousSibling;
+    while (node && !(node instanceof Element) && !(node instanceof Text && node.data.trim()))
+      node = node.previousSibling;
     if (!node) continue;
-    if (node instanceof Element && (node.matches("input,select,textarea,button,a") || node.querySelector("input"))) break;
+    if (node instanceof Element && (node.matches("input,select,textarea,button,a") || node.querySelector("input")))
+      break;
     const text = node instanceof Element ? (isRendered(node) ? textOf(node) : "") : squeeze(node.textContent ?? "");
     return text.length <= 40 ? text : "";
   }
@@ -101,7 +103,8 @@ export function rawValue(element: Element): string | undefined {
 
 /** The value on a snapshot's line. */
 export function displayValue(element: Element, role: string): string {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (element instanceof HTMLInputElement) {
     if (/^(checkbox|radio|submit|reset|button|image)$/.test(element.type)) return "";
   } else if (!FIELD_ROLES.has(role) && !isEditingHost(element) && role !== "progressbar") return "";

@@ -19,11 +19,17 @@ export function renderedText(element: Element): string {
   const read = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
     if (!isRendered(node)) return "";
-    const isComposed = node.localName === "slot" || node.querySelector("slot") || hosts.some((host) => node.contains(host));
-    const text = isComposed || !(node instanceof HTMLElement) ? [...childrenOf(node)].map(read).join("") : node.innerText;
+    const isComposed =
+      node.localName === "slot" || node.querySelector("slot") || hosts.some((host) => node.contains(host));
+    const text =
+      isComposed || !(node instanceof HTMLElement) ? [...childrenOf(node)].map(read).join("") : node.innerText;
     return /^(inline|contents)/.test(getComputedStyle(node).display) ? text : `\n${text}\n`;
   };
-  return isRendered(element) ? read(element).replace(/ *\n\s*\n */g, "\n").trim() : element.textContent.trim();
+  return isRendered(element)
+    ? read(element)
+        .replace(/ *\n\s*\n */g, "\n")
+        .trim()
+    : element.textContent.trim();
 }
 
 export function showsText(text: string): boolean {
@@ -41,7 +47,9 @@ export function answer(element: Element, property: string, attribute: string): A
     case "text":
       return element.matches("input,textarea") ? value(element) : renderedText(element);
     case "html":
-      return element.matches("textarea") ? value(element) : withoutSecrets(element.innerHTML || (shadowOf(element)?.innerHTML ?? ""));
+      return element.matches("textarea")
+        ? value(element)
+        : withoutSecrets(element.innerHTML || (shadowOf(element)?.innerHTML ?? ""));
     case "value":
       return value(element);
     case "attr": {

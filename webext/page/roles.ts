@@ -81,7 +81,8 @@ export function statesOf(element: Element, role: string): string[] {
   if (element.ariaPressed) states.push(`pressed=${element.ariaPressed}`);
   const expanded = expandedState(element, role);
   if (expanded) states.push(`expanded=${expanded}`);
-  if (element instanceof HTMLOptionElement ? element.selected : element.ariaSelected === "true") states.push("selected");
+  if (element instanceof HTMLOptionElement ? element.selected : element.ariaSelected === "true")
+    states.push("selected");
   if (element.matches(":disabled,[aria-disabled=true]")) states.push("disabled");
   if (!FIELD_ROLES.has(role)) return states;
   if (isReadOnly(element)) states.push("readonly");

@@ -114,7 +114,8 @@ class Walk {
       inner.inControl = role !== "listbox";
       return this.target(element, role);
     }
-    if (role === "Iframe") return element.clientWidth > 1 && element.clientHeight > 1 ? this.target(element) : undefined;
+    if (role === "Iframe")
+      return element.clientWidth > 1 && element.clientHeight > 1 ? this.target(element) : undefined;
 
     const clickable = outer.inControl ? "" : clickableBecause(element, style, outer.cursor);
     if (clickable && isVisible(element) && !wrapsOneControl(element)) {
@@ -180,7 +181,8 @@ function wrapsOneControl(element: Element): boolean {
 }
 
 function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.firstElementChild === null || element === document.body || element === document.documentElement) return false;
+  if (element.firstElementChild === null || element === document.body || element === document.documentElement)
+    return false;
   const overflow = style.overflowY;
   return (overflow === "auto" || overflow === "scroll") && element.scrollHeight > element.clientHeight + 40;
 }

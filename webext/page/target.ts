@@ -29,7 +29,10 @@ export function matchesOf(target: LocalTarget, withHidden = false): Matches {
 export function hold(target: LocalTarget): Element {
   const { elements } = matchesOf(target);
   const [element] = elements;
-  if (!element) throw new Problem("not_found", "matches nothing on the page. Take a snapshot to see what is there.", { absent: true });
+  if (!element)
+    throw new Problem("not_found", "matches nothing on the page. Take a snapshot to see what is there.", {
+      absent: true,
+    });
   if (elements.length > 1) {
     const which = elements.length > MAX_CANDIDATES ? `The first ${MAX_CANDIDATES} follow; use` : "Use";
     throw new Problem("ambiguous", `matches ${elements.length} elements. ${which} a ref, or a narrower target:`, {

@@ -5,11 +5,17 @@ export type Likeness = "same" | "reformatted" | "different";
 const AMOUNT = /^[^\p{L}\d.-]*(-?)\p{Sc}?\s*(\d{1,3}(?:[, ]\d{3})+|\d*)(\.\d+)?\s*[%\p{Sc}]?$/u;
 
 function spacedAlike(text: string): string {
-  return text.replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 function lettersAndDigits(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function amountOf(text: string): number | undefined {

@@ -10,19 +10,25 @@ import { within } from "./wait.ts";
 /** One stuck frame must not cost the page. */
 const FRAME_PATIENCE_MS = 2000;
 
+type Tab = Pick<ReadingTab, "id" | "call">;
 type Frame = chrome.webNavigation.GetAllFrameResultDetails;
 
 export async function captureTab(tab: ReadingTab, maxBytes: number): Promise<string> {
   const top = await (await tab.page<CaptureFunctions>("capture")).capture(maxBytes);
-  const frames = top.slots.length > 0 ? await chrome.webNavigation.getAllFrames({ tabId: tab.id }) : [];
-  const html = await fill(top, 0, frames ?? [], tab, maxBytes);
+  const html = await joinFrames(top, 0, tab, maxBytes);
   if (maxBytes > 0 && html.length > maxBytes) {
     throw new Fault("too_large", `${tab.navigation.url} and its frames are over the limit of ${maxBytes >> 20} MB`);
   }
   return html;
 }
 
-async function fill(parent: Capture, id: number, frames: Frame[], tab: ReadingTab, maxBytes: number): Promise<string> {
+/** Puts the contents of its frames into the capture of one frame. */
+export async function joinFrames(top: Capture, frameId: number, tab: Tab, maxBytes: number): Promise<string> {
+  const frames = top.slots.length > 0 ? await chrome.webNavigation.getAllFrames({ tabId: tab.id }) : [];
+  return fill(top, frameId, frames ?? [], tab, maxBytes);
+}
+
+async function fill(parent: Capture, id: number, frames: Frame[], tab: Tab, maxBytes: number): Promise<string> {
   if (parent.slots.length === 0) return parent.parts.join("");
   const captured = await Promise.all(
     frames
@@ -41,7 +47,7 @@ async function fill(parent: Capture, id: number, frames: Frame[], tab: ReadingTa
   return parent.parts.map((part, i) => part + (contents[i] ?? "")).join("");
 }
 
-async function captureFrame(frame: Frame, tab: ReadingTab, maxBytes: number): Promise<Capture | undefined> {
+async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<Capture | undefined> {
   // An about:blank or srcdoc frame holds its parent's content, which the gate has admitted.
   const allowed = frame.url.startsWith("about:") || (await permits(tab.call, { right: "read", url: frame.url }));
   if (!allowed) return undefined;

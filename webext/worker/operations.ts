@@ -9,6 +9,7 @@ import {
   type ResponseJson,
 } from "../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../bridge/wire/peer.ts";
+import { act, endSessions } from "./act/index.ts";
 import type { Call } from "./call.ts";
 import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
@@ -28,8 +29,9 @@ interface Operation<I> {
 
 const operations: { [N in Name]?: Operation<Input<N>> } = {
   ping: { access: "none", run: async () => ({}) },
-  endSession: { access: "none", run: async () => ({}) },
-  stop: { access: "none", run: async () => ({}) },
+  endSession: { access: "none", run: (_, call) => endSessions(call.caller.session).then(() => ({})) },
+  stop: { access: "none", run: () => endSessions().then(() => ({})) },
+  act: { access: "per step", run: async (input, call) => ({ acted: await act(input, call) }) },
   fetch: {
     access: ({ url }) => ({ right: "read", url }),
     run: async (input, call) => ({ fetched: await fetchUrl(input, call) }),

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 
+	"google.golang.org/protobuf/proto"
+
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
@@ -21,6 +23,16 @@ func For(link *wire.Peer, caller *wire.Caller) *Browser {
 		return nil
 	}
 	return &Browser{link, caller}
+}
+
+// Within returns the browser as a named part of the session sees it. The part has its own tabs, and ends with the session.
+func (b *Browser) Within(name string) *Browser {
+	if b == nil {
+		return nil
+	}
+	caller := proto.CloneOf(b.caller)
+	caller.Session += "/" + name
+	return &Browser{b.link, caller}
 }
 
 // Ping makes one round trip to the extension's worker.

@@ -21,6 +21,7 @@ import (
 var commands = []func(*app) *cobra.Command{
 	searchCommand,
 	readCommand,
+	browserCommand,
 	callCommand,
 	toolsCommand,
 	configCommand,

@@ -63,7 +63,7 @@ func batch(ctx context.Context, c *Call) (*Output, error) {
 			texts, failures = append(texts, fmt.Sprintf("✗ %s (command %d): %v", step.Command.Name, i+1, err)), append(failures, err)
 		}
 		entries = append(entries, entry)
-		// After a step that may or may not have happened, or that the user stopped, nothing can be built on it.
+		// After a step that may or may not have happened, nothing can be built on it.
 		if err != nil && (c.On("bail") || ctx.Err() != nil || fault.Is(err, fault.OutcomeUnknown, fault.NoBrowser)) {
 			break
 		}
@@ -83,15 +83,10 @@ func batch(ctx context.Context, c *Call) (*Output, error) {
 
 // runWithin runs one command of a batch, which inherits the batch's global flags.
 func (c *Call) runWithin(ctx context.Context, step *Invocation, budget int) (*Result, error) {
-	inherited := map[string]string{"max-output": fmt.Sprint(budget)}
+	step.Default("max-output", fmt.Sprint(budget))
 	for _, name := range []string{"timeout", "json"} {
 		if c.Has(name) {
-			inherited[name] = c.Flag(name)
-		}
-	}
-	for name, value := range inherited {
-		if !step.Has(name) {
-			step.flags[name] = value
+			step.Default(name, c.Flag(name))
 		}
 	}
 	return (&Call{Invocation: step, Env: c.Env, job: c.job, name: c.name}).run(ctx)

@@ -32,8 +32,9 @@ type Output struct {
 	// Source is where Page came from, if not from the current tab.
 	Source string
 	Footer string
-	Files  []File
-	Images []*wire.Image
+	// Files each get a line. Listed are files that the text tells of already.
+	Files, Listed []File
+	Images        []*wire.Image
 	// Data is the payload under --json.
 	Data map[string]any
 	// Arrived says that the output itself tells of the navigation, so the changes need not.
@@ -76,7 +77,7 @@ func (c *Call) render(output *Output) (*Result, error) {
 	for _, file := range output.Files {
 		text = lines(text, file.String())
 	}
-	return &Result{Text: lines(text, changes.advice()), Images: output.Images, Files: output.Files, Data: data, Tab: c.tab}, nil
+	return &Result{Text: lines(text, changes.advice()), Images: output.Images, Files: slices.Concat(output.Files, output.Listed), Data: data, Tab: c.tab}, nil
 }
 
 // head returns as much of the text as weighs no more than the budget, to the end of a line if there is one near.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -135,10 +136,10 @@ func (p *parser) addFlag(typed string, rest []string, inline bool) (used bool, e
 func (p *parser) finish() error {
 	switch {
 	case p.On("version"):
-		p.Command, p.Args = lookUp("version"), nil
+		p.divert("version", nil)
 		return nil
 	case p.On("help") || p.name == "" && len(p.Args) == 0:
-		p.Command, p.Args = lookUp("help"), strings.Fields(p.name)
+		p.divert("help", strings.Fields(p.name))
 		return nil
 	case p.Command == nil:
 		return p.unknownCommand()
@@ -156,6 +157,12 @@ func (p *parser) finish() error {
 		return p.usageError("got too many arguments; quote one that holds spaces")
 	}
 	return nil
+}
+
+// divert turns the line into a request for help or the version, whatever else it asked for.
+func (p *parser) divert(name string, args []string) {
+	p.Command, p.Args = lookUp(name), args
+	maps.DeleteFunc(p.flags, func(flag, _ string) bool { return flag != "json" })
 }
 
 func (p *parser) unknownCommand() error {
@@ -221,6 +228,28 @@ func (in *Invocation) Arg(index int) string {
 // Rest returns the arguments from index on, as one text.
 func (in *Invocation) Rest(index int) string {
 	return strings.Join(in.Args[min(index, len(in.Args)):], " ")
+}
+
+// Take removes a flag and returns its value, or "".
+func (in *Invocation) Take(flag string) string {
+	defer delete(in.flags, flag)
+	return in.flags[flag]
+}
+
+// Default gives a flag a value unless it has one.
+func (in *Invocation) Default(flag, value string) {
+	if !in.Has(flag) {
+		in.flags[flag] = value
+	}
+}
+
+// Line spells the invocation out again, in a form that parses to the same.
+func (in *Invocation) Line() []string {
+	line := strings.Fields(in.Command.Name)
+	for _, name := range slices.Sorted(maps.Keys(in.flags)) {
+		line = append(line, "--"+name+"="+in.flags[name])
+	}
+	return append(append(line, "--"), in.Args...)
 }
 
 // ReadsStdin reports whether the command takes its input from standard input.

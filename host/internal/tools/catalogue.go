@@ -7,7 +7,7 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-var catalogue = []*Tool{searchWeb, visitPage}
+var catalogue = []*Tool{searchWeb, visitPage, agentBrowser}
 
 // All returns every tool, the default ones first.
 func All() []*Tool { return slices.Clone(catalogue) }

@@ -4,6 +4,7 @@ import (
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/command"
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
@@ -15,19 +16,21 @@ const DefaultSession = "default"
 
 // Services are the jobs and their state, which last as long as the host.
 type Services struct {
-	Home    home.Dir
-	Visits  *visit.Job
-	Engines *search.Health
+	Home     home.Dir
+	Visits   *visit.Job
+	Engines  *search.Health
+	Commands *command.Job
 }
 
 // NewServices returns the jobs of a host that has just started.
 func NewServices(dir home.Dir) *Services {
-	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}}
+	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}, Commands: command.NewJob(dir)}
 }
 
 // EndSession forgets what was kept for an agent session.
 func (s *Services) EndSession(id string) {
 	s.Visits.Forget(id)
+	s.Commands.Forget(id)
 }
 
 // Session is what one call of a tool knows of its caller.

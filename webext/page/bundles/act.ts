@@ -146,7 +146,8 @@ const choosing = {
   select: (target: LocalTarget, wanted: string[]) => {
     const element = hold(target);
     const list = choices.nativeList(element);
-    if (!list && !choices.isCustomList(element)) throw fields.refuse(element, "is not a list. Click it, then the option.");
+    if (!list && !choices.isCustomList(element))
+      throw fields.refuse(element, "is not a list. Click it, then the option.");
     if (!list) return { subject: describe(element), labels: null };
     const options = choices.optionsNamed(list, wanted);
     startWatching();
@@ -156,7 +157,9 @@ const choosing = {
   selectedLabels: async () => {
     await settle();
     const list = heldElement();
-    return list.isConnected && list instanceof HTMLSelectElement ? [...list.selectedOptions].map(({ label }) => label) : null;
+    return list.isConnected && list instanceof HTMLSelectElement
+      ? [...list.selectedOptions].map(({ label }) => label)
+      : null;
   },
   isListOpen: (target: LocalTarget) => choices.shownOptions(hold(target)).length > 0,
   aimAtOption: (target: LocalTarget, wanted: string) => aim(choices.customOption(hold(target), wanted), "press"),
@@ -165,7 +168,11 @@ const choosing = {
   holdToggle: (target: LocalTarget, label: string | null) => {
     const element = choices.toggleFor(hold(target));
     const toggle = keep(label === null ? element : choices.radioNamed(element as HTMLInputElement, label));
-    return { subject: describe(toggle), state: checkedState(toggle), isRadio: toggle.matches("[type=radio],[role=radio]") };
+    return {
+      subject: describe(toggle),
+      state: checkedState(toggle),
+      isRadio: toggle.matches("[type=radio],[role=radio]"),
+    };
   },
   /** Null once the page has replaced or removed the element. */
   heldState: () => (heldElement().isConnected ? checkedState(heldElement()) : null),
@@ -188,7 +195,8 @@ const framing = {
     return frames.frameIdOf(element) ?? null;
   },
   /** Answers the event that the worker sends to each script context in search of this frame's. */
-  answerProbe: (name: string) => addEventListener(name, (event) => event.preventDefault(), { signal: AbortSignal.timeout(5000) }),
+  answerProbe: (name: string) =>
+    addEventListener(name, (event) => event.preventDefault(), { signal: AbortSignal.timeout(5000) }),
 };
 
 const functions = { ...looking, ...pointing, ...typing, ...choosing, ...framing };

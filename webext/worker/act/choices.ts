@@ -9,7 +9,10 @@ import { onTarget, poll, tryOnTarget } from "./target.ts";
 /** How long a page may take to show the state that a click asked for. */
 const EFFECT_PATIENCE_MS = 1000;
 
-export async function select(step: Step, { target, options }: Pick<SelectStep, "target" | "options">): Promise<ActedJson> {
+export async function select(
+  step: Step,
+  { target, options }: Pick<SelectStep, "target" | "options">,
+): Promise<ActedJson> {
   const { frame, labels } = await onTarget(step, target, async (frame, local) => {
     const { subject, labels } = await frame.page.select(local, options);
     step.subject = subject;
@@ -36,20 +39,29 @@ async function clickOption(step: Step, list: Target | undefined, option: string)
     return frame;
   });
   if (await poll(step, EFFECT_PATIENCE_MS, async () => (await unlessGone(frame.page.isOptionTaken())) ?? true)) return;
-  throw new Fault("not_actionable", `"${option}" was clicked in ${step.subject}, but the list does not show it as chosen. Take a snapshot.`);
+  throw new Fault(
+    "not_actionable",
+    `"${option}" was clicked in ${step.subject}, but the list does not show it as chosen. Take a snapshot.`,
+  );
 }
 
 export function check(step: Step, { target, checked }: CheckStep): Promise<ActedJson> {
   return setToggle(step, target, checked, null);
 }
 
-async function setToggle(step: Step, target: Target | undefined, checked: boolean, label: string | null): Promise<ActedJson> {
+async function setToggle(
+  step: Step,
+  target: Target | undefined,
+  checked: boolean,
+  label: string | null,
+): Promise<ActedJson> {
   const wanted = String(checked);
   const frame = await onTarget(step, target, async (frame, local) => {
     const { subject, state, isRadio } = await frame.page.holdToggle(local, label);
     step.subject = subject;
     if (state === wanted) return undefined;
-    if (isRadio && !checked) throw new Fault("not_actionable", `${subject} is cleared only by checking another button of its group.`);
+    if (isRadio && !checked)
+      throw new Fault("not_actionable", `${subject} is cleared only by checking another button of its group.`);
     await press(step, frame, await frame.page.aimAtHeld());
     // A box that stands for a mixed selection may pass through the opposite state first.
     if (state === "mixed" && (await frame.page.heldState()) === String(!checked)) {
@@ -65,7 +77,8 @@ async function setToggle(step: Step, target: Target | undefined, checked: boolea
     const held = await unlessGone(frame.page.heldState());
     if (held !== null) return held;
     const redrawn = tryOnTarget(step, target, (frame, local) => frame.page.holdToggle(local, label));
-    return (await unlessGone(redrawn).catch((error) => (error instanceof Refused ? undefined : Promise.reject(error))))?.state;
+    return (await unlessGone(redrawn).catch((error) => (error instanceof Refused ? undefined : Promise.reject(error))))
+      ?.state;
   };
   let state: string | undefined;
   await poll(step, EFFECT_PATIENCE_MS, async () => {
@@ -74,13 +87,19 @@ async function setToggle(step: Step, target: Target | undefined, checked: boolea
   });
   if (state === wanted) return {};
   if (state === undefined) return { note: "It left the page after the click." };
-  throw new Fault("not_actionable", `${step.subject} was clicked, but the page left it ${checked ? "unchecked" : "checked"}. It may want something else done first.`);
+  throw new Fault(
+    "not_actionable",
+    `${step.subject} was clicked, but the page left it ${checked ? "unchecked" : "checked"}. It may want something else done first.`,
+  );
 }
 
 /** Fills a text field or, when the target is a form's field by its name, sets a field of any kind. */
 export async function fillAny(step: Step, input: TextStep): Promise<ActedJson> {
   const { target, text } = input;
-  const kind = target?.by.case === "field" ? await onTarget(step, target, (frame, local) => frame.page.kindOfField(local)) : "text";
+  const kind =
+    target?.by.case === "field"
+      ? await onTarget(step, target, (frame, local) => frame.page.kindOfField(local))
+      : "text";
   if (kind === "text") return fill(step, input);
   if (kind === "list") return select(step, { target, options: [text] });
   if (kind === "radio") return setToggle(step, target, true, text);

@@ -22,7 +22,9 @@ export class Contexts {
         if (!context.auxData?.isDefault) return;
         this.#contexts.set(context.uniqueId, { session: { tabId, sessionId }, contextId: context.id });
       }),
-      listen(tabId, "Runtime.executionContextDestroyed", (event) => this.#contexts.delete(event.executionContextUniqueId)),
+      listen(tabId, "Runtime.executionContextDestroyed", (event) =>
+        this.#contexts.delete(event.executionContextUniqueId),
+      ),
       listen(tabId, "Runtime.executionContextsCleared", (_, { sessionId }) => forget(sessionId)),
       listen(tabId, "Target.detachedFromTarget", ({ sessionId }) => forget(sessionId)),
       listen(tabId, "Target.attachedToTarget", ({ sessionId }) => follow({ tabId, sessionId }).catch(() => undefined)),
@@ -39,7 +41,11 @@ export class Contexts {
   async answering(eventName: string): Promise<ScriptContext | undefined> {
     const expression = `!dispatchEvent(new Event(${JSON.stringify(eventName)}, { cancelable: true }))`;
     const probes = [...this.#contexts.values()].map(async (context) => {
-      const { result } = await send(context.session, "Runtime.evaluate", { expression, contextId: context.contextId, silent: true });
+      const { result } = await send(context.session, "Runtime.evaluate", {
+        expression,
+        contextId: context.contextId,
+        silent: true,
+      });
       return result.value === true ? context : Promise.reject();
     });
     return Promise.any(probes).catch(() => undefined);

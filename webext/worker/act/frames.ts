@@ -26,7 +26,11 @@ export async function linkChildren(step: Step, parent: Frame): Promise<void> {
     else {
       const token = crypto.randomUUID();
       await parent.page.linkByMessage(frameId, token);
-      await chrome.scripting.executeScript({ ...child, func: (text) => window.parent.postMessage(text, "*"), args: [token] });
+      await chrome.scripting.executeScript({
+        ...child,
+        func: (text) => window.parent.postMessage(text, "*"),
+        args: [token],
+      });
       if (!(await parent.page.isLinked(frameId))) return;
     }
     linkedFrames.add(key);
@@ -56,7 +60,9 @@ export async function toTab(step: Step, frame: Frame, point: Point, expose: bool
   if (frame.id === 0) return point;
   const parent = await step.frame(frame.parentId, "read");
   await linkChildren(step, parent);
-  const outer = expose ? await parent.page.exposeInFrame(frame.id, point) : await parent.page.translate(frame.id, point);
+  const outer = expose
+    ? await parent.page.exposeInFrame(frame.id, point)
+    : await parent.page.translate(frame.id, point);
   return toTab(step, parent, outer, expose);
 }
 

@@ -4,7 +4,7 @@ import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bri
 import type { Call } from "../call.ts";
 import { permits } from "../gate.ts";
 import { abortable, within } from "../wait.ts";
-import { type Session, sessionOf } from "./session.ts";
+import { allSessions, familyOf, type Session, sessionOf } from "./session.ts";
 import { settle } from "./settle.ts";
 import { Step } from "./step.ts";
 import { type PageStep, type SessionStep, steps } from "./steps.ts";
@@ -19,7 +19,11 @@ tendSessions();
 
 export async function act(request: Act, call: Call): Promise<ActedJson> {
   const { case: name, value: input } = request.step;
-  if (!name) throw new Fault("unsupported", "The extension is older than the host. Run `tabwire install` to bring it up to date.");
+  if (!name)
+    throw new Fault(
+      "unsupported",
+      "The extension is older than the host. Run `tabwire install` to bring it up to date.",
+    );
   const kind = steps[name] as PageStep<unknown> | SessionStep<unknown>;
   const session = await sessionOf(call.caller);
   try {
@@ -29,24 +33,40 @@ export async function act(request: Act, call: Call): Promise<ActedJson> {
     }
     if (Date.now() < session.stoppedUntil) throw stoppedByUser();
     const tab = await session.lobby.run(async () => kind.tab?.(session, input) ?? session.require(), call.signal);
-    const patienceMs = request.patienceMs || kind.patienceMs || PATIENCE_MS;
-    return await tab.queue.run(() => runInTab(call, session, tab, kind, input, patienceMs), call.signal);
+    return await tab.queue.run(() => runInTab(call, session, tab, kind, request), call.signal);
   } finally {
     session.save();
   }
 }
 
-export async function endSession(call: Call): Promise<void> {
-  await (await sessionOf(call.caller)).end();
+/** Ends one agent session or, with no name, all. */
+export async function endSessions(name?: string): Promise<void> {
+  const sessions = await (name === undefined ? allSessions() : familyOf(name));
+  await Promise.all(sessions.map((session) => session.end()));
 }
 
 function blockedBy({ type, message }: PageDialogJson): Fault {
-  return new Fault("dialog_open", `A ${type} dialog blocks the page: ${JSON.stringify(message)}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`);
+  return new Fault(
+    "dialog_open",
+    `A ${type} dialog blocks the page: ${JSON.stringify(message)}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`,
+  );
 }
 
-async function runInTab(call: Call, session: Session, tab: DrivenTab, kind: PageStep<unknown>, input: unknown, patienceMs: number): Promise<ActedJson> {
+async function runInTab(
+  call: Call,
+  session: Session,
+  tab: DrivenTab,
+  kind: PageStep<unknown>,
+  request: Act,
+): Promise<ActedJson> {
+  const input = request.step.value;
+  const patienceMs = request.patienceMs || kind.patienceMs || PATIENCE_MS;
   const { monitor } = tab;
-  if (tab.gone) throw new Fault("tab_gone", `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`);
+  if (tab.gone)
+    throw new Fault(
+      "tab_gone",
+      `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`,
+    );
   if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
@@ -54,7 +74,7 @@ async function runInTab(call: Call, session: Session, tab: DrivenTab, kind: Page
   monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));
   let acted: ActedJson = {};
   try {
-    await abortable(tab.wake(), step.signal);
+    await step.answered(tab.wake());
     acted = await abortable(kind.run(step, input), step.signal);
     if (step.delivered) acted.changes = await settle(step);
   } catch (error) {
@@ -67,21 +87,24 @@ async function runInTab(call: Call, session: Session, tab: DrivenTab, kind: Page
     tab.running = undefined;
     if (!tab.gone) tab.rest();
   }
-  return report(step, acted).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
+  return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
 }
 
 /** Adds where the tab is now and what has happened in it, as far as the gate lets that be read. */
-async function report(step: Step, acted: ActedJson): Promise<ActedJson> {
+async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<ActedJson> {
   const { call, session } = step;
   const { monitor } = step.tab;
-  const opened = await Promise.all(session.news.opened.splice(0).map((tab) => describeTab(call, session, tab)));
-  const closed = session.news.closed.splice(0);
-  const notes = { ...monitor.drain(), dialog: monitor.dialog };
+  const opened = await Promise.all(
+    (quiet ? [] : session.news.opened.splice(0)).map((tab) => describeTab(call, session, tab)),
+  );
+  const closed = quiet ? [] : session.news.closed.splice(0);
+  const notes = { ...(quiet ? {} : monitor.drain()), dialog: quiet && !step.delivered ? undefined : monitor.dialog };
   const shown = step.tab.gone ? session.current : step.tab;
   const tab = shown && (await describeTab(call, session, shown));
   const readable = await permits(call, { right: "read", url: tab?.url ?? "" });
   const news = readable ? notes : { navigation: notes.navigation, dialog: notes.dialog && { type: notes.dialog.type } };
-  if (tab && readable && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject)) await retitle(step, tab);
+  if (tab && readable && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
+    await retitle(step, tab);
   return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
 }
 

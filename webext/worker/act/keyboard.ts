@@ -3,12 +3,28 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, KeyStep, TargetStep, TextStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Reading } from "../../page/fields.ts";
 import { linkChildren } from "./frames.ts";
-import { BACKGROUND_TAB, CONTROL, IS_MAC, type Key, keyForCharacter, META, parseChord, SHIFT, withShift } from "./keys.ts";
+import {
+  BACKGROUND_TAB,
+  CONTROL,
+  IS_MAC,
+  type Key,
+  keyForCharacter,
+  META,
+  parseChord,
+  SHIFT,
+  withShift,
+} from "./keys.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
 import { onTarget, persist, poll } from "./target.ts";
 
 /** On a Mac these shortcuts belong to the menu bar, which synthetic keys do not reach. */
-const MAC_COMMANDS: Record<string, string> = { KeyA: "selectAll", KeyC: "copy", KeyV: "paste", KeyX: "cut", KeyZ: "undo" };
+const MAC_COMMANDS: Record<string, string> = {
+  KeyA: "selectAll",
+  KeyC: "copy",
+  KeyV: "paste",
+  KeyX: "cut",
+  KeyZ: "undo",
+};
 /** The longest text that is typed again key by key when a field rejects it whole. */
 const MAX_RETYPED = 64;
 
@@ -86,7 +102,10 @@ function verdictOn(step: Step, reading: Reading | undefined): ActedJson {
   if (!reading) return { note: "The field left the page before its value could be read back." };
   if (reading.likeness === "same") return {};
   if (reading.likeness === "reformatted") {
-    return { note: reading.value === undefined ? "The field reformatted the text." : `The field shows it as ${holding(reading)}.` };
+    return {
+      note:
+        reading.value === undefined ? "The field reformatted the text." : `The field shows it as ${holding(reading)}.`,
+    };
   }
   throw new Fault(
     "not_actionable",
@@ -117,7 +136,11 @@ export async function type(step: Step, { target, text }: TextStep): Promise<Acte
 
 export async function insert(step: Step, { text }: TextStep): Promise<ActedJson> {
   const { frame, takesText, subject } = await deliverToFocus(step);
-  if (!takesText) throw new Fault("not_actionable", `The focus is on ${subject}, which takes no text. Focus a field first, or use fill.`);
+  if (!takesText)
+    throw new Fault(
+      "not_actionable",
+      `The focus is on ${subject}, which takes no text. Focus a field first, or use fill.`,
+    );
   await step.send("Input.insertText", { text });
   return checkTyped(step, frame, text);
 }
@@ -130,7 +153,8 @@ export async function fill(step: Step, { target, text }: Pick<TextStep, "target"
     return { frame, wantsKeys };
   });
   const clear = (): Promise<void> => stroke(step, parseChord("Backspace"));
-  const readBack = async (): Promise<Reading | undefined> => (await unlessGone(frame.page.readBack(text, false))) ?? undefined;
+  const readBack = async (): Promise<Reading | undefined> =>
+    (await unlessGone(frame.page.readBack(text, false))) ?? undefined;
   if (wantsKeys) await (text === "" ? clear() : step.send("Input.insertText", { text }));
 
   let reading = await readBack();

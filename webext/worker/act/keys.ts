@@ -98,7 +98,10 @@ function keyNamed(name: string): Key {
   const character = PRINTING.find(([code]) => code.toLowerCase() === wanted)?.[2][0];
   if (named) return named;
   if (character) return keyForCharacter(character);
-  throw new Fault("bad_input", `"${name}" is not a key. Use a name such as Enter, Tab, Escape, ArrowDown or Control+a; to enter text, use \`keyboard type\`.`);
+  throw new Fault(
+    "bad_input",
+    `"${name}" is not a key. Use a name such as Enter, Tab, Escape, ArrowDown or Control+a; to enter text, use \`keyboard type\`.`,
+  );
 }
 
 export function withShift(key: Key): Key {

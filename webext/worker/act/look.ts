@@ -1,6 +1,13 @@
 // Steps that read the page or move about in it, and change nothing.
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { ActedJson, FrameStep, GetStep, ScrollStep, Target, TargetStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type {
+  ActedJson,
+  FrameStep,
+  GetStep,
+  ScrollStep,
+  Target,
+  TargetStep,
+} from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { LocalTarget } from "../../page/target.ts";
 import { framesBelow, linkChildren } from "./frames.ts";
 import { type Frame, Refused, type Step } from "./step.ts";
@@ -74,7 +81,10 @@ export async function chooseFrame(step: Step, { target }: FrameStep): Promise<Ac
   const id = await persist(step, target.given, async () => {
     const found = await byElement().catch(async (error) => (await byNameOrUrl()) ?? Promise.reject(error));
     if (found) return found;
-    throw new Fault("not_actionable", `${target.given} is a frame that has not loaded, or that extensions may not enter.`);
+    throw new Fault(
+      "not_actionable",
+      `${target.given} is a frame that has not loaded, or that extensions may not enter.`,
+    );
   });
   const { url } = await step.frame(id);
   step.tab.frameId = id;

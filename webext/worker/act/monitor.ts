@@ -78,7 +78,8 @@ export class Monitor {
 
   /** Counts the requests in flight that began at or after a time. With dataOnly, images and the like do not count. */
   requestsSince(time: number, dataOnly: boolean): number {
-    return [...this.#requests.values()].filter(({ startedAt, isData }) => startedAt >= time && (isData || !dataOnly)).length;
+    return [...this.#requests.values()].filter(({ startedAt, isData }) => startedAt >= time && (isData || !dataOnly))
+      .length;
   }
 
   /** Waits for a condition on this tab, and says whether it came true within ms. */

@@ -71,13 +71,19 @@ export async function dialog(step: Step, { action, text }: DialogStep): Promise<
   if (action === "status") return {};
   if (!shown) throw new Fault("not_found", "No dialog is open. Alerts and leave-page prompts are answered for you.");
   if (text !== undefined && shown.type !== "prompt") {
-    throw new Fault("bad_input", `The open dialog is a ${shown.type}, which takes no text. Use \`dialog accept\` alone.`);
+    throw new Fault(
+      "bad_input",
+      `The open dialog is a ${shown.type}, which takes no text. Use \`dialog accept\` alone.`,
+    );
   }
   const frame = await step.frame(0);
   step.subject = `${shown.type} ${JSON.stringify(shown.message)}`;
   // The page script is still watching since the step that raised the dialog.
   step.deliverTo(frame);
-  await step.send("Page.handleJavaScriptDialog", { accept: action === "accept", promptText: text ?? shown.defaultPrompt });
+  await step.send("Page.handleJavaScriptDialog", {
+    accept: action === "accept",
+    promptText: text ?? shown.defaultPrompt,
+  });
   await monitor.until(() => monitor.dialog !== shown, 1000, step.signal);
   await unlessGone(frame.page.disarm());
   return {};

@@ -1,7 +1,13 @@
 // Clicks, hovers, drags and raw mouse input.
 import type { Protocol } from "devtools-protocol";
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { ActedJson, ClickStep, DragStep, MouseStep, TargetStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type {
+  ActedJson,
+  ClickStep,
+  DragStep,
+  MouseStep,
+  TargetStep,
+} from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Point } from "../../page/aim.ts";
 import type { Aim } from "../../page/bundles/act.ts";
 import { listen } from "../debugger.ts";
@@ -48,7 +54,10 @@ async function glide(step: Step, to: Point, moves: number, durationMs = 0): Prom
 }
 
 function notYet(aim: Aim, why: string): Refused {
-  return new Refused({ code: "not_actionable", message: `(${aim.subject}) ${why}. Take a snapshot to see the page as it is now.` });
+  return new Refused({
+    code: "not_actionable",
+    message: `(${aim.subject}) ${why}. Take a snapshot to see the page as it is now.`,
+  });
 }
 
 /** Moves the pointer onto the element, and makes sure that it arrived. */
@@ -91,10 +100,16 @@ export async function press(step: Step, frame: Frame, aim: Aim, how: Partial<Cli
     throw notYet(aim, "is covered or gone whenever the pointer reaches it, so it was not clicked");
   }
   if (verdict === "slipped") {
-    throw new Fault("not_actionable", `${aim.subject} moved away between press and release, so the click missed it. Check the page, then click again.`);
+    throw new Fault(
+      "not_actionable",
+      `${aim.subject} moved away between press and release, so the click missed it. Check the page, then click again.`,
+    );
   }
   if (verdict === "unseen") {
-    throw new Fault("outcome_unknown", `The press on ${aim.subject} was sent, but was not seen to arrive. Check the page before you click again.`);
+    throw new Fault(
+      "outcome_unknown",
+      `The press on ${aim.subject} was sent, but was not seen to arrive. Check the page before you click again.`,
+    );
   }
 }
 
@@ -158,10 +173,14 @@ export async function drag(step: Step, { source, destination }: DragStep): Promi
     }
     dropped = true;
     if (await poll(step, 300, async () => (await unlessGone(to.frame.page.dragState())) !== "none")) return {};
-    throw new Fault("not_actionable", `${to.subject} did not accept the drop of ${from.subject}. Target the drop zone itself.`);
+    throw new Fault(
+      "not_actionable",
+      `${to.subject} did not accept the drop of ${from.subject}. Target the drop zone itself.`,
+    );
   } finally {
     stop();
-    const cancel = payload && !dropped && step.send("Input.dispatchDragEvent", { type: "dragCancel", x: 0, y: 0, data: payload });
+    const cancel =
+      payload && !dropped && step.send("Input.dispatchDragEvent", { type: "dragCancel", x: 0, y: 0, data: payload });
     await Promise.allSettled([cancel, up(step, "left"), step.send("Input.setInterceptDrags", { enabled: false })]);
   }
 }

@@ -21,7 +21,8 @@ async function toJsonText(this: unknown, isCall: boolean, maxLength: number): Pr
     if (typeof value === "bigint" || typeof value === "function") return String(value).slice(0, 200);
     if (typeof value !== "object" || value === null) return value;
     if (value instanceof Element) return `<${value.localName}${value.id ? ` id="${value.id}"` : ""}>`;
-    if (value instanceof Node || value instanceof Window || value instanceof Error || value instanceof RegExp) return String(value);
+    if (value instanceof Node || value instanceof Window || value instanceof Error || value instanceof RegExp)
+      return String(value);
     ancestors.length = ancestors.indexOf(this) + 1;
     if (ancestors.includes(value)) return "[circular]";
     const isList = !Array.isArray(value) && Symbol.iterator in value;
@@ -30,7 +31,8 @@ async function toJsonText(this: unknown, isCall: boolean, maxLength: number): Pr
     return shown;
   }
   const text = JSON.stringify(await (isCall ? (this as () => unknown)() : this), replace);
-  if (text !== undefined && text.length > maxLength) throw new RangeError(`the result is over ${maxLength >> 20} MB; return less`);
+  if (text !== undefined && text.length > maxLength)
+    throw new RangeError(`the result is over ${maxLength >> 20} MB; return less`);
   return text;
 }
 
@@ -48,12 +50,20 @@ class ScriptError extends Fault {
 /** Returns the value as JSON, or as JavaScript spells it if JSON cannot, such as undefined or NaN. */
 async function run(step: Step, { session, contextId }: ScriptContext, script: string): Promise<string> {
   // Without a time limit, an endless loop would freeze the tab for good.
-  const timeout = Math.min(step.call.deadline - Date.now(), 600_000);
-  const request = { expression: script, contextId, replMode: true, awaitPromise: true, objectGroup: OBJECT_GROUP, timeout };
+  const timeout = step.patienceMs;
+  const request = {
+    expression: script,
+    contextId,
+    replMode: true,
+    awaitPromise: true,
+    objectGroup: OBJECT_GROUP,
+    timeout,
+  };
   const { result, exceptionDetails } = await abortable(send(session, "Runtime.evaluate", request), step.signal);
   if (exceptionDetails) {
     const error = new ScriptError(exceptionDetails);
-    if (error.isSyntax && /Illegal return/.test(error.message)) return run(step, { session, contextId }, `(async () => {${script}\n})()`);
+    if (error.isSyntax && /Illegal return/.test(error.message))
+      return run(step, { session, contextId }, `(async () => {${script}\n})()`);
     throw error;
   }
   if (!result.objectId) return result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined";
@@ -87,11 +97,22 @@ export async function evaluate(step: Step, { script }: EvalStep): Promise<ActedJ
   });
   step.delivered = true;
   try {
-    return { json: await run(step, context, script), subject: frame.url };
+    const json = await within(step.patienceMs, run(step, context, script));
+    if (json !== undefined) return { json, subject: frame.url };
   } catch (error) {
-    if (error instanceof Fault || !CONTEXT_GONE.test(String(error))) throw error;
-    throw new Fault("outcome_unknown", "The page navigated before the script gave its value. Check the page before you run it again.");
+    if (error instanceof Fault) throw error;
+    if (CONTEXT_GONE.test(String(error))) {
+      throw new Fault(
+        "outcome_unknown",
+        "The page navigated before the script gave its value. Check the page before you run it again.",
+      );
+    }
+    if (!/terminated/i.test(String(error))) throw error;
   }
+  throw new Fault(
+    "timeout",
+    `The script gave no value within ${step.patienceMs} ms. Make it finish, or raise --timeout.`,
+  );
 }
 
 export async function waitForScript(step: Step, { script }: EvalStep): Promise<ActedJson> {
@@ -102,7 +123,10 @@ export async function waitForScript(step: Step, { script }: EvalStep): Promise<A
       return !/^(undefined|null|false|-?0n?|NaN|"")$/.test(last);
     } catch (error) {
       // A script that reads what is not there yet throws until it is.
-      const passing = error instanceof ScriptError ? !error.isSyntax : error instanceof DocumentGone || CONTEXT_GONE.test(String(error));
+      const passing =
+        error instanceof ScriptError
+          ? !error.isSyntax
+          : error instanceof DocumentGone || CONTEXT_GONE.test(String(error));
       if (!passing) throw error;
       last = Fault.from(error).message.split("\n")[0] ?? "";
       return false;

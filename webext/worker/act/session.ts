@@ -59,15 +59,25 @@ export class Session {
     const tab = name ? this.tabs.find(({ record }) => record.id === name || record.label === name) : this.current;
     if (tab) return tab;
     const others = this.tabs.map(({ record }) => record.id).join(", ");
-    if (name) throw new Fault("not_found", `This session has no tab "${name}". ${others ? `Its tabs are ${others}.` : "Start with `open URL`."}`);
+    if (name)
+      throw new Fault(
+        "not_found",
+        `This session has no tab "${name}". ${others ? `Its tabs are ${others}.` : "Start with `open URL`."}`,
+      );
     const lost = this.#record.current;
     if (!lost) throw new Fault("tab_gone", "No page is open in this session. Start with `open URL`.");
-    throw new Fault("tab_gone", `Tab ${lost} was closed. Use \`open URL\`${others ? `, or \`tab ID\` with one of ${others}` : ""}.`);
+    throw new Fault(
+      "tab_gone",
+      `Tab ${lost} was closed. Use \`open URL\`${others ? `, or \`tab ID\` with one of ${others}` : ""}.`,
+    );
   }
 
   async open(label = ""): Promise<DrivenTab> {
     if (this.tabs.length >= MAX_TABS) {
-      throw new Fault("too_large", `This session has ${MAX_TABS} tabs, which is the limit. Close one with \`tab close ID\`.`);
+      throw new Fault(
+        "too_large",
+        `This session has ${MAX_TABS} tabs, which is the limit. Close one with \`tab close ID\`.`,
+      );
     }
     const tab = this.add(await openTab("about:blank"), { label });
     this.current = tab;
@@ -106,7 +116,8 @@ export class Session {
     if (!tab.record.adopted) await chrome.tabs.ungroup(tab.chromeId).catch(() => undefined);
     if (!stays) return closeTab(tab.chromeId);
     await tab.sleep();
-    if (!tab.record.adopted) await chrome.tabs.update(tab.chromeId, { muted: false, autoDiscardable: true }).catch(() => undefined);
+    if (!tab.record.adopted)
+      await chrome.tabs.update(tab.chromeId, { muted: false, autoDiscardable: true }).catch(() => undefined);
   }
 
   /** Closes the session's tabs, except those that are kept or the user's. */
@@ -170,6 +181,11 @@ const restored = restore();
 export async function allSessions(): Promise<Session[]> {
   await restored;
   return [...sessions.values()];
+}
+
+/** A session and those that were named within it. */
+export async function familyOf(name: string): Promise<Session[]> {
+  return (await allSessions()).filter((session) => session.name === name || session.name.startsWith(`${name}/`));
 }
 
 export async function sessionOf({ session: name, agent, cwd }: Caller): Promise<Session> {

@@ -15,10 +15,18 @@ const MAX_REDIRECTS = 5;
 /** Waits for the navigation in progress, and for any that its page starts while it loads. */
 export async function awaitNavigation(step: Step, commitMs = COMMIT_MS): Promise<void> {
   const { monitor } = step.tab;
-  const leaves = (stage: string, ms: number): Promise<boolean> => monitor.until(() => monitor.loading !== stage, ms, step.signal);
+  const leaves = (stage: string, ms: number): Promise<boolean> =>
+    monitor.until(() => monitor.loading !== stage, ms, step.signal);
   for (let hop = 0; hop < MAX_REDIRECTS && monitor.loading !== "idle"; hop++) {
     if (!(await leaves("asked", START_MS))) monitor.loading = "idle";
-    if (!((await leaves("requested", commitMs)) && (await leaves("committed", PARSE_MS)) && (await leaves("parsed", LOAD_MS)))) return;
+    if (
+      !(
+        (await leaves("requested", commitMs)) &&
+        (await leaves("committed", PARSE_MS)) &&
+        (await leaves("parsed", LOAD_MS))
+      )
+    )
+      return;
     await awaitRequests(step, Date.now() + REQUESTS_MS);
   }
 }

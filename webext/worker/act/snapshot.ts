@@ -16,7 +16,24 @@ declare function getEventListeners(target: EventTarget): Record<string, unknown>
 /** Runs in the page's own world, as text, and sends an event to each plain element that listens for clicks. */
 function pointOutListeners(eventName: string): void {
   const listenersOf = getEventListeners;
-  const plain = new Set(["div", "span", "li", "td", "th", "tr", "ul", "ol", "tbody", "p", "img", "svg", "i", "b", "a", "label"]);
+  const plain = new Set([
+    "div",
+    "span",
+    "li",
+    "td",
+    "th",
+    "tr",
+    "ul",
+    "ol",
+    "tbody",
+    "p",
+    "img",
+    "svg",
+    "i",
+    "b",
+    "a",
+    "label",
+  ]);
   const visit = (parent: ParentNode): void => {
     for (let element = parent.firstElementChild; element; element = element.nextElementSibling) {
       const tag = element.localName;
@@ -69,7 +86,12 @@ async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope:
 }
 
 /** Lists the lines in page order, which is also the order in which new refs are given out. */
-function flatten(step: Step, { frame, nodes, inner }: Tree, holder: PageNodeJson | undefined, lines: PageNodeJson[]): void {
+function flatten(
+  step: Step,
+  { frame, nodes, inner }: Tree,
+  holder: PageNodeJson | undefined,
+  lines: PageNodeJson[],
+): void {
   for (const node of nodes) {
     step.tab.refs.publish(frame.documentId, [node]);
     if (holder) {

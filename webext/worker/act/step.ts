@@ -7,7 +7,7 @@ import type { Call } from "../call.ts";
 import { send } from "../debugger.ts";
 import { admit, permits, type Right } from "../gate.ts";
 import { DocumentGone, inject, type Remote } from "../inject.ts";
-import { abortable } from "../wait.ts";
+import { abortable, within } from "../wait.ts";
 import type { Session } from "./session.ts";
 import type { DrivenTab } from "./tab.ts";
 
@@ -33,6 +33,7 @@ export class Refused extends Fault {
   }
 }
 
+const UNRESPONSIVE_MS = 10_000;
 const NEVER_SENT = /not attached|different extension/i;
 const CUT_OFF = /Detached while handling/i;
 
@@ -83,10 +84,13 @@ export class Step {
   }
 
   /** Sends a debugger command to the tab, attaching again if another extension's frame knocked the debugger off. */
-  async send<M extends keyof Commands>(method: M, ...params: Commands[M]["paramsType"]): Promise<Commands[M]["returnType"]> {
+  async send<M extends keyof Commands>(
+    method: M,
+    ...params: Commands[M]["paramsType"]
+  ): Promise<Commands[M]["returnType"]> {
     const attempt = (): Promise<Commands[M]["returnType"]> => {
       this.signal.throwIfAborted();
-      return abortable(send({ tabId: this.tab.chromeId }, method, ...params), this.signal);
+      return this.answered(send({ tabId: this.tab.chromeId }, method, ...params));
     };
     try {
       return await attempt();
@@ -101,6 +105,16 @@ export class Step {
     }
   }
 
+  /** Waits for the tab's answer, but not for ever: its page may be stuck in a loop. */
+  async answered<T>(work: Promise<T>): Promise<T> {
+    const boxed = work.then((value) => ({ value }));
+    const answer = await abortable(within(this.patienceMs + UNRESPONSIVE_MS, boxed), this.signal);
+    if (answer) return answer.value;
+    const next = `Wait and look again, or use \`tab close ${this.tab.record.id}\`.`;
+    if (this.delivered) throw new Fault("outcome_unknown", `The page stopped responding during the step. ${next}`);
+    throw new Fault("timeout", `The page is not responding. ${next}`);
+  }
+
   /** Marks the point of no return. The frame, whose page script has started to watch, is asked later what changed. */
   deliverTo(frame: Frame): void {
     this.delivered = true;
@@ -110,9 +124,11 @@ export class Step {
   async #look(id: number): Promise<Frame> {
     const tabId = this.tab.chromeId;
     const details = await chrome.webNavigation.getFrame({ tabId, frameId: id });
-    if (!details && id !== 0) throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
+    if (!details && id !== 0)
+      throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
     if (!details || (id === 0 && details.url === "about:blank")) {
-      if (this.tab.monitor.loading !== "idle" || (await chrome.tabs.get(tabId)).pendingUrl) throw new DocumentGone("it is still loading");
+      if (this.tab.monitor.loading !== "idle" || (await chrome.tabs.get(tabId)).pendingUrl)
+        throw new DocumentGone("it is still loading");
       throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
     }
     const { documentId, parentFrameId: parentId, errorOccurred } = details;
@@ -126,7 +142,7 @@ export class Step {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
     const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, this.signal);
     const call = async (name: string, args: unknown[]): Promise<unknown> => {
-      const value = await remote[name]?.(...args).catch((error) => {
+      const value = await this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
         if (!failed || !/error page/i.test(String(error))) throw error;
         throw new Fault("network", "The tab shows Chrome's own error page. Use `reload`, `back` or `open URL`.");
       });

@@ -42,7 +42,10 @@ const LONG_MS = 25_000;
 
 async function newTab(session: Session, { label }: { label: string }): Promise<DrivenTab> {
   if (label && session.tabs.some(({ record }) => record.label === label)) {
-    throw new Fault("bad_input", `A tab is already labelled "${label}". Switch to it with \`tab ${label}\`, or choose another label.`);
+    throw new Fault(
+      "bad_input",
+      `A tab is already labelled "${label}". Switch to it with \`tab ${label}\`, or choose another label.`,
+    );
   }
   return session.open(label);
 }
@@ -72,7 +75,7 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   check: { right: "act", run: check },
   dialog: { right: "act", run: dialog, despiteDialog: () => true },
 
-  eval: { right: "script", run: evaluate },
+  eval: { right: "script", run: evaluate, patienceMs: LONG_MS },
   poll: { right: "script", run: waitForScript, patienceMs: LONG_MS },
 
   newTab: { right: "read", run: open, patienceMs: LONG_MS, tab: newTab },

@@ -1,14 +1,21 @@
 // Steps that concern the session's tabs rather than a page.
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { ActedJson, DrivenTabJson, ListTabsStep, TabStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type {
+  ActedJson,
+  CloseStep,
+  DrivenTabJson,
+  ListTabsStep,
+  TabStep,
+} from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Call } from "../call.ts";
 import { admit, permits } from "../gate.ts";
-import { ownerOf, type Session } from "./session.ts";
+import { familyOf, ownerOf, type Session } from "./session.ts";
 import type { DrivenTab } from "./tab.ts";
 
 /** A page that may not be read gives away no more than its site. */
 async function whereabouts(call: Call, tab: chrome.tabs.Tab | undefined): Promise<DrivenTabJson> {
-  const url = (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");
+  const url =
+    (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");
   if (url === "about:blank") return { url };
   if (await permits(call, { right: "read", url })) return { url, title: tab?.title };
   const { protocol, host } = new URL(url);
@@ -39,11 +46,16 @@ export async function switchTab(call: Call, session: Session, { tab: name }: Tab
 
 async function adopt(call: Call, session: Session, chromeId: number): Promise<DrivenTab> {
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
-  if (!tab?.url || tab.incognito) throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
+  if (!tab?.url || tab.incognito)
+    throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
   if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url });
   const owner = ownerOf(chromeId);
   if (owner?.session === session) return owner.tab;
-  if (owner) throw new Fault("denied", `Tab u${chromeId} is in use by another agent session. Open the page in a tab of your own.`);
+  if (owner)
+    throw new Fault(
+      "denied",
+      `Tab u${chromeId} is in use by another agent session. Open the page in a tab of your own.`,
+    );
   // A discarded tab has no page to attach to.
   if (tab.discarded) await chrome.tabs.reload(chromeId);
   return session.add(chromeId, { adopted: true });
@@ -63,9 +75,11 @@ export async function keepTab(_call: Call, session: Session, { tab: name }: TabS
   return { subject: record.id };
 }
 
-export async function closeSession(_call: Call, session: Session): Promise<ActedJson> {
-  const staying = session.tabs.filter(({ record }) => record.kept || record.adopted).length;
-  const closed = session.tabs.length - staying;
-  await session.closeAll();
+export async function closeSession(_call: Call, session: Session, { all }: CloseStep): Promise<ActedJson> {
+  const sessions = all ? await familyOf(session.name) : [session];
+  const tabs = sessions.flatMap(({ tabs }) => tabs);
+  const staying = tabs.filter(({ record }) => record.kept || record.adopted).length;
+  const closed = tabs.length - staying;
+  await Promise.all(sessions.map((each) => each.closeAll()));
   return { json: JSON.stringify({ closed, staying }) };
 }

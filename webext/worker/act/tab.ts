@@ -118,7 +118,9 @@ export class DrivenTab {
   async unmute(): Promise<void> {
     const func = (name: string): boolean => dispatchEvent(new Event(name));
     const target = { tabId: this.chromeId, allFrames: true };
-    await chrome.scripting.executeScript({ target, func, args: [RELEASE_EVENT], injectImmediately: true }).catch(() => undefined);
+    await chrome.scripting
+      .executeScript({ target, func, args: [RELEASE_EVENT], injectImmediately: true })
+      .catch(() => undefined);
   }
 
   dispose(): void {
@@ -153,7 +155,9 @@ export class DrivenTab {
     const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.chromeId })) ?? [];
     const signal = AbortSignal.timeout(1000);
     await Promise.allSettled(
-      frames.map(({ frameId }) => inject<ActFunctions>("act", { tabId: this.chromeId, frameId }, signal).removeForeignFrames()),
+      frames.map(({ frameId }) =>
+        inject<ActFunctions>("act", { tabId: this.chromeId, frameId }, signal).removeForeignFrames(),
+      ),
     );
   }
 
@@ -166,6 +170,9 @@ export class DrivenTab {
         `Another extension, often a password manager, keeps a frame in tab ${id}, and Chrome allows no real input there. Ask the user to turn it off for this site.`,
       );
     }
-    return new Fault("denied", `Chrome does not let tabwire drive tab ${id}: ${reason}. Open the page in a new tab with \`tab new URL\`.`);
+    return new Fault(
+      "denied",
+      `Chrome does not let tabwire drive tab ${id}: ${reason}. Open the page in a new tab with \`tab new URL\`.`,
+    );
   }
 }

@@ -68,7 +68,9 @@ export async function tryOnTarget<T>(step: Step, target: Target, attempt: Attemp
 
 /** The frames with the best matches: exact before substring. */
 async function holdersAmong(frames: Frame[], target: LocalTarget): Promise<Frame[]> {
-  const counts = await Promise.all(frames.map(({ page }) => within(FRAME_PATIENCE_MS, page.count(target)).catch(() => undefined)));
+  const counts = await Promise.all(
+    frames.map(({ page }) => within(FRAME_PATIENCE_MS, page.count(target)).catch(() => undefined)),
+  );
   const exact = frames.filter((_, index) => counts[index]?.all && !counts[index].loose);
   return exact.length > 0 ? exact : frames.filter((_, index) => counts[index]?.all);
 }
@@ -76,7 +78,8 @@ async function holdersAmong(frames: Frame[], target: LocalTarget): Promise<Frame
 async function homeOfRef(step: Step, ref: number): Promise<[Frame, LocalTarget]> {
   const home = step.tab.refs.homeOf(ref);
   const details = home && (await chrome.webNavigation.getFrame({ documentId: home.documentId }));
-  const frames = details && details.parentFrameId >= 0 ? await chrome.webNavigation.getAllFrames({ tabId: step.tab.chromeId }) : [];
+  const frames =
+    details && details.parentFrameId >= 0 ? await chrome.webNavigation.getAllFrames({ tabId: step.tab.chromeId }) : [];
   const frameId = frames?.find(({ documentId }) => documentId === home?.documentId)?.frameId ?? 0;
   const frame = details ? await step.frame(frameId) : undefined;
   if (home && frame?.documentId === home.documentId) return [frame, { ref: home.local }];

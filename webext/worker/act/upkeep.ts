@@ -22,7 +22,10 @@ export function tendSessions(): void {
   chrome.alarms.onAlarm.addListener(endAbandoned);
 }
 
-async function claimPopup({ sourceTabId, tabId }: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
+async function claimPopup({
+  sourceTabId,
+  tabId,
+}: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
   const source = ownerOf(sourceTabId);
   if (!source || ownerOf(tabId) || !(source.tab.running || Date.now() - source.tab.usedAt < POPUP_WINDOW_MS)) return;
   source.session.news.opened.push(source.session.add(tabId));
@@ -31,7 +34,9 @@ async function claimPopup({ sourceTabId, tabId }: chrome.webNavigation.WebNaviga
   if (!popup?.active) return;
   // A script opened it in front, out of the reach of our click's modifier. The user gets their tab back.
   const others = await chrome.tabs.query({ windowId: popup.windowId, active: false });
-  const [previous] = others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0)).filter(({ id }) => !ownerOf(id));
+  const [previous] = others
+    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))
+    .filter(({ id }) => !ownerOf(id));
   if (previous?.id !== undefined) await chrome.tabs.update(previous.id, { active: true });
 }
 

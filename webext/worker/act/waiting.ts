@@ -12,7 +12,9 @@ const NETWORK_QUIET_MS = 500;
 async function showsText(step: Step, text: string): Promise<boolean> {
   const frame = await step.frame();
   if (await frame.page.showsText(text)) return true;
-  const asked = (await framesBelow(step, frame)).map(({ page }) => within(FRAME_PATIENCE_MS, page.showsText(text)).catch(() => false));
+  const asked = (await framesBelow(step, frame)).map(({ page }) =>
+    within(FRAME_PATIENCE_MS, page.showsText(text)).catch(() => false),
+  );
   return (await Promise.all(asked)).includes(true);
 }
 

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tabwire/host/internal/command"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/tools"
+)
+
+const maxStdinBytes = 8 << 20
+
+func browserCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:                "browser COMMAND [ARGUMENT…]",
+		Short:              "Operate a page, with agent-browser's command line",
+		Long:               "Operate a page, with agent-browser's command line. `tabwire browser --help` lists the commands.",
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			invocation, err := command.Parse(args)
+			if err != nil {
+				return a.browserFailed(err, slices.Contains(args, "--json"), false)
+			}
+			text, err := a.browse(cmd.Context(), invocation, cmd.InOrStdin())
+			if err != nil {
+				return a.browserFailed(err, invocation.On("json"), invocation.Command.Name == "batch")
+			}
+			_, err = fmt.Fprintln(a.stdout, text)
+			return err
+		},
+	}
+}
+
+func (a *app) browse(ctx context.Context, invocation *command.Invocation, input io.Reader) (string, error) {
+	// These choose the connection, so they are ours and not the host's.
+	a.session = cmp.Or(invocation.Take("session"), a.session)
+	a.profile = cmp.Or(invocation.Take("profile"), a.profile)
+	a.browser = cmp.Or(invocation.Take("browser"), a.browser)
+	invocation.Default("content-boundaries", "false")
+	if invocation.On("json") && invocation.Command.Name != "snapshot" {
+		invocation.Default("max-output", "0") // a program is reading
+	}
+	if invocation.Command.Offline {
+		result, err := command.NewJob(a.home).Run(ctx, command.Env{}, invocation.Line(), "")
+		if err != nil {
+			return "", err
+		}
+		return result.Text, nil
+	}
+
+	var argv []any
+	for _, word := range invocation.Line() {
+		argv = append(argv, word)
+	}
+	arguments := map[string]any{"args": argv}
+	if invocation.ReadsStdin() {
+		stdin, err := io.ReadAll(io.LimitReader(input, maxStdinBytes+1))
+		if err != nil {
+			return "", err
+		}
+		if len(stdin) > maxStdinBytes {
+			return "", fault.New(fault.TooLarge, "Standard input is over the limit of %d MB.", maxStdinBytes>>20)
+		}
+		arguments["stdin"] = string(stdin)
+	}
+	result, err := a.callTool(ctx, "agent_browser", arguments)
+	return result.GetText(), err
+}
+
+// browserFailed prints a failure as agent-browser would. That of a batch holds the output of all its commands.
+func (a *app) browserFailed(err error, asJSON, isBatch bool) error {
+	switch {
+	case asJSON:
+		fmt.Fprintln(a.stdout, tools.Printable(command.Failure(err)))
+	case isBatch:
+		fmt.Fprintln(a.stdout, tools.Printable(err.Error()))
+	default:
+		fmt.Fprintf(a.stderr, "✗ %s\n", tools.Printable(err.Error()))
+	}
+	return errReported
+}

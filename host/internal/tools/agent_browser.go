@@ -1,0 +1,55 @@
+package tools
+
+import (
+	"context"
+
+	"tabwire/host/internal/command"
+	"tabwire/host/internal/visit"
+)
+
+type browserArgs struct {
+	Args  []string `json:"args" jsonschema:"One command's words, e.g. [\"fill\",\"@e3\",\"Ada\"]"`
+	Stdin string   `json:"stdin,omitempty" jsonschema:"For batch (JSON array of args) or eval --stdin"`
+}
+
+var agentBrowser = Define(Tool{
+	Name:  "agent_browser",
+	Label: "Browser",
+	Description: "Operate pages in background tabs of the user's Chrome, with agent-browser's commands: " +
+		"open URL, snapshot -i [--filter TEXT], read, click|hover|check T, fill|type|select T TEXT, form LABEL=VALUE…, " +
+		"press KEY, scroll, get text|value T, get url, wait T|--text S|--url GLOB, eval JS, tab [new|close|ID], " +
+		"dialog accept|dismiss, upload T FILE, download T PATH, screenshot, console, errors, network requests, batch, close. " +
+		"T is a ref (@e3), CSS or visible text. --help lists the rest.",
+	Snippet: "Click, fill and inspect pages in the user's Chrome",
+	Guidelines: []string{
+		"agent_browser: open, snapshot -i, then act on refs. Actions wait, verify and report what changed, with new refs; " +
+			"snapshot again only after a navigation. To just read a page, use visit_page.",
+	},
+}, func(ctx context.Context, session *Session, args browserArgs) (*Result, error) {
+	return session.Browse(ctx, args.Args, args.Stdin)
+})
+
+// Browse runs one command line of agent_browser.
+func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Result, error) {
+	result, err := s.Commands.Run(ctx, s.commandEnv(), argv, stdin)
+	if err != nil {
+		return nil, err
+	}
+	details := map[string]any{"url": result.Tab.GetUrl(), "title": result.Tab.GetTitle(), "tab": result.Tab.GetId()}
+	if len(result.Files) > 0 {
+		details["artifacts"] = result.Files
+	}
+	return &Result{Text: result.Text, Images: result.Images, Details: details}, nil
+}
+
+func (s *Session) commandEnv() command.Env {
+	load := func(ctx context.Context, url string, whole bool) (*command.Article, error) {
+		request := visit.Request{Target: url, Cwd: s.Hello.GetCwd(), Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
+		document, err := s.Visits.Load(ctx, s.Fetch, request)
+		if err != nil {
+			return nil, err
+		}
+		return &command.Article{URL: document.URL, Title: document.Title, Markdown: document.Markdown}, nil
+	}
+	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Cwd: s.Hello.GetCwd(), Mark: Untrusted, Load: load}
+}
