@@ -19,7 +19,7 @@ function muteLeavePrompts(releaseEvent: string): void {
   const muteHandler = (): void => {
     if (!onbeforeunload || onbeforeunload === muted) return;
     original = onbeforeunload;
-    onbeforeunload = muted;
+    window.onbeforeunload = muted;
   };
   const released = new AbortController();
   const { signal } = released;
@@ -30,7 +30,7 @@ function muteLeavePrompts(releaseEvent: string): void {
     released.abort();
     Reflect.deleteProperty(prototype, "preventDefault");
     Object.defineProperty(prototype, "returnValue", returnValue);
-    if (onbeforeunload === muted) onbeforeunload = original;
+    if (onbeforeunload === muted) window.onbeforeunload = original;
   };
   addEventListener(releaseEvent, release, { signal });
 }
