@@ -10,7 +10,7 @@ build: extension
 extension: node_modules/.package-lock.json
 	$(NODE) webext/build.ts
 
-# `pi install` leaves a node_modules without the development dependencies.
+# In Pi's clone of the repository, its own npm install prunes the development dependencies.
 ifeq ($(wildcard $(NODE)),)
 .PHONY: node_modules/.package-lock.json
 endif

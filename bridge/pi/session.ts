@@ -1,6 +1,11 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Fault } from "../wire/fault.ts";
-import type { ClientHelloJson, EngineHealthJson, ToolResultJson } from "../wire/gen/tabwire/v1/client_pb.ts";
+import type {
+  CallToolJson,
+  ClientHelloJson,
+  EngineHealthJson,
+  ToolResultJson,
+} from "../wire/gen/tabwire/v1/client_pb.ts";
 import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../wire/peer.ts";
 import catalogue from "./catalogue.json" with { type: "json" };
@@ -22,6 +27,15 @@ export interface Host {
   engines?: EngineHealthJson[];
 }
 
+interface Callable {
+  name: string;
+  readOnly: boolean;
+}
+
+export function labelOf({ label, kind }: Host): string {
+  return kind === "none" ? "plain HTTP" : label;
+}
+
 const ASK_MS = 30_000;
 
 /** What tabwire holds for one Pi session. It connects at the first call, so Chrome may start after Pi. */
@@ -33,6 +47,9 @@ export class Session {
   #link: { host: Host; connection: Connection } | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #browserAllowed: boolean | undefined;
+  readonly #notices = new Set<string>();
+  #calls = 0;
+  #hasActed = false;
   #closed = false;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext) {
@@ -63,22 +80,23 @@ export class Session {
     return (await this.json<{ browsers: Host[] }>(["status"])).browsers;
   }
 
-  /** Lets a command that only reports avoid starting a browser. */
-  async isHostRunning(): Promise<boolean> {
-    return this.host !== undefined || (await this.runningHosts()).length > 0;
-  }
-
-  async call(request: RequestJson, exchange: Partial<Exchange> = {}): Promise<ResponseJson> {
-    return (await this.#connection(exchange)).call(request, exchange);
-  }
-
-  async callTool(name: string, input: object, exchange?: Partial<Exchange>): Promise<ToolResultJson> {
-    const response = await this.call({ callTool: { name, arguments: input as Record<string, never> } }, exchange);
-    return response.tool ?? {};
+  async callTool(tool: Callable, input: object, exchange: Partial<Exchange> = {}): Promise<ToolResultJson> {
+    // A stand-in gives way to the user's own browser once that is there, unless it holds work of ours.
+    const lookAgain = this.host?.kind !== "everyday" && this.#calls === 0 && !this.#hasActed;
+    this.#hasActed ||= !tool.readOnly;
+    this.#calls++;
+    try {
+      const connection = await this.#connection(lookAgain, exchange);
+      const callTool = { name: tool.name, arguments: input as CallToolJson["arguments"] };
+      return (await connection.call({ callTool }, exchange)).tool ?? {};
+    } finally {
+      this.#calls--;
+    }
   }
 
   /** The next call chooses its host again. */
   disconnect(): void {
+    this.#hasActed = false;
     this.#link?.connection.close();
   }
 
@@ -107,27 +125,32 @@ export class Session {
 
   refreshFooter(): void {
     if (this.#closed) return;
-    const browser = this.host ? `● ${this.host.label}` : "○ idle";
+    const browser = this.host ? `● ${labelOf(this.host)}` : "○ idle";
     this.footer.show(findBinary() ? `${browser} · ${this.summaryModel()}` : "run /tabwire setup");
   }
 
   /** Calls that start together connect in turn, so they share one connection and each keeps its own signal. */
-  #connection(exchange: Partial<Exchange>): Promise<Connection> {
-    const connection = this.#turn.then(() =>
-      this.#link && this.host ? this.#link.connection : this.#connect(exchange),
-    );
+  #connection(lookAgain: boolean, exchange: Partial<Exchange>): Promise<Connection> {
+    const connection = this.#turn.then(async () => {
+      const host = (!lookAgain && this.host) || (await this.#findHost(exchange));
+      return this.#link && host.socket === this.host?.socket ? this.#link.connection : this.#connect(host);
+    });
     this.#turn = connection.catch(() => undefined);
     return connection;
   }
 
-  async #connect({ signal, report }: Partial<Exchange>): Promise<Connection> {
+  async #findHost({ signal, report }: Partial<Exchange>): Promise<Host> {
     const notify = (line: string): void => {
       const notice = line.replace(/^tabwire: /, "");
       report?.(notice);
-      this.tell(notice);
+      if (!this.#notices.has(notice)) this.tell(notice);
+      this.#notices.add(notice);
     };
-    const up = ["up", ...(await this.#browserChoice(signal))];
-    const host = await this.json<Host>(up, { signal, report: notify });
+    return this.json<Host>(["up", ...(await this.#browserChoice(signal))], { signal, report: notify });
+  }
+
+  async #connect(host: Host): Promise<Connection> {
+    this.#link?.connection.close();
     const hello = this.#hello();
     const connection = await Connection.open(host.socket, hello, (request, exchange) => this.#serve(request, exchange));
     rememberVisit(host.socket, hello);

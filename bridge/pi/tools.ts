@@ -93,10 +93,10 @@ async function callAgainIfSafe(
   exchange: Partial<Exchange>,
 ): Promise<ToolResultJson> {
   try {
-    return await session.callTool(tool.name, input, exchange);
+    return await session.callTool(tool, input, exchange);
   } catch (error) {
     if (!(error instanceof LinkLost)) throw error;
-    if (tool.readOnly) return session.callTool(tool.name, input, exchange);
+    if (tool.readOnly) return session.callTool(tool, input, exchange);
     throw new Fault(
       "outcome_unknown",
       "The link to the browser was lost, so the action may or may not have happened. Look at the page before repeating it.",

@@ -98,6 +98,21 @@ func TestChromeMayStartAfterPiAndRestart(t *testing.T) {
 	}
 }
 
+func TestTheUsersBrowserTakesOverFromAStandIn(t *testing.T) {
+	chrome := rig.Own(t, rig.Options{})
+	chrome.Quit()
+	rig.Eventually(t, "the host has gone", func() bool { return len(chrome.Hosts()) == 0 })
+	// With nothing on PATH there is no browser for auto to start.
+	pi := install(t, chrome.With("TABWIRE_BROWSER=auto", "PATH=")).start(t)
+	page := map[string]any{"url": rig.Loopback(t, article("Anywhere."))}
+	rig.Contains(t, pi.use("visit_page", page).text(), "Route: http")
+	rig.Contains(t, pi.footers(), "● plain HTTP")
+	if err := chrome.Launch(); err != nil {
+		t.Fatal(err)
+	}
+	rig.Contains(t, pi.use("visit_page", page).text(), "Route: fetch")
+}
+
 func TestPrintModeExitsAndATakenNameIsPrefixed(t *testing.T) {
 	t.Parallel()
 	pi := install(t, rig.WithoutBrowser(t))

@@ -4,6 +4,8 @@ import { oneLine, seconds, table } from "../text.ts";
 import type { Command } from "./command.ts";
 import { describeBrowsers } from "./tabwire.ts";
 
+const SEARCH = { name: "search_web", readOnly: true };
+
 export const searchInfo: Command = {
   name: "free-search-info",
   description: "Show the browser, engine and mode that a search would use",
@@ -35,8 +37,8 @@ async function search(session: Session, command: string, words: string[], option
   if (words.length === 0) throw new Fault("bad_input", `Usage: /${command} QUERY`);
   const started = Date.now();
   const input = { query: words.join(" "), ...options };
-  const { text } = await session.footer.during("searching", () => session.callTool("search_web", input));
-  return `${text}\nTook ${seconds(Date.now() - started)} through ${session.host?.label}.`;
+  const { text } = await session.footer.during("searching", () => session.callTool(SEARCH, input));
+  return `${text}\nTook ${seconds(Date.now() - started)}.`;
 }
 
 export const searchStatus: Command = {

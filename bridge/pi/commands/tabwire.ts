@@ -1,6 +1,6 @@
 import { Fault } from "../../wire/fault.ts";
 import { tabwire } from "../program.ts";
-import type { Session } from "../session.ts";
+import { labelOf, type Session } from "../session.ts";
 import { table } from "../text.ts";
 import { TOOLS, type Toolbox } from "../tools.ts";
 import { type Command, save } from "./command.ts";
@@ -35,9 +35,9 @@ export function tabwireCommand(toolbox: Toolbox): Command {
 export async function describeBrowsers(session: Session): Promise<string[][]> {
   const hosts = await session.runningHosts();
   if (hosts.length === 0) return [["Browser", "none is connected; the first call finds or starts one"]];
-  return hosts.map(({ label, kind, socket, problem }) => {
-    const notes = [kind, socket === session.host?.socket && "in use", problem].filter(Boolean);
-    return ["Browser", `${label} (${notes.join(", ")})`];
+  return hosts.map((host) => {
+    const notes = [host.kind, host.socket === session.host?.socket && "in use", host.problem].filter(Boolean);
+    return ["Browser", `${labelOf(host)} (${notes.join(", ")})`];
   });
 }
 
