@@ -1,4 +1,7 @@
 // Package markdown converts HTML to GitHub-flavoured Markdown.
+//
+// Normalize gives code and maths one form each and removes what a browser would not show. Render then reduces the tree
+// to the few elements that Markdown has, and hands it to html-to-markdown with our rules.
 package markdown
 
 import (
@@ -6,29 +9,44 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
+
+	"tabwire/host/internal/document/htmltree"
 )
 
-// FromNode converts node and all below it, which it may change. Links are resolved against pageURL, which may be nil.
-func FromNode(node *html.Node, pageURL *url.URL) (string, error) {
-	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
-	domain := ""
-	if pageURL != nil {
-		domain = pageURL.String()
-	}
-	out, err := conv.ConvertNode(node, converter.WithDomain(domain))
-	return string(out), err
+// FromNode converts node and all below it, and leaves them unchanged. Links are resolved against base, which may be nil.
+func FromNode(node *html.Node, base *url.URL) (string, error) {
+	root := htmltree.NewElement("div")
+	root.AppendChild(htmltree.Clone(node))
+	return convert(root, base)
 }
 
 // FromFragment converts a piece of HTML, such as the body of a comment.
-func FromFragment(fragment string, pageURL *url.URL) (string, error) {
-	doc, err := html.Parse(strings.NewReader(fragment))
+func FromFragment(fragment string, base *url.URL) (string, error) {
+	doc, err := htmltree.Parse(fragment)
 	if err != nil {
-		return "", fmt.Errorf("parsing HTML: %w", err)
+		return "", err
 	}
-	return FromNode(doc, pageURL)
+	return convert(doc, base)
+}
+
+func convert(root *html.Node, base *url.URL) (string, error) {
+	Normalize(root)
+	text, _, err := Render(root, base)
+	return text, err
+}
+
+// Render converts the children of root, which Normalize has seen, and uses them up. The offset is that of the line
+// where the text given to Bookmark starts, or -1.
+func Render(root *html.Node, base *url.URL) (text string, offset int, err error) {
+	simple := simplify(root, base)
+	out, err := newConverter().ConvertNode(simple)
+	if err != nil {
+		return "", -1, fmt.Errorf("converting HTML to Markdown: %w", err)
+	}
+	before, after, found := strings.Cut(string(out), bookmarkSign)
+	if !found {
+		return before, -1, nil
+	}
+	return before + strings.ReplaceAll(after, bookmarkSign, ""), strings.LastIndexByte(before, '\n') + 1, nil
 }

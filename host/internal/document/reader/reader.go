@@ -1,14 +1,18 @@
 // Package reader finds the content of an HTML page and gives it as Markdown.
+//
+// A pruner removes what the page's own markup calls navigation, advertising and the like. What happens next depends
+// on the kind of page: a thread is reduced to its posts, a story to the body that go-readability finds, and any other
+// page keeps its whole main area.
 package reader
 
 import (
-	"fmt"
+	"cmp"
 	"net/url"
 	"strings"
 
-	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
 
+	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/markdown"
 )
 
@@ -23,28 +27,74 @@ type Options struct {
 type Article struct {
 	Title, Author, Published, Site string
 
-	Markdown       string // the content, without the title heading
-	Whole          bool   // the whole page was given, as asked or because little content was found
-	FragmentOffset int    // byte offset in Markdown of the block where Options.Fragment starts, or -1
+	Markdown string // the content, without the title heading
+	// Whole says that the whole page was given: as asked, because little content was found,
+	// or because Options.Fragment names a part outside the content.
+	Whole bool
+	// FragmentOffset is the byte offset in Markdown of the block where Options.Fragment starts, or -1.
+	FragmentOffset int
 }
 
 // Read converts a page of UTF-8 HTML.
-func Read(page string, opts Options) (*Article, error) {
-	doc, err := html.Parse(strings.NewReader(page))
+func Read(source string, opts Options) (*Article, error) {
+	doc, err := htmltree.Parse(source)
 	if err != nil {
-		return nil, fmt.Errorf("parsing HTML: %w", err)
+		return nil, err
 	}
-	parser := readability.NewParser()
-	parser.KeepClasses = true
-	found, err := parser.ParseDocument(doc, opts.URL)
-	if err != nil {
-		return nil, fmt.Errorf("finding the content: %w", err)
+	meta := readMetadata(doc, opts.URL)
+	body := cmp.Or(htmltree.FindTag(doc, "body"), doc)
+	placeStreamedParts(body)
+	target := findTarget(body, opts.Fragment)
+	if target != nil {
+		markdown.Bookmark(body, target)
 	}
-	article := &Article{Title: found.Title(), Author: found.Byline(), Site: found.SiteName(), FragmentOffset: -1}
-	article.Whole = opts.Whole || found.Node == nil
+	markdown.Normalize(body)
+
+	p := newPage(body, meta)
+	article := &Article{Title: p.title, Author: cmp.Or(meta.author, p.byline()), Published: cmp.Or(meta.published, p.date()), Site: meta.site}
+	article.Whole = opts.Whole || !p.selectContent() || p.dropsSection(target)
 	if !article.Whole {
-		doc = found.Node
+		p.removeDropped()
 	}
-	article.Markdown, err = markdown.FromNode(doc, opts.URL)
-	return article, err
+	p.removeTitle()
+
+	article.Markdown, article.FragmentOffset, err = markdown.Render(body, meta.base)
+	if err != nil {
+		return nil, err
+	}
+	return article, nil
+}
+
+// findTarget returns the element that a browser would scroll to. Sites that show users' Markdown prefix its ids.
+func findTarget(body *html.Node, fragment string) *html.Node {
+	if fragment == "" {
+		return nil
+	}
+	names := []string{fragment, "user-content-" + fragment, "user-content-" + strings.ToLower(fragment)}
+	if decoded, err := url.PathUnescape(fragment); err == nil && decoded != fragment {
+		names = append(names, decoded, "user-content-"+decoded)
+	}
+	for _, name := range names {
+		target := htmltree.Find(body, func(n *html.Node) bool {
+			return htmltree.Attr(n, "id") == name || htmltree.Tag(n) == "a" && htmltree.Attr(n, "name") == name
+		})
+		if target != nil {
+			return headingOf(target)
+		}
+	}
+	return nil
+}
+
+// headingOf returns the heading that an anchor lies in, or follows inside a wrapper, and otherwise the anchor.
+func headingOf(anchor *html.Node) *html.Node {
+	if htmltree.IsBlock(anchor) {
+		return anchor
+	}
+	if htmltree.IsHeading(anchor.Parent) {
+		return anchor.Parent
+	}
+	if previous := anchor.PrevSibling; htmltree.IsHeading(previous) && anchor.Parent.FirstChild == previous && anchor.NextSibling == nil {
+		return previous
+	}
+	return anchor
 }

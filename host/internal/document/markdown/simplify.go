@@ -1,0 +1,329 @@
+package markdown
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"tabwire/host/internal/document/htmltree"
+)
+
+// Elements of our own in the simplified tree.
+const (
+	gapTag     = "p"          // empty: the border between two blocks
+	literalTag = "md-literal" // finished inline Markdown, in the attribute "text"
+	fenceTag   = "md-fence"   // a finished block, in the attribute "text"
+	noteTag    = "md-note"    // the text of the footnote named by the attribute "label"
+)
+
+// maxIndent bounds the nesting of lists and quotes, since each level copies and indents all below it.
+const maxIndent = 10
+
+// simplifier moves a page's content into a shallow tree that has only the elements that Markdown can express.
+type simplifier struct {
+	base  *url.URL
+	notes footnotes
+}
+
+// scope is what surrounds a node.
+type scope struct {
+	indent                     int
+	inLine                     bool // in a heading or in inline markup, where a block cannot start
+	inHeading, inCell, inLink  bool
+	inStrong, inEm, inDeletion bool
+	inScript                   bool
+}
+
+func simplify(root *html.Node, base *url.URL) *html.Node {
+	s := &simplifier{base: base, notes: findFootnotes(root)}
+	out := htmltree.NewElement("div")
+	s.children(root, out, scope{})
+	return out
+}
+
+func (s *simplifier) children(from, to *html.Node, in scope) {
+	var previous string // the text of the element just before, if it may be a box of its own
+	for n := range htmltree.Children(from) {
+		label := boxLabel(n)
+		if runTogether(previous, label) {
+			to.AppendChild(htmltree.NewText(" "))
+		}
+		previous = label
+		from.RemoveChild(n)
+		s.node(n, to, in)
+	}
+}
+
+func (s *simplifier) node(n, to *html.Node, in scope) {
+	if n.Type == html.TextNode {
+		n.Data = cleanProse(n.Data)
+		to.AppendChild(n)
+		return
+	}
+	if s.footnote(n, to, in) {
+		return
+	}
+	switch htmltree.Tag(n) {
+	case "a":
+		s.link(n, to, in)
+	case "img":
+		s.image(n, to, in)
+	case "b", "strong":
+		s.emphasis(n, to, "strong", &in.inStrong, &in)
+	case "i", "em":
+		s.emphasis(n, to, "em", &in.inEm, &in)
+	case "del", "s", "strike":
+		s.emphasis(n, to, "del", &in.inDeletion, &in)
+	case "code", "kbd", "samp", "tt":
+		s.inlineCode(n, to, in)
+	case "pre":
+		s.codeBlock(n, to, in)
+	case "math":
+		s.formula(n, to, in)
+	case "sup", "sub":
+		s.script(n, to, in)
+	case "q":
+		s.between(n, to, in, "“", "”")
+	case "rt":
+		s.between(n, to, in, "(", ")")
+	case "button", "label":
+		s.between(n, to, in, " ", " ")
+	case "input":
+		s.checkbox(n, to)
+	case "br":
+		lineBreak(to, in)
+	default:
+		s.block(n, to, in)
+	}
+}
+
+func (s *simplifier) block(n, to *html.Node, in scope) {
+	tag := htmltree.Tag(n)
+	switch {
+	case !htmltree.IsBlock(n) && !isListItem(n):
+		s.children(n, to, in)
+	case in.inLine:
+		s.between(n, to, in, " ", " ")
+	case htmltree.IsHeading(n) && !in.inCell && htmltree.FindTag(n, "pre", "table", "ul", "ol") == nil:
+		in.inLine, in.inHeading, in.inStrong = true, true, true
+		s.children(n, add(to, tag), in)
+	case tag == "hr" && !in.inCell:
+		add(to, tag)
+	case (tag == "ul" || tag == "ol" || tag == "menu") && in.indent < maxIndent:
+		s.list(n, to, in)
+	case tag == "blockquote" && in.indent < maxIndent && !in.inCell:
+		in.indent++
+		s.children(n, add(to, tag), in)
+	case tag == "table" && in.inCell:
+		s.tableInCell(n, to, in)
+	case tag == "table" && isDataTable(n):
+		s.table(n, to, in)
+	case (tag == "dt" || tag == "summary") && n.FirstChild == n.LastChild && n.FirstChild != nil && n.FirstChild.Type == html.TextNode:
+		gap(to)
+		s.emphasis(n, to, "strong", &in.inStrong, &in)
+		gap(to)
+	default:
+		gap(to)
+		s.children(n, to, in)
+		gap(to)
+	}
+}
+
+func isListItem(n *html.Node) bool { return htmltree.Attr(n, "role") == "listitem" }
+
+func (s *simplifier) list(n, to *html.Node, in scope) {
+	in.indent++
+	var list, item *html.Node
+	for child := range htmltree.Children(n) {
+		if child.Type == html.TextNode && !htmltree.IsText(child) {
+			continue
+		}
+		n.RemoveChild(child)
+		if s.footnote(child, to, in) {
+			list, item = nil, nil
+			continue
+		}
+		if list == nil {
+			list = add(to, "ul")
+			if n.Data == "ol" {
+				htmltree.Reset(list, "ol", "start", htmltree.Attr(n, "start"))
+			}
+		}
+		// A list that is the direct child of a list belongs to the item before it.
+		if tag := htmltree.Tag(child); item == nil || htmltree.IsBlock(child) && tag != "ul" && tag != "ol" && tag != "pre" {
+			item = add(list, "li")
+		}
+		s.node(child, item, in)
+	}
+}
+
+// emphasis wraps n's content in tag, unless that is already active or the content has blocks. active is a field of in.
+func (s *simplifier) emphasis(n, to *html.Node, tag string, active *bool, in *scope) {
+	if !*active && htmltree.Find(n, htmltree.IsBlock) == nil {
+		to, in.inLine = add(to, tag), true
+	}
+	*active = true
+	s.children(n, to, *in)
+}
+
+func (s *simplifier) between(n, to *html.Node, in scope, before, after string) {
+	to.AppendChild(htmltree.NewText(before))
+	s.children(n, to, in)
+	to.AppendChild(htmltree.NewText(after))
+}
+
+func (s *simplifier) inlineCode(n, to *html.Node, in scope) {
+	if htmltree.FindTag(n, "pre", "kbd") != nil {
+		s.children(n, to, in)
+		return
+	}
+	raw, code := htmltree.RawText(n), htmltree.OneLine(cleanCode(htmltree.Text(n)))
+	if strings.TrimLeftFunc(raw, unicode.IsSpace) != raw {
+		to.AppendChild(htmltree.NewText(" "))
+	}
+	if code != "" {
+		target := to
+		if link := htmltree.FindTag(n, "a"); link != nil && !in.inLink && htmltree.Text(link) == code {
+			if address := s.address(htmltree.Attr(link, "href")); address != "" {
+				target = add(to, "a", "href", address)
+			}
+		}
+		literal(target, n, codeSpan(code))
+	}
+	if strings.TrimRightFunc(raw, unicode.IsSpace) != raw {
+		to.AppendChild(htmltree.NewText(" "))
+	}
+}
+
+func (s *simplifier) codeBlock(n, to *html.Node, in scope) {
+	code := cleanCode(htmltree.RawText(n))
+	switch {
+	case strings.TrimSpace(code) == "":
+	case in.inLine || in.inCell:
+		for line := range strings.SplitSeq(code, "\n") {
+			lineBreak(to, in)
+			if strings.TrimSpace(line) != "" {
+				literal(to, n, codeSpan(line))
+			}
+		}
+		lineBreak(to, in)
+	default:
+		literal(to, n, fenced(code, htmltree.Attr(n, "lang"))).Data = fenceTag
+	}
+}
+
+func (s *simplifier) formula(n, to *html.Node, in scope) {
+	// TeX ignores the space, which keeps a comparison from reading as an HTML tag.
+	tex := htmltree.OneLine(tagStart.ReplaceAllString(cleanCode(htmltree.RawText(n)), "< $1"))
+	switch {
+	case tex == "":
+	case htmltree.HasAttr(n, "display") && !in.inLine && !in.inCell:
+		if strings.HasPrefix(tex, "```") || strings.HasPrefix(tex, "~~~") {
+			tex = "{}" + tex
+		}
+		literal(to, n, "$$\n"+tex+"\n$$").Data = fenceTag
+	default:
+		literal(to, n, "$"+tex+"$")
+	}
+}
+
+func (s *simplifier) script(n, to *html.Node, in scope) {
+	const longest = 24 // anything longer is small print
+	if !in.inScript && htmltree.FindTag(n, "a", "img", "math", "code") == nil {
+		if text, short := htmltree.ShortText(n, longest); short && text != "" {
+			setText(n, scripted(n.Data, text))
+		}
+	}
+	in.inScript = true
+	s.children(n, to, in)
+}
+
+func (s *simplifier) checkbox(n, to *html.Node) {
+	if !strings.EqualFold(htmltree.Attr(n, "type"), "checkbox") {
+		return
+	}
+	if htmltree.HasAttr(n, "checked") {
+		literal(to, n, "[x]")
+	} else if to.Data == "li" || htmltree.HasAttr(n, "disabled") {
+		literal(to, n, "[ ]")
+	}
+	to.AppendChild(htmltree.NewText(" "))
+}
+
+func add(to *html.Node, tag string, attrs ...string) *html.Node {
+	n := htmltree.NewElement(tag, attrs...)
+	to.AppendChild(n)
+	return n
+}
+
+// literal adds finished Markdown that stands for source.
+func literal(to, source *html.Node, text string) *html.Node {
+	if htmltree.Find(source, isBookmarked) != nil {
+		return add(to, literalTag, "text", text, "bookmark", "")
+	}
+	return add(to, literalTag, "text", text)
+}
+
+func gap(to *html.Node) {
+	for last := to.LastChild; last != nil && last.Type == html.TextNode && !htmltree.IsText(last); last = to.LastChild {
+		to.RemoveChild(last)
+	}
+	if to.LastChild != nil && htmltree.Tag(to.LastChild) != gapTag {
+		add(to, gapTag)
+	}
+}
+
+func lineBreak(to *html.Node, in scope) {
+	if in.inHeading || in.inLink {
+		to.AppendChild(htmltree.NewText(" "))
+	} else {
+		add(to, "br")
+	}
+}
+
+// boxLabel returns the text of a short inline element that a style sheet may well set apart from its neighbours.
+func boxLabel(n *html.Node) string {
+	if tag := htmltree.Tag(n); tag != "span" && tag != "a" && tag != "time" && tag != "small" {
+		return ""
+	}
+	label, _ := htmltree.ShortText(n, 80)
+	return label
+}
+
+// runTogether reports whether two labels look like separate words, as "Price" and "10" do, and not like parts of one.
+func runTogether(left, right string) bool {
+	last, lastSize := utf8.DecodeLastRuneInString(left)
+	first, firstSize := utf8.DecodeRuneInString(right)
+	if len(left) == lastSize || len(right) == firstSize {
+		return false
+	}
+	return (unicode.IsLower(last) || unicode.IsDigit(last)) && unicode.IsUpper(first) || unicode.IsLetter(last) && unicode.IsDigit(first)
+}
+
+// cleanCode removes control characters, which could drive a terminal, and the signs that the converter keeps for itself.
+func cleanCode(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\ufdd0' || r == codeNewline {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// cleanProse also removes invisible characters and the glyphs of icon fonts, and makes all spaces plain.
+func cleanProse(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= ' ' && r <= '~':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Co, r), r == '\ufdd0', r == '\u00ad', r == '\u200b', r == '\ufeff':
+			return -1
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,261 @@
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"golang.org/x/net/html"
+
+	"tabwire/host/internal/document/htmltree"
+)
+
+func rowsOf(table *html.Node) []*html.Node {
+	var rows []*html.Node
+	for n := range table.ChildNodes() {
+		switch htmltree.Tag(n) {
+		case "tr":
+			rows = append(rows, n)
+		case "thead", "tbody", "tfoot":
+			rows = append(rows, rowsOf(n)...)
+		}
+	}
+	return rows
+}
+
+func cellsOf(row *html.Node) []*html.Node {
+	var cells []*html.Node
+	for n := range row.ChildNodes() {
+		if tag := htmltree.Tag(n); tag == "td" || tag == "th" {
+			cells = append(cells, n)
+		}
+	}
+	return cells
+}
+
+// isDataTable tells a table of values from one that lays out a page, whose cells are better read as blocks.
+func isDataTable(table *html.Node) bool {
+	const longCell = 1000
+	if role := htmltree.Attr(table, "role"); role == "presentation" || role == "none" {
+		return false
+	}
+	rows := rowsOf(table)
+	width, headed := 0, false
+	for _, row := range rows {
+		cells := cellsOf(row)
+		width = max(width, len(cells))
+		headed = headed || isHeaderRow(row) && len(cells) > 1 || len(cells) > 1 && cells[0].Data == "th"
+	}
+	switch {
+	case len(rows) == 0:
+		return false
+	case headed || len(rows) > 1 && width == 1 && isHeaderRow(rows[0]):
+		return true
+	case width < 2:
+		return false
+	case htmltree.FindTag(table, "table", "h1", "h2", "h3", "blockquote", "form") != nil:
+		return false
+	case len(rows) == 1 && htmltree.FindTag(table, "p", "div", "pre", "ul", "ol", "br") != nil:
+		return false
+	}
+	return !slices.ContainsFunc(rows, func(row *html.Node) bool {
+		return slices.ContainsFunc(cellsOf(row), func(cell *html.Node) bool {
+			return len(htmltree.RawText(cell)) > longCell && len(htmltree.Text(cell)) > longCell
+		})
+	})
+}
+
+func isHeaderRow(row *html.Node) bool {
+	cells := cellsOf(row)
+	return htmltree.Tag(row.Parent) == "thead" || len(cells) > 0 && cells[len(cells)-1].Data == "th" &&
+		!slices.ContainsFunc(cells, func(cell *html.Node) bool { return cell.Data == "td" && htmltree.Find(cell, htmltree.IsText) != nil })
+}
+
+func (s *simplifier) caption(table, to *html.Node, in scope) {
+	for child := range table.ChildNodes() {
+		if htmltree.Tag(child) == "caption" {
+			s.block(child, to, in)
+		}
+	}
+}
+
+// table reuses the row and cell elements, of which a large table has very many.
+func (s *simplifier) table(n, to *html.Node, in scope) {
+	s.caption(n, to, in)
+	table := add(to, "table")
+	in.inCell = true
+	heading := true
+	for _, row := range rowsOf(n) {
+		heading = heading && isHeaderRow(row)
+		cells := cellsOf(row)
+		htmltree.Move(row, table)
+		row.Attr = nil
+		if heading {
+			htmltree.Reset(row, "tr", "header", "")
+		}
+		for child := range htmltree.Children(row) {
+			row.RemoveChild(child)
+		}
+		for _, cell := range cells {
+			content := htmltree.NewElement("td")
+			for child := range htmltree.Children(cell) {
+				htmltree.Move(child, content)
+			}
+			row.AppendChild(cell)
+			s.children(content, cell, in)
+		}
+	}
+}
+
+// tableInCell writes a row to a line, since Markdown tables do not nest.
+func (s *simplifier) tableInCell(n, to *html.Node, in scope) {
+	s.caption(n, to, in)
+	for _, row := range rowsOf(n) {
+		gap(to)
+		for i, cell := range cellsOf(row) {
+			if i > 0 {
+				to.AppendChild(htmltree.NewText("; "))
+			}
+			s.children(cell, to, in)
+		}
+	}
+	gap(to)
+}
+
+// grid lays cells out in columns. A cell that spans rows is repeated in each, so that every row stands alone.
+type grid struct {
+	header  []string
+	rows    [][]string
+	spans   []span // by column
+	width   int
+	stacked int // rows in the header
+	// spare is what repeats and padding may still add, in bytes, so that huge spans cannot blow a small page up.
+	spare int
+}
+
+type span struct {
+	text string
+	rows int
+}
+
+const emptyCellSize = len(" | ")
+
+func (g *grid) afford(size int) bool {
+	if size > g.spare {
+		return false
+	}
+	g.spare -= size
+	return true
+}
+
+func (g *grid) addRow(ctx converter.Context, tr *html.Node) {
+	header := htmltree.HasAttr(tr, "header")
+	var row []string
+	fillSpanned := func() {
+		for len(row) < len(g.spans) && g.spans[len(row)].rows > 0 && g.afford(emptyCellSize) {
+			above := &g.spans[len(row)]
+			above.rows--
+			if header || !g.afford(len(above.text)) {
+				row = append(row, "")
+			} else {
+				row = append(row, above.text)
+			}
+		}
+	}
+	for cell := range tr.ChildNodes() {
+		fillSpanned()
+		text := cellText(ctx, cell)
+		g.spare += 8 * (len(text) + emptyCellSize)
+		for i := 0; i < spanOf(cell, "colspan") && (i == 0 || g.afford(emptyCellSize)); i++ {
+			// A heading names each column under it, unless it is a title across the table.
+			if i > 0 && (!header || tr.FirstChild == tr.LastChild || !g.afford(len(text))) {
+				text = ""
+			}
+			if len(row) == len(g.spans) {
+				g.spans = append(g.spans, span{})
+			}
+			g.spans[len(row)] = span{text, spanOf(cell, "rowspan") - 1}
+			row = append(row, text)
+		}
+	}
+	for fillSpanned(); len(row) < len(g.spans) && g.afford(emptyCellSize); fillSpanned() {
+		if len(row) < len(g.spans) {
+			row = append(row, "")
+		}
+	}
+	for len(row) > 0 && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	g.width = max(g.width, len(row))
+	const stackedHeaders = 4
+	switch {
+	case len(row) == 0:
+	case header && g.stacked < stackedHeaders:
+		g.stackHeader(row)
+	default:
+		g.rows = append(g.rows, row)
+	}
+}
+
+// stackHeader joins rows of headings column by column, since Markdown has room for one.
+func (g *grid) stackHeader(row []string) {
+	g.stacked++
+	for i, text := range row {
+		switch {
+		case i == len(g.header):
+			g.header = append(g.header, text)
+		case g.header[i] == "":
+			g.header[i] = text
+		case text != "":
+			g.header[i] += " / " + text
+		}
+	}
+}
+
+func spanOf(cell *html.Node, key string) int {
+	value := htmltree.Attr(cell, key)
+	if value == "" {
+		return 1
+	}
+	count, _ := strconv.Atoi(strings.TrimSpace(value))
+	return min(max(count, 1), 1000)
+}
+
+func cellText(ctx converter.Context, cell *html.Node) string {
+	var lines []string
+	for line := range bytes.Lines(rendered(ctx, cell)) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines = append(lines, string(line))
+		}
+	}
+	return strings.ReplaceAll(strings.Join(lines, "<br>"), "|", `\|`)
+}
+
+func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
+	g := grid{spare: 16 << 10}
+	for row := range htmltree.Children(table) {
+		g.addRow(ctx, row)
+		table.RemoveChild(row)
+	}
+	if g.width == 0 {
+		return
+	}
+	writeRow := func(cells []string, padded bool) {
+		for _, cell := range cells {
+			put(w, "| ", cell, " ")
+		}
+		if padded {
+			put(w, strings.Repeat("|  ", g.width-len(cells)))
+		}
+		put(w, "|\n")
+	}
+	put(w, "\n\n")
+	writeRow(g.header, true)
+	writeRow(slices.Repeat([]string{"---"}, g.width), true)
+	for _, row := range g.rows {
+		writeRow(row, g.afford(emptyCellSize*(g.width-len(row))))
+	}
+	put(w, "\n")
+}

@@ -1,0 +1,226 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"tabwire/host/internal/document/htmltree"
+)
+
+// role is what an element's tag, ARIA role, class and id say that it is for.
+type role uint32
+
+const (
+	landmark   role = 1 << iota // outside the content by its tag or ARIA role
+	furniture                   // the frame of the site
+	consent                     // a cookie notice
+	navigation                  // menus and controls
+	promotion                   // sharing, advertising, other pages
+	banner                      // a header, of the site or of a section
+	credits                     // who wrote it, when, and under which tags
+	caption
+	unseen // for screen readers only
+	comments
+	post
+	postBody
+	postFrame // signatures, scores and buttons around a post
+	author
+	reviews
+	notes // footnotes and admonitions, which look like asides and are content
+	form
+	control
+
+	mainArea
+	heading
+	code
+	formula
+	table
+	quotation
+	picture
+	link
+	field
+
+	// structural roles are no sign of clutter.
+	structural = mainArea | heading | code | formula | table | quotation | picture | link | field
+)
+
+var roleWords = wordRoles(map[role]string{
+	furniture: `sidebar footer topbar modal popup drawer offcanvas noprint printfooter catlinks copyright colophon minicart navbox megamenu`,
+	consent:   `cookie cookies consent gdpr onetrust cookiebot`,
+	navigation: `nav navbar navigation menu menus submenu subnav topnav sidenav breadcrumb breadcrumbs crumbs toolbar skip skiplink
+		pagination pager paging prev toc overlay dropdown login signin search searchbox filter filters facet facets popover`,
+	promotion: `share sharing sharedaddy social socials related relatedposts recommended recommendations newsletter subscribe subscription signup
+		promo ad ads advert advertisement advertising adsbygoogle sponsor sponsored outbrain taboola trending popular feedback upsell
+		recirc recirculation`,
+	banner:    `header masthead`,
+	credits:   `byline author bio meta postmeta tags dateline timestamp published disclaimer disclosure`,
+	caption:   `caption credit credits gallery slideshow`,
+	comments:  `comments comment commentlist disqus respond replies`,
+	reviews:   `reviews review`,
+	post:      `post message msg answer reply comment question`,
+	postFrame: `signature sig avatar profile postprofile userinfo vote votes voting reactions reaction actions controls buttons badge badges stats likes kudos notice`,
+	author:    `author username creator poster user`,
+	notes:     `footnote footnotes references reflist endnotes admonition callout note tip warning caution quote sidenote`,
+})
+
+var ariaRoles = wordRoles(map[role]string{
+	landmark: "navigation menu menubar search dialog alertdialog contentinfo complementary toolbar tooltip",
+	banner:   "banner",
+	mainArea: "main",
+	notes:    "note doc-endnotes doc-footnote",
+})
+
+var tagRoles = wordRoles(map[role]string{
+	landmark:  "nav footer aside dialog search",
+	banner:    "header",
+	caption:   "figcaption",
+	mainArea:  "main",
+	heading:   "h1 h2 h3 h4 h5 h6",
+	code:      "pre",
+	quotation: "blockquote",
+	picture:   "img",
+	link:      "a",
+	formula:   "math",
+	table:     "table",
+	form:      "form",
+	control:   "button label",
+})
+
+var itemRoles = map[string]role{"text": postBody, "commentText": postBody, "author": author}
+
+// Whole class names.
+var nameRoles = wordRoles(map[role]string{
+	unseen:   "sr-only visually-hidden visuallyhidden screen-reader-text screenreader-only show-for-sr",
+	postBody: "postbody postcontent commtext cooked usertext-body",
+})
+
+// A class that starts with one of these describes a state or a topic, as in has-sidebar or category-social.
+var qualifiers = htmltree.NewSet("has with no without is not show hide category tag")
+
+var containers = htmltree.NewSet("div section ul ol form table td header article")
+
+func wordRoles(lists map[role]string) map[string]role {
+	roles := map[string]role{}
+	for r, words := range lists {
+		for word := range strings.FieldsSeq(words) {
+			roles[word] |= r
+		}
+	}
+	return roles
+}
+
+func roleOf(n *html.Node) role {
+	r := tagRoles[n.Data]
+	if n.Data == "input" && htmltree.Attr(n, "type") != "hidden" {
+		r |= field
+	}
+	for _, attr := range n.Attr {
+		switch attr.Key {
+		case "role":
+			r |= ariaRoles[attr.Val]
+		case "id":
+			// Headings and sections take their ids from their titles, which may be about anything.
+			if containers[n.Data] && !isTitledBy(n, attr.Val) {
+				r |= nameRole(attr.Val)
+			}
+		case "class", "data-testid":
+			for name := range strings.FieldsSeq(attr.Val) {
+				r |= nameRole(name)
+			}
+		case "itemprop":
+			r |= itemRoles[attr.Val]
+		case "href":
+			if profileAddress(attr.Val) {
+				r |= author
+			}
+		case "data-role":
+			r |= nameRole(attr.Val)
+		}
+	}
+	return r
+}
+
+func profileAddress(href string) bool {
+	return slices.ContainsFunc([]string{"/user/", "/users/", "user?", "/u/", "/member", "/profile", "/people/"}, func(part string) bool {
+		return strings.Contains(href, part)
+	})
+}
+
+func isTitledBy(section *html.Node, id string) bool {
+	seen := 0
+	for n := range section.Descendants() {
+		if htmltree.IsHeading(n) {
+			title, _ := htmltree.ShortText(n, 200)
+			return title != "" && strings.HasSuffix(letters(id), letters(title)) && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "level2", "level3"))
+		}
+		if seen++; seen > 8 {
+			break
+		}
+	}
+	return false
+}
+
+// nameRole reads one class or id, such as "site-footer" or "ShareButtons".
+func nameRole(name string) role {
+	if strings.ContainsAny(name, ":[(") || isGenerated(name) {
+		return 0
+	}
+	r, known := nameRoles[name]
+	if known {
+		return r
+	}
+	previous := ""
+	for word := range nameWords(name) {
+		if qualifiers[word] && (previous == "" || word == "with" || word == "has" || word == "no") {
+			return r
+		}
+		if word == "enabled" || word == "disabled" {
+			return 0
+		}
+		if r&post != 0 && (word == "body" || word == "content" || word == "text" || word == "message") {
+			r |= postBody
+		} else {
+			r &^= postBody
+		}
+		r |= roleWords[word]
+		previous = word
+	}
+	return r
+}
+
+// isGenerated reports whether a name is a bundler's hash, in which a short word such as "Ad" is an accident.
+func isGenerated(name string) bool {
+	if strings.ToLower(name) == name {
+		return false
+	}
+	for word := range nameWords(name) {
+		if len(word) > 2 && roleWords[word] != 0 {
+			return false
+		}
+	}
+	return !strings.HasPrefix(strings.ToLower(name), "ad")
+}
+
+// nameWords yields the words of a name in lower case, parted at punctuation, digits and capitals.
+func nameWords(name string) func(func(string) bool) {
+	isLower := func(i int) bool { return name[i] >= 'a' && name[i] <= 'z' }
+	isUpper := func(i int) bool { return name[i] >= 'A' && name[i] <= 'Z' }
+	return func(yield func(string) bool) {
+		for start, i := 0, 0; i <= len(name); i++ {
+			letter := i < len(name) && (isLower(i) || isUpper(i))
+			if letter && (i == start || !isUpper(i) || !isLower(i-1)) {
+				continue
+			}
+			if i > start && !yield(strings.ToLower(name[start:i])) {
+				return
+			}
+			if start = i; !letter {
+				start++
+			}
+		}
+	}
+}
+
+func (b *box) is(r role) bool { return b.role&r != 0 }

@@ -1,0 +1,89 @@
+package reader
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+)
+
+// selectContent drops all but the content, and reports whether enough is left to stand for the page.
+func (p *page) selectContent() bool {
+	const little = 25 // words
+	whole := p.body.words
+	thread := p.isThread()
+	p.dropConsent()
+	if main := p.mainArea(); main != nil {
+		p.keepOnly(main)
+	}
+	if thread {
+		p.keepPosts()
+	}
+	p.prune(thread)
+	if !thread {
+		p.trimProduct()
+		narrowed := p.narrowToStory()
+		if !narrowed {
+			p.narrowToTitle()
+		}
+		p.trim(narrowed)
+	}
+	return p.body.words >= little || p.body.words > 0 && share(p.body.words, whole) >= 0.33
+}
+
+// mainArea returns what the page marks as its main area, unless the text is plainly elsewhere.
+func (p *page) mainArea() *box {
+	var main *box
+	for b := range p.below(p.body) {
+		if b.is(mainArea) && (main == nil || b.words > main.words) {
+			main = b
+		}
+	}
+	if main == nil || main.words < 20 || share(main.prose, p.body.prose) < 0.25 && share(main.words, p.body.words) < 0.33 {
+		return nil
+	}
+	if p.titled && p.heading.end <= main.index {
+		for b := p.heading; !b.contains(main); b = b.parent {
+			if b.prose > 200 && share(b.prose, main.prose) > 0.5 {
+				return nil
+			}
+		}
+	}
+	return main
+}
+
+// narrowToTitle serves a page of several parts, each under a top heading: it keeps the part that the page is named for.
+func (p *page) narrowToTitle() {
+	part := p.lead()
+	if part == nil || p.heading == nil || p.heading.isGone() {
+		return
+	}
+	for !part.contains(p.heading) {
+		part = part.parent
+	}
+	next := p.find(p.body, func(b *box) bool { return b.tag() == "h1" && b.index >= part.end })
+	if next == nil || share(part.prose, p.body.prose) < 0.33 {
+		return
+	}
+	for !part.parent.contains(next) {
+		part = part.parent
+	}
+	p.keepOnly(part)
+}
+
+// dropsSection reports whether target names text that was dropped, other than the title.
+func (p *page) dropsSection(target *html.Node) bool {
+	index := slices.IndexFunc(p.boxes, func(b *box) bool { return b.node == target })
+	if index < 0 {
+		return false
+	}
+	b := p.boxes[index]
+	if b.contains(p.heading) || !b.isGone() {
+		return false
+	}
+	if b.words > 0 {
+		return true
+	}
+	// An empty anchor stands for what follows it, unless that is the top of the page.
+	next := slices.IndexFunc(p.boxes[index:], func(b *box) bool { return b.own.words > 0 })
+	return next >= 0 && p.heading != nil && index > p.heading.index && p.boxes[index+next].isGone()
+}

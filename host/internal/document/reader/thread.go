@@ -1,0 +1,124 @@
+package reader
+
+import (
+	"regexp"
+	"slices"
+
+	"tabwire/host/internal/document/htmltree"
+)
+
+var threadAddress = regexp.MustCompile(`(?i)^(?:community|discuss\w*|boards?)\.|forums?\b|viewtopic|showthread|` +
+	`/(?:discussions?|threads?|boards?|topics?|t|questions|comments|issues|pull|post|item)[/?]`)
+
+// isThread tells a discussion, where the replies are the content, from a story with comments below it.
+func (p *page) isThread() bool {
+	if p.declares("discussionforumposting", "qapage") {
+		return true
+	}
+	if p.declares("newsarticle", "blogposting", "product") {
+		return false
+	}
+	var replies tally
+	for b := range p.outermost(func(b *box) bool { return b.is(comments) && !b.contains(p.heading) && htmltree.IsBlock(b.node) }) {
+		replies.add(b.tally, 1)
+	}
+	bodies := len(p.postBodies())
+	if p.url == nil || !threadAddress.MatchString(p.url.Host+p.url.RequestURI()) {
+		return bodies >= 3 && !p.declaresStory() && (share(replies.prose, p.body.prose) > 0.75 || replies.words == 0 && p.postsAreSigned())
+	}
+	posts := 0
+	for b := range p.below(p.body) {
+		if b.is(post) && b.words > 0 && htmltree.IsBlock(b.node) {
+			posts++
+		}
+	}
+	return bodies >= 2 || posts >= 2 && !p.declaresStory() || share(replies.prose, p.body.prose) > 0.5
+}
+
+// postsAreSigned tells a thread from the front page of a blog, whose posts have titles of their own.
+func (p *page) postsAreSigned() bool {
+	bodies, signatures, titles := len(p.postBodies()), 0, 0
+	for b := range p.outermost(func(b *box) bool { return b.is(author|heading) && b.holds&postBody == 0 }) {
+		if b.is(author) {
+			signatures++
+		} else {
+			titles++
+		}
+	}
+	return signatures >= bodies && titles < bodies
+}
+
+// postBodies returns the innermost boxes that hold what people wrote.
+func (p *page) postBodies() []*box {
+	isBody := func(b *box) bool { return b.is(postBody) && b.words > 0 }
+	return slices.Collect(p.outermost(func(b *box) bool {
+		return isBody(b) && (b.holds&postBody == 0 || b.own.words > 0 || htmltree.Attr(b.node, "itemprop") == "text" || p.find(b, isBody) == nil)
+	}))
+}
+
+// keepPosts reduces a thread to its posts, each with its author and time. It does nothing if the posts cannot be told.
+func (p *page) keepPosts() {
+	if p.declares("qapage") && p.declares("answer") {
+		p.dropRemarks()
+	}
+	bodies := p.postBodies()
+	var written tally
+	for _, body := range bodies {
+		written.add(body.tally, 1)
+	}
+	if len(bodies) == 0 || share(written.prose, p.body.prose) < 0.4 && p.body.prose > 0 {
+		return
+	}
+	first := bodies[0]
+	var named, timed bool // since the last body
+	for b := range p.outermost(func(b *box) bool {
+		if len(bodies) > 0 && b.contains(bodies[0]) {
+			return b == bodies[0]
+		}
+		return b.is(author) && b.words <= 3 || b.is(landmark|furniture) && b.holds&author == 0 || b.is(code) || b.tag() == "time" ||
+			b.index < first.index && p.isOpeningPost(b)
+	}) {
+		switch {
+		case len(bodies) > 0 && b == bodies[0]:
+			bodies, named, timed = bodies[1:], false, false
+		case b.is(landmark | furniture):
+			continue
+		case b.is(author) && b.words > 0 && b.words <= 3 && !named:
+			named = true
+		case b.tag() == "time" && !timed && len(bodies) > 0:
+			timed = true
+		case !b.is(code) && (b.index > first.index || !p.isOpeningPost(b)):
+			continue
+		}
+		b.keep()
+	}
+	for b := range p.outermost(func(b *box) bool { return !b.kept || !b.bare }) {
+		if !b.kept {
+			b.drop()
+		}
+	}
+}
+
+// isOpeningPost reports whether b, which comes before the replies, is part of a first post in markup of its own.
+func (p *page) isOpeningPost(b *box) bool {
+	underTitle := p.heading != nil && b.index > p.heading.index && b.holds&author == 0
+	return (b.own.prose > 40 || b.own.prose > 0 && underTitle) && !b.within(func(above *box) bool { return above.is(postFrame) })
+}
+
+// keep exempts b from pruning, and makes wrappers of its ancestors.
+func (b *box) keep() {
+	b.kept = true
+	for above := b.parent; above != nil && !above.kept; above = above.parent {
+		above.kept, above.bare = true, true
+	}
+}
+
+// dropRemarks drops the comments under a question and its answers.
+func (p *page) dropRemarks() {
+	isPost := func(b *box) bool { return htmltree.HasClass(b.node, "answer", "question") }
+	for b := range p.below(p.body) {
+		if b.is(comments) && share(b.words, p.body.words) < 0.33 && b.within(isPost) {
+			b.drop()
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package reader
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"tabwire/host/internal/document/htmltree"
+)
+
+var titleSeparator = regexp.MustCompile(` [-|–—·•»:/]+ `)
+
+// findTitle looks for the heading that repeats the declared title. Its wording is preferred, as it lacks the site's name.
+func (p *page) findTitle() {
+	const longest = 50 // words
+	declared, tab, site := letters(p.title), letters(p.tabTitle), letters(p.site)
+	var h1s []*box
+	best := 0
+	for _, b := range p.boxes {
+		tag := b.tag()
+		if tag != "h1" && tag != "h2" || b.words == 0 || b.words > longest {
+			continue
+		}
+		text := letters(htmltree.Text(b.node))
+		if text == site && text != declared {
+			continue
+		}
+		if tag == "h1" {
+			h1s = append(h1s, b)
+		}
+		score := max(likeness(text, declared, tag), likeness(text, tab, tag))
+		if score > best {
+			p.heading, best = b, score
+		}
+	}
+	p.title = withoutSite(cmp.Or(p.title, p.tabTitle), site)
+	switch {
+	case p.heading != nil && p.title != "" && strings.HasSuffix(letters(htmltree.Text(p.heading.node)), letters(p.title)):
+		p.titled = true
+	case p.heading != nil:
+		p.titled = true
+		p.title = htmltree.Text(p.heading.node)
+	case len(h1s) > 0:
+		p.heading = h1s[0]
+		p.titled = p.title == ""
+		p.title = cmp.Or(p.title, htmltree.Text(p.heading.node))
+	}
+}
+
+// likeness scores a heading as the page's title; 0 is no match.
+func likeness(heading, title, tag string) int {
+	weight := 1
+	if tag == "h1" {
+		weight = 4
+	}
+	switch {
+	case heading == "" || title == "":
+		return 0
+	case strings.HasPrefix(title, heading) && len(heading)*weight*2 > len(title):
+		return 2 * weight * len(heading)
+	case strings.Contains(title, heading) && len(heading)*2 > len(title),
+		strings.HasSuffix(heading, title) && len(title)*4 > len(heading)*3:
+		return weight * len(heading)
+	}
+	return 0
+}
+
+func withoutSite(title, site string) string {
+	separators := titleSeparator.FindAllStringIndex(title, -1)
+	if len(separators) == 0 || site == "" {
+		return title
+	}
+	if last := separators[len(separators)-1]; letters(title[last[1]:]) == site {
+		return title[:last[0]]
+	}
+	return title
+}
+
+// letters reduces text to what stays the same between a title and its heading.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+func (p *page) removeTitle() {
+	if p.titled {
+		htmltree.Remove(p.heading.node)
+	}
+}
