@@ -1,6 +1,6 @@
 // Elements that take clicks without saying so by a role.
 
-import { parentOf } from "./dom.ts";
+import { knownRoots, parentOf } from "./dom.ts";
 import { CONTROLS } from "./roles.ts";
 
 const MAX_TEXT = 200;
@@ -8,7 +8,8 @@ const listening = new WeakSet<Element>();
 
 /** Listeners cannot be seen from this world. The worker finds them and sends each element this event. */
 export function noteListeners(eventName: string): void {
-  addEventListener(eventName, note, true);
+  // From outside a closed root, an event seems to come from its host.
+  for (const root of knownRoots()) root.addEventListener(eventName, note, true);
 }
 
 function note(event: Event): void {

@@ -2,63 +2,11 @@
 import type { ActedJson, PageNodeJson, SnapshotStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { SnapshotOptions } from "../../page/snapshot.ts";
 import type { LocalTarget } from "../../page/target.ts";
-import { send } from "../debugger.ts";
 import { within } from "../wait.ts";
-import { contextOf, FRAME_PATIENCE_MS, linkChildren } from "./frames.ts";
+import { FRAME_PATIENCE_MS, linkChildren } from "./frames.ts";
+import { pointOutListeners } from "./listeners.ts";
 import type { Frame, Step } from "./step.ts";
 import { onTarget, persist } from "./target.ts";
-
-const LISTENER_EVENT = "tabwire-listener";
-
-/** The DevTools console's own function, which exists only while the debugger evaluates. */
-declare function getEventListeners(target: EventTarget): Record<string, unknown>;
-
-/** Runs in the page's own world, as text, and sends an event to each plain element that listens for clicks. */
-function pointOutListeners(eventName: string): void {
-  const listenersOf = getEventListeners;
-  const plain = new Set([
-    "div",
-    "span",
-    "li",
-    "td",
-    "th",
-    "tr",
-    "ul",
-    "ol",
-    "tbody",
-    "p",
-    "img",
-    "svg",
-    "i",
-    "b",
-    "a",
-    "label",
-  ]);
-  const visit = (parent: ParentNode): void => {
-    for (let element = parent.firstElementChild; element; element = element.nextElementSibling) {
-      const tag = element.localName;
-      if (tag === "button" || tag === "select" || (tag === "a" && element.hasAttribute("href"))) continue;
-      if (plain.has(tag) || /-|^h\d|^(article|section|canvas|dt|figure)$/.test(tag)) {
-        const { click, mousedown, mouseup, pointerdown, pointerup, dblclick } = listenersOf(element);
-        if (click || mousedown || mouseup || pointerdown || pointerup || dblclick) {
-          element.dispatchEvent(new Event(eventName, { composed: true }));
-        }
-      }
-      if (element.shadowRoot) visit(element.shadowRoot);
-      if (tag !== "svg") visit(element);
-    }
-  };
-  visit(document);
-}
-
-async function findListeners(step: Step, frame: Frame): Promise<void> {
-  const [context] = await Promise.all([contextOf(step, frame), frame.page.noteListeners(LISTENER_EVENT)]);
-  if (!context) return;
-  const expression = `(${pointOutListeners})("${LISTENER_EVENT}")`;
-  const scan = { expression, contextId: context.contextId, includeCommandLineAPI: true, silent: true };
-  // Without the scan, such elements still show as text, and text is a target.
-  await within(FRAME_PATIENCE_MS, send(context.session, "Runtime.evaluate", scan)).catch(() => undefined);
-}
 
 interface Tree {
   frame: Frame;
@@ -68,7 +16,8 @@ interface Tree {
 }
 
 async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope: LocalTarget | null): Promise<Tree> {
-  await findListeners(step, frame);
+  // Without this, such elements still show as text, and text is a target.
+  await within(FRAME_PATIENCE_MS, pointOutListeners(step, frame)).catch(() => undefined);
   const nodes: PageNodeJson[] = JSON.parse(await frame.page.snapshot(options, scope));
   const holders = nodes.filter(({ role }) => role === "Iframe");
   const inner: Tree["inner"] = new Map();

@@ -43,6 +43,8 @@ export class DrivenTab {
   readonly keepAwake = new Set<string>();
   /** The pairs of parent document and child frame that know of each other. */
   readonly linkedFrames = new Set<string>();
+  /** The pairs of document and node whose click listener the page script has been told of. */
+  readonly pointedOut = new Set<string>();
   readonly pointer = { x: 0, y: 0, buttons: 0 };
   /** The modifier keys held by keydown, as the debugger's bit mask. */
   modifiers = 0;
@@ -64,6 +66,7 @@ export class DrivenTab {
     this.monitor = new Monitor(this.chromeId, () => {
       this.refs.clear();
       this.linkedFrames.clear();
+      this.pointedOut.clear();
       this.frameId = 0;
     });
   }
