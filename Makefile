@@ -1,8 +1,9 @@
 # The development dependencies include a node that is new enough for Pi and for running TypeScript.
+USER_PATH := $(PATH)
 export PATH := $(CURDIR)/node_modules/.bin:$(PATH)
 NODE := node_modules/.bin/node
 
-.PHONY: build extension generate lint test
+.PHONY: build extension generate lint test run install dist check-release
 
 build: extension
 	CGO_ENABLED=0 go build -trimpath -o bin/tabwire ./host
@@ -28,6 +29,7 @@ lint: extension
 	node_modules/.bin/tsc
 
 test: build
+	e2e/need.sh chromium Xvfb openbox xdotool
 	go test ./...
 
 # The regression run over saved pages of the real web; docs/search.md describes the folder.
@@ -40,3 +42,25 @@ corpus: build
 
 corpus-captures: build
 	$(CORPUS_TEST) -run TestCaptures -folder "$$(realpath '$(CORPUS)')"
+
+# With no ARGS, a tour of a bundled site on loopback. With no Chromium to be had, tabwire reads over plain HTTP.
+run: build
+	@bin/tabwire doctor --json | grep -q '"name":"Managed browser","verdict":"ok"' || e2e/need.sh chromium || true
+ifdef ARGS
+	@bin/tabwire $(value ARGS)
+else
+	@go run ./e2e/demo bin/tabwire
+endif
+
+# The user's own PATH, so that the package goes to their Pi and not to the one that the tests use.
+install: build
+	@PATH="$(USER_PATH)" bin/tabwire install $(value ARGS)
+
+dist: extension
+	rm -rf dist
+	go run ./install/dist
+
+# Installs the committed state in each documented way. It takes minutes and needs npm's registry, so `test` leaves it out.
+check-release: build
+	e2e/need.sh chromium
+	go test -tags release -count 1 -timeout 30m -run Release -v ./e2e/install

@@ -148,7 +148,7 @@ func (s system) resolve(f family) Browser {
 
 // custom describes a folder given as --user-data-dir. Windows has no manifests per folder, so it gets the key that every browser reads.
 func (s system) custom(dataDir string) Browser {
-	b := Browser{Name: "Browser with --user-data-dir", DataDir: dataDir, Custom: true}
+	b := Browser{Name: "Your browser", DataDir: dataDir, Custom: true}
 	if s.os == "windows" {
 		b.registry = chromeRegistry
 	} else {

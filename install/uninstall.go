@@ -30,7 +30,9 @@ func Uninstall(ctx context.Context, dir home.Dir, purge bool, stopHosts func() e
 		r.Kept = append(r.Kept, Change{"Extension's entry", filepath.Join(profile.Browser.DataDir, profile.Folder), "press Remove at chrome://extensions"})
 	}
 	// Every family, not only those found: a browser may have been removed since.
-	browsers := append(receipt.browsers(sys), sys.custom(dir.Profile()))
+	managed := sys.custom(dir.Profile())
+	managed.Name = "Managed browser"
+	browsers := append(receipt.browsers(sys), managed)
 	for _, f := range families {
 		browsers = append(browsers, sys.resolve(f))
 	}

@@ -43,6 +43,12 @@ type Host struct {
 	Managed string `json:"managed,omitempty"`
 }
 
+// FreshPrefix starts the name of a managed profile that is thrown away when its browser ends.
+const FreshPrefix = "fresh-"
+
+// Fresh reports whether the host serves a throw-away profile.
+func (h Host) Fresh() bool { return strings.HasPrefix(h.Managed, FreshPrefix) }
+
 const (
 	recordSuffix = ".host.json"
 	lockSuffix   = ".lock"

@@ -131,5 +131,8 @@ func (l *Listener) Close() error {
 	}
 	l.closed = true
 	withdraw(stem(l.dir, l.host.ID))
+	if l.host.Fresh() {
+		defer os.Remove(l.lock.Path()) // or one would pile up for every profile
+	}
 	return errors.Join(l.Listener.Close(), l.lock.Close())
 }

@@ -72,5 +72,5 @@ func chooseByLabel(opts *Options, all []profile) (*profile, error) {
 
 // suits is lenient where no other account is at stake: a throw-away profile is only ever asked for by its name.
 func (p profile) suits(mode string) bool {
-	return mode == Auto || mode == p.Kind || mode == socket.Headless && p.Kind == socket.Visible || strings.HasPrefix(p.Managed, freshPrefix)
+	return mode == Auto || mode == p.Kind || mode == socket.Headless && p.Kind == socket.Visible || p.Fresh()
 }

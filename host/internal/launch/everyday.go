@@ -110,7 +110,7 @@ func (p profile) connect(ctx context.Context, opts Options) (socket.Host, error)
 	if opts.Browser != Auto || !p.reachable() {
 		return socket.Host{}, fault.New(fault.NoBrowser, "The browser with the profile %q is not running. Start it.", p.Label)
 	}
-	host, err := startOnce(ctx, opts.Home, "everyday", isHost, func() (*exec.Cmd, error) {
+	host, err := startOnce(ctx, opts.Home, socket.Everyday, isHost, func() (*exec.Cmd, error) {
 		opts.notify("Starting your browser with the profile %q.", p.Label)
 		args := []string{"--profile-directory=" + p.place.Folder}
 		if p.place.Browser.Custom {

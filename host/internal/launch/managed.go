@@ -15,11 +15,8 @@ import (
 	"tabwire/install"
 )
 
-const (
-	// persistent names the managed profile that keeps its cookies. Any other is thrown away when its browser ends.
-	persistent  = "managed"
-	freshPrefix = "fresh-"
-)
+// persistent names the managed profile that keeps its cookies. Any other is thrown away when its browser ends.
+const persistent = "managed"
 
 func dataDir(dir home.Dir, name string) string {
 	if name == persistent {
@@ -38,7 +35,7 @@ func Fresh(ctx context.Context, opts Options) (socket.Host, error) {
 	if opts.Browser != socket.Visible {
 		opts.Browser = socket.Headless
 	}
-	name := freshPrefix + strings.ToLower(rand.Text()[:8])
+	name := socket.FreshPrefix + strings.ToLower(rand.Text()[:8])
 	host, err := managed(ctx, opts, name)
 	if err != nil {
 		err = errors.Join(err, End(context.WithoutCancel(ctx), opts.Home, name))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -66,9 +67,9 @@ func startOnce(ctx context.Context, dir home.Dir, name string, isHost func(socke
 			return socket.Host{}, startFailure(fmt.Sprintf("did not start (%v)", err))
 		}
 		go func() {
-			// A clean exit proves nothing: a browser's launcher may hand over to another process.
-			if err := command.Wait(); err != nil {
-				fail(startFailure(fmt.Sprintf("stopped at once (%s)", cmp.Or(lastWords(output), err.Error()))))
+			// The user's own browser may exit cleanly after handing over to another of its processes.
+			if err := command.Wait(); err != nil || name != socket.Everyday {
+				fail(startFailure(fmt.Sprintf("stopped at once (%s)", cmp.Or(lastWords(output), command.ProcessState.String()))))
 			}
 		}()
 	}
@@ -95,10 +96,14 @@ func startDetached(command *exec.Cmd, logPath string) error {
 	return command.Start()
 }
 
+// dbusNoise is what Chromium prints by the dozen, harmlessly, on a machine with no desktop.
+var dbusNoise = regexp.MustCompile(`(?m)^.*:ERROR:dbus/.*$`)
+
 // lastWords returns the end of a log as one line.
 func lastWords(logPath string) string {
 	const limit = 600
 	text, _ := os.ReadFile(logPath)
+	text = dbusNoise.ReplaceAll(text, nil)
 	return strings.Join(strings.Fields(strings.ToValidUTF8(string(text[max(0, len(text)-limit):]), "")), " ")
 }
 

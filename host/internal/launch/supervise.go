@@ -47,7 +47,7 @@ func supervisorFile(dir home.Dir, name string) string {
 // Supervise runs a managed browser until it quits or this process is told to end, and then tidies up after it.
 // It is a process of its own because clients come and go, while a browser lives only as long as its DevTools pipe is held.
 func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) error {
-	if name != persistent && (!strings.HasPrefix(name, freshPrefix) || name != filepath.Base(name)) {
+	if name != persistent && (!strings.HasPrefix(name, socket.FreshPrefix) || name != filepath.Base(name)) {
 		return fmt.Errorf("%q is not the name of a managed profile", name)
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
@@ -86,6 +86,9 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) er
 	}
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w", program, err)
+	}
+	if name != persistent {
+		_ = os.Remove(startLog(dir, name))
 	}
 	return nil
 }
