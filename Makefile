@@ -44,10 +44,12 @@ corpus-captures: build
 	$(CORPUS_TEST) -run TestCaptures -folder "$$(realpath '$(CORPUS)')"
 
 # With no ARGS, a tour of a bundled site on loopback. With no Chromium to be had, tabwire reads over plain HTTP.
+# xargs splits ARGS as a shell would, but leaves the & and ( of a URL alone.
+run: export TYPED := $(value ARGS)
 run: build
 	@bin/tabwire doctor --json | grep -q '"name":"Managed browser","verdict":"ok"' || e2e/need.sh chromium || true
 ifdef ARGS
-	@bin/tabwire $(value ARGS)
+	@printf '%s\n' "$$TYPED" | xargs bin/tabwire
 else
 	@go run ./e2e/demo bin/tabwire
 endif

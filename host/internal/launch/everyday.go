@@ -14,8 +14,8 @@ import (
 	"tabwire/install"
 )
 
-// reconnectWait covers the gap between a host's exit and the extension's starting the next.
-const reconnectWait = 5 * time.Second
+// reconnectWait covers the gap between a host's exit and the extension's starting the next, with a reload in between.
+const reconnectWait = 10 * time.Second
 
 // profile is a profile that a client could mean. It has a Socket while its host runs, and a place on disk otherwise.
 type profile struct {

@@ -18,6 +18,7 @@ import (
 
 const (
 	handshakeTimeout = 10 * time.Second
+	reloadWait       = 2 * time.Second
 	// idleExit is how long a host with no browser stays after its last call, which is as long as it caches a page.
 	idleExit = 5 * time.Minute
 )
@@ -52,16 +53,34 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 	}
 	s.mismatch = err
 	profile := hello.GetExtension()
+	listening := make(chan struct{})
+	go func() {
+		defer s.stop()
+		err := s.extension.Serve(func(ctx context.Context, request *wire.Request) (*wire.Response, error) {
+			select {
+			case <-listening:
+				return s.answerExtension(ctx, request)
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		})
+		if err != nil {
+			slog.Error("the link to the extension failed", "error", err)
+		}
+	}()
+	if profile.GetBuild() != webext.Build() {
+		// The extension is about to reload itself, which would cut off the first client's call.
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(reloadWait):
+		}
+	}
 	host := socket.Host{ID: profile.GetProfileId(), Label: profile.GetLabel(), Kind: kind, Browser: profile.GetBrowser()}
 	if s.listener, err = socket.Listen(dir, host); err != nil {
 		return err
 	}
-	go func() {
-		defer s.stop()
-		if err := s.extension.Serve(s.answerExtension); err != nil {
-			slog.Error("the link to the extension failed", "error", err)
-		}
-	}()
+	close(listening)
 	s.serveClients(ctx)
 	return nil
 }
