@@ -65,4 +65,4 @@ dist: extension
 # Installs the committed state in each documented way. It takes minutes and needs npm's registry, so `test` leaves it out.
 check-release: build
 	e2e/need.sh chromium
-	go test -tags release -count 1 -timeout 30m -run Release -v ./e2e/install
+	go test -tags release -count 1 -timeout 30m -run Release -v ./e2e/pi

@@ -68,12 +68,13 @@ func TestAManagedBrowserRecoversFromEachKill(t *testing.T) {
 	}
 
 	kill(pids(starts)[0])
+	rig.Eventually(t, "the host has followed its browser", func() bool { return len(hosts(cli)) == 0 })
 	expectUser(t, cli, site, "nobody")
 
 	browser := pids(starts)[1]
 	stat := string(must(os.ReadFile("/proc/" + strconv.Itoa(browser) + "/stat")))
 	kill(must(strconv.Atoi(strings.Fields(stat[strings.LastIndex(stat, ")"):])[2])))
-	rig.Eventually(t, "the browser has followed its supervisor", func() bool { return !alive(browser) })
+	rig.Eventually(t, "the browser has followed its supervisor", func() bool { return !alive(browser) && len(hosts(cli)) == 0 })
 	expectUser(t, cli, site, "nobody")
 }
 

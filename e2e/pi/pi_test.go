@@ -29,14 +29,16 @@ type installation struct {
 	cli   *rig.CLI
 	model *model
 	dir   string
+	// patience bounds each wait.
+	patience time.Duration
 }
 
 // install loads the checkout as Pi's only package, unless others are named.
 func install(t *testing.T, cli *rig.CLI, packages ...string) *installation {
 	t.Helper()
-	i := &installation{model: newModel(t), dir: t.TempDir()}
+	i := &installation{model: newModel(t), dir: t.TempDir(), patience: rig.Patience}
 	i.cli = cli.With("PI_CODING_AGENT_DIR="+i.dir, "PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
-	if len(packages) == 0 {
+	if packages == nil {
 		packages = []string{rig.Root()}
 		i.cli = i.cli.With("TABWIRE_BIN=" + rig.Binary())
 	}
@@ -51,7 +53,7 @@ func install(t *testing.T, cli *rig.CLI, packages ...string) *installation {
 
 // command prepares a run of Pi. TABWIRE_TEST_PI names the entry script of another version.
 func (i *installation) command(t *testing.T, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*rig.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 2*i.patience)
 	t.Cleanup(cancel)
 	script := cmp.Or(os.Getenv("TABWIRE_TEST_PI"), rig.Root("node_modules", ".bin", "pi"))
 	command := exec.CommandContext(ctx, node, append([]string{script, "--no-session"}, args...)...)
@@ -138,7 +140,7 @@ func (a *agent) send(message map[string]any) {
 // until returns the events up to and including the first that is wanted.
 func (a *agent) until(wanted func(event) bool) []event {
 	a.t.Helper()
-	from, deadline := len(a.seen), time.After(rig.Patience)
+	from, deadline := len(a.seen), time.After(a.patience)
 	for {
 		select {
 		case next, open := <-a.events:
