@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,15 +45,18 @@ func unpackPi(dir home.Dir) error {
 
 // piSettings is the file in which Pi lists its packages.
 func piSettings() string {
-	path, _ := home.Expand(filepath.Join(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"), "settings.json"))
-	return path
+	file, _ := home.Expand(filepath.Join(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"), "settings.json"))
+	return file
 }
 
-// piCopies returns the sources from which Pi loads a tabwire package, local ones as absolute paths.
-func piCopies() []string {
+// piCopies returns the sources from which Pi loads a tabwire package.
+func piCopies() []string { return piSources("tabwire") }
+
+// piSources returns the sources from which Pi loads the named package, local ones as absolute paths.
+func piSources(name string) []string {
 	var settings struct{ Packages []json.RawMessage }
 	_ = home.ReadJSON(piSettings(), &settings) // Pi reports its own damaged settings.
-	var copies []string
+	var sources []string
 	for _, entry := range settings.Packages {
 		var filtered struct{ Source string }
 		if json.Unmarshal(entry, &filtered.Source) != nil && json.Unmarshal(entry, &filtered) != nil {
@@ -65,20 +69,20 @@ func piCopies() []string {
 		}
 		var local struct{ Name string }
 		if home.ReadJSON(filepath.Join(folder, "package.json"), &local) == nil {
-			if local.Name == "tabwire" {
-				copies = append(copies, folder)
+			if path.Base(local.Name) == name {
+				sources = append(sources, folder)
 			}
-		} else if namesTabwire(source) {
-			copies = append(copies, source)
+		} else if strings.Contains(source, ":") && remoteName(source) == name {
+			sources = append(sources, source)
 		}
 	}
-	return copies
+	return sources
 }
 
-// namesTabwire recognises a remote source such as git:host/owner/tabwire@v1.
-func namesTabwire(source string) bool {
+// remoteName returns the package's name in a source such as git:host/owner/tabwire@v1 or npm:@scope/name.
+func remoteName(source string) string {
 	name, _, _ := strings.Cut(source[strings.LastIndexAny(source, "/:")+1:], "@")
-	return strings.Contains(source, ":") && strings.TrimSuffix(name, ".git") == "tabwire"
+	return strings.TrimSuffix(name, ".git")
 }
 
 // registerPi goes through Pi's own command, so that Pi alone writes its settings.

@@ -181,6 +181,10 @@ export class Session {
 
   async #serve(request: RequestJson, { signal }: Exchange): Promise<ResponseJson> {
     if (request.ping) return {};
+    if (request.confirm) {
+      if (await this.ctx.ui.confirm("tabwire", request.confirm.question ?? "", { signal })) return {};
+      throw new Fault("denied", "The user did not agree.");
+    }
     const asked = request.complete;
     if (!asked) throw new Fault("unsupported", "This Pi package is older than the host. Run `pi update`.");
     const answer = (): ReturnType<typeof complete> => complete(this.#pi, this.ctx, asked, signal);

@@ -566,6 +566,52 @@ func (*EndSession) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{8}
 }
 
+// Confirm puts a question to the user in the client's own interface. Any answer but yes is a fault.
+// It can only narrow a call: access is decided in the extension.
+type Confirm struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Question      string                 `protobuf:"bytes,1,opt,name=question,proto3" json:"question,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Confirm) Reset() {
+	*x = Confirm{}
+	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Confirm) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Confirm) ProtoMessage() {}
+
+func (x *Confirm) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Confirm.ProtoReflect.Descriptor instead.
+func (*Confirm) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Confirm) GetQuestion() string {
+	if x != nil {
+		return x.Question
+	}
+	return ""
+}
+
 // Complete asks the client for one answer from a language model.
 type Complete struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -586,7 +632,7 @@ type Complete struct {
 
 func (x *Complete) Reset() {
 	*x = Complete{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	mi := &file_tabwire_v1_client_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -598,7 +644,7 @@ func (x *Complete) String() string {
 func (*Complete) ProtoMessage() {}
 
 func (x *Complete) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	mi := &file_tabwire_v1_client_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -611,7 +657,7 @@ func (x *Complete) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Complete.ProtoReflect.Descriptor instead.
 func (*Complete) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{9}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Complete) GetSystem() string {
@@ -683,7 +729,7 @@ type Completion struct {
 
 func (x *Completion) Reset() {
 	*x = Completion{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[10]
+	mi := &file_tabwire_v1_client_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -695,7 +741,7 @@ func (x *Completion) String() string {
 func (*Completion) ProtoMessage() {}
 
 func (x *Completion) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[10]
+	mi := &file_tabwire_v1_client_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -708,7 +754,7 @@ func (x *Completion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Completion.ProtoReflect.Descriptor instead.
 func (*Completion) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{10}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Completion) GetText() string {
@@ -789,7 +835,9 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"last_error\x18\x06 \x01(\tR\tlastError\"\x06\n" +
 	"\x04Stop\"\f\n" +
 	"\n" +
-	"EndSession\"\xfd\x01\n" +
+	"EndSession\"%\n" +
+	"\aConfirm\x12\x1a\n" +
+	"\bquestion\x18\x01 \x01(\tR\bquestion\"\xfd\x01\n" +
 	"\bComplete\x12\x16\n" +
 	"\x06system\x18\x01 \x01(\tR\x06system\x12\x16\n" +
 	"\x06prompt\x18\x02 \x01(\tR\x06prompt\x12)\n" +
@@ -819,7 +867,7 @@ func file_tabwire_v1_client_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_client_proto_rawDescData
 }
 
-var file_tabwire_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_tabwire_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_tabwire_v1_client_proto_goTypes = []any{
 	(*ClientHello)(nil),     // 0: tabwire.v1.ClientHello
 	(*CallTool)(nil),        // 1: tabwire.v1.CallTool
@@ -830,17 +878,18 @@ var file_tabwire_v1_client_proto_goTypes = []any{
 	(*EngineHealth)(nil),    // 6: tabwire.v1.EngineHealth
 	(*Stop)(nil),            // 7: tabwire.v1.Stop
 	(*EndSession)(nil),      // 8: tabwire.v1.EndSession
-	(*Complete)(nil),        // 9: tabwire.v1.Complete
-	(*Completion)(nil),      // 10: tabwire.v1.Completion
-	nil,                     // 11: tabwire.v1.ClientHello.EnvEntry
-	(*structpb.Struct)(nil), // 12: google.protobuf.Struct
+	(*Confirm)(nil),         // 9: tabwire.v1.Confirm
+	(*Complete)(nil),        // 10: tabwire.v1.Complete
+	(*Completion)(nil),      // 11: tabwire.v1.Completion
+	nil,                     // 12: tabwire.v1.ClientHello.EnvEntry
+	(*structpb.Struct)(nil), // 13: google.protobuf.Struct
 }
 var file_tabwire_v1_client_proto_depIdxs = []int32{
-	11, // 0: tabwire.v1.ClientHello.env:type_name -> tabwire.v1.ClientHello.EnvEntry
-	12, // 1: tabwire.v1.CallTool.arguments:type_name -> google.protobuf.Struct
+	12, // 0: tabwire.v1.ClientHello.env:type_name -> tabwire.v1.ClientHello.EnvEntry
+	13, // 1: tabwire.v1.CallTool.arguments:type_name -> google.protobuf.Struct
 	3,  // 2: tabwire.v1.ToolResult.images:type_name -> tabwire.v1.Image
-	12, // 3: tabwire.v1.ToolResult.data:type_name -> google.protobuf.Struct
-	12, // 4: tabwire.v1.ToolResult.details:type_name -> google.protobuf.Struct
+	13, // 3: tabwire.v1.ToolResult.data:type_name -> google.protobuf.Struct
+	13, // 4: tabwire.v1.ToolResult.details:type_name -> google.protobuf.Struct
 	6,  // 5: tabwire.v1.HostStatus.engines:type_name -> tabwire.v1.EngineHealth
 	3,  // 6: tabwire.v1.Complete.images:type_name -> tabwire.v1.Image
 	7,  // [7:7] is the sub-list for method output_type
@@ -861,7 +910,7 @@ func file_tabwire_v1_client_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_client_proto_rawDesc), len(file_tabwire_v1_client_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

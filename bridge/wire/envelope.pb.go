@@ -444,6 +444,7 @@ type Request struct {
 	//	*Request_GetStatus
 	//	*Request_Stop
 	//	*Request_Complete
+	//	*Request_Confirm
 	//	*Request_Fetch
 	//	*Request_ReadTab
 	//	*Request_Act
@@ -557,6 +558,15 @@ func (x *Request) GetComplete() *Complete {
 	return nil
 }
 
+func (x *Request) GetConfirm() *Confirm {
+	if x != nil {
+		if x, ok := x.Op.(*Request_Confirm); ok {
+			return x.Confirm
+		}
+	}
+	return nil
+}
+
 func (x *Request) GetFetch() *Fetch {
 	if x != nil {
 		if x, ok := x.Op.(*Request_Fetch); ok {
@@ -616,6 +626,10 @@ type Request_Complete struct {
 	Complete *Complete `protobuf:"bytes,20,opt,name=complete,proto3,oneof"`
 }
 
+type Request_Confirm struct {
+	Confirm *Confirm `protobuf:"bytes,21,opt,name=confirm,proto3,oneof"`
+}
+
 type Request_Fetch struct {
 	// Host to extension.
 	Fetch *Fetch `protobuf:"bytes,30,opt,name=fetch,proto3,oneof"`
@@ -640,6 +654,8 @@ func (*Request_GetStatus) isRequest_Op() {}
 func (*Request_Stop) isRequest_Op() {}
 
 func (*Request_Complete) isRequest_Op() {}
+
+func (*Request_Confirm) isRequest_Op() {}
 
 func (*Request_Fetch) isRequest_Op() {}
 
@@ -1139,7 +1155,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"profile_id\x18\x01 \x01(\tR\tprofileId\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
-	"\x05build\x18\x04 \x01(\tR\x05build\"\x88\x04\n" +
+	"\x05build\x18\x04 \x01(\tR\x05build\"\xb9\x04\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
@@ -1152,7 +1168,8 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\n" +
 	"get_status\x18\v \x01(\v2\x15.tabwire.v1.GetStatusH\x00R\tgetStatus\x12&\n" +
 	"\x04stop\x18\f \x01(\v2\x10.tabwire.v1.StopH\x00R\x04stop\x122\n" +
-	"\bcomplete\x18\x14 \x01(\v2\x14.tabwire.v1.CompleteH\x00R\bcomplete\x12)\n" +
+	"\bcomplete\x18\x14 \x01(\v2\x14.tabwire.v1.CompleteH\x00R\bcomplete\x12/\n" +
+	"\aconfirm\x18\x15 \x01(\v2\x13.tabwire.v1.ConfirmH\x00R\aconfirm\x12)\n" +
 	"\x05fetch\x18\x1e \x01(\v2\x11.tabwire.v1.FetchH\x00R\x05fetch\x120\n" +
 	"\bread_tab\x18\x1f \x01(\v2\x13.tabwire.v1.ReadTabH\x00R\areadTab\x12#\n" +
 	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03actB\x04\n" +
@@ -1217,15 +1234,16 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*GetStatus)(nil),      // 15: tabwire.v1.GetStatus
 	(*Stop)(nil),           // 16: tabwire.v1.Stop
 	(*Complete)(nil),       // 17: tabwire.v1.Complete
-	(*Fetch)(nil),          // 18: tabwire.v1.Fetch
-	(*ReadTab)(nil),        // 19: tabwire.v1.ReadTab
-	(*Act)(nil),            // 20: tabwire.v1.Act
-	(*ToolResult)(nil),     // 21: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 22: tabwire.v1.HostStatus
-	(*Completion)(nil),     // 23: tabwire.v1.Completion
-	(*Fetched)(nil),        // 24: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 25: tabwire.v1.TabPage
-	(*Acted)(nil),          // 26: tabwire.v1.Acted
+	(*Confirm)(nil),        // 18: tabwire.v1.Confirm
+	(*Fetch)(nil),          // 19: tabwire.v1.Fetch
+	(*ReadTab)(nil),        // 20: tabwire.v1.ReadTab
+	(*Act)(nil),            // 21: tabwire.v1.Act
+	(*ToolResult)(nil),     // 22: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 23: tabwire.v1.HostStatus
+	(*Completion)(nil),     // 24: tabwire.v1.Completion
+	(*Fetched)(nil),        // 25: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 26: tabwire.v1.TabPage
+	(*Acted)(nil),          // 27: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1244,21 +1262,22 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	15, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
 	16, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
 	17, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
-	18, // 16: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
-	19, // 17: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
-	20, // 18: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	7,  // 19: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	21, // 20: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	22, // 21: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	23, // 22: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	24, // 23: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	25, // 24: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	26, // 25: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	18, // 16: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
+	19, // 17: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
+	20, // 18: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
+	21, // 19: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
+	7,  // 20: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	22, // 21: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	23, // 22: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	24, // 23: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	25, // 24: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	26, // 25: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	27, // 26: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1289,6 +1308,7 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Request_GetStatus)(nil),
 		(*Request_Stop)(nil),
 		(*Request_Complete)(nil),
+		(*Request_Confirm)(nil),
 		(*Request_Fetch)(nil),
 		(*Request_ReadTab)(nil),
 		(*Request_Act)(nil),

@@ -22,6 +22,7 @@ var doctorChecks = []func(*app, context.Context) []install.Check{
 	(*app).checkHosts,
 	(*app).checkManaged,
 	func(a *app, _ context.Context) []install.Check { return install.DiagnosePi(a.home) },
+	func(*app, context.Context) []install.Check { return install.DiagnoseOverlap() },
 }
 
 func doctorCommand(a *app) *cobra.Command {
@@ -92,7 +93,11 @@ func (a *app) checkSettings(context.Context) []install.Check {
 	if settings.Browser == socket.Everyday && !install.Installed(a.home) {
 		check.Verdict, check.Fix = install.Fail, "Run `tabwire install`, or choose another mode."
 	}
-	return []install.Check{check}
+	checks := []install.Check{check}
+	for _, ignored := range settings.Ignored {
+		checks = append(checks, install.Check{Name: "Old settings", Verdict: install.Warn, Detail: ignored + "."})
+	}
+	return checks
 }
 
 func (a *app) checkHosts(ctx context.Context) []install.Check {

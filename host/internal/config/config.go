@@ -1,8 +1,10 @@
-// Package config resolves the settings of one client: defaults, the user's file, the project's file, the environment.
+// Package config resolves the settings of one client: defaults, the predecessors' settings, the user's file, the project's file, the environment.
 package config
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"tabwire/bridge/home"
@@ -21,11 +23,15 @@ type Config struct {
 	Browser    string   `json:"browser" enum:"auto,everyday,visible,headless,none,ask" env:"TABWIRE_BROWSER"`
 	Profile    string   `json:"profile" env:"TABWIRE_PROFILE"`
 	Executable string   `json:"executable" env:"TABWIRE_EXECUTABLE"`
-	ToolSets   []string `json:"toolSets" project:"yes"`
+	ToolSets   []string `json:"toolSets" enum:"pi-search-on-your-browser,pi-browser-tools,pi-free-web-search,browse97" project:"yes"`
 	Consent    string   `json:"consent" enum:"reject,accept,leave"`
 	Read       Read     `json:"read"`
 	Search     Search   `json:"search"`
 	Summary    Summary  `json:"summary"`
+
+	BrowserTools BrowserTools `json:"-"`
+	// Ignored lists the predecessors' settings that have no effect, each with the reason.
+	Ignored []string `json:"-"`
 }
 
 // Read holds the settings of visit_page.
@@ -55,6 +61,7 @@ func Default() *Config {
 // Load resolves the settings for a client that works in cwd. Each source overrides the one before it.
 func Load(dir home.Dir, cwd string, env map[string]string) (*Config, error) {
 	config := Default()
+	config.applyPredecessors(cwd, env)
 	if err := config.applyFile(dir.Config(), false); err != nil {
 		return nil, err
 	}
@@ -68,12 +75,12 @@ func Load(dir home.Dir, cwd string, env map[string]string) (*Config, error) {
 
 // Variables lists the environment variables that a client sends in its hello.
 func Variables() []string {
-	names := []string{"HOME", "USERPROFILE", "LANG", "LC_ALL",
+	names := []string{"HOME", "USERPROFILE", "PI_CODING_AGENT_DIR", "LANG", "LC_ALL",
 		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"}
 	for _, setting := range Default().settings() {
 		names = append(names, setting.variables()...)
 	}
-	return names
+	return slices.Concat(names, slices.Sorted(maps.Keys(predecessorVariables)), pointlessVariables)
 }
 
 // Environment returns this process's values of Variables.

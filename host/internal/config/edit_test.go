@@ -30,7 +30,7 @@ func homeWithSettings(t *testing.T, text string) home.Dir {
 func TestSetKeepsWhatItDoesNotKnow(t *testing.T) {
 	dir := homeWithSettings(t, `{"later":{"big":12345678901234567890},"summary.model":"old","summary":{"odd":1}}`)
 	var writers sync.WaitGroup
-	for key, typed := range map[string]string{"summary.model": "7", "summary.enabled": "false", "toolSets": "a, b", "browser": "None"} {
+	for key, typed := range map[string]string{"summary.model": "7", "summary.enabled": "false", "toolSets": "browse97, pi-browser-tools", "browser": "None"} {
 		writers.Go(func() {
 			if _, err := Set(dir, key, typed); err != nil {
 				t.Error(err)
@@ -38,7 +38,7 @@ func TestSetKeepsWhatItDoesNotKnow(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	want := `{"browser":"none","later":{"big":12345678901234567890},"summary":{"enabled":false,"model":"7","odd":1},"toolSets":["a","b"]}`
+	want := `{"browser":"none","later":{"big":12345678901234567890},"summary":{"enabled":false,"model":"7","odd":1},"toolSets":["browse97","pi-browser-tools"]}`
 	if got := savedSettings(t, dir); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -3,7 +3,7 @@ package config
 // Search holds the settings of search_web. docs/search.md describes them.
 type Search struct {
 	// Preferred is asked first, and then Order or, if that is empty, every engine that is set up.
-	Preferred  string   `json:"preferred" env:"TABWIRE_SEARCH_ENGINE"`
+	Preferred  string   `json:"preferred" env:"TABWIRE_SEARCH_ENGINE" project:"yes"`
 	Order      []string `json:"order"`
 	SearXNGURL string   `json:"searxngUrl" env:"SEARXNG_URL"`
 	Template   string   `json:"template"`

@@ -50,12 +50,25 @@ func (s setting) set(raw json.RawMessage) error {
 	if s.value.CanInt() && s.value.Int() < 0 {
 		return fmt.Errorf("must not be negative")
 	}
-	if allowed := s.tag.Get("enum"); allowed != "" && s.value.Kind() == reflect.String {
-		choices := strings.Split(allowed, ",")
-		s.value.SetString(strings.ToLower(strings.TrimSpace(s.value.String())))
-		if !slices.Contains(choices, s.value.String()) {
-			return fmt.Errorf("must be one of %s, not %q", strings.Join(choices, ", "), s.value.String())
+	switch {
+	case s.tag.Get("enum") == "":
+	case s.value.Kind() == reflect.String:
+		return s.checkChoice(s.value)
+	default:
+		for _, item := range s.value.Seq2() {
+			if err := s.checkChoice(item); err != nil {
+				return err
+			}
 		}
+	}
+	return nil
+}
+
+func (s setting) checkChoice(choice reflect.Value) error {
+	choices := strings.Split(s.tag.Get("enum"), ",")
+	choice.SetString(strings.ToLower(strings.TrimSpace(choice.String())))
+	if !slices.Contains(choices, choice.String()) {
+		return fmt.Errorf("must be one of %s, not %q", strings.Join(choices, ", "), choice.String())
 	}
 	return nil
 }

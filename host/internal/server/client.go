@@ -92,6 +92,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if err != nil {
 		return nil, err
 	}
+	session.Relay = c.relayFor(session.Config)
 	return tool.Call(ctx, session, call.GetArguments().AsMap())
 }
 

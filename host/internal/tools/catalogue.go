@@ -9,6 +9,9 @@ import (
 
 var catalogue = []*Tool{searchWeb, visitPage, agentBrowser}
 
+// Add appends opt-in tools, which are built on this package and so cannot be listed in it. Call it once, at start-up.
+func Add(more ...*Tool) { catalogue = append(catalogue, more...) }
+
 // All returns every tool, the default ones first.
 func All() []*Tool { return slices.Clone(catalogue) }
 

@@ -47,6 +47,13 @@ func (q Quote) String() string {
 	return "\n[" + label + "]\n" + q.Text
 }
 
+// Research returns results with the passages of their pages that best match words.
+func (s *Session) Research(ctx context.Context, results []search.Result, words string) []Finding {
+	findings := listWithin(results, 0, 0)
+	research(ctx, s, findings, search.Subject(words), researchBudget)
+	return findings
+}
+
 // research reads the first findings' pages side by side, and adds to each the passages that best
 // match words. The findings' texts then fit in budget, unless that is 0.
 func research(ctx context.Context, session *Session, findings []Finding, words string, budget int) {

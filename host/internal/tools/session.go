@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"context"
+
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -42,6 +44,8 @@ type Session struct {
 	Client  *wire.Peer
 	Browser *chrome.Browser // nil with no browser
 	Fetch   *fetch.Client
+	// Relay runs a tool in another kind of browser than this host's, such as "headless".
+	Relay func(ctx context.Context, browser, tool string, args any) (*Result, error)
 }
 
 // NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.

@@ -116,10 +116,16 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		},
 	}
 	maps.Copy(result.Details.(map[string]any), aboutSummary)
-	if image := excerpt.Image; image != nil {
-		result.Images = []*wire.Image{{MediaType: image.MediaType, Data: image.Data}}
-	}
+	result.Images = ImagesOf(excerpt.Document)
 	return result, nil
+}
+
+// ImagesOf returns the picture that a document is, if it is one.
+func ImagesOf(document *visit.Document) []*wire.Image {
+	if document.Image == nil {
+		return nil
+	}
+	return []*wire.Image{{MediaType: document.Image.MediaType, Data: document.Image.Data}}
 }
 
 // visitMany reads pages side by side. One that fails costs a line, unless all do.

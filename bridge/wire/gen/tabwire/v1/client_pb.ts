@@ -12,7 +12,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/client.proto.
  */
 export const file_tabwire_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJECghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QijgEKClRvb2xSZXN1bHQSDAoEdGV4dBgBIAEoCRIhCgZpbWFnZXMYAiADKAsyES50YWJ3aXJlLnYxLkltYWdlEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EigKB2RldGFpbHMYBCABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0IikKBUltYWdlEhIKCm1lZGlhX3R5cGUYASABKAkSDAoEZGF0YRgCIAEoDCILCglHZXRTdGF0dXMigwEKCkhvc3RTdGF0dXMSDQoFbGFiZWwYASABKAkSDAoEa2luZBgCIAEoCRILCgNwaWQYAyABKAUSDwoHdmVyc2lvbhgEIAEoCRIPCgdwcm9ibGVtGAUgASgJEikKB2VuZ2luZXMYBiADKAsyGC50YWJ3aXJlLnYxLkVuZ2luZUhlYWx0aCKAAQoMRW5naW5lSGVhbHRoEg4KBmVuZ2luZRgBIAEoCRIRCglzdWNjZXNzZXMYAiABKA0SEAoIZmFpbHVyZXMYAyABKA0SEgoKbGF0ZW5jeV9tcxgEIAEoDRITCgtjb29sZG93bl9tcxgFIAEoDRISCgpsYXN0X2Vycm9yGAYgASgJIgYKBFN0b3AiDAoKRW5kU2Vzc2lvbiKuAQoIQ29tcGxldGUSDgoGc3lzdGVtGAEgASgJEg4KBnByb21wdBgCIAEoCRIhCgZpbWFnZXMYAyADKAsyES50YWJ3aXJlLnYxLkltYWdlEhIKCm1heF90b2tlbnMYBCABKA0SEAoIcHJvdmlkZXIYBSABKAkSDQoFbW9kZWwYBiABKAkSGAoQcmVhc29uaW5nX2VmZm9ydBgHIAEoCRIQCghkZXNjcmliZRgIIAEoCCJUCgpDb21wbGV0aW9uEgwKBHRleHQYASABKAkSDQoFbW9kZWwYAiABKAkSFgoOY29udGV4dF93aW5kb3cYAyABKA0SEQoJdHJ1bmNhdGVkGAQgASgIQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_google_protobuf_struct]);
+  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJECghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QijgEKClRvb2xSZXN1bHQSDAoEdGV4dBgBIAEoCRIhCgZpbWFnZXMYAiADKAsyES50YWJ3aXJlLnYxLkltYWdlEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EigKB2RldGFpbHMYBCABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0IikKBUltYWdlEhIKCm1lZGlhX3R5cGUYASABKAkSDAoEZGF0YRgCIAEoDCILCglHZXRTdGF0dXMigwEKCkhvc3RTdGF0dXMSDQoFbGFiZWwYASABKAkSDAoEa2luZBgCIAEoCRILCgNwaWQYAyABKAUSDwoHdmVyc2lvbhgEIAEoCRIPCgdwcm9ibGVtGAUgASgJEikKB2VuZ2luZXMYBiADKAsyGC50YWJ3aXJlLnYxLkVuZ2luZUhlYWx0aCKAAQoMRW5naW5lSGVhbHRoEg4KBmVuZ2luZRgBIAEoCRIRCglzdWNjZXNzZXMYAiABKA0SEAoIZmFpbHVyZXMYAyABKA0SEgoKbGF0ZW5jeV9tcxgEIAEoDRITCgtjb29sZG93bl9tcxgFIAEoDRISCgpsYXN0X2Vycm9yGAYgASgJIgYKBFN0b3AiDAoKRW5kU2Vzc2lvbiIbCgdDb25maXJtEhAKCHF1ZXN0aW9uGAEgASgJIq4BCghDb21wbGV0ZRIOCgZzeXN0ZW0YASABKAkSDgoGcHJvbXB0GAIgASgJEiEKBmltYWdlcxgDIAMoCzIRLnRhYndpcmUudjEuSW1hZ2USEgoKbWF4X3Rva2VucxgEIAEoDRIQCghwcm92aWRlchgFIAEoCRINCgVtb2RlbBgGIAEoCRIYChByZWFzb25pbmdfZWZmb3J0GAcgASgJEhAKCGRlc2NyaWJlGAggASgIIlQKCkNvbXBsZXRpb24SDAoEdGV4dBgBIAEoCRINCgVtb2RlbBgCIAEoCRIWCg5jb250ZXh0X3dpbmRvdxgDIAEoDRIRCgl0cnVuY2F0ZWQYBCABKAhCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_google_protobuf_struct]);
 
 /**
  * ClientHello tells the host what it cannot know, because Chrome started it.
@@ -482,6 +482,39 @@ export const EndSessionSchema: GenMessage<EndSession, {jsonType: EndSessionJson}
   messageDesc(file_tabwire_v1_client, 8);
 
 /**
+ * Confirm puts a question to the user in the client's own interface. Any answer but yes is a fault.
+ * It can only narrow a call: access is decided in the extension.
+ *
+ * @generated from message tabwire.v1.Confirm
+ */
+export type Confirm = Message<"tabwire.v1.Confirm"> & {
+  /**
+   * @generated from field: string question = 1;
+   */
+  question: string;
+};
+
+/**
+ * Confirm puts a question to the user in the client's own interface. Any answer but yes is a fault.
+ * It can only narrow a call: access is decided in the extension.
+ *
+ * @generated from message tabwire.v1.Confirm
+ */
+export type ConfirmJson = {
+  /**
+   * @generated from field: string question = 1;
+   */
+  question?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.Confirm.
+ * Use `create(ConfirmSchema)` to create a new message.
+ */
+export const ConfirmSchema: GenMessage<Confirm, {jsonType: ConfirmJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_client, 9);
+
+/**
  * Complete asks the client for one answer from a language model.
  *
  * @generated from message tabwire.v1.Complete
@@ -592,7 +625,7 @@ export type CompleteJson = {
  * Use `create(CompleteSchema)` to create a new message.
  */
 export const CompleteSchema: GenMessage<Complete, {jsonType: CompleteJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 9);
+  messageDesc(file_tabwire_v1_client, 10);
 
 /**
  * @generated from message tabwire.v1.Completion
@@ -653,5 +686,5 @@ export type CompletionJson = {
  * Use `create(CompletionSchema)` to create a new message.
  */
 export const CompletionSchema: GenMessage<Completion, {jsonType: CompletionJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 10);
+  messageDesc(file_tabwire_v1_client, 11);
 

@@ -1,0 +1,31 @@
+package compat
+
+import (
+	"context"
+	"time"
+
+	"tabwire/bridge/socket"
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/tools"
+)
+
+const askTimeout = 30 * time.Second
+
+// applyMode gives one call the browser that its mode names. When that is another host's, it returns that host's answer.
+func applyMode(ctx context.Context, session *tools.Session, mode, tool string, args any) (*tools.Result, error) {
+	switch {
+	case mode == socket.Visible || mode == socket.Headless:
+		return session.Relay(ctx, mode, tool, args)
+	case mode == "disabled" || mode == "ask" && !confirmed(ctx, session, "Let "+tool+" use the browser for this call?"):
+		session.Fetch.Browser = nil
+	}
+	return nil, nil
+}
+
+// confirmed is false, too, when the client cannot ask or nobody answers.
+func confirmed(ctx context.Context, session *tools.Session, question string) bool {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	_, err := session.Client.Call(ctx, &wire.Request{Op: &wire.Request_Confirm{Confirm: &wire.Confirm{Question: question}}})
+	return err == nil
+}
