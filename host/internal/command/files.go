@@ -33,7 +33,8 @@ func Saved(kind, path string) (File, error) {
 }
 
 // Path makes a path, as people type it, absolute from the caller's folder.
-func (c *Call) Path(typed string) (string, error) {
+func (c *Call) Path(typed string) (absolute string, err error) {
+	defer func() { c.trail.typed[absolute] = typed }()
 	path := address.Unwrap(typed)
 	switch {
 	case path == "":

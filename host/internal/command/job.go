@@ -19,12 +19,13 @@ type Job struct {
 	spills *spillStore
 
 	mu        sync.Mutex
-	baselines map[string]baseline // by session
+	baselines map[string]baseline   // by session
+	manifests map[string][]Artifact // by session
 }
 
 // NewJob returns a Job that keeps its spill files in dir.
 func NewJob(dir home.Dir) *Job {
-	return &Job{spills: &spillStore{root: dir.Spill()}, baselines: map[string]baseline{}}
+	return &Job{spills: &spillStore{root: dir.Spill()}, baselines: map[string]baseline{}, manifests: map[string][]Artifact{}}
 }
 
 // Forget removes what was kept for an agent session and the sessions named within it.
@@ -32,6 +33,7 @@ func (j *Job) Forget(session string) {
 	j.spills.forget(session)
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	delete(j.manifests, session)
 	for name := range j.baselines {
 		if name == session || strings.HasPrefix(name, session+"/") {
 			delete(j.baselines, name)
@@ -49,6 +51,8 @@ type Env struct {
 	Mark func(url, text string) string
 	// Load reads a URL as Markdown, without a tab of the session.
 	Load func(ctx context.Context, url string, whole bool) (*Article, error)
+
+	trail *trail
 }
 
 // Call is one command while it runs.
@@ -72,6 +76,8 @@ type Result struct {
 	Files  []File
 	// Data is the payload of the --json envelope.
 	Data map[string]any
+	// Details tell a client of the files that were written.
+	Details map[string]any
 	// Tab is the current tab afterwards, if the command reached the browser.
 	Tab *wire.DrivenTab
 }
@@ -82,10 +88,14 @@ func (j *Job) Run(ctx context.Context, env Env, argv []string, stdin string) (*R
 	if err != nil {
 		return nil, err
 	}
+	env.trail = &trail{typed: map[string]string{}}
 	call := &Call{Invocation: invocation, Env: env, Stdin: stdin, job: j}
 	result, err := call.run(ctx)
 	if invocation.On("json") {
-		return call.inEnvelope(result, err)
+		result, err = call.inEnvelope(result, err)
+	}
+	if err == nil {
+		result.Details = j.account(env, result.Files)
 	}
 	return result, err
 }

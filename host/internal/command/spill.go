@@ -30,7 +30,11 @@ type spillStore struct {
 // Spill writes a file that lasts until the session ends or needs the room, and returns its path.
 // The name gives the file's kind, as in "snapshot.txt".
 func (c *Call) Spill(name string, content []byte) (string, error) {
-	return c.job.spills.write(c.Session, name, content)
+	path, err := c.job.spills.write(c.Session, name, content)
+	if err == nil {
+		c.trail.spilled = append(c.trail.spilled, File{Kind: spillKind, Path: path, Size: int64(len(content))})
+	}
+	return path, err
 }
 
 // folder is named by a digest, because a session's name is the client's to choose.

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"maps"
 
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/visit"
@@ -36,9 +37,7 @@ func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Res
 		return nil, err
 	}
 	details := map[string]any{"url": result.Tab.GetUrl(), "title": result.Tab.GetTitle(), "tab": result.Tab.GetId()}
-	if len(result.Files) > 0 {
-		details["artifacts"] = result.Files
-	}
+	maps.Copy(details, result.Details)
 	return &Result{Text: result.Text, Images: result.Images, Details: details}, nil
 }
 
