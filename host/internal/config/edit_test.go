@@ -46,7 +46,7 @@ func TestSetKeepsWhatItDoesNotKnow(t *testing.T) {
 
 func TestABadEditLeavesTheFileAlone(t *testing.T) {
 	for _, test := range []struct{ file, key, typed, says string }{
-		{`{"profile":"a"}`, "summary.modle", "x", `"summary.model"`},
+		{`{"profile":"a"}`, "summary.models", "x", `"summary.model"`},
 		{`{"profile":"a"}`, "summary.maxTokens", "many", "whole number"},
 		{`{"profile":"a"}`, "summary.reasoningEffort", "max", "xhigh"},
 		{`{"profile":"a",}`, "profile", "b", "line 1"},
@@ -59,14 +59,14 @@ func TestABadEditLeavesTheFileAlone(t *testing.T) {
 }
 
 func TestUnsetRemovesATypoThroughALink(t *testing.T) {
-	dotfiles, dir := homeWithSettings(t, `{"summary":{"modle":"x"},"profile":"a"}`), home.Dir(t.TempDir())
+	dotfiles, dir := homeWithSettings(t, `{"summary":{"models":"x"},"profile":"a"}`), home.Dir(t.TempDir())
 	if err := os.Symlink(dotfiles.Config(), dir.Config()); err != nil {
 		t.Fatal(err)
 	}
-	if err := Unset(dir, "summary.modle"); err != nil || savedSettings(t, dotfiles) != `{"profile":"a"}` {
+	if err := Unset(dir, "summary.models"); err != nil || savedSettings(t, dotfiles) != `{"profile":"a"}` {
 		t.Errorf("got %v and %s", err, savedSettings(t, dotfiles))
 	}
-	if err := Unset(dir, "summary.modle"); err == nil {
+	if err := Unset(dir, "summary.models"); err == nil {
 		t.Error("a key that is neither saved nor known was accepted")
 	}
 }

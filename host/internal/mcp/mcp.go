@@ -45,8 +45,10 @@ func Serve(ctx context.Context, catalogue []*tools.Tool, connect Connect) error 
 func handler(host *link, tool *tools.Tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var arguments map[string]any
-		if raw := request.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &arguments) != nil {
-			return failure(tool, fault.New(fault.BadInput, "the arguments must be a JSON object")), nil
+		if raw := request.Params.Arguments; len(raw) > 0 {
+			if err := json.Unmarshal(raw, &arguments); err != nil {
+				return failure(tool, fault.New(fault.BadInput, "the arguments must be a JSON object: %v", err)), nil
+			}
 		}
 		agent := "MCP"
 		if info := request.ClientInfo(); info != nil {

@@ -51,6 +51,7 @@ func (e Endpoint) failure(err error) error {
 	return fault.New(fault.Network, format, e.BaseURL, err.Error())
 }
 
+//nolint:staticcheck // MaxTokens is deprecated only at OpenAI
 func chatRequest(request *wire.Complete) openai.ChatCompletionRequest {
 	chat := openai.ChatCompletionRequest{
 		Model:           request.GetModel(),

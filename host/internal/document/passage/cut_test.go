@@ -61,7 +61,10 @@ func TestCutFromAnyOffset(t *testing.T) {
 func TestOutline(t *testing.T) {
 	const md = "---\ntitle: x\n---\n# Café ##\n\n````sh\n# comment\n```\n# too\n````\n#hashtag\n\n## [snake\\_case](/a_(b)) in C#\r\n\n" +
 		"Underlined\n---\n- item\n---\n\n- ```\n  # code\n### Last"
-	at := func(text string) int { return utf8.RuneCountInString(md[:strings.Index(md, text)]) }
+	at := func(text string) int {
+		before, _, _ := strings.Cut(md, text)
+		return utf8.RuneCountInString(before)
+	}
 	want := []Heading{
 		{1, "Café", at("# Café")},
 		{2, "snake_case in C#", at("## [")},
