@@ -48,11 +48,12 @@ let video: Promise<Video> | undefined;
 export const youtube: Site = {
   name: "YouTube",
   owns: (url) => HOST.test(url.hostname),
-  claims: (url) => videoId(url) !== undefined,
+  claims: (url) => videoId(url) !== undefined || isConsent(url),
   // Only the watch page has both the details and the transcript panel.
-  address: (url) => `https://www.youtube.com/watch?v=${videoId(url)}`,
+  address: (url) => (isConsent(url) ? url.href : `https://www.youtube.com/watch?v=${videoId(url)}`),
 
   async read(url) {
+    if (isConsent(url)) return challenge("a consent page");
     for (const player of document.querySelectorAll("video")) player.pause();
     video ??= load(videoId(url) ?? "");
     const { players, captions = panelCaptions() } = await video;
@@ -72,10 +73,7 @@ export const youtube: Site = {
     };
   },
 
-  obstacle(url) {
-    if (url.hostname.startsWith("consent.")) return challenge("a consent page");
-    return one(document, "form .g-recaptcha") ? challenge("a captcha") : undefined;
-  },
+  obstacle: () => (one(document, "form .g-recaptcha") ? challenge("a captcha") : undefined),
 
   more({ reason }) {
     if (reason !== EMPTY_CAPTIONS || !one(document, "ytd-app")) return undefined;
@@ -88,6 +86,10 @@ export const youtube: Site = {
     };
   },
 };
+
+function isConsent(url: URL): boolean {
+  return url.hostname === "consent.youtube.com";
+}
 
 function videoId(url: URL): string | undefined {
   const inPath = url.hostname === "youtu.be" ? /^\/([^/]+)/ : /^\/(?:shorts|live|embed|v)\/([^/]+)/;

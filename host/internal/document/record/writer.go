@@ -31,6 +31,8 @@ func (w *writer) html(fragment string) string {
 var (
 	// harmless matches text that means itself wherever it stands in Markdown.
 	harmless = regexp.MustCompile(`^[\pL@][\pL\pN ,/@'-]*$`)
+	// underline matches a line that would make a heading of the one above it.
+	underline = regexp.MustCompile(`^(=+|-+)$`)
 	// address matches a URL that can stand bare. Escaping its underscores would break it for whoever copies it.
 	address = regexp.MustCompile("^https?://[^\\s<>\\[\\]`*]+$")
 )
@@ -38,8 +40,11 @@ var (
 // text puts plain text on one line, escaped so that it cannot be taken for markup.
 func (w *writer) text(plain string) string {
 	words := strings.Fields(plain)
-	if line := strings.Join(words, " "); harmless.MatchString(line) {
+	switch line := strings.Join(words, " "); {
+	case harmless.MatchString(line):
 		return line
+	case underline.MatchString(line):
+		return `\` + line
 	}
 	var pieces []string
 	for len(words) > 0 {
