@@ -1,11 +1,12 @@
 // The page's half of scroll-and-collect. webext/worker/extract.ts sets the pace.
 import type { CutoffJson, ExtractionJson } from "../bridge/wire/gen/tabwire/v1/record_pb.ts";
+import { type Item, merge } from "./merge.ts";
 import { scrollPast } from "./scroll.ts";
 import type { Reading, Site } from "./site.ts";
 
 /** Few enough that a site sees no burst of requests. */
 const MAX_PENDING_PRESSES = 3;
-/** After this long, a button that is still there no longer holds up the others. */
+/** A button that is still there after this long has another batch to give, or was pressed before its script ran. */
 const PRESS_PATIENCE_MS = 1000;
 
 export interface Round {
@@ -15,15 +16,11 @@ export interface Round {
   loading?: boolean;
 }
 
-interface Item {
-  id?: string;
-}
-
 /** Gathers one page's items over successive readings, each once and in the page's order. */
 export class Collector {
   readonly #site: Site;
   readonly #asked: number;
-  readonly #pressed = new WeakMap<Element, { at: number; count: number }>();
+  readonly #pressedAt = new WeakMap<Element, number>();
   #limit: number;
   #latest: Reading | undefined;
   #items: Item[] = [];
@@ -88,12 +85,11 @@ export class Collector {
 
   #press(buttons: HTMLElement[]): void {
     const now = Date.now();
-    const count = this.#items.length;
-    const isPending = (button: Element): boolean => now - (this.#pressed.get(button)?.at ?? 0) < PRESS_PATIENCE_MS;
-    // A button that stays after it has brought items has another batch to give.
-    const due = buttons.filter((button) => !isPending(button) && (this.#pressed.get(button)?.count ?? -1) < count);
-    for (const button of due.slice(0, Math.max(0, MAX_PENDING_PRESSES - buttons.filter(isPending).length))) {
-      this.#pressed.set(button, { at: now, count });
+    const pressedAt = (button: Element): number => this.#pressedAt.get(button) ?? 0;
+    const due = buttons.filter((button) => now - pressedAt(button) >= PRESS_PATIENCE_MS);
+    const free = Math.max(0, MAX_PENDING_PRESSES - (buttons.length - due.length));
+    for (const button of due.sort((a, b) => pressedAt(a) - pressedAt(b)).slice(0, free)) {
+      this.#pressedAt.set(button, now);
       pressInPlace(button);
     }
   }
@@ -106,32 +102,6 @@ function pressInPlace(button: HTMLElement): void {
   addEventListener(leaving, stay);
   button.click();
   removeEventListener(leaving, stay);
-}
-
-/**
- * Adds what is shown now to what was seen before. A new item goes before the next known one, which is right both for
- * a feed that grows at its end and for replies that open in the middle. A known item takes its newer reading, unless
- * it is a repeat: a feed shows a pinned post again at its place in time.
- */
-export function merge<T extends Item>(seen: T[], shown: T[]): T[] {
-  const keyOf = (item: T): string => item.id || JSON.stringify(item);
-  const places = new Map(seen.map((item, place) => [keyOf(item), place]));
-  const runs = seen.map((item) => [item]);
-  const taken = new Set<string>();
-  let fresh: T[] = [];
-  let last = -1;
-  for (const item of shown) {
-    const key = keyOf(item);
-    const place = places.get(key);
-    if (taken.has(key) || (place !== undefined && place < last)) continue;
-    taken.add(key);
-    fresh.push(item);
-    if (place === undefined) continue;
-    runs[place] = fresh;
-    fresh = [];
-    last = place;
-  }
-  return [...runs, fresh].flat();
 }
 
 function itemsOf({ thread, listing }: Reading): Item[] {

@@ -40,6 +40,8 @@ export interface Site {
   obstacle?(url: URL, waited: boolean): Reading | undefined;
   /** Gives nothing when all items are there. */
   more?(reading: Reading): More | undefined;
+  /** The requests that bring the content. When one is answered with 429, the site's rate limit has been reached. */
+  contentRequests?: RegExp;
   /** How many items to load when the caller names no limit. */
   limit?: number;
   /** How long the content may take to appear after the page has loaded. */
@@ -47,6 +49,8 @@ export interface Site {
   /** Scripts draw the page, and may not do so while its tab is hidden. */
   drawnByScript?: boolean;
 }
+
+export const RATE_LIMIT = "its rate limit";
 
 export function challenge(reason: string): Reading {
   return { outcome: "OUTCOME_CHALLENGE", reason };

@@ -77,7 +77,7 @@ func TestARateLimitKeepsWhatCameBeforeIt(t *testing.T) {
 func TestALimitCutsAThreadAndCountsTheRest(t *testing.T) {
 	chrome, address := serveFixture(t, "reddit-new.html")
 	thread := chrome.Read(t, address, "--max-items", "1").Markdown
-	rig.Contains(t, thread, "Comments (1)", "8 more not shown", "max_items")
+	rig.Contains(t, thread, "Comments (1)", "8 more items are not shown", "max_items")
 	rig.Lacks(t, thread, "Hefe")
 }
 
@@ -128,5 +128,5 @@ func TestDiscourseIsReadThroughItsAPI(t *testing.T) {
 
 	start := chrome.Read(t, origin+"/forum/t/long-topic/9/30", "--max-items", "9").Markdown
 	hasItems(t, start, 10)
-	rig.Contains(t, start, "65 more not shown")
+	rig.Contains(t, start, "65 more items are not shown")
 }

@@ -59,7 +59,7 @@ func TestAnErrorPageIsNotAChangedLayout(t *testing.T) {
 func TestARateLimitIsToldFromALoginWall(t *testing.T) {
 	chrome := rig.Shared(t)
 	chrome.Site(t, "x.com", rig.Paths{
-		"/faro":                        rig.HTML(`<a data-testid="login" href="/login">ログイン</a><script>fetch("/i/api/graphql/id/UserTweets").then((r) => r.text())</script>`),
+		"/faro":                        rig.HTML(`<a data-testid="login" href="/login">ログイン</a><script>fetch("/i/api/graphql/id/UserTweets")</script>`),
 		"/i/api/graphql/id/UserTweets": rig.Reply(http.StatusTooManyRequests, "text/plain", "no"),
 		"/home":                        http.RedirectHandler("/i/flow/login", http.StatusFound).ServeHTTP,
 		"/i/flow/login":                rig.HTML("<p>ログイン</p>"),

@@ -1,4 +1,4 @@
-import { all, attribute, href, html, integer, one, sum, tag, text } from "../dom.ts";
+import { all, attribute, href, html, integer, one, parseHtml, sum, tag, text } from "../dom.ts";
 import { parseJson, request } from "../request.ts";
 import { facts, loginWall, type Post, type Reading, type Site } from "../site.ts";
 
@@ -19,6 +19,23 @@ const REVIEW_THREAD = ".js-resolvable-timeline-thread-container, .review-thread-
 const LOAD_MORE = 'button[data-testid*="load-more"], button.ajax-pagination-btn';
 const CLUTTER = "a.anchor, clipboard-copy, .zeroclipboard-container, .js-suggested-changes-template";
 const DIFF_LINES_SHOWN = 4;
+
+interface Writing {
+  databaseId?: number;
+  author?: { login: string } | null;
+  createdAt?: string;
+  bodyHTML?: string;
+}
+
+interface Timeline {
+  edges?: { node?: Writing }[];
+  pageInfo?: { hasNextPage?: boolean };
+}
+
+interface Issue extends Writing {
+  frontTimelineItems: Timeline;
+  backTimelineItems?: Timeline;
+}
 
 export const github: Site = {
   name: "GitHub",
@@ -42,7 +59,8 @@ export const github: Site = {
   more({ thread }) {
     if (!thread) return undefined;
     const press = all(document, LOAD_MORE);
-    const loading = !!one(document, '[data-testid="issue-timeline-loading"]');
+    const drawn = press.length > 0 || one(document, '.react-issue-comment, [data-testid^="timeline-row"]');
+    const loading = !drawn && preloaded<Issue>("frontTimelineItems")?.frontTimelineItems.pageInfo?.hasNextPage;
     return press.length > 0 || loading ? { press, loading } : undefined;
   },
 };
@@ -50,7 +68,7 @@ export const github: Site = {
 function readThread(): Reading | undefined {
   const title = text(one(document, '[data-testid="issue-title"]', ".js-issue-title", "h1 .markdown-title"));
   const comments = all(document, COMMENT).filter((comment) => one(comment, AUTHOR) && !one(comment, COMMENT));
-  const [post, ...replies] = comments.map(readComment);
+  const [post, ...replies] = comments.length > 1 ? comments.map(readComment) : withPreloaded(comments.map(readComment));
   if (!title || !post) return undefined;
   const [base, head] = all(document, ".commit-ref").map((ref) => text(ref));
   const labels = all(document, '[data-testid="issue-labels"] a, .js-issue-labels a').map((label) =>
@@ -76,6 +94,21 @@ function readThread(): Reading | undefined {
     },
     remainder: { count: hidden, cutoff: one(document, LOAD_MORE) ? "CUTOFF_STALLED" : undefined },
   };
+}
+
+/** The server sends an issue's comments as data, and the page draws them some time after it has loaded. */
+function withPreloaded([drawn]: Post[]): Post[] {
+  const issue = preloaded<Issue>("frontTimelineItems");
+  const comments = [issue?.frontTimelineItems, issue?.backTimelineItems]
+    .flatMap((timeline) => timeline?.edges ?? [])
+    .flatMap(({ node }) => (node?.bodyHTML ? [fromData(node)] : []));
+  const post = drawn ?? (issue && fromData(issue));
+  return post ? [post, ...comments] : [];
+}
+
+function fromData({ databaseId, author, createdAt, bodyHTML = "" }: Writing): Post {
+  const bodyHtml = html(parseHtml(bodyHTML).body, CLUTTER);
+  return { id: `issuecomment-${databaseId}`, author: author?.login ?? "ghost", time: createdAt, bodyHtml };
 }
 
 function readComment(comment: HTMLElement): Post {
@@ -106,7 +139,9 @@ function diffExcerpt(review: Element | null): string {
 }
 
 function readRepository(pathname: string): Reading | undefined {
-  const readme = one(document, "article.markdown-body", "#readme");
+  const readme =
+    one(document, "article.markdown-body", "#readme") ??
+    one(parseHtml(preloaded<{ richText: string }>("richText")?.richText ?? ""), "article");
   const entries = all(document, '.react-directory-row a.Link--primary, .js-navigation-item [role="rowheader"] a');
   if (!readme && entries.length === 0) return undefined;
   const about = one(document, ".BorderGrid-cell");
@@ -135,8 +170,8 @@ async function readFile(repository: string, path: string): Promise<Reading | und
   const raw = `${location.origin}/${repository}/raw/${path}`;
   const title = readable(`${repository}/${path}`);
   const language = /\.(\w+)$/.exec(path)?.[1];
-  const embedded = embeddedSource();
-  if (embedded !== undefined) return { article: { title, language, source: embedded } };
+  const file = preloaded<{ rawLines: string[]; truncated?: boolean }>("rawLines");
+  if (file && !file.truncated) return { article: { title, language, source: file.rawLines.join("\n") } };
 
   // The page holds no source for a file that it renders, such as Markdown, or for a long one.
   const reply = await request(raw);
@@ -147,17 +182,17 @@ async function readFile(repository: string, path: string): Promise<Reading | und
   return shown ? { article: { title, language, source: shown } } : undefined;
 }
 
-/** Finds the file's lines in the data that the code view starts from. The route that holds them changes its name. */
-function embeddedSource(): string | undefined {
-  const find = (data: unknown): string[] | undefined => {
+/** Finds the object that has a key, in the data that the page's React apps start from. Its path there keeps changing. */
+function preloaded<Shape>(key: keyof Shape & string): Shape | undefined {
+  const find = (data: unknown): Shape | undefined => {
     if (typeof data !== "object" || data === null) return undefined;
-    if ("rawLines" in data && Array.isArray(data.rawLines))
-      return "truncated" in data && data.truncated ? undefined : data.rawLines;
-    return Object.values(data).values().map(find).find(Boolean);
+    return Reflect.get(data, key) ? (data as Shape) : Object.values(data).values().map(find).find(Boolean);
   };
-  return find(parseJson(one(document, 'script[data-target="react-app.embeddedData"]')?.textContent))?.join("\n");
+  const sources = all(document, 'script[data-target$=".embeddedData"]').map((script) => script.textContent);
+  return find(sources.filter((source) => source.includes(`"${key}"`)).map(parseJson));
 }
 
+/** Decodes a path as far as it is valid, where decodeURIComponent would throw. */
 function readable(path: string): string {
   return new URLSearchParams(`path=${path.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? path;
 }

@@ -1,14 +1,28 @@
-import { all, attribute, copyOf, href, integer, one, own, property, text } from "../dom.ts";
+import { all, attribute, copyOf, href, html, integer, one, own, property, tag, text } from "../dom.ts";
+import { merge } from "../merge.ts";
 import { canScroll } from "../scroll.ts";
-import { challenge, type Fact, facts, loginWall, missing, type Post, type Reading, type Site } from "../site.ts";
+import {
+  challenge,
+  type Fact,
+  facts,
+  loginWall,
+  missing,
+  type Post,
+  RATE_LIMIT,
+  type Reading,
+  type Site,
+} from "../site.ts";
 
 // X serves two front ends: the classic one marks parts with data-testid, the newer one with schema.org microdata.
 const POST = 'article[data-testid="tweet"], article[data-tweet-id]';
 const POST_OR_QUOTE = `${POST}, div[role="link"]:has([data-testid="User-Name"])`;
 const BODY = '[data-testid="tweetText"], div[dir="auto"].whitespace-pre-wrap';
 const CELL = '[data-testid="cellInnerDiv"]';
-const ADVERT = '[data-testid="placementTracking"]:has([data-testid$="impression-pixel"]), [data-promoted="true"]';
-const SIGN_IN = '[data-testid="login"], [data-testid="loginButton"], a[href$="/login"], a[href*="/flow/login"]';
+const ADVERT = '[data-testid="placementTracking"]';
+const SIGN_IN = '[data-testid^="login"], a[href$="/login"], a[href*="/flow/login"], input[autocomplete~="username"]';
+// A last hint, for when neither the requests nor the markup tell.
+const ERROR_WORDS = /something went wrong|algo sali[oó] mal|etwas ist schiefgelaufen|une erreur s.est produite/i;
+const SIGN_IN_WORDS = /\b(log|sign) in\b|iniciar sesi[oó]n|anmelden|se connecter/i;
 
 const STATUS = /^\/(\w+|i\/web)\/status(?:es)?\/(\d+)/;
 const FEED = /^\/(search|home|hashtag\/[^/]+|i\/(bookmarks|(lists|communities)\/\d+))\/?$/;
@@ -21,6 +35,7 @@ export const x: Site = {
   limit: 100,
   patienceMs: 10_000,
   drawnByScript: true,
+  contentRequests: /\/graphql\/.*(Timeline|Tweet|UserBy|Bookmarks|Likes)/,
   owns: (url) => /^((www|mobile|m)\.)?(x|twitter)\.com$/.test(url.hostname),
   claims: ({ pathname }) =>
     STATUS.test(pathname) || FEED.test(pathname) || !NOT_HANDLES.test(PROFILE.exec(pathname)?.[1] ?? "i"),
@@ -29,28 +44,27 @@ export const x: Site = {
     const id = STATUS.exec(url.pathname)?.[2];
     const posts = articles(id).map(readPost);
     if (posts.length === 0) return undefined;
-    const reading = id ? conversation(id, posts) : { listing: { ...heading(url), posts } };
-    return reading && rateLimited()
-      ? { ...reading, reason: "X's rate limit was reached while more was loading" }
-      : reading;
+    return id ? conversation(id, posts) : { listing: { ...heading(url), posts } };
   },
 
   obstacle(url, waited) {
-    if (rateLimited() || (waited && offersRetry())) return challenge("a rate limit, which usually lifts in 15 minutes");
     if (/^\/(login|i\/flow\/(login|signup)|i\/jf\/onboarding)/.test(url.pathname)) return loginWall();
     if (url.pathname.startsWith("/account/access")) return challenge("an account check");
     const error = one(document, '[data-testid="error-detail"]');
     if (error) return missing(text(error, "a"));
     const empty = one(document, '[data-testid="emptyState"]');
     if (empty) return { ...missing(text(empty)), listing: heading(url) };
-    return waited && one(document, SIGN_IN, 'input[autocomplete~="username"]') ? loginWall() : undefined;
+    if (!waited) return undefined;
+    // A signed-out visitor sees sign-in links beside any error, so the error is looked for first.
+    const notice = (one(document, '[data-testid="primaryColumn"]', "main") ?? document.body).innerText;
+    if (ERROR_WORDS.test(notice) || offersRetry()) return challenge(RATE_LIMIT);
+    return one(document, SIGN_IN) || SIGN_IN_WORDS.test(notice) ? loginWall() : undefined;
   },
 
   more({ thread, total }) {
     const signedOut = one(document, '[data-testid="login"]');
     if (thread && (total === 0 || (signedOut && !thread.replies?.length) || suggestions(thread.post?.id)))
       return undefined;
-    if (rateLimited()) return undefined;
     const last = all(timeline(), `${CELL}, ${POST}`).at(-1);
     const loading = !!one(
       timeline(),
@@ -88,7 +102,7 @@ let focus: { post: Post; context: Post[] } | undefined;
 function conversation(id: string, posts: Post[]): Reading | undefined {
   const index = posts.findIndex((post) => post.id === id);
   const shown = posts[index];
-  if (shown) focus = { post: shown, context: index > 0 ? posts.slice(0, index) : (focus?.context ?? []) };
+  if (shown) focus = { post: shown, context: merge(focus?.context ?? [], posts.slice(0, index)) };
   if (!focus) return undefined;
   const { post, context } = focus;
   const replies = posts.slice(index + 1).map((reply) => ({ ...reply, op: reply.author === post.author }));
@@ -125,10 +139,11 @@ function readPost(article: HTMLElement): Post {
     displayName: name,
     time: property(parts('time, [itemprop="datePublished"]')[0]) || timeOf(id),
     url: id && `https://x.com/${handle || "i"}/status/${id}`,
-    bodyHtml: bodyHtml(body, property(parts('[itemprop="articleBody"]')[0])),
+    bodyHtml: longForm(parts) || bodyHtml(body, property(parts('[itemprop="articleBody"]')[0])),
     facts: facts({
       ...counts(parts),
       context: text(parts('[data-testid="socialContext"]')[0]),
+      "readers' note": text(parts('[data-testid="birdwatch-pivot"]')[0]),
       text: parts('[data-testid="tweet-text-show-more-link"]').length > 0 ? "cut short, whole at its link" : "",
     }),
     media: media(parts),
@@ -181,6 +196,11 @@ function bodyHtml(body: Element | undefined, plain: string): string {
   return copy.innerHTML.trim().replaceAll("\n", "<br>");
 }
 
+function longForm(parts: Parts): string {
+  const [body] = parts('[data-testid="twitterArticleRichTextView"]');
+  return body ? tag("h2", text(parts('[data-testid="twitter-article-title"]')[0])) + html(body) : "";
+}
+
 function counts(parts: Parts): Record<string, number | undefined> {
   const count = (button: string, ...actions: string[]): number | undefined => {
     const [labelled] = parts(button);
@@ -217,13 +237,6 @@ function media(parts: Parts): Fact[] {
 /** An id's upper bits count milliseconds from X's epoch. Ids from before November 2010 are plain serial numbers. */
 function timeOf(id: string): string {
   return /^\d{15,19}$/.test(id) ? new Date(Number(BigInt(id) >> 22n) + 1_288_834_974_657).toISOString() : "";
-}
-
-function rateLimited(): boolean {
-  const requests = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
-  return requests.some(
-    ({ name, responseStatus }) => responseStatus === 429 && /\/graphql\/.*(Timeline|Tweet|User)/.test(name),
-  );
 }
 
 /** X's error notice has no marker of its own: it is a line of text followed by a lone button with an icon and a label. */

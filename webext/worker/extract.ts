@@ -2,7 +2,7 @@
 import type { ReadTab } from "../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { CutoffJson, ExtractionJson } from "../../bridge/wire/gen/tabwire/v1/record_pb.ts";
 import { siteOf } from "../../extractors/registry.ts";
-import type { Site } from "../../extractors/site.ts";
+import { challenge, RATE_LIMIT, type Site } from "../../extractors/site.ts";
 import type { SiteFunctions } from "../page/bundles/sites.ts";
 import { DocumentGone, type Remote } from "./inject.ts";
 import type { ReadingTab } from "./reading-tab.ts";
@@ -48,7 +48,8 @@ export async function extract(tab: ReadingTab, request: ReadTab): Promise<Extrac
   try {
     if (!(await page.begin(request.maxItems))) return undefined;
     const found = claimed && status < 400 ? await awaitContent(tab, page, site) : await page.find(true);
-    const extraction = await page.finish(found ? await collect(tab, page, request) : null);
+    if (!found && isRateLimited(tab, site)) return { site: site.name, ...challenge(RATE_LIMIT) };
+    const extraction = await page.finish(found ? await collect(tab, page, site, request) : null);
     // Any page of a site can be a challenge. A login page is a wall only to someone who asked for another.
     const stands = claimed || extraction.outcome === "OUTCOME_CHALLENGE" || (found && claims(request.url));
     return stands ? extraction : undefined;
@@ -67,7 +68,7 @@ async function awaitContent(tab: ReadingTab, page: Page, site: Site): Promise<bo
   for (;;) {
     const waited = Date.now() >= end;
     if (await page.find(waited)) return true;
-    if (waited) return false;
+    if (waited || isRateLimited(tab, site)) return false;
     if (hidden && site.drawnByScript && Date.now() - start > HIDDEN_PATIENCE_MS) {
       hidden = false;
       await tab.wake();
@@ -77,7 +78,7 @@ async function awaitContent(tab: ReadingTab, page: Page, site: Site): Promise<bo
 }
 
 /** Scrolls and presses until nothing new comes. Returns the reason if it had to stop before that. */
-async function collect(tab: ReadingTab, page: Page, request: ReadTab): Promise<CutoffJson | null> {
+async function collect(tab: ReadingTab, page: Page, site: Site, request: ReadTab): Promise<CutoffJson | null> {
   const latest = tab.call.deadline - RESERVE_MS;
   const end = request.maxItems > 0 ? latest : Math.min(Date.now() + COLLECTING_MS, latest);
   let awake = false;
@@ -93,8 +94,13 @@ async function collect(tab: ReadingTab, page: Page, request: ReadTab): Promise<C
     const now = Date.now();
     if (count > progress.count || next === "wake") progress = { count, at: now };
     const busy = loading || !tab.traffic.quietFor(NETWORK_QUIET_MS);
+    if (now - progress.at > NETWORK_QUIET_MS && isRateLimited(tab, site)) return "CUTOFF_RATE_LIMIT";
     if (now - progress.at > (busy ? BUSY_PATIENCE_MS : IDLE_PATIENCE_MS)) return loading ? "CUTOFF_STALLED" : null;
     if (now > end) return "CUTOFF_DEADLINE";
     await sleep(POLL_MS, tab.call.signal);
   }
+}
+
+function isRateLimited(tab: ReadingTab, site: Site): boolean {
+  return [...tab.traffic.rateLimited].some((url) => site.contentRequests?.test(url));
 }

@@ -5,6 +5,8 @@ const PATIENCE_MS = 4000;
 
 /** Listens to one tab until dispose(), so that the user's own browsing costs nothing. */
 export class Traffic {
+  /** The URLs that were answered with 429 Too Many Requests. */
+  readonly rateLimited = new Set<string>();
   readonly #startedAt = new Map<string, number>();
   #lastEvent = 0;
 
@@ -35,7 +37,8 @@ export class Traffic {
     this.#startedAt.set(requestId, Date.now());
   };
 
-  readonly #end = ({ requestId }: { requestId: string }): void => {
+  readonly #end = ({ requestId, url, statusCode }: { requestId: string; url: string; statusCode?: number }): void => {
+    if (statusCode === 429) this.rateLimited.add(url);
     this.#startedAt.delete(requestId);
     this.#lastEvent = Date.now();
   };

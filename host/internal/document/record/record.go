@@ -84,6 +84,7 @@ func (w *writer) product(product *wire.Product) []string {
 var cutoffs = map[wire.Cutoff]string{
 	wire.Cutoff_CUTOFF_ITEM_LIMIT: "the item limit was reached; raise `max_items` (`--max-items`) for more",
 	wire.Cutoff_CUTOFF_DEADLINE:   "time ran out; name a number in `max_items` (`--max-items`) to collect for longer",
+	wire.Cutoff_CUTOFF_RATE_LIMIT: "the site's rate limit was reached",
 	wire.Cutoff_CUTOFF_STALLED:    "the page stopped loading them",
 }
 
@@ -92,7 +93,7 @@ func (w *writer) remainder(rest *wire.Remainder) string {
 	var notice string
 	switch {
 	case rest.GetCount() > 0:
-		notice = sentence(join(": ", fmt.Sprintf("%d more not shown", rest.GetCount()), why))
+		notice = sentence(join(": ", plural(int(rest.GetCount()), "more item is", "more items are")+" not shown", why))
 	case why != "":
 		notice = sentence("There may be more: " + why)
 	}

@@ -30,7 +30,7 @@ func (w *writer) html(fragment string) string {
 
 var (
 	// harmless matches text that means itself wherever it stands in Markdown.
-	harmless = regexp.MustCompile(`^[\pL@][\pL\pN ,/@'-]*$`)
+	harmless = regexp.MustCompile(`^[\pL@][\pL\pN]*(?:_[\pL\pN]+|[ ,/@'-]+[\pL\pN]+)*$`)
 	// underline matches a line that would make a heading of the one above it.
 	underline = regexp.MustCompile(`^(=+|-+)$`)
 	// address matches a URL that can stand bare. Escaping its underscores would break it for whoever copies it.
