@@ -25,10 +25,9 @@ func player(client string) string {
 		"captions":{"playerCaptionsTracklistRenderer":{"captionTracks":` + string(list) + `}}}`
 }
 
-// serveVideo answers every caption request but the app's for British English as YouTube does: 200, with no body.
-func serveVideo(t *testing.T, body, captions string) *rig.Chrome {
-	chrome := rig.Shared(t)
-	chrome.Site(t, "www.youtube.com", rig.Paths{
+// videoSite sends only the app's English captions. It refuses the others as YouTube does: 200, with no body.
+func videoSite(body, captions string) rig.Paths {
+	return rig.Paths{
 		"/watch": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", "require-trusted-types-for 'script'")
 			rig.HTML("<script>var ytInitialPlayerResponse = "+player("web")+";</script>"+body)(w, r)
@@ -43,7 +42,12 @@ func serveVideo(t *testing.T, body, captions string) *rig.Chrome {
 				_, _ = io.WriteString(w, captions)
 			}
 		},
-	})
+	}
+}
+
+func serveVideo(t *testing.T, body, captions string) *rig.Chrome {
+	chrome := rig.Shared(t)
+	chrome.Site(t, "www.youtube.com", videoSite(body, captions))
 	return chrome
 }
 
