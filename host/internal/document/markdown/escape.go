@@ -15,7 +15,8 @@ import (
 type paragraph struct {
 	texts                             []text
 	stars, underscores, ticks, tildes int // runs of each that could open or close markup
-	midLine, inHeading, inLink        bool
+	midLine, inLink                   bool
+	oneLine                           bool // a heading or a cell, in which no other block can start
 }
 
 type text struct {
@@ -30,14 +31,17 @@ func (p *paragraph) gather(parent *html.Node) {
 			if !p.midLine {
 				n.Data = strings.TrimLeft(n.Data, " ")
 			}
-			p.texts = append(p.texts, text{n, !p.midLine && !p.inHeading, p.inLink})
+			p.texts = append(p.texts, text{n, !p.midLine && !p.oneLine, p.inLink})
 			p.midLine = p.midLine || n.Data != ""
-			p.count(n.Data)
+			p.count(n)
 		case tag == "br":
 			p.midLine = false
+		case isBlock(n) && p.oneLine:
+			p.midLine = false
+			p.gather(n)
 		case isBlock(n):
 			p.flush()
-			p.inHeading = htmltree.IsHeading(n) || tag == "td" || tag == "th"
+			p.oneLine = htmltree.IsHeading(n) || tag == "td" || tag == "th"
 			p.gather(n)
 			p.flush()
 		default:
@@ -67,7 +71,8 @@ func (p *paragraph) inline(n *html.Node) {
 	p.inLink = outer
 }
 
-func (p *paragraph) count(s string) {
+func (p *paragraph) count(n *html.Node) {
+	s := n.Data
 	for start, end := range markRuns(s) {
 		switch mark := s[start]; {
 		case mark == '`':
@@ -77,7 +82,7 @@ func (p *paragraph) count(s string) {
 			p.stars++
 		case mark == '_':
 			p.underscores++
-		case mark == '~' && (end-start > 1 || start > 0 && s[start-1] != ' ' && s[start-1] != '('):
+		case mark == '~' && (end-start > 1 || start == 0 && n.PrevSibling != nil || start == 0 && !isBlock(n.Parent) || start > 0 && s[start-1] != ' '):
 			p.tildes += 2 // it could close what a tilde before a number opened
 		}
 	}

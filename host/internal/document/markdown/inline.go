@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,14 +36,18 @@ func settleMarkup(parent *html.Node) {
 			}
 		}
 	}
-	for n := range htmltree.Children(parent) {
-		if isMarkup(n) && n.Data != "a" && !canDelimit(n) {
-			for child := range htmltree.Children(n) {
-				n.RemoveChild(child)
-				parent.InsertBefore(child, n)
-			}
-			parent.RemoveChild(n)
+	for n := parent.FirstChild; n != nil; {
+		if !isMarkup(n) || n.Data == "a" || canDelimit(n) {
+			n = n.NextSibling
+			continue
 		}
+		first := n.FirstChild // what was inside has new neighbours, and is checked again
+		for child := range htmltree.Children(n) {
+			n.RemoveChild(child)
+			parent.InsertBefore(child, n)
+		}
+		parent.RemoveChild(n)
+		n = first
 	}
 	joinTexts(parent)
 }
@@ -77,6 +82,9 @@ func canDelimit(n *html.Node) bool {
 	}
 	before, after := edgeRune(n.PrevSibling, utf8.DecodeLastRuneInString), edgeRune(n.NextSibling, utf8.DecodeRuneInString)
 	first, last := edgeRune(n.FirstChild, utf8.DecodeRuneInString), edgeRune(n.LastChild, utf8.DecodeLastRuneInString)
+	if n.Data == "del" && slices.Contains([]rune{before, after, first, last}, '~') {
+		return false
+	}
 	if isMarkup(n.Parent) && n.Parent.Data != "a" && (isWordRune(before) || isWordRune(after)) {
 		return false
 	}

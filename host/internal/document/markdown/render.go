@@ -45,6 +45,10 @@ func isBlock(n *html.Node) bool {
 func isContent(n *html.Node) bool { return htmltree.IsText(n) || htmltree.Tag(n) == literalTag }
 
 func collapseSpace(root *html.Node) {
+	joinTexts(root)
+	for n := range root.Descendants() {
+		joinTexts(n)
+	}
 	collapse.Collapse(root, &collapse.DomFuncs{
 		IsBlockNode: isBlock,
 		IsVoidNode:  func(n *html.Node) bool { return htmltree.Tag(n) == literalTag },
@@ -105,10 +109,11 @@ func renderLink(w converter.Writer, text, address string) {
 
 func renderHeading(w converter.Writer, level int, text string) {
 	if text = strings.TrimSpace(text); text == "" {
+		put(w, "\n\n")
 		return
 	}
 	// Hashes after a space would be read as the heading's closing marks.
-	if rest := strings.TrimRight(text, "#"); rest != text && strings.HasSuffix(rest, " ") {
+	if rest := strings.TrimRight(text, "#"); rest != text && (rest == "" || rest == bookmarkSign || strings.HasSuffix(rest, " ")) {
 		text = rest + `\` + text[len(rest):]
 	}
 	put(w, "\n\n", strings.Repeat("#", level), " ", text, "\n\n")
@@ -119,10 +124,8 @@ func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
 	if err != nil || number < 0 || number > 1e8 {
 		number = 1
 	}
-	// A list may follow the text of its parent item at once, unless it starts at another number than 1.
-	if previous := list.PrevSibling; list.Parent.Data != "li" || number != 1 || previous != nil && isBlock(previous) {
-		put(w, "\n")
-	}
+	tight := list.Parent.Data == "li" && (list.PrevSibling == nil || !isBlock(list.PrevSibling))
+	first := true
 	for item := range list.ChildNodes() {
 		bullet := "- "
 		if list.Data == "ol" {
@@ -130,6 +133,11 @@ func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
 			number++
 		}
 		if content := tidy(rendered(ctx, item)); len(content) > 0 {
+			// A list may follow the text of its parent item at once, unless it starts at another number than 1.
+			if first && (!tight || bullet != "- " && bullet != "1. ") {
+				put(w, "\n")
+			}
+			first = false
 			put(w, "\n")
 			indent(w, content, bullet, strings.Repeat(" ", len(bullet)))
 		}
@@ -138,8 +146,8 @@ func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
 }
 
 func renderIndented(w converter.Writer, content []byte, first, rest string) {
+	put(w, "\n\n")
 	if content = tidy(content); len(content) > 0 {
-		put(w, "\n\n")
 		indent(w, content, first, rest)
 		put(w, "\n\n")
 	}

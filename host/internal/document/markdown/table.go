@@ -239,6 +239,7 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 		g.addRow(ctx, row)
 		table.RemoveChild(row)
 	}
+	put(w, "\n\n")
 	if g.width == 0 {
 		return
 	}
@@ -251,7 +252,6 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 		}
 		put(w, "|\n")
 	}
-	put(w, "\n\n")
 	writeRow(g.header, true)
 	writeRow(slices.Repeat([]string{"---"}, g.width), true)
 	for _, row := range g.rows {
