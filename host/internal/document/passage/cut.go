@@ -49,7 +49,7 @@ func (d document) window(start, stop, budget int) (text string, end int) {
 	opener := d.openerAt(start, budget)
 	end = stop
 	room := budget - utf8.RuneCountInString(opener)
-	if budget > 0 && advance(d.md, start, room) < stop {
+	if budget > 0 && stop-start > room && advance(d.md, start, room) < stop {
 		end = d.boundary(start, room, budget)
 	}
 	return opener + d.md[start:end] + d.closerAt(end, budget), end
@@ -61,8 +61,8 @@ func (d document) boundary(start, room, budget int) int {
 	i := d.indexAt(limit)
 	overflowing := d.blocks[i]
 
-	// A heading stays with what it introduces.
-	for i > 0 && d.blocks[i-1].level > 0 && d.blocks[i-1].start > start {
+	// A heading stays with what it introduces, which may be a deeper heading.
+	for i > 0 && d.blocks[i-1].introduces(d.blocks[i]) && d.blocks[i-1].start > start {
 		i--
 	}
 	between := d.blocks[i].start
@@ -129,9 +129,13 @@ func (d document) closerAt(at, budget int) string {
 	return b.closer
 }
 
+func (b block) introduces(next block) bool {
+	return b.level > 0 && (next.level == 0 || next.level > b.level)
+}
+
 // repairable reports whether b has an opener and closer that leave half of the budget for content.
 func (b block) repairable(budget int) bool {
-	return b.opener != "" && (budget <= 0 || utf8.RuneCountInString(b.opener)+len(b.closer) < budget/2)
+	return b.opener != "" && (budget <= 0 || advance(b.opener, 0, budget/2-len(b.closer)-1) == len(b.opener))
 }
 
 // indexAt returns the index of the block that holds a position.

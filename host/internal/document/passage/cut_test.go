@@ -21,6 +21,7 @@ func TestSplit(t *testing.T) {
 		{"exact fit counts characters", "日本語\n\n語", 6, []string{"日本語\n\n語"}},
 		{"between blocks", "one two\n\nthree\nfour\n", 16, []string{"one two\n\n", "three\nfour\n"}},
 		{"a heading keeps its text", "first part\n\n# H\n\nsecond\n", 20, []string{"first part\n\n", "# H\n\nsecond\n"}},
+		{"a run of headings fills its windows", "# a\n# b\n# c\n# d\n", 12, []string{"# a\n# b\n# c\n", "# d\n"}},
 		{"a fence that fits stays whole", "intro\n\n```\na\n\nb\n```\n", 15, []string{"intro\n\n", "```\na\n\nb\n```\n"}},
 		{"a long line breaks at a word", "alpha beta gamma delta", 13, []string{"alpha beta ", "gamma delta"}},
 		{

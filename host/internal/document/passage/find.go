@@ -87,7 +87,7 @@ func (d document) passages(size int) []Passage {
 		depth, _ := slices.BinarySearch(levels, b.level)
 		levels, path = append(levels[:depth], b.level), append(path[:depth:depth], title)
 		// A heading with nothing under it is its own passage, or it could not be found.
-		if i+1 < len(d.blocks) && (d.blocks[i+1].level == 0 || d.blocks[i+1].level > b.level) {
+		if i+1 < len(d.blocks) && b.introduces(d.blocks[i+1]) {
 			moveTo(b.end)
 		}
 	}
