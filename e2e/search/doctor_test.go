@@ -8,9 +8,12 @@ import (
 	"tabwire/e2e/rig"
 )
 
+var millis, padding = regexp.MustCompile(`\| \d+ +\|`), regexp.MustCompile(` +`)
+
+// wantRows looks for rows without their times, in a run that must have failed.
 func wantRows(t *testing.T, out rig.Output, rows ...string) {
 	t.Helper()
-	rig.Contains(t, regexp.MustCompile(` +`).ReplaceAllString(regexp.MustCompile(`\| \d+ +\|`).ReplaceAllString(out.Stdout, "|"), " "), rows...)
+	rig.Contains(t, padding.ReplaceAllString(millis.ReplaceAllString(out.Stdout, "|"), " "), rows...)
 	if out.Status != 1 {
 		t.Errorf("status %d with failing rows: %s", out.Status, out.Stderr)
 	}
@@ -22,7 +25,8 @@ func TestDoctorLive(t *testing.T) {
 	chrome.Site(t, duckDuckGo, fixture(t, "duckduckgo-html.html"))
 	chrome.Site(t, bing, rig.Reply(http.StatusTooManyRequests, "text/html", "Slow down"))
 	chrome.Site(t, "search.brave.com", fixture(t, "google-changed.html"))
-	chrome.Site(t, "news.ycombinator.com", fixture(t, "../sites/hackernews.html"))
+	chrome.Site(t, "news.ycombinator.com", rig.HTML(`<div class="fatitem"><span class="titleline"><a href="/">Tides</a></span>
+		<a class="hnuser">moon</a><div class="toptext">Private words.</div></div>`))
 	chrome.Site(t, "discuss.python.org", article("Private words."))
 
 	out := chrome.Run(t, "doctor", "--live")
@@ -33,10 +37,9 @@ func TestDoctorLive(t *testing.T) {
 		"| brave | changed_layout |",
 		"| yahoo | http_status | | HTTP 404\n",
 		"| Hacker News | ok | tab |",
-		"| Discourse | changed_layout | fetch | the general reader took the page\n",
+		"| Discourse | changed_layout | tab | the general reader took the page\n",
 		"| Stack Exchange | http_status |")
 	rig.Lacks(t, out.Stdout, "Private words")
-	t.Log("\n" + out.Stdout)
 }
 
 func TestDoctorLiveWithoutABrowser(t *testing.T) {

@@ -112,8 +112,8 @@ func (p *probe) run(ctx context.Context, host *client.Client) {
 	p.Result, p.Route = liveOK, details["route"].GetStringValue()
 	switch results := int(details["results"].GetNumberValue()); {
 	case err != nil:
-		message := strings.TrimPrefix(err.Error(), fmt.Sprintf("The search for %q failed. %s: ", liveQuery, p.Target))
-		cause, _, _ := strings.Cut(strings.Replace(message, "; ", ". ", 1), ". ")
+		message := strings.TrimPrefix(err.Error(), fmt.Sprintf("the search for %q failed on %s: ", liveQuery, p.Target))
+		cause, _, _ := strings.Cut(message, "; ")
 		p.Result, p.Detail = string(fault.CodeOf(err)), search.Shorten(cause, maxLiveDetail)
 	case p.tool == "search_web" && results == 0:
 		p.Result, p.Detail = string(fault.ChangedLayout), "no results for a query that has many"

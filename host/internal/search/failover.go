@@ -84,7 +84,7 @@ func (s *Searcher) record(ctx context.Context, done *inquiry) {
 // failure says what each engine did, and what to do next.
 func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
-		return fault.New(fault.Cancelled, "The search for %q was cancelled.", p.Query)
+		return fault.New(fault.Cancelled, "the search for %q was cancelled", p.Query)
 	}
 	var lines []string
 	for _, failed := range all {
@@ -93,9 +93,9 @@ func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) er
 	for _, skip := range skipped {
 		lines = append(lines, skip.String())
 	}
-	code, advice := fault.BadInput, "Add an engine to search.order in the config file."
+	code, advice := fault.BadInput, "add an engine to search.order in the settings"
 	if ctx.Err() != nil {
-		code, advice = fault.Timeout, "Try again."
+		code, advice = fault.Timeout, "try again"
 	}
 	if len(all) > 0 {
 		// A block is the failure that the user can do most about.
@@ -103,26 +103,26 @@ func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) er
 		code, advice = fault.CodeOf(chief.err), chief.advice()
 	}
 	if p.Engine != "" {
-		advice += " Name no engine to let the others try."
+		advice += "; or name no engine, to let the others try"
 	}
 	if len(lines) == 1 {
-		return fault.New(code, "The search for %q failed. %s. %s", p.Query, lines[0], advice)
+		return fault.New(code, "the search for %q failed on %s; %s", p.Query, lines[0], advice)
 	}
-	return fault.New(code, "No engine answered the search for %q.\n- %s\n%s", p.Query, strings.Join(lines, "\n- "), advice)
+	return fault.New(code, "no engine answered the search for %q:\n- %s\nNext: %s", p.Query, strings.Join(lines, "\n- "), advice)
 }
 
 func (in *inquiry) advice() string {
 	switch code := fault.CodeOf(in.err); {
 	case in.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
-		return "Check the key and its quota."
+		return "check the key and its quota"
 	case code == fault.Blocked && in.plan.HTTPOnly:
-		return "Search through a browser, which is blocked less often, or try again later."
+		return "try again later, or search through a browser, which is blocked less often"
 	case code == fault.Blocked:
-		return "Ask the user to open " + withoutPassword(in.pageURL()) + " in their browser and answer what it asks, or try again later."
+		return "try again later or, to let the user answer it, run agent_browser open " + withoutPassword(in.pageURL()) + ` and then handover "answer it"`
 	case code == fault.ChangedLayout:
-		return "Run `tabwire doctor --live` and report its table."
+		return "run `tabwire doctor --live` and report its table"
 	case code == fault.NeedsApproval, code == fault.Denied, code == fault.NoBrowser:
-		return "Then search again."
+		return "then search again"
 	}
-	return "Check the connection, or try again later."
+	return "check the connection, or try again later"
 }

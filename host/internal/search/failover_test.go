@@ -114,13 +114,13 @@ func TestWhenAllFailEachIsNamed(t *testing.T) {
 		answer, err := s.Search(t.Context(), Request{Query: "tides"})
 		equal(t, "code", fault.CodeOf(err), fault.Blocked)
 		equal(t, "attempts", len(answer.Attempts), 8)
-		equal(t, "message", err.Error(), `No engine answered the search for "tides".
+		equal(t, "message", err.Error(), `no engine answered the search for "tides":
 - google: a page in a layout that tabwire does not know
 - duckduckgo: refused with HTTP 429
 - bing: no answer in 8.0 s
 - brave: a challenge to prove that you are human
 - yahoo: HTTP 404
-Ask the user to open https://duckduckgo.com/?q=tides in their browser and answer what it asks, or try again later.`)
+Next: try again later or, to let the user answer it, run agent_browser open https://duckduckgo.com/?q=tides and then handover "answer it"`)
 	})
 }
 

@@ -43,7 +43,7 @@ func (f Filter) normalise(entries []string) ([]string, error) {
 				scope, ok = scopeOf(typed)
 			}
 			if !ok {
-				return nil, fault.New(fault.BadInput, "%q is not a domain. Write it as example.com or example.com/docs.", typed)
+				return nil, fault.New(fault.BadInput, "%q is not a domain; write it as example.com or example.com/docs", typed)
 			}
 			scopes = append(scopes, scope)
 		}

@@ -76,11 +76,12 @@ func (in *inquiry) open(ctx context.Context) {
 				last.Code = fault.Blocked
 			}
 		}
+		// A challenge is often past recognising in a tab, so the block that a fetch saw stands.
+		stillBlocked := fault.Is(in.err, fault.Blocked) && fault.Is(err, fault.ChangedLayout, fault.HTTPStatus)
 		switch answered := in.route != ""; {
 		case err == nil && (!answered || len(page.Results) > len(in.first.Results)):
 			in.first, in.route, in.doubtful, in.err = page, next.route, doubtful, nil
-		case !answered && !(fault.Is(in.err, fault.Blocked) && fault.Is(err, fault.ChangedLayout, fault.HTTPStatus)):
-			// A challenge is often past recognising in a tab, so the block that the fetch saw stands.
+		case !answered && !stillBlocked:
 			in.err = err
 		}
 		// A costlier step does not mend the network.

@@ -8,7 +8,7 @@ import (
 
 // Snippet lengths, in characters. A lean result with its title and URL comes to about 50 tokens.
 const (
-	LeanSnippet = 120
+	LeanSnippet = 100
 	FullSnippet = 500
 )
 

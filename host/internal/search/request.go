@@ -50,11 +50,11 @@ func (s *Searcher) plan(request Request) (*plan, error) {
 	request.Query = strings.Join(strings.Fields(request.Query), " ")
 	switch length := utf8.RuneCountInString(request.Query); {
 	case length == 0:
-		return nil, fault.New(fault.BadInput, "The query is empty. Give some words to search for.")
+		return nil, fault.New(fault.BadInput, "the query is empty; give some words to search for")
 	case length > maxQueryLength:
-		return nil, fault.New(fault.BadInput, "The query has %d characters, and the limit is %d. Keep its most telling words.", length, maxQueryLength)
+		return nil, fault.New(fault.BadInput, "the query has %d characters, and the limit is %d; keep its most telling words", length, maxQueryLength)
 	case request.Count < 0 || request.Count > MaxCount:
-		return nil, fault.New(fault.BadInput, "Cannot return %d results. Ask for 1 to %d.", request.Count, MaxCount)
+		return nil, fault.New(fault.BadInput, "cannot return %d results; ask for 1 to %d", request.Count, MaxCount)
 	}
 	sieve, err := request.Filter.compile()
 	if err != nil {
@@ -81,7 +81,7 @@ func parseRecency(typed string) (engine.Recency, error) {
 	case "", engine.Day, engine.Week, engine.Month, engine.Year:
 		return recency, nil
 	}
-	return "", fault.New(fault.BadInput, "%q is not a recency. Use day, week, month or year.", typed)
+	return "", fault.New(fault.BadInput, "%q is not a recency; use day, week, month or year", typed)
 }
 
 // parseLocale takes the region from the first that names one: the request, the locale, the settings.
@@ -90,7 +90,7 @@ func parseLocale(locale, region, usualRegion string) (languageCode, regionCode s
 	if name, _, _ := strings.Cut(strings.TrimSpace(locale), "."); name != "" {
 		tag, err := language.Parse(name)
 		if err != nil {
-			return "", "", fault.New(fault.BadInput, "%q is not a language code. Use one such as en, de or pt-BR.", locale)
+			return "", "", fault.New(fault.BadInput, "%q is not a language code; use one such as en, de or pt-BR", locale)
 		}
 		base, _, named := tag.Raw()
 		languageCode = base.String()
@@ -103,7 +103,7 @@ func parseLocale(locale, region, usualRegion string) (languageCode, regionCode s
 	}
 	country, err := language.ParseRegion(region)
 	if country = country.Canonicalize(); err != nil || !country.IsCountry() {
-		return "", "", fault.New(fault.BadInput, "%q is not a country code. Use one such as US, GB or DE.", region)
+		return "", "", fault.New(fault.BadInput, "%q is not a country code; use one such as US, GB or DE", region)
 	}
 	return languageCode, country.String(), nil
 }

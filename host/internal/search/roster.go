@@ -72,7 +72,7 @@ func (s *Searcher) find(name string) (entry, error) {
 		}
 		names = append(names, known.name)
 	}
-	return entry{}, fault.New(fault.BadInput, "There is no search engine called %q. Use one of %s.", name, strings.Join(names, ", "))
+	return entry{}, fault.New(fault.BadInput, "there is no search engine %q; use one of %s", name, strings.Join(names, ", "))
 }
 
 // lineUp returns the engines to ask, in order, and says why it left out any that the user expects.
@@ -80,7 +80,7 @@ func (s *Searcher) lineUp(p *plan) (engines []*engine.Engine, skipped []Attempt,
 	if p.Engine != "" {
 		named, err := s.find(p.Engine)
 		if err == nil && named.engine == nil {
-			err = fault.New(fault.BadInput, "The engine %s is not set up: %s.", named.name, named.needs)
+			err = fault.New(fault.BadInput, "the engine %s is not set up; %s", named.name, named.needs)
 		}
 		return []*engine.Engine{named.engine}, nil, err
 	}
@@ -123,7 +123,7 @@ func (s *Searcher) order() ([]entry, error) {
 	for _, name := range names {
 		next, err := s.find(name)
 		if err != nil {
-			return nil, fault.New(fault.BadInput, "The search settings are wrong. %v", err)
+			return nil, fault.New(fault.BadInput, "in search.preferred or search.order of the settings, %v", err)
 		}
 		if !slices.ContainsFunc(order, func(listed entry) bool { return listed.name == next.name }) {
 			order = append(order, next)

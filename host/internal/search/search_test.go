@@ -147,8 +147,8 @@ func TestBadRequestsAskNoEngine(t *testing.T) {
 	for want, r := range map[string]Request{
 		"query is empty":      {Query: " \n"},
 		"the limit is 1000":   {Query: strings.Repeat("é", 1001)},
-		"Ask for 1 to 50":     {Query: "q", Count: 51},
-		"Use one of google":   {Query: "q", Engine: "altavista"},
+		"ask for 1 to 50":     {Query: "q", Count: 51},
+		"use one of google":   {Query: "q", Engine: "altavista"},
 		"set GOOGLE_CSE_API":  {Query: "q", Engine: "google-api"},
 		"not a recency":       {Query: "q", Recency: "decade"},
 		"not a language code": {Query: "q", Language: "German"},
