@@ -30,13 +30,19 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
   const target = documentId ? { tabId, documentIds: [documentId] } : { tabId, frameIds: [frameId] };
   const common = { target, injectImmediately: true };
 
+  async function attempt(name: string, json: string): Promise<Reply | "absent" | null | undefined> {
+    const [ran] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
+    // Chrome may accept the id of a document that has been left, and run the script in its successor.
+    return documentId && ran?.documentId !== documentId ? undefined : ran?.result;
+  }
+
   async function invoke(name: string, args: unknown[]): Promise<Reply | null | undefined> {
     const json = JSON.stringify(args);
-    const [first] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
-    if (first?.result !== "absent") return first?.result;
+    const first = await attempt(name, json);
+    if (first !== "absent") return first;
     await chrome.scripting.executeScript({ ...common, files: [`page/${bundle}.js`] });
-    const [second] = await chrome.scripting.executeScript({ ...common, func: callInPage, args: [bundle, name, json] });
-    return second?.result === "absent" ? undefined : second?.result;
+    const second = await attempt(name, json);
+    return second === "absent" ? undefined : second;
   }
 
   async function call(name: string, args: unknown[]): Promise<unknown> {
