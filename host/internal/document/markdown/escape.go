@@ -128,8 +128,6 @@ var (
 	tagStart   = regexp.MustCompile(`<([A-Za-z/!?])`)
 	// The argument of a generic type, or a placeholder: Vec<T>, Map<K, V>, --out <file>.
 	typeArgument = regexp.MustCompile(`^<([A-Za-z]\w*)[\w, .'&?\[\]-]*[<>]`)
-	// TeX that is waiting for a typesetter.
-	rawTeX = regexp.MustCompile(`\\\(.{1,999}?\\\)|\\\[.{1,999}?\\\]|\$\$.{1,999}?\$\$|\$[^$ ][^$]{0,200}\$`)
 )
 
 func (p *paragraph) escape(t text) string {
@@ -187,15 +185,30 @@ func endsInBracket(n *html.Node) bool {
 	return htmltree.Tag(n) == literalTag && strings.HasSuffix(htmltree.Attr(n, "text"), "]")
 }
 
-func texSpans(s string) [][]int {
+var texDelimiters = [][2]string{{`\(`, `\)`}, {`\[`, `\]`}, {"$$", "$$"}, {"$", "$"}}
+
+// texSpans finds TeX that is waiting for a typesetter.
+func texSpans(s string) [][2]int {
+	const longest = 1000
 	if !strings.Contains(s, `\`) && !strings.Contains(s, "$$") {
 		return nil
 	}
-	var spans [][]int
-	for _, span := range rawTeX.FindAllStringIndex(s, -1) {
-		// A backslash left bare before these would undo their own escapes.
-		if tex := s[span[0]:span[1]]; !strings.ContainsAny(tex, "`") && !strings.Contains(tex, `\<`) && !strings.Contains(tex, `\&`) {
-			spans = append(spans, span)
+	var spans [][2]int
+	for i := 0; i < len(s); i++ {
+		for _, pair := range texDelimiters {
+			rest, opened := strings.CutPrefix(s[i:min(len(s), i+longest)], pair[0])
+			if !opened {
+				continue
+			}
+			tex, _, closed := strings.Cut(rest, pair[1])
+			prices := pair[0] == "$" && strings.TrimSpace(tex) != tex
+			// A backslash left bare before these would undo their own escapes.
+			unsafe := strings.Contains(tex, "`") || strings.Contains(tex, `\<`) || strings.Contains(tex, `\&`)
+			if closed && tex != "" && !prices && !unsafe {
+				end := i + len(pair[0]) + len(tex) + len(pair[1])
+				spans, i = append(spans, [2]int{i, end}), end-1
+			}
+			break
 		}
 	}
 	return spans

@@ -53,7 +53,7 @@ func formulaOf(n *html.Node) (tex string, display bool) {
 
 // undelimited reads TeX that a typesetter has yet to run over.
 func undelimited(text string) (tex string, display bool) {
-	for _, pair := range [][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}} {
+	for _, pair := range texDelimiters {
 		if inner, opened := strings.CutPrefix(text, pair[0]); opened && strings.HasSuffix(inner, pair[1]) {
 			return strings.TrimSpace(strings.TrimSuffix(inner, pair[1])), pair[0] == `\[` || pair[0] == "$$"
 		}

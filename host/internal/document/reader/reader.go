@@ -37,6 +37,9 @@ type Article struct {
 
 // Read converts a page of UTF-8 HTML.
 func Read(source string, opts Options) (*Article, error) {
+	if len(source) > largePage {
+		defer conserveMemory()()
+	}
 	doc, err := htmltree.Parse(source)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func (p *page) trim(isStory bool) {
 			continue
 		}
 		label := ""
-		if b.words < 20 {
+		if b.words < 6 || b.words < 20 && (b.is(heading) || b.linked > 0) {
 			label = b.label()
 		}
 		atEdge := proseSeen == 0 && (p.heading == nil || b.index < p.heading.index) || proseSeen >= total.prose
