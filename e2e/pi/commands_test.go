@@ -109,3 +109,30 @@ func TestABadSettingsFileIsNamedAndPiStillStarts(t *testing.T) {
 	rig.Contains(t, notices(pi.seen), "warning:", ".tabwire.json", `"toolSets"`)
 	pi.fails("visit_page", map[string]any{"url": "localhost"}, ".tabwire.json")
 }
+
+func TestToolSetsSwitchAtOnceAndAreKept(t *testing.T) {
+	t.Parallel()
+	installed := install(t, rig.WithoutBrowser(t))
+	pi := installed.start(t)
+	offered := func() bool { return pi.nextRequest("go").offers("free_fetch_content") }
+	rig.Contains(t, pi.types("/tabwire tools"), "off pi-free-web-search", "off browse97 browse97_")
+	rig.Contains(t, pi.types("/tabwire tools browse98 on"), "error:", "browse97")
+
+	for i, state := range []string{"on", "off", "on"} {
+		rig.Contains(t, pi.types("/tabwire tools pi-free-web-search "+state), state+" pi-free-web-search")
+		if offered() != (state == "on") {
+			t.Errorf("switch %d, to %s, did not reach the model", i+1, state)
+		}
+	}
+	pi.quit()
+	pi = installed.start(t)
+	rig.Contains(t, pi.use("free_fetch_content", map[string]any{"url": rig.Loopback(t, article("Kept."))}).text(), "Kept.")
+	rig.Contains(t, installed.cli.OK(t, "tools"), "free_fetch_content")
+}
+
+func TestBrowseOverridesAPinFromThePredecessorsEnvironment(t *testing.T) {
+	t.Parallel()
+	pi := install(t, rig.WithoutBrowser(t).With("PI_BROWSE_PROVIDER=anthropic-style", "PI_BROWSE_MODEL=small")).start(t)
+	rig.Contains(t, pi.types("/browse"), "anthropic-style/small (pinned)")
+	rig.Contains(t, pi.types("/browse clear"), "openai-style/main (Pi's current model)")
+}
