@@ -1,5 +1,6 @@
 // An agent session's tabs outlive reload, resume and fork, and are closed when Pi quits.
 import type { ClientHelloJson } from "../wire/gen/tabwire/v1/client_pb.ts";
+import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
 import { Connection } from "./connection.ts";
 
 interface Visit {
@@ -7,7 +8,7 @@ interface Visit {
   hello: ClientHelloJson;
 }
 
-const GOODBYE_MS = 3000;
+const PATIENCE_MS = 5000;
 
 // Pi loads the modules afresh for each session; only globalThis lasts.
 const lasting = globalThis as { tabwireVisits?: Map<string, Visit> };
@@ -18,13 +19,22 @@ export function rememberVisit(socket: string, hello: ClientHelloJson): void {
   visits.set(`${hello.session} ${socket}`, { socket, hello });
 }
 
-/** A host that has gone took its tabs with it, so failures do not matter. */
+/** Sends a request to each host that a session has used. It starts none, and leaves out those that have gone. */
+export function askVisited(session: string, request: RequestJson): Promise<ResponseJson[]> {
+  const ofSession = [...visits.values()].filter(({ hello }) => hello.session === session);
+  return askEach(ofSession, request);
+}
+
 export async function endVisits(): Promise<void> {
-  const signal = AbortSignal.timeout(GOODBYE_MS);
-  const goodbyes = [...visits.values()].map(async ({ socket, hello }) => {
-    const connection = await Connection.open(socket, hello, async () => ({}));
-    await connection.call({ endSession: {} }, { signal }).finally(() => connection.close());
-  });
+  await askEach([...visits.values()], { endSession: {} });
   visits.clear();
-  await Promise.allSettled(goodbyes);
+}
+
+async function askEach(some: Visit[], request: RequestJson): Promise<ResponseJson[]> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const answers = some.map(async ({ socket, hello }) => {
+    const connection = await Connection.open(socket, hello, async () => ({}));
+    return connection.call(request, { signal }).finally(() => connection.close());
+  });
+  return (await Promise.allSettled(answers)).flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
 }

@@ -1,10 +1,9 @@
 import { Fault } from "../../wire/fault.ts";
 import { tabwire } from "../program.ts";
 import { oneLine, table } from "../text.ts";
+import { askVisited } from "../visits.ts";
 import type { Command } from "./command.ts";
 import { describeBrowsers } from "./tabwire.ts";
-
-const LOOK = { name: "agent_browser", readOnly: true };
 
 interface Tab {
   tabId: string;
@@ -18,10 +17,9 @@ export const browser: Command = {
   description: "Show the browser and this session's tabs",
   async run(session) {
     const browsers = table(await describeBrowsers(session));
-    const open = session.host ? [session.host] : await session.runningHosts();
-    if (open.length !== 1 || open[0]?.kind === "none") return browsers;
-    const { text = "{}" } = await session.callTool(LOOK, { args: ["tab", "list", "--json"] });
-    const tabs: Tab[] = JSON.parse(text).data.tabs ?? [];
+    const callTool = { name: "agent_browser", arguments: { args: ["tab", "list", "--json"] } };
+    const answers = await askVisited(session.ctx.sessionManager.getSessionId(), { callTool });
+    const tabs: Tab[] = answers.flatMap(({ tool }) => JSON.parse(tool?.text ?? "{}").data?.tabs ?? []);
     if (tabs.length === 0) return `${browsers}\nThis session has no tabs.`;
     return `${browsers}\n${table(tabs.map(({ active, tabId, url, title }) => [active ? "→" : "", tabId, url, oneLine(title)]))}`;
   },
