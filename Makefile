@@ -66,3 +66,8 @@ dist: extension
 check-release: build
 	e2e/need.sh chromium
 	go test -tags release -count 1 -timeout 30m -run Release -v ./e2e/pi
+
+# Speed beside the peers, which are installed into .peers/. BENCH takes options, such as -only conversion.
+.PHONY: bench
+bench: build
+	go run ./e2e/bench -corpus '$(CORPUS)' $(BENCH)
