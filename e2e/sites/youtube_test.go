@@ -32,6 +32,8 @@ func videoSite(body, captions string) rig.Paths {
 			w.Header().Set("Content-Security-Policy", "require-trusted-types-for 'script'")
 			rig.HTML("<script>var ytInitialPlayerResponse = "+player("web")+";</script>"+body)(w, r)
 		},
+		"/shorts/abc_DEF-123": rig.HTML("<ytd-app></ytd-app>"),
+		"/live/abc_DEF-123":   http.RedirectHandler(watchURL, http.StatusFound).ServeHTTP,
 		"/youtubei/v1/player": func(w http.ResponseWriter, r *http.Request) {
 			if request, _ := io.ReadAll(r.Body); strings.Contains(string(request), `"videoId":"abc_DEF-123"`) {
 				_, _ = io.WriteString(w, player("app"))
@@ -55,8 +57,8 @@ func TestEveryAddressOfAVideoGivesItsTranscript(t *testing.T) {
 	for address, captions := range map[string]string{
 		watchURL:                           `{"events":[{"tStartMs":0},{"tStartMs":1000,"segs":[{"utf8":"It's"},{"utf8":" a loop."}]},{"tStartMs":65000,"segs":[{"utf8":"Pull."}]}]}`,
 		"https://youtu.be/abc_DEF-123?t=4": `<transcript><text start="1.2">It&amp;#39;s a loop.</text><text start="65">Pull.</text></transcript>`,
-		"https://m.youtube.com/shorts/abc_DEF-123":           `<timedtext><body><p t="1000"><s>It's</s><s> a loop.</s></p><p t="65000">Pull.</p></body></timedtext>`,
-		"https://youtube.com/live/abc_DEF-123":               `<transcript><text start="1">It's a&#10;loop.</text><text start="65">&lt;i&gt;Pull.&lt;/i&gt;</text></transcript>`,
+		"https://www.youtube.com/shorts/abc_DEF-123":         `<timedtext><body><p t="1000"><s>It's</s><s> a loop.</s></p><p t="65000">Pull.</p></body></timedtext>`,
+		"https://www.youtube.com/live/abc_DEF-123":           `<transcript><text start="1">It's a&#10;loop.</text><text start="65">&lt;i&gt;Pull.&lt;/i&gt;</text></transcript>`,
 		"https://www.youtube-nocookie.com/embed/abc_DEF-123": `<transcript><text start="1">It's a loop.</text><text start="65">Pull.</text></transcript>`,
 	} {
 		video := serveVideo(t, "", captions).Read(t, address).Markdown

@@ -49,8 +49,7 @@ export const youtube: Site = {
   name: "YouTube",
   owns: (url) => HOST.test(url.hostname),
   claims: (url) => videoId(url) !== undefined || isConsent(url),
-  // Only the watch page has both the details and the transcript panel.
-  address: (url) => (isConsent(url) ? url.href : `https://www.youtube.com/watch?v=${videoId(url)}`),
+  address: (url) => (isBarePlayer(url) ? `https://www.youtube.com/watch?v=${videoId(url)}` : url.href),
 
   async read(url) {
     if (isConsent(url)) return challenge("a consent page");
@@ -76,8 +75,9 @@ export const youtube: Site = {
   obstacle: () => (one(document, "form .g-recaptcha") ? challenge("a captcha") : undefined),
 
   more({ reason }) {
-    if (reason !== EMPTY_CAPTIONS || !one(document, "ytd-app")) return undefined;
-    // The last way to a transcript is the page's own panel, which is drawn only while the tab is awake.
+    if (reason !== EMPTY_CAPTIONS || !one(document, "ytd-app") || location.pathname.startsWith("/shorts/"))
+      return undefined;
+    // The last way to a transcript is the page's own panel. It is drawn only in a tab that is awake, and shorts have none.
     const press = all(document, `#description-inline-expander #expand, ${PANEL_BUTTON}`);
     return {
       press,
@@ -86,6 +86,11 @@ export const youtube: Site = {
     };
   },
 };
+
+/** Whether the URL leads to a page without the video's details, or only to a redirect. */
+function isBarePlayer(url: URL): boolean {
+  return /^(youtu\.be$|music\.)/.test(url.hostname) || /^\/(embed|v)\//.test(url.pathname);
+}
 
 function isConsent(url: URL): boolean {
   return url.hostname === "consent.youtube.com";
