@@ -24,6 +24,7 @@ var measures = []struct {
 	run  func() ([]row, error)
 }{
 	{"conversion", conversionCPU},
+	{"research", researchTime},
 }
 
 func main() {
