@@ -64,7 +64,7 @@ func TestAVirtualisedFeedIsCollectedWhole(t *testing.T) {
 func TestCollectingStopsAtTheLimitAndSaysSo(t *testing.T) {
 	feed := serveFeed(t, granted).Read(t, "https://x.com/search?q=100000", "--max-items", "25").Markdown
 	hasItems(t, feed, 25)
-	rig.Contains(t, feed, "There may be more", "max_items")
+	rig.Contains(t, feed, "There may be more", "maxItems")
 }
 
 func TestARateLimitKeepsWhatCameBeforeIt(t *testing.T) {
@@ -77,7 +77,7 @@ func TestARateLimitKeepsWhatCameBeforeIt(t *testing.T) {
 func TestALimitCutsAThreadAndCountsTheRest(t *testing.T) {
 	chrome, address := serveFixture(t, "reddit-new.html")
 	thread := chrome.Read(t, address, "--max-items", "1").Markdown
-	rig.Contains(t, thread, "Comments (1)", "8 more items are not shown", "max_items")
+	rig.Contains(t, thread, "Comments (1)", "8 more items are not shown", "maxItems")
 	rig.Lacks(t, thread, "Hefe")
 }
 

@@ -82,8 +82,8 @@ func (w *writer) product(product *wire.Product) []string {
 }
 
 var cutoffs = map[wire.Cutoff]string{
-	wire.Cutoff_CUTOFF_ITEM_LIMIT: "the item limit was reached; raise `max_items` (`--max-items`) for more",
-	wire.Cutoff_CUTOFF_DEADLINE:   "time ran out; name a number in `max_items` (`--max-items`) to collect for longer",
+	wire.Cutoff_CUTOFF_ITEM_LIMIT: "the item limit was reached; raise `maxItems` (`--max-items`) for more",
+	wire.Cutoff_CUTOFF_DEADLINE:   "time ran out; name a number in `maxItems` (`--max-items`) to collect for longer",
 	wire.Cutoff_CUTOFF_RATE_LIMIT: "the site's rate limit was reached",
 	wire.Cutoff_CUTOFF_STALLED:    "the page stopped loading them",
 }
