@@ -32,6 +32,11 @@ test: build
 	e2e/need.sh chromium Xvfb openbox xdotool
 	go test ./...
 
+# The long form of the load test that `make test` runs.
+.PHONY: load
+load: build
+	go test ./e2e/faults -run TestManyAgentsAtOnce -v -count=1 -timeout 30m -calls 2000
+
 # The regression run over saved pages of the real web; docs/search.md describes the folder.
 CORPUS ?= ../shared
 CORPUS_TEST = go test -tags corpus ./e2e/corpus -v -count=1 -timeout 30m

@@ -330,8 +330,10 @@ type HostStatus struct {
 	Pid     int32                  `protobuf:"varint,3,opt,name=pid,proto3" json:"pid,omitempty"`
 	Version string                 `protobuf:"bytes,4,opt,name=version,proto3" json:"version,omitempty"`
 	// Why the extension cannot be used, with the fix. Empty after a good round trip, and with no browser.
-	Problem       string          `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
-	Engines       []*EngineHealth `protobuf:"bytes,6,rep,name=engines,proto3" json:"engines,omitempty"`
+	Problem string          `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
+	Engines []*EngineHealth `protobuf:"bytes,6,rep,name=engines,proto3" json:"engines,omitempty"`
+	// For spotting a leak.
+	Goroutines    uint32 `protobuf:"varint,7,opt,name=goroutines,proto3" json:"goroutines,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -406,6 +408,13 @@ func (x *HostStatus) GetEngines() []*EngineHealth {
 		return x.Engines
 	}
 	return nil
+}
+
+func (x *HostStatus) GetGoroutines() uint32 {
+	if x != nil {
+		return x.Goroutines
+	}
+	return 0
 }
 
 type EngineHealth struct {
@@ -814,7 +823,7 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\n" +
 	"media_type\x18\x01 \x01(\tR\tmediaType\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\"\v\n" +
-	"\tGetStatus\"\xb0\x01\n" +
+	"\tGetStatus\"\xd0\x01\n" +
 	"\n" +
 	"HostStatus\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x12\n" +
@@ -822,7 +831,10 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\x03pid\x18\x03 \x01(\x05R\x03pid\x12\x18\n" +
 	"\aversion\x18\x04 \x01(\tR\aversion\x12\x18\n" +
 	"\aproblem\x18\x05 \x01(\tR\aproblem\x122\n" +
-	"\aengines\x18\x06 \x03(\v2\x18.tabwire.v1.EngineHealthR\aengines\"\xbf\x01\n" +
+	"\aengines\x18\x06 \x03(\v2\x18.tabwire.v1.EngineHealthR\aengines\x12\x1e\n" +
+	"\n" +
+	"goroutines\x18\a \x01(\rR\n" +
+	"goroutines\"\xbf\x01\n" +
 	"\fEngineHealth\x12\x16\n" +
 	"\x06engine\x18\x01 \x01(\tR\x06engine\x12\x1c\n" +
 	"\tsuccesses\x18\x02 \x01(\rR\tsuccesses\x12\x1a\n" +

@@ -23,7 +23,7 @@ type Handler func(ctx context.Context, request *Request) (*Response, error)
 type Peer struct {
 	conn   io.ReadWriteCloser
 	reader *bufio.Reader
-	outbox chan []byte
+	outbox chan []byte // frames as JSON; nil hangs up
 	// link ends when the connection does.
 	link context.Context
 	end  context.CancelFunc
@@ -86,9 +86,28 @@ func (p *Peer) Serve(handler Handler) error {
 			return nil
 		}
 		if err != nil {
+			p.sayWhy(err)
 			return err
 		}
 		p.route(frame, handler)
+	}
+}
+
+// sayWhy tells a peer whose stream cannot be followed why we hang up, in a response to no request.
+func (p *Peer) sayWhy(cause error) {
+	fault := &Fault{Code: "bad_input", Message: fmt.Sprintf("closing the link: %+q", cause.Error())}
+	if errors.Is(cause, ErrTooLarge) {
+		fault.Code = "too_large"
+	}
+	ctx, cancel := context.WithTimeout(p.link, time.Second)
+	defer cancel()
+	if p.send(ctx, faultFrame(0, fault)) != nil {
+		return
+	}
+	select {
+	case p.outbox <- nil:
+		<-ctx.Done()
+	case <-ctx.Done():
 	}
 }
 
@@ -256,7 +275,7 @@ func (p *Peer) writeOutbox() {
 	for {
 		select {
 		case text := <-p.outbox:
-			if writeMessage(p.conn, text) != nil {
+			if text == nil || writeMessage(p.conn, text) != nil {
 				p.Close()
 			}
 		case <-p.Done():

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"runtime"
 	"time"
 
 	"tabwire/bridge/wire"
@@ -109,6 +110,7 @@ func (c *connection) status(ctx context.Context) *wire.HostStatus {
 	host := c.listener.Host()
 	status := &wire.HostStatus{Label: host.Label, Kind: host.Kind, Pid: int32(host.PID), Version: wire.Version}
 	status.Engines = c.services.Engines.Report()
+	status.Goroutines = uint32(runtime.NumGoroutine())
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	if c.mismatch != nil {
