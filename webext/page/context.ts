@@ -21,7 +21,7 @@ function cellsOf(row: Element, control: Element): string[] {
   const cells: string[] = [];
   let cell = "";
   const end = (): void => {
-    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell), 60));
+    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell).replace(/[\s[(|·,:]+$/, ""), 60));
     cell = "";
   };
   const visit = (parent: Element): void => {

@@ -29,6 +29,8 @@ export interface Listed {
   node: PageNodeJson;
 }
 
+const PROSE_LENGTH = 120;
+
 const entries: Entry[] = [];
 const numbers = new WeakMap<Element, number>();
 
@@ -71,12 +73,18 @@ function numberFor({ element, node }: Listed, shared: Context | undefined, disti
   return entries.length;
 }
 
+/** A link in running text is explained by its own words, and headings and options by their place in the snapshot. */
+function needsContext({ element, node }: Listed): boolean {
+  if (node.role === "link") return (element.closest("p")?.textContent.length ?? 0) < PROSE_LENGTH;
+  return node.role !== "heading" && node.role !== "option";
+}
+
 /** Gives each line its number, and look-alikes their context. Links to one address are not look-alikes. */
 export function enrol(listed: Listed[]): PageNodeJson[] {
   const contexts = new Map<Listed, Context>();
   const twins = new Set<Listed>();
-  for (const group of Map.groupBy(listed, ({ node }) => `${node.role} ${node.name}`).values()) {
-    if (group.length < 2 || /^(heading|option)$/.test(group[0]?.node.role ?? "")) continue;
+  for (const group of Map.groupBy(listed.filter(needsContext), ({ node }) => `${node.role} ${node.name}`).values()) {
+    if (group.length < 2) continue;
     const addresses = new Set(group.map(({ element }) => element.getAttribute("href") ?? "#"));
     if (addresses.size === 1 && !/^(#$|javascript:)/.test([...addresses].join())) continue;
     for (const [index, context] of distinguish(group.map(({ element }) => element)).entries()) {

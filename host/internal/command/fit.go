@@ -1,7 +1,6 @@
 package command
 
 import (
-	"fmt"
 	"slices"
 
 	"tabwire/bridge/wire"
@@ -51,14 +50,14 @@ func fit(nodes tree, lines []string, budget int) (shown []string, shownNodes tre
 	f.take(view, budget, isContent)
 	f.take(0, budget, func(*wire.PageNode) bool { return true })
 
-	for _, inPart := range []func(*wire.PageNode) bool{isDialog, isContent, isRest} {
-		skipped := 0
-		endGap := func() {
-			if skipped > 0 {
-				shown = append(shown, fmt.Sprintf("… %s", plural(skipped, "line")))
-			}
-			skipped = 0
+	skipped := 0
+	endGap := func() {
+		if skipped > 0 {
+			shown = append(shown, "… "+plural(skipped, "line"))
 		}
+		skipped = 0
+	}
+	for _, inPart := range []func(*wire.PageNode) bool{isDialog, isContent, isRest} {
 		for i, node := range nodes {
 			switch {
 			case !inPart(node):
@@ -69,8 +68,8 @@ func fit(nodes tree, lines []string, budget int) (shown []string, shownNodes tre
 				skipped++
 			}
 		}
-		endGap()
 	}
+	endGap()
 	return shown, shownNodes
 }
 

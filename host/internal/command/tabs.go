@@ -86,7 +86,7 @@ func switchTab(ctx context.Context, c *Call) (*Output, error) {
 }
 
 var (
-	labelPattern = regexp.MustCompile(`^\pL[\pL\pN_-]{0,39}$`)
+	labelPattern = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 	takenLabel   = regexp.MustCompile(`^([tu]\d+|list|new|close|keep)$`)
 )
 
@@ -96,7 +96,7 @@ func newTab(ctx context.Context, c *Call) (*Output, error) {
 		return nil, err
 	}
 	label := c.Flag("label")
-	if c.Has("label") && (!labelPattern.MatchString(label) || takenLabel.MatchString(label)) {
+	if c.Has("label") && (!labelPattern.MatchString(label) || len(label) > maxTitle || takenLabel.MatchString(label)) {
 		return nil, fault.New(fault.BadInput, "A label is one word that starts with a letter, and is neither a tab's id nor a `tab` command. %.40q is not.", label)
 	}
 	output, err := c.arrive(ctx, &wire.Act{Step: &wire.Act_NewTab{NewTab: &wire.NewTabStep{Url: url, Label: label}}})

@@ -2,6 +2,7 @@
 import type { PageNodeJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 
 export interface RefHome {
+  frameId: number;
   documentId: string;
   /** The number by which that document knows the element. */
   local: number;
@@ -18,7 +19,7 @@ export class Refs {
   }
 
   /** Replaces a document's own numbers with refs, in place. */
-  publish(documentId: string, nodes: PageNodeJson[]): PageNodeJson[] {
+  publish({ id: frameId, documentId }: { id: number; documentId: string }, nodes: PageNodeJson[]): PageNodeJson[] {
     for (const node of nodes) {
       if (!node.ref) continue;
       const key = `${documentId} ${node.ref}`;
@@ -26,7 +27,7 @@ export class Refs {
       if (ref === undefined) {
         ref = this.#next();
         this.#refs.set(key, ref);
-        this.#homes.set(ref, { documentId, local: node.ref });
+        this.#homes.set(ref, { frameId, documentId, local: node.ref });
       }
       node.ref = ref;
     }

@@ -6,6 +6,7 @@ import { Slots, within } from "../wait.ts";
 import { DrivenTab, type TabRecord } from "./tab.ts";
 
 const KEY_PREFIX = "session:";
+const HOUR_MS = 3600_000;
 const MAX_TABS = 30;
 
 interface SessionRecord {
@@ -16,6 +17,7 @@ interface SessionRecord {
   groupId: number | undefined;
   lastTab: number;
   lastRef: number;
+  /** To the hour, so that most steps leave the record as it is. */
   usedAt: number;
 }
 
@@ -30,6 +32,7 @@ export class Session {
   /** Until when steps are refused, after the user pressed Cancel on Chrome's debugging bar. */
   stoppedUntil = 0;
   readonly #record: SessionRecord;
+  #saved = "";
   #grouping: Promise<unknown> = Promise.resolve();
 
   constructor(record: SessionRecord) {
@@ -135,10 +138,14 @@ export class Session {
     await chrome.storage.local.remove(KEY_PREFIX + this.name);
   }
 
+  /** Writes the record if it has changed. */
   save(): void {
-    Object.assign(this.#record, { tabs: this.tabs.map(({ record }) => record), usedAt: Date.now() });
+    const usedAt = Date.now() - (Date.now() % HOUR_MS);
+    const text = JSON.stringify(Object.assign(this.#record, { tabs: this.tabs.map(({ record }) => record), usedAt }));
+    if (text === this.#saved || sessions.get(this.name) !== this) return;
+    this.#saved = text;
     // Session storage would not outlive an upgrade of the extension, but the tabs do.
-    if (sessions.get(this.name) === this) void chrome.storage.local.set({ [KEY_PREFIX + this.name]: this.#record });
+    void chrome.storage.local.set({ [KEY_PREFIX + this.name]: this.#record });
   }
 
   #track(record: TabRecord): DrivenTab {

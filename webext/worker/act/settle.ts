@@ -40,10 +40,10 @@ async function awaitRequests(step: Step, end: number): Promise<boolean> {
 
 async function askFrames(step: Step): Promise<PageChangesJson> {
   const changes = { appeared: [] as NonNullable<PageChangesJson["appeared"]>, moreAppeared: 0, vanished: 0 };
-  for (const { page, documentId } of step.watched.values()) {
-    const seen = await unlessGone(page.settle());
+  for (const frame of step.watched.values()) {
+    const seen = await unlessGone(frame.page.settle());
     if (!seen) continue;
-    changes.appeared.push(...step.tab.refs.publish(documentId, seen.appeared));
+    changes.appeared.push(...step.tab.refs.publish(frame, seen.appeared));
     changes.moreAppeared += seen.moreAppeared;
     changes.vanished += seen.vanished;
   }

@@ -42,7 +42,7 @@ function flatten(
   lines: PageNodeJson[],
 ): void {
   for (const node of nodes) {
-    step.tab.refs.publish(frame.documentId, [node]);
+    step.tab.refs.publish(frame, [node]);
     if (holder) {
       node.depth = (node.depth ?? 0) + (holder.depth ?? 0) + 1;
       node.region = holder.region;

@@ -134,11 +134,11 @@ export class Step {
     const { documentId, parentFrameId: parentId, errorOccurred } = details;
     // A frame with no address of its own holds its parent's content.
     const url = id !== 0 && /^(about|blob|data):/.test(details.url) ? (await this.#look(parentId)).url : details.url;
-    const page = this.#pageOf(documentId, errorOccurred);
+    const page = this.#pageOf(id, documentId, errorOccurred);
     return { id, parentId, documentId, url: url.replace(/^blob:/, ""), page };
   }
 
-  #pageOf(documentId: string, failed: boolean): Remote<ActFunctions> {
+  #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
     const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, this.signal);
     const call = async (name: string, args: unknown[]): Promise<unknown> => {
@@ -148,7 +148,7 @@ export class Step {
       });
       if (typeof value !== "object" || value === null || !("refusal" in value)) return value;
       const refusal = value.refusal as Refusal;
-      this.tab.refs.publish(documentId, refusal.candidates ?? []);
+      this.tab.refs.publish({ id, documentId }, refusal.candidates ?? []);
       throw new Refused(refusal);
     };
     return new Proxy({} as Remote<ActFunctions>, {

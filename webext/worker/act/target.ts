@@ -77,11 +77,10 @@ async function holdersAmong(frames: Frame[], target: LocalTarget): Promise<Frame
 
 async function homeOfRef(step: Step, ref: number): Promise<[Frame, LocalTarget]> {
   const home = step.tab.refs.homeOf(ref);
-  const details = home && (await chrome.webNavigation.getFrame({ documentId: home.documentId }));
-  const frames =
-    details && details.parentFrameId >= 0 ? await chrome.webNavigation.getAllFrames({ tabId: step.tab.chromeId }) : [];
-  const frameId = frames?.find(({ documentId }) => documentId === home?.documentId)?.frameId ?? 0;
-  const frame = details ? await step.frame(frameId) : undefined;
+  const isGone = (error: unknown): undefined => {
+    if (Fault.from(error).code !== "not_found") throw error;
+  };
+  const frame = home && (await step.frame(home.frameId).catch(isGone));
   if (home && frame?.documentId === home.documentId) return [frame, { ref: home.local }];
   const other = step.session.tabs.find((tab) => tab !== step.tab && tab.refs.homeOf(ref))?.record.id;
   const message = other

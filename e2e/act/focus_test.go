@@ -1,0 +1,92 @@
+package act
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"tabwire/e2e/rig"
+)
+
+// desktop is an X display with a window manager.
+type desktop struct {
+	*testing.T
+	display string
+}
+
+func (d desktop) command(name string, args ...string) *exec.Cmd {
+	command := exec.Command(name, args...)
+	command.Env = append(os.Environ(), "DISPLAY="+d.display)
+	return command
+}
+
+func (d desktop) start(command *exec.Cmd) {
+	if err := command.Start(); err != nil {
+		d.Fatalf("this test needs Xvfb, openbox and xdotool: %v", err)
+	}
+	d.Cleanup(func() {
+		_ = command.Process.Signal(os.Interrupt) // it may have ended with the display
+		_ = command.Wait()
+	})
+}
+
+func (d desktop) xdotool(args ...string) string {
+	out, _ := d.command("xdotool", args...).Output() // no such window yet reads as ""
+	return strings.TrimSpace(string(out))
+}
+
+func newDesktop(t *testing.T) desktop {
+	d := desktop{T: t}
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp")
+	numbers, err := server.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.start(server)
+	number, err := bufio.NewReader(numbers).ReadString('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.display = ":" + strings.TrimSpace(number)
+	d.start(d.command("openbox"))
+	rig.Eventually(t, "the window manager runs", func() bool { return d.xdotool("get_num_desktops") != "" })
+	return d
+}
+
+func TestTheUserKeepsWorking(t *testing.T) {
+	t.Parallel()
+	screen := newDesktop(t)
+	chrome := rig.Own(t, rig.Options{Display: screen.display})
+	origin := rig.Loopback(t, rig.Paths{
+		"/": page(`<input><a href=/other target=_blank>Link</a><form action=/other target=_blank><button>Form</button></form>
+			<button onclick="log(event.ctrlKey); window.child = open('/other')">Script</button>
+			<button onclick="open('/other', 'login', 'width=400,height=400')">Popup</button>
+			<button onclick="log(confirm('Sure?')); alert('Done')">Ask</button><a href=/stay>Stay</a>`),
+		"/stay":  page(`<input><a href=/other>Leave</a><script>onbeforeunload = () => "stay"; addEventListener("beforeunload", e => e.preventDefault())</script>`),
+		"/other": page("Other"),
+	})
+	a := newAgent(t, chrome, "desk")
+	a.ok("open", origin)
+
+	// The user turns to another window, and from here on every change of tab or window is recorded.
+	chrome.InWorker(t, `chrome.windows.create({type: "popup", url: "data:text/html,<title>Elsewhere</title>", width: 300, height: 200})`, nil)
+	isElsewhere := func() bool { return strings.Contains(screen.xdotool("getactivewindow", "getwindowname"), "Elsewhere") }
+	rig.Eventually(t, "the other window has the focus", isElsewhere)
+	chrome.InWorker(t, `globalThis.moves = []; chrome.tabs.onActivated.addListener(() => moves.push("tab"))
+		chrome.windows.onFocusChanged.addListener(() => moves.push("window"))`, nil)
+
+	for _, line := range []string{
+		"fill input text", "click Link", "click Form", "focus Link", "press Enter", "click Script", "click Popup", "click Ask", "dialog accept",
+		"tab t2", "snapshot", "tab close", "tab t1", "click Stay", "click input", "reload", "click input", "click Leave", "back",
+		"click input", "open " + origin + "/stay?again", "click input", "tab new " + origin, "tab close t1",
+	} {
+		out := a.ok(strings.Fields(line)...)
+		var moves []string
+		chrome.InWorker(t, "moves.splice(0)", &moves)
+		if len(moves) > 0 || !isElsewhere() {
+			t.Errorf("`%s` moved the user: %v\n%s", line, moves, out)
+		}
+	}
+}
