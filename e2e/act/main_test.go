@@ -40,7 +40,7 @@ func onSite(t *testing.T, site rig.Paths) *agent {
 }
 
 // page gives a fixture log(), which adds to its title.
-func page(html string) func(http.ResponseWriter, *http.Request) {
+func page(html string) http.HandlerFunc {
 	return rig.HTML(`<!doctype html><title>log:</title><script>const log = text => { document.title += " " + text }</script>` + html)
 }
 
