@@ -1,0 +1,92 @@
+package command
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"tabwire/bridge/wire"
+)
+
+func randomTree(random *rand.Rand) tree {
+	nodes := make(tree, 1+random.IntN(800))
+	region := wire.PageRegion_PAGE_REGION_UNSPECIFIED
+	for i := range nodes {
+		if random.IntN(50) == 0 {
+			region = wire.PageRegion(random.IntN(4))
+		}
+		nodes[i] = &wire.PageNode{
+			Role: []string{"link", "button", "heading", "option", "textbox"}[random.IntN(5)], Ref: uint32(i + 1),
+			Name: strings.Repeat("é界x", random.IntN(20)), Region: region, InView: random.IntN(9) == 0,
+		}
+		if random.IntN(4) == 0 {
+			nodes[i] = &wire.PageNode{Role: "StaticText", Name: strings.Repeat("界 ", 1<<random.IntN(13)), Region: region}
+		}
+	}
+	return nodes
+}
+
+func TestFitKeepsToAnyBudget(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 1))
+	for range 100 {
+		nodes, budget := randomTree(random), 1000+random.IntN(defaultBudget)
+		shown, kept := fit(nodes, nodes.lines(), budget)
+		text := strings.Join(shown, "\n")
+		if weigh(text) > budget || !utf8.ValidString(text) || len(kept) == 0 {
+			t.Fatalf("a budget of %d gave %d lines that weigh %d", budget, len(kept), weigh(text))
+		}
+	}
+}
+
+func TestFitPutsADialogFirstAndReadsOnFromTheView(t *testing.T) {
+	var nodes tree
+	for i := range uint32(1000) {
+		nodes = append(nodes, &wire.PageNode{Role: "link", Ref: i + 1, InView: i == 500})
+	}
+	nodes = append(nodes, &wire.PageNode{Role: "button", Name: "Agree", Region: wire.PageRegion_PAGE_REGION_DIALOG})
+	shown, _ := fit(nodes, nodes.lines(), 1000)
+	if got := strings.Join(shown[:4], "\n"); got != "- button \"Agree\"\n… 500 lines\n- link [ref=e501]\n- link [ref=e502]" {
+		t.Errorf("it begins:\n%s", got)
+	}
+}
+
+func TestSpillFilesArePrivateBoundedAndRemoved(t *testing.T) {
+	store := &spillStore{root: t.TempDir()}
+	write := func(session string, size int) string {
+		path, err := store.write(session, "output.txt", make([]byte, size))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
+
+	abandoned := write("gone", 1)
+	longAgo := time.Now().Add(-2 * spillLifetime)
+	if err := os.Chtimes(filepath.Dir(abandoned), longAgo, longAgo); err != nil {
+		t.Fatal(err)
+	}
+	other, first := write("other", 1), write("../a", maxSpillBytes/2+1)
+	second := write("../a", maxSpillBytes/2+1)
+	if exists(abandoned) || exists(first) || !exists(second) || filepath.Dir(filepath.Dir(second)) != store.root {
+		t.Errorf("want only %s, inside the store", second)
+	}
+	if info, _ := os.Stat(second); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("the mode is %v", info.Mode())
+	}
+	for range maxSpillFiles + 5 {
+		write("../a", 1)
+	}
+	if count := len(entriesOf(filepath.Dir(second))); count != maxSpillFiles {
+		t.Errorf("%d files are kept", count)
+	}
+	store.forget("../a")
+	if exists(filepath.Dir(second)) || !exists(other) {
+		t.Error("ending a session must remove its files, and no others")
+	}
+}
