@@ -120,7 +120,7 @@ func TestKeysMouseAndScroll(t *testing.T) {
 func TestActionsSayWhatChanged(t *testing.T) {
 	a := onSite(t, rig.Paths{
 		"/": page(`<button onclick="fetch('/data').then(r => r.text()).then(text => out.innerHTML = text)">Load</button><div id=out></div>
-			<style>#menu a{display:none} #menu:hover a{display:block}</style><div id=menu>Menu<a href=#x>Settings</a></div>
+			<style>#menu{position:fixed;right:0} #menu a{display:none} #menu:hover a{display:block}</style><div id=menu>Menu<a href=#x>Settings</a></div>
 			<button onclick="missing()">Break</button><button onclick="alert('Saved')">Alert</button>
 			<button onclick="log(prompt('Name?', 'old')); out.innerHTML = '<button>Undo</button>'">Rename</button>
 			<button onclick="history.pushState(0, '', '/?step=2')">Route</button>

@@ -61,11 +61,12 @@ func TestTheUserKeepsWorking(t *testing.T) {
 	chrome := rig.Own(t, rig.Options{Display: screen.display})
 	origin := rig.Loopback(t, rig.Paths{
 		"/": page(`<input><a href=/other target=_blank>Link</a><form action=/other target=_blank><button>Form</button></form>
-			<button onclick="log(event.ctrlKey); window.child = open('/other')">Script</button>
-			<button onclick="open('/other', 'login', 'width=400,height=400')">Popup</button>
+			<button onclick="window.open('/other', '_blank', 'noopener')">Script</button><a href=/other>Plain</a>
+			<button onclick="window.open('/child')">Child</button><button onclick="window.open('/child', 'login', 'width=400')">Popup</button>
 			<button onclick="log(confirm('Sure?')); alert('Done')">Ask</button><a href=/stay>Stay</a>`),
 		"/stay":  page(`<input><a href=/other>Leave</a><script>onbeforeunload = () => "stay"; addEventListener("beforeunload", e => e.preventDefault())</script>`),
-		"/other": page("Other"),
+		"/other": page(`<script>log(document.referrer != "")</script>`),
+		"/child": page(`<script>opener.document.title += " child"</script>`),
 	})
 	a := newAgent(t, chrome, "desk")
 	a.ok("open", origin)
@@ -78,7 +79,7 @@ func TestTheUserKeepsWorking(t *testing.T) {
 		chrome.windows.onFocusChanged.addListener(() => moves.push("window"))`, nil)
 
 	for _, line := range []string{
-		"fill input text", "click Link", "click Form", "focus Link", "press Enter", "click Script", "click Popup", "click Ask", "dialog accept",
+		"fill input text", "click Link", "click Form", "focus Link", "press Enter", "click Script", "click Plain --new-tab", "tab t1", "click Ask", "dialog accept",
 		"tab t2", "snapshot", "tab close", "tab t1", "click Stay", "click input", "reload", "click input", "click Leave", "back",
 		"click input", "open " + origin + "/stay?again", "click input", "tab new " + origin, "tab close t1",
 	} {
@@ -88,5 +89,20 @@ func TestTheUserKeepsWorking(t *testing.T) {
 		if len(moves) > 0 || !isElsewhere() {
 			t.Errorf("`%s` moved the user: %v\n%s", line, moves, out)
 		}
+	}
+	a.ok("tab", "t3")
+	a.logged("true")
+
+	// A window that the page keeps a hold on is Chrome's to open, in front. The user gets their place back.
+	a.ok("open", origin)
+	for _, button := range []string{"Child", "Popup"} {
+		a.says("New tab", "click", button)
+		rig.Eventually(t, "the user has their window back", isElsewhere)
+	}
+	a.ok("wait", "--fn", `document.title == "log: child child"`)
+	var active []string
+	chrome.InWorker(t, `chrome.tabs.query({active: true, windowType: "normal"}).then(tabs => tabs.map(tab => tab.url))`, &active)
+	if len(active) != 1 || active[0] != "about:blank" {
+		t.Errorf("the active tab is %v", active)
 	}
 }

@@ -164,21 +164,6 @@ export async function aimAt(element: Element, mayScroll = true): Promise<Point> 
   return expose(element, false).spot;
 }
 
-/** Whether activating the element makes Chrome open another tab. */
-export function opensTab(element: Element | null): boolean {
-  const link = closest(element, "a[href],area[href]");
-  const submitter = closest(element, "button,input") as HTMLButtonElement | undefined;
-  const form = submitter && /^(submit|image)$/.test(submitter.type) ? submitter.form : null;
-  if (link ? link.hasAttribute("download") || /^javascript:/i.test(link.getAttribute("href") ?? "") : !form)
-    return false;
-  const own = link ? link.getAttribute("target") : submitter?.formTarget || form?.getAttribute("target");
-  const name = own || document.querySelector("base[target]")?.getAttribute("target") || "_self";
-  if (name.toLowerCase() === "_blank") return true;
-  // Any other name may be that of a frame, which only the top page can rule out.
-  const isFrameName = name === window.name || document.getElementsByName(name).values().some(isFrame);
-  return !name.startsWith("_") && window === top && !isFrameName;
-}
-
 /** Whether `cover` is the field's own decoration, such as a placeholder drawn over it. */
 export function decorates(cover: Element, field: Element): boolean {
   const wrapper = lineage(parentOf(field))

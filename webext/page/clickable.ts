@@ -12,9 +12,12 @@ export function noteListeners(eventName: string): void {
   for (const root of knownRoots()) root.addEventListener(eventName, note, true);
 }
 
+let innermost: EventTarget | undefined;
+
+/** Each root on the event's way sees it, the innermost last. */
 function note(event: Event): void {
-  const [target] = event.composedPath();
-  if (target instanceof Element) listening.add(target);
+  [innermost] = event.composedPath();
+  queueMicrotask(() => innermost instanceof Element && listening.add(innermost));
 }
 
 /** A list with one listener for all of its items. */

@@ -5,6 +5,8 @@ import { allElements, elementAt, encloses, isFrame, isVisible, knownRoots, nextF
 import { describe } from "./names.ts";
 import { Problem } from "./problem.ts";
 
+const REATTACH_MS = 3000;
+
 const frameIds = new WeakMap<Element, number>();
 
 function allFrames(): HTMLIFrameElement[] {
@@ -69,6 +71,13 @@ export function removeForeignFrames(): void {
   for (const frame of allElements().filter(isFrame)) {
     if (frame.src && !/^(https?|about|data|blob|javascript):/.test(frame.src)) frame.remove();
   }
+  // Attaching again tells the focused field that it has the focus, which would bring the frame back.
+  const focused = document.activeElement;
+  const hush = (event: Event): void => {
+    if (event.target === focused) event.stopImmediatePropagation();
+  };
+  const signal = AbortSignal.timeout(REATTACH_MS);
+  for (const type of ["focus", "focusin"]) addEventListener(type, hush, { capture: true, signal });
 }
 
 function ownerOf(frameId: number): HTMLIFrameElement {

@@ -1,9 +1,9 @@
 // What the worker can ask of a frame that an agent drives.
-import { aimAt, expose as exposeElement, opensTab, type Point, requireEnabled, requireVisible } from "../aim.ts";
+import { aimAt, expose as exposeElement, type Point, requireEnabled, requireVisible } from "../aim.ts";
 import { type Changes, changesSoFar, hasMutated, settle, startWatching } from "../changes.ts";
 import * as choices from "../choices.ts";
 import { noteListeners } from "../clickable.ts";
-import { elementAt, focusedElement, isFrame, nextFrame } from "../dom.ts";
+import { focusedElement, isFrame, nextFrame } from "../dom.ts";
 import { expose } from "../expose.ts";
 import * as fields from "../fields.ts";
 import * as frames from "../frames.ts";
@@ -22,7 +22,6 @@ import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.
 export interface Aim {
   point: Point;
   subject: string;
-  opensTab: boolean;
 }
 
 /** press: the element must be enabled, and the press is guarded. drop: the pointer is already holding something. */
@@ -35,7 +34,7 @@ async function aim(element: Element, purpose: Purpose): Promise<Aim> {
     startWatching();
     guard.arm(element);
   }
-  return { point, subject: describe(element), opensTab: opensTab(elementAt(point.x, point.y)) };
+  return { point, subject: describe(element) };
 }
 
 const looking = {
@@ -71,7 +70,8 @@ const looking = {
     return describe(element);
   },
   startWatching,
-  settle: async (): Promise<Changes> => {
+  settle: async (afterData = false): Promise<Changes> => {
+    if (afterData) await nextFrame();
     await settle();
     return changesSoFar();
   },
@@ -89,7 +89,6 @@ const pointing = {
   },
   aimAtHeld: () => aim(heldElement(), "press"),
   checkDropTarget: (target: LocalTarget) => void exposeElement(hold(target)),
-  opensTabAt: ({ x, y }: Point) => opensTab(elementAt(x, y)),
   isHovered: guard.isHovered,
   disarm: guard.disarm,
   watchDrag: guard.watchDrag,
@@ -123,7 +122,6 @@ const typing = {
     return {
       subject: element === document.body ? "the page" : describe(element),
       takesText: fields.takesText(element),
-      opensTab: opensTab(element),
       isFrame: isFrame(element),
       frameId: frames.frameIdOf(element),
     };

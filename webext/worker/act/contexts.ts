@@ -1,5 +1,6 @@
 // The page's own script contexts, one for each frame, in whichever process the frame runs.
 import { listen, send } from "../debugger.ts";
+import { quieten } from "./quiet.ts";
 
 export interface ScriptContext {
   session: chrome.debugger.DebuggerSession;
@@ -58,5 +59,5 @@ export class Contexts {
 
 async function follow(session: chrome.debugger.DebuggerSession): Promise<void> {
   const frames = { autoAttach: true, flatten: true, waitForDebuggerOnStart: false, filter: [{ type: "iframe" }] };
-  await Promise.all([send(session, "Runtime.enable"), send(session, "Target.setAutoAttach", frames)]);
+  await Promise.all([send(session, "Runtime.enable"), send(session, "Target.setAutoAttach", frames), quieten(session)]);
 }

@@ -66,13 +66,13 @@ export async function toTab(step: Step, frame: Frame, point: Point, expose: bool
   return toTab(step, parent, outer, expose);
 }
 
-/** The innermost frame at a point of the tab, admitted, and the point as it sees it. */
-export async function frameAt(step: Step, point: Point, frameId = 0): Promise<{ frame: Frame; point: Point }> {
+/** The innermost frame at a point of the tab, admitted. */
+export async function frameAt(step: Step, point: Point, frameId = 0): Promise<Frame> {
   const frame = await step.frame(frameId);
-  if (!(await frame.page.frameAt(point))) return { frame, point };
+  if (!(await frame.page.frameAt(point))) return frame;
   await linkChildren(step, frame);
   const inner = await frame.page.frameAt(point);
-  return inner?.frameId ? frameAt(step, inner.point, inner.frameId) : { frame, point };
+  return inner?.frameId ? frameAt(step, inner.point, inner.frameId) : frame;
 }
 
 /** The context in which the frame's own scripts run. */

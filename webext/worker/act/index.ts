@@ -11,6 +11,7 @@ import { type PageStep, type SessionStep, steps } from "./steps.ts";
 import type { DrivenTab } from "./tab.ts";
 import { describeTab } from "./tab-steps.ts";
 import { stoppedByUser, tendSessions } from "./upkeep.ts";
+import { focusedWindow } from "./user-focus.ts";
 
 /** How long an action waits for its target to be there, enabled, still and uncovered. */
 const PATIENCE_MS = 5000;
@@ -71,6 +72,8 @@ async function runInTab(
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
   tab.running = running;
+  tab.cancelled = false;
+  tab.focusedWindow = focusedWindow();
   monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));
   let acted: ActedJson = {};
   try {

@@ -3,17 +3,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, KeyStep, TargetStep, TextStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Reading } from "../../page/fields.ts";
 import { linkChildren } from "./frames.ts";
-import {
-  BACKGROUND_TAB,
-  CONTROL,
-  IS_MAC,
-  type Key,
-  keyForCharacter,
-  META,
-  parseChord,
-  SHIFT,
-  withShift,
-} from "./keys.ts";
+import { CONTROL, IS_MAC, type Key, keyForCharacter, META, parseChord, SHIFT, withShift } from "./keys.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
 import { onTarget, persist, poll } from "./target.ts";
 
@@ -28,7 +18,7 @@ const MAC_COMMANDS: Record<string, string> = {
 /** The longest text that is typed again key by key when a field rejects it whole. */
 const MAX_RETYPED = 64;
 
-function keyEvent(step: Step, plain: Key, isDown: boolean, extra = 0): Promise<void> {
+function keyEvent(step: Step, plain: Key, isDown: boolean): Promise<void> {
   const { tab } = step;
   tab.modifiers = isDown ? tab.modifiers | (plain.modifier ?? 0) : tab.modifiers & ~(plain.modifier ?? 0);
   const { key, code, keyCode, text, shifted, modifier } = tab.modifiers & SHIFT ? withShift(plain) : plain;
@@ -36,7 +26,7 @@ function keyEvent(step: Step, plain: Key, isDown: boolean, extra = 0): Promise<v
   const command = IS_MAC && isDown && tab.modifiers & (META | CONTROL) ? MAC_COMMANDS[code] : undefined;
   return step.send("Input.dispatchKeyEvent", {
     type: isDown ? (typed ? "keyDown" : "rawKeyDown") : "keyUp",
-    modifiers: tab.modifiers | extra | (shifted ? SHIFT : 0),
+    modifiers: tab.modifiers | (shifted ? SHIFT : 0),
     key,
     code,
     windowsVirtualKeyCode: keyCode,
@@ -47,9 +37,9 @@ function keyEvent(step: Step, plain: Key, isDown: boolean, extra = 0): Promise<v
 }
 
 /** Downs and ups are sent together, so that a dialog cannot leave a key held. */
-async function stroke(step: Step, keys: Key[], extra = 0): Promise<void> {
-  const downs = keys.map((key) => keyEvent(step, key, true, extra));
-  await Promise.all([...downs, ...keys.toReversed().map((key) => keyEvent(step, key, false, extra))]);
+async function stroke(step: Step, keys: Key[]): Promise<void> {
+  const downs = keys.map((key) => keyEvent(step, key, true));
+  await Promise.all([...downs, ...keys.toReversed().map((key) => keyEvent(step, key, false))]);
 }
 
 async function typeText(step: Step, text: string): Promise<void> {
@@ -86,10 +76,9 @@ export function focus(step: Step, input: TargetStep): Promise<ActedJson> {
 
 export async function key(step: Step, { chord, down, up }: KeyStep): Promise<ActedJson> {
   const keys = parseChord(chord);
-  const { opensTab } = await deliverToFocus(step);
-  const extra = opensTab && keys.at(-1)?.key === "Enter" ? BACKGROUND_TAB : 0;
-  if (down && up) await stroke(step, keys, extra);
-  else await Promise.all((down ? keys : keys.toReversed()).map((each) => keyEvent(step, each, down, extra)));
+  await deliverToFocus(step);
+  if (down && up) await stroke(step, keys);
+  else await Promise.all((down ? keys : keys.toReversed()).map((each) => keyEvent(step, each, down)));
   return {};
 }
 

@@ -21,6 +21,8 @@ export class Monitor {
   askedForTabAt = 0;
   /** When a request last began or ended. */
   trafficAt = 0;
+  /** When the latest answered request for data began, and how many have been answered. */
+  lastData = { startedAt: 0, count: 0 };
   onDialog: (() => void) | undefined;
   readonly #tabId: number;
   readonly #requests = new Map<string, { startedAt: number; isData: boolean }>();
@@ -68,6 +70,10 @@ export class Monitor {
 
   get hasDownload(): boolean {
     return this.#notes.downloads !== undefined;
+  }
+
+  noteDownloads(names: string[]): void {
+    for (const name of names) this.#note("downloads", name);
   }
 
   /** For a navigation that we are about to start. */
@@ -137,8 +143,16 @@ export class Monitor {
         this.#notes.navigation ??= { sameDocument: true };
         if (this.loading === "asked") this.#set("idle");
       }),
-      listen(id, "Page.domContentEventFired", () => this.loading === "committed" && this.#set("parsed")),
-      listen(id, "Page.loadEventFired", () => this.loading === "parsed" && this.#set("idle")),
+      listen(
+        id,
+        "Page.domContentEventFired",
+        (_, { sessionId }) => !sessionId && this.loading === "committed" && this.#set("parsed"),
+      ),
+      listen(
+        id,
+        "Page.loadEventFired",
+        (_, { sessionId }) => !sessionId && this.loading === "parsed" && this.#set("idle"),
+      ),
       listen(id, "Page.frameStoppedLoading", ({ frameId }) => frameId === this.#mainFrame && this.#set("idle")),
       listen(id, "Page.downloadWillBegin", ({ suggestedFilename }) => this.#note("downloads", suggestedFilename)),
     ];
@@ -147,6 +161,8 @@ export class Monitor {
   #followRequests(): (() => void)[] {
     const id = this.#tabId;
     const end = ({ requestId }: { requestId: string }): void => {
+      const request = this.#requests.get(requestId);
+      if (request?.isData) this.lastData = { startedAt: request.startedAt, count: this.lastData.count + 1 };
       if (this.#requests.delete(requestId)) this.trafficAt = Date.now();
       this.notify();
     };
@@ -178,7 +194,8 @@ export class Monitor {
         const [headline = ""] = String(exception?.description ?? exception?.value ?? text).split("\n");
         this.#note("errors", headline.slice(0, 200));
       }),
-      listen(id, "Page.javascriptDialogOpening", ({ type, message, defaultPrompt }) => {
+      listen(id, "Page.javascriptDialogOpening", ({ type, message, defaultPrompt }, { sessionId }) => {
+        if (sessionId) return;
         const dialog = { type, message: message.slice(0, 1000), defaultPrompt };
         if (type === "alert" || type === "beforeunload") {
           this.#note("answered", dialog);

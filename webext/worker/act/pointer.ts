@@ -80,8 +80,7 @@ async function watchTop(step: Step, frame: Frame): Promise<void> {
 /** Presses where the page script aimed, and fails unless the element got the press. */
 export async function press(step: Step, frame: Frame, aim: Aim, how: Partial<ClickStep> = {}): Promise<void> {
   const button = (how.button || "left") as Button;
-  // A plain click would put the new tab in front of the user's.
-  const modifiers = button === "left" && (aim.opensTab || how.newTab) ? BACKGROUND_TAB : 0;
+  const modifiers = how.newTab ? BACKGROUND_TAB : 0;
   await watchTop(step, frame);
   if (frame.id !== 0) await approach(step, frame, aim);
   const deliveredBefore = step.delivered;
@@ -188,13 +187,12 @@ export async function drag(step: Step, { source, destination }: DragStep): Promi
 export async function mouse(step: Step, input: MouseStep): Promise<ActedJson> {
   const { action, x, y, steps, durationMs } = input;
   const button = (input.button || "left") as Button;
-  const { frame, point } = await frameAt(step, action === "move" ? { x, y } : step.tab.pointer);
+  const frame = await frameAt(step, action === "move" ? { x, y } : step.tab.pointer);
   await frame.page.startWatching();
-  const modifiers = action === "up" && (await frame.page.opensTabAt(point)) ? BACKGROUND_TAB : 0;
   step.deliverTo(frame);
   if (action === "move") await glide(step, { x, y }, steps || Math.ceil(durationMs / 50) || 1, durationMs);
   else if (action === "down") await down(step, button);
-  else if (action === "up") await up(step, button, 1, modifiers);
+  else if (action === "up") await up(step, button);
   else await mouseEvent(step, "mouseWheel", { deltaX: x, deltaY: y });
   return {};
 }

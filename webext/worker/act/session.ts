@@ -76,20 +76,24 @@ export class Session {
   }
 
   async open(label = ""): Promise<DrivenTab> {
+    const tab = await this.openBehind(label);
+    this.current = tab;
+    return tab;
+  }
+
+  /** Opens a blank tab, and leaves the current one current. */
+  async openBehind(label = ""): Promise<DrivenTab> {
     if (this.tabs.length >= MAX_TABS) {
       throw new Fault(
         "too_large",
         `This session has ${MAX_TABS} tabs, which is the limit. Close one with \`tab close ID\`.`,
       );
     }
-    const tab = this.add(await openTab("about:blank"), { label });
-    this.current = tab;
-    return tab;
+    return this.add(await openTab("about:blank"), { label });
   }
 
   add(chromeId: number, { label = "", adopted = false } = {}): DrivenTab {
     const tab = this.#track({ chromeId, id: `t${++this.#record.lastTab}`, label, adopted, kept: false });
-    // A popup window's tab cannot join a group, and is ours all the same.
     if (!adopted) this.#grouping = this.#grouping.then(() => this.#group(chromeId)).catch(() => undefined);
     this.save();
     return tab;
@@ -158,6 +162,8 @@ export class Session {
     const { groupId, title } = this.#record;
     const existing = groupId === undefined ? undefined : await chrome.tabGroups.get(groupId).catch(() => undefined);
     const { windowId } = await chrome.tabs.get(tabIds);
+    // A popup window's tab cannot join a group, and is ours all the same.
+    if ((await chrome.windows.get(windowId)).type !== "normal") return;
     if (existing) return void (await chrome.tabs.group({ tabIds, groupId }));
     this.#record.groupId = await chrome.tabs.group({ tabIds, createProperties: { windowId } });
     this.save();

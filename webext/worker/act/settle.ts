@@ -9,7 +9,7 @@ const PARSE_MS = 8000;
 /** Images and third parties can hold the load event for long after the page is usable. */
 const LOAD_MS = 2000;
 const REQUESTS_MS = 1500;
-const NEW_TAB_MS = 1000;
+const NEW_TAB_MS = 5000;
 const MAX_REDIRECTS = 5;
 
 /** Waits for the navigation in progress, and for any that its page starts while it loads. */
@@ -19,14 +19,8 @@ export async function awaitNavigation(step: Step, commitMs = COMMIT_MS): Promise
     monitor.until(() => monitor.loading !== stage, ms, step.signal);
   for (let hop = 0; hop < MAX_REDIRECTS && monitor.loading !== "idle"; hop++) {
     if (!(await leaves("asked", START_MS))) monitor.loading = "idle";
-    if (
-      !(
-        (await leaves("requested", commitMs)) &&
-        (await leaves("committed", PARSE_MS)) &&
-        (await leaves("parsed", LOAD_MS))
-      )
-    )
-      return;
+    const isParsed = (await leaves("requested", commitMs)) && (await leaves("committed", PARSE_MS));
+    if (!isParsed || !(await leaves("parsed", LOAD_MS))) return;
     await awaitRequests(step, Date.now() + REQUESTS_MS);
   }
 }
@@ -38,10 +32,10 @@ async function awaitRequests(step: Step, end: number): Promise<boolean> {
   return !isQuiet() && monitor.until(isQuiet, end - Date.now(), step.signal);
 }
 
-async function askFrames(step: Step): Promise<PageChangesJson> {
+async function askFrames(step: Step, afterData = false): Promise<PageChangesJson> {
   const changes = { appeared: [] as NonNullable<PageChangesJson["appeared"]>, moreAppeared: 0, vanished: 0 };
   for (const frame of step.watched.values()) {
-    const seen = await unlessGone(frame.page.settle());
+    const seen = await unlessGone(frame.page.settle(afterData));
     if (!seen) continue;
     changes.appeared.push(...step.tab.refs.publish(frame, seen.appeared));
     changes.moreAppeared += seen.moreAppeared;
@@ -53,10 +47,16 @@ async function askFrames(step: Step): Promise<PageChangesJson> {
 export async function settle(step: Step): Promise<PageChangesJson> {
   const { monitor } = step.tab;
   const end = Date.now() + REQUESTS_MS;
-  let changes = await askFrames(step);
-  while (monitor.loading === "idle" && (await awaitRequests(step, end))) changes = await askFrames(step);
+  let changes: PageChangesJson;
+  for (let again = false; ; again = true) {
+    const before = monitor.lastData.count;
+    changes = await askFrames(step, again);
+    // An answer that came while we were asking has yet to be drawn.
+    const isBehind = monitor.lastData.count > before && monitor.lastData.startedAt >= step.startedAt;
+    if (monitor.loading !== "idle" || !((await awaitRequests(step, end)) || (isBehind && Date.now() < end))) break;
+  }
   if (monitor.askedForTabAt >= step.startedAt) {
-    await monitor.until(() => step.session.news.opened.length > 0, NEW_TAB_MS, step.signal);
+    await monitor.until(() => step.session.news.opened.length > 0 || monitor.hasDownload, NEW_TAB_MS, step.signal);
   }
   // A page that was loading before the step, and still is, is no reason to wait again.
   if (monitor.loading === "idle" || monitor.startedAt < step.startedAt) return changes;

@@ -140,7 +140,8 @@ export class Step {
 
   #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
-    const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, this.signal);
+    const signal = AbortSignal.any([this.signal, this.tab.pageLeft]);
+    const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, signal);
     const call = async (name: string, args: unknown[]): Promise<unknown> => {
       const value = await this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
         if (!failed || !/error page/i.test(String(error))) throw error;

@@ -1,17 +1,17 @@
 // A tab that an agent session drives, and the debugger's stay in it.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
-import { detach, send, wake } from "../debugger.ts";
-import { inject } from "../inject.ts";
+import { detach, wake } from "../debugger.ts";
+import { DocumentGone, inject } from "../inject.ts";
 import { Slots, within } from "../wait.ts";
 import { Contexts } from "./contexts.ts";
 import { Monitor } from "./monitor.ts";
-import { QUIET_SCRIPT, RELEASE_EVENT } from "./quiet.ts";
+import { RELEASE_EVENT } from "./quiet.ts";
 import { Refs } from "./refs.ts";
 
 /** Long enough for a model's turn, so that the debugging bar does not come and go between steps. */
 const IDLE_MS = 30_000;
-const ATTACH_TRIES = 3;
+const ATTACH_TRIES = 5;
 
 export interface TabRecord {
   chromeId: number;
@@ -51,9 +51,16 @@ export class DrivenTab {
   /** The frame that `frame` chose. */
   frameId = 0;
   usedAt = 0;
+  /** The user sent the debugger away, so the step in progress must not bring it back. */
+  cancelled = false;
   /** Aborts the step in progress, if any. */
   running: AbortController | undefined;
-  gone = false;
+  /** The window that the user was in when the latest step began. */
+  focusedWindow = -1;
+  readonly #closing = new AbortController();
+  /** Aborts when the tab closes or leaves its session. */
+  readonly closed = this.#closing.signal;
+  #page = new AbortController();
   #waking: Promise<void> | undefined;
   #recovering: Promise<void> | undefined;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -64,11 +71,22 @@ export class DrivenTab {
     this.refs = new Refs(nextRef);
     this.contexts = new Contexts(this.chromeId);
     this.monitor = new Monitor(this.chromeId, () => {
+      this.#page.abort(new DocumentGone("it navigated"));
+      this.#page = new AbortController();
       this.refs.clear();
       this.linkedFrames.clear();
       this.pointedOut.clear();
       this.frameId = 0;
     });
+  }
+
+  /** Aborts when the page is left. A call into a page that Chrome freezes for the Back button would never return. */
+  get pageLeft(): AbortSignal {
+    return this.#page.signal;
+  }
+
+  get gone(): boolean {
+    return this.closed.aborted;
   }
 
   wake(): Promise<void> {
@@ -82,6 +100,7 @@ export class DrivenTab {
   /** Attaches anew after a command found the debugger gone. Commands that fail together share one attach. */
   wakeAgain(): Promise<void> {
     this.#recovering ??= detach(this.chromeId)
+      .then(() => this.#removeForeignFrames())
       .then(() => {
         this.detached();
         return this.wake();
@@ -117,7 +136,7 @@ export class DrivenTab {
     await Promise.all([within(1000, this.unmute()), detach(this.chromeId)]);
   }
 
-  /** Lets the page ask before it is left again. */
+  /** Undoes quiet.ts, so that the page is the user's again. */
   async unmute(): Promise<void> {
     const func = (name: string): boolean => dispatchEvent(new Event(name));
     const target = { tabId: this.chromeId, allFrames: true };
@@ -127,7 +146,7 @@ export class DrivenTab {
   }
 
   dispose(): void {
-    this.gone = true;
+    this.#closing.abort();
     clearTimeout(this.#idleTimer);
     this.monitor.dispose();
     this.contexts.dispose();
@@ -137,17 +156,12 @@ export class DrivenTab {
     for (let tries = 1; ; tries++) {
       try {
         await wake(this.chromeId);
-        const quiet = { source: QUIET_SCRIPT, runImmediately: true };
-        await Promise.all([
-          this.monitor.start(),
-          this.contexts.start(),
-          send({ tabId: this.chromeId }, "Page.addScriptToEvaluateOnNewDocument", quiet),
-        ]);
+        await Promise.all([this.monitor.start(), this.contexts.start()]);
         for (const hook of wakeHooks) await hook(this);
         return;
       } catch (error) {
         const { message } = Fault.from(error);
-        if (tries === ATTACH_TRIES) throw this.#cannotAttach(message);
+        if (tries === ATTACH_TRIES || this.gone || this.cancelled) throw this.#cannotAttach(message);
         await detach(this.chromeId);
         await this.#removeForeignFrames();
       }
@@ -156,7 +170,7 @@ export class DrivenTab {
 
   async #removeForeignFrames(): Promise<void> {
     const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.chromeId })) ?? [];
-    const signal = AbortSignal.timeout(1000);
+    const signal = AbortSignal.timeout(3000);
     await Promise.allSettled(
       frames.map(({ frameId }) =>
         inject<ActFunctions>("act", { tabId: this.chromeId, frameId }, signal).removeForeignFrames(),
@@ -167,7 +181,7 @@ export class DrivenTab {
   #cannotAttach(reason: string): Fault {
     const { id } = this.record;
     if (/No tab with/.test(reason)) return new Fault("tab_gone", `Tab ${id} was closed. Open the page again.`);
-    if (/different extension/.test(reason)) {
+    if (/different extension|Detached while|not attached/.test(reason)) {
       return new Fault(
         "blocked",
         `Another extension, often a password manager, keeps a frame in tab ${id}, and Chrome allows no real input there. Ask the user to turn it off for this site.`,

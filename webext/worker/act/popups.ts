@@ -1,0 +1,83 @@
+// Tabs that a driven page opens. They join its session, behind whatever the user is doing.
+import { listen, send } from "../debugger.ts";
+import { within } from "../wait.ts";
+import { OPEN_TAB_BINDING } from "./quiet.ts";
+import { ownerOf, type Session } from "./session.ts";
+import { type DrivenTab, onWake } from "./tab.ts";
+import { restoreWindowFocus } from "./user-focus.ts";
+
+/** A tab that opens this soon after a step is the step's doing, and not the user's. */
+const STEP_ECHO_MS = 5000;
+const COMMIT_MS = 2000;
+const LOAD_MS = 30_000;
+
+const listening = new WeakSet<DrivenTab>();
+
+export function tendPopups(): void {
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(claim);
+  onWake(async (tab) => {
+    if (listening.has(tab)) return;
+    listening.add(tab);
+    const stop = listen(tab.chromeId, "Runtime.bindingCalled", ({ name, payload }) => {
+      if (name === OPEN_TAB_BINDING) openFor(tab, payload).catch(() => undefined);
+    });
+    tab.closed.addEventListener("abort", stop);
+  });
+}
+
+function isAgentsDoing(tab: DrivenTab): boolean {
+  return tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS;
+}
+
+function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
+  session.news.opened.push(popup);
+  source.monitor.notify();
+}
+
+/** Opens the tab that quiet.ts kept the page from opening. */
+async function openFor(source: DrivenTab, payload: string): Promise<void> {
+  const { url, refer } = JSON.parse(payload) as { url: string; refer: boolean };
+  const session = ownerOf(source.chromeId)?.session;
+  if (!session || !/^https?:\/\//.test(url)) return;
+  const isAgents = isAgentsDoing(source);
+  if (isAgents) source.monitor.askedForTabAt = Date.now();
+  const from = await chrome.tabs.get(source.chromeId);
+  if (from.active && !source.running) return void (await chrome.tabs.create({ url, openerTabId: from.id }));
+  if (!isAgents) return;
+
+  const popup = await session.openBehind();
+  await popup.wake();
+  popup.rest();
+  const referral = refer ? { referrer: from.url, referrerPolicy: "strictOriginWhenCrossOrigin" as const } : {};
+  const navigating = send({ tabId: popup.chromeId }, "Page.navigate", { url, ...referral });
+  const started = await within(COMMIT_MS, navigating).catch(() => undefined);
+  if (!started?.isDownload) {
+    announce(session, source, popup);
+    return forgetBlankPage(popup);
+  }
+  await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
+  source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
+  await session.release(popup, false);
+}
+
+/** A page may close its own tab only if the tab has no other history. */
+async function forgetBlankPage({ chromeId, monitor, closed }: DrivenTab): Promise<void> {
+  await monitor.until(() => /^(parsed|idle)$/.test(monitor.loading), LOAD_MS, closed);
+  await send({ tabId: chromeId }, "Page.resetNavigationHistory");
+}
+
+/** Takes in a tab that Chrome opened for the page. It came up in front, so the user gets their place back. */
+async function claim({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): Promise<void> {
+  const { session, tab: source } = ownerOf(sourceTabId) ?? {};
+  if (!session || !source || ownerOf(tabId) || !isAgentsDoing(source)) return;
+  const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
+  if (!opened) return;
+  const popup = session.add(tabId);
+  const others = opened.active ? await chrome.tabs.query({ windowId: opened.windowId, active: false }) : [];
+  const [previous] = others
+    .filter(({ id }) => !ownerOf(id) || ownerOf(id)?.tab.record.adopted)
+    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  if (previous?.id !== undefined) await chrome.tabs.update(previous.id, { active: true });
+  await restoreWindowFocus(source.focusedWindow, opened.windowId);
+  announce(session, source, popup);
+}
