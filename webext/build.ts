@@ -1,6 +1,7 @@
 // Builds the unpacked extension into webext/dist.
 import { createHash } from "node:crypto";
 import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
@@ -20,6 +21,8 @@ rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: [
     { in: "worker/main.ts", out: "worker" },
+    ...globSync("ui/*.html").map((path) => ({ in: path.replace(/html$/, "ts"), out: basename(path, ".html") })),
+    { in: "ui/styles/main.css", out: "ui" },
     ...globSync("page/bundles/*.ts").map((path) => ({ in: path, out: path.replace(/bundles.|\.ts$/g, "") })),
   ],
   absWorkingDir: import.meta.dirname,
@@ -31,6 +34,7 @@ await build({
   logLevel: "warning",
 });
 for (const path of globSync("icons/*.png")) cpSync(path, `dist/${path}`);
+for (const path of globSync("ui/*.html")) cpSync(path, `dist/${basename(path)}`);
 const { version } = readJson("../package.json");
 writeFileSync("dist/manifest.json", JSON.stringify({ ...readJson("manifest.json"), version }, null, 2));
 

@@ -113,6 +113,7 @@ type Act struct {
 	//	*Act_KeepTab
 	//	*Act_Frame
 	//	*Act_Dialog
+	//	*Act_Handover
 	Step          isAct_Step `protobuf_oneof:"step"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -439,6 +440,15 @@ func (x *Act) GetDialog() *DialogStep {
 	return nil
 }
 
+func (x *Act) GetHandover() *HandoverStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Handover); ok {
+			return x.Handover
+		}
+	}
+	return nil
+}
+
 type isAct_Step interface {
 	isAct_Step()
 }
@@ -564,6 +574,10 @@ type Act_Dialog struct {
 	Dialog *DialogStep `protobuf:"bytes,46,opt,name=dialog,proto3,oneof"`
 }
 
+type Act_Handover struct {
+	Handover *HandoverStep `protobuf:"bytes,47,opt,name=handover,proto3,oneof"`
+}
+
 func (*Act_Open) isAct_Step() {}
 
 func (*Act_History) isAct_Step() {}
@@ -623,6 +637,8 @@ func (*Act_KeepTab) isAct_Step() {}
 func (*Act_Frame) isAct_Step() {}
 
 func (*Act_Dialog) isAct_Step() {}
+
+func (*Act_Handover) isAct_Step() {}
 
 // Acted is the outcome of a step. Each step sets the fields that it has something for.
 type Acted struct {
@@ -1140,7 +1156,9 @@ type DrivenTab struct {
 	Title   string `protobuf:"bytes,4,opt,name=title,proto3" json:"title,omitempty"`
 	Current bool   `protobuf:"varint,5,opt,name=current,proto3" json:"current,omitempty"`
 	// The tab stays open when the session ends.
-	Kept          bool `protobuf:"varint,6,opt,name=kept,proto3" json:"kept,omitempty"`
+	Kept bool `protobuf:"varint,6,opt,name=kept,proto3" json:"kept,omitempty"`
+	// The user has shared this tab of theirs.
+	Shared        bool `protobuf:"varint,7,opt,name=shared,proto3" json:"shared,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1213,6 +1231,13 @@ func (x *DrivenTab) GetCurrent() bool {
 func (x *DrivenTab) GetKept() bool {
 	if x != nil {
 		return x.Kept
+	}
+	return false
+}
+
+func (x *DrivenTab) GetShared() bool {
+	if x != nil {
+		return x.Shared
 	}
 	return false
 }
@@ -2687,6 +2712,51 @@ func (x *FrameStep) GetTarget() *Target {
 	return nil
 }
 
+// HandoverStep succeeds once the user has taken the tab and pressed Done.
+type HandoverStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reason        string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HandoverStep) Reset() {
+	*x = HandoverStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HandoverStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HandoverStep) ProtoMessage() {}
+
+func (x *HandoverStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
+func (*HandoverStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *HandoverStep) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 type DialogStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "accept", "dismiss" or "status".
@@ -2698,7 +2768,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2710,7 +2780,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2723,7 +2793,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -2745,7 +2815,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\"\xef\v\n" +
+	"tabwire.v1\"\xa7\f\n" +
 	"\x03Act\x12\x1f\n" +
 	"\vpatience_ms\x18\x01 \x01(\rR\n" +
 	"patienceMs\x12\x14\n" +
@@ -2781,7 +2851,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\tclose_tab\x18+ \x01(\v2\x13.tabwire.v1.TabStepH\x00R\bcloseTab\x120\n" +
 	"\bkeep_tab\x18, \x01(\v2\x13.tabwire.v1.TabStepH\x00R\akeepTab\x12-\n" +
 	"\x05frame\x18- \x01(\v2\x15.tabwire.v1.FrameStepH\x00R\x05frame\x120\n" +
-	"\x06dialog\x18. \x01(\v2\x16.tabwire.v1.DialogStepH\x00R\x06dialogB\x06\n" +
+	"\x06dialog\x18. \x01(\v2\x16.tabwire.v1.DialogStepH\x00R\x06dialog\x126\n" +
+	"\bhandover\x18/ \x01(\v2\x18.tabwire.v1.HandoverStepH\x00R\bhandoverB\x06\n" +
 	"\x04step\"\xfc\x01\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
@@ -2823,14 +2894,15 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\tclickable\x18\t \x01(\tR\tclickable\x12.\n" +
 	"\x06region\x18\n" +
 	" \x01(\x0e2\x16.tabwire.v1.PageRegionR\x06region\x12\x17\n" +
-	"\ain_view\x18\v \x01(\bR\x06inView\"\x87\x01\n" +
+	"\ain_view\x18\v \x01(\bR\x06inView\"\x9f\x01\n" +
 	"\tDrivenTab\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x10\n" +
 	"\x03url\x18\x03 \x01(\tR\x03url\x12\x14\n" +
 	"\x05title\x18\x04 \x01(\tR\x05title\x12\x18\n" +
 	"\acurrent\x18\x05 \x01(\bR\acurrent\x12\x12\n" +
-	"\x04kept\x18\x06 \x01(\bR\x04kept\"\x9d\x03\n" +
+	"\x04kept\x18\x06 \x01(\bR\x04kept\x12\x16\n" +
+	"\x06shared\x18\a \x01(\bR\x06shared\"\x9d\x03\n" +
 	"\vPageChanges\x12:\n" +
 	"\n" +
 	"navigation\x18\x01 \x01(\v2\x1a.tabwire.v1.PageNavigationR\n" +
@@ -2931,7 +3003,9 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aTabStep\x12\x10\n" +
 	"\x03tab\x18\x01 \x01(\tR\x03tab\"7\n" +
 	"\tFrameStep\x12*\n" +
-	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"F\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"&\n" +
+	"\fHandoverStep\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\"F\n" +
 	"\n" +
 	"DialogStep\x12\x16\n" +
 	"\x06action\x18\x01 \x01(\tR\x06action\x12\x17\n" +
@@ -2957,7 +3031,7 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),        // 0: tabwire.v1.PageRegion
 	(*Act)(nil),            // 1: tabwire.v1.Act
@@ -2989,7 +3063,8 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*NewTabStep)(nil),     // 27: tabwire.v1.NewTabStep
 	(*TabStep)(nil),        // 28: tabwire.v1.TabStep
 	(*FrameStep)(nil),      // 29: tabwire.v1.FrameStep
-	(*DialogStep)(nil),     // 30: tabwire.v1.DialogStep
+	(*HandoverStep)(nil),   // 30: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),     // 31: tabwire.v1.DialogStep
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	9,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -3021,34 +3096,35 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	28, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
 	28, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
 	29, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	30, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	5,  // 30: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	6,  // 31: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	4,  // 32: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	5,  // 33: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	0,  // 34: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	7,  // 35: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	8,  // 36: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	8,  // 37: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	5,  // 38: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	4,  // 39: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	3,  // 40: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	3,  // 41: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	3,  // 42: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	3,  // 43: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	3,  // 44: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	3,  // 45: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	3,  // 46: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	3,  // 47: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	3,  // 48: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	3,  // 49: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	3,  // 50: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	3,  // 51: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	52, // [52:52] is the sub-list for method output_type
-	52, // [52:52] is the sub-list for method input_type
-	52, // [52:52] is the sub-list for extension type_name
-	52, // [52:52] is the sub-list for extension extendee
-	0,  // [0:52] is the sub-list for field type_name
+	31, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	30, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	5,  // 31: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	6,  // 32: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	4,  // 33: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	5,  // 34: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	0,  // 35: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	7,  // 36: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	8,  // 37: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	8,  // 38: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	5,  // 39: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	4,  // 40: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	3,  // 41: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	3,  // 42: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	3,  // 43: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	3,  // 44: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	3,  // 45: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	3,  // 46: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	3,  // 47: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	3,  // 48: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	3,  // 49: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	3,  // 50: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	3,  // 51: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	3,  // 52: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	53, // [53:53] is the sub-list for method output_type
+	53, // [53:53] is the sub-list for method input_type
+	53, // [53:53] is the sub-list for extension type_name
+	53, // [53:53] is the sub-list for extension extendee
+	0,  // [0:53] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -3087,6 +3163,7 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_KeepTab)(nil),
 		(*Act_Frame)(nil),
 		(*Act_Dialog)(nil),
+		(*Act_Handover)(nil),
 	}
 	file_tabwire_v1_act_proto_msgTypes[2].OneofWrappers = []any{
 		(*Target_Ref)(nil),
@@ -3109,14 +3186,14 @@ func file_tabwire_v1_act_proto_init() {
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[29].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[30].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   30,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

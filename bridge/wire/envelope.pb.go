@@ -367,7 +367,9 @@ type ExtensionHello struct {
 	// The browser's brand, such as "Google Chrome".
 	Browser string `protobuf:"bytes,3,opt,name=browser,proto3" json:"browser,omitempty"`
 	// Digest of the running extension.
-	Build         string `protobuf:"bytes,4,opt,name=build,proto3" json:"build,omitempty"`
+	Build string `protobuf:"bytes,4,opt,name=build,proto3" json:"build,omitempty"`
+	// The user has pressed Stop, and not yet Resume.
+	Stopped       bool `protobuf:"varint,5,opt,name=stopped,proto3" json:"stopped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +432,13 @@ func (x *ExtensionHello) GetBuild() string {
 	return ""
 }
 
+func (x *ExtensionHello) GetStopped() bool {
+	if x != nil {
+		return x.Stopped
+	}
+	return false
+}
+
 type Request struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What is left of the request's one deadline. Zero leaves it to the receiver.
@@ -448,6 +457,9 @@ type Request struct {
 	//	*Request_Fetch
 	//	*Request_ReadTab
 	//	*Request_Act
+	//	*Request_AwaitAnswer
+	//	*Request_ProfileChanged
+	//	*Request_Record
 	Op            isRequest_Op `protobuf_oneof:"op"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -594,6 +606,33 @@ func (x *Request) GetAct() *Act {
 	return nil
 }
 
+func (x *Request) GetAwaitAnswer() *AwaitAnswer {
+	if x != nil {
+		if x, ok := x.Op.(*Request_AwaitAnswer); ok {
+			return x.AwaitAnswer
+		}
+	}
+	return nil
+}
+
+func (x *Request) GetProfileChanged() *ProfileChanged {
+	if x != nil {
+		if x, ok := x.Op.(*Request_ProfileChanged); ok {
+			return x.ProfileChanged
+		}
+	}
+	return nil
+}
+
+func (x *Request) GetRecord() *Activity {
+	if x != nil {
+		if x, ok := x.Op.(*Request_Record); ok {
+			return x.Record
+		}
+	}
+	return nil
+}
+
 type isRequest_Op interface {
 	isRequest_Op()
 }
@@ -643,6 +682,19 @@ type Request_Act struct {
 	Act *Act `protobuf:"bytes,32,opt,name=act,proto3,oneof"`
 }
 
+type Request_AwaitAnswer struct {
+	AwaitAnswer *AwaitAnswer `protobuf:"bytes,39,opt,name=await_answer,json=awaitAnswer,proto3,oneof"`
+}
+
+type Request_ProfileChanged struct {
+	// Extension to host, which also answers get_status.
+	ProfileChanged *ProfileChanged `protobuf:"bytes,40,opt,name=profile_changed,json=profileChanged,proto3,oneof"`
+}
+
+type Request_Record struct {
+	Record *Activity `protobuf:"bytes,41,opt,name=record,proto3,oneof"`
+}
+
 func (*Request_Ping) isRequest_Op() {}
 
 func (*Request_EndSession) isRequest_Op() {}
@@ -662,6 +714,12 @@ func (*Request_Fetch) isRequest_Op() {}
 func (*Request_ReadTab) isRequest_Op() {}
 
 func (*Request_Act) isRequest_Op() {}
+
+func (*Request_AwaitAnswer) isRequest_Op() {}
+
+func (*Request_ProfileChanged) isRequest_Op() {}
+
+func (*Request_Record) isRequest_Op() {}
 
 type Response struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -903,7 +961,9 @@ type Fault struct {
 	// One of the error codes in docs/reference.md.
 	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	// What failed, on what, and the next step.
-	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	// With needs_approval: the request that the user has yet to answer. Set only when the call is safe to repeat.
+	Request       string `protobuf:"bytes,3,opt,name=request,proto3" json:"request,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -948,6 +1008,13 @@ func (x *Fault) GetCode() string {
 func (x *Fault) GetMessage() string {
 	if x != nil {
 		return x.Message
+	}
+	return ""
+}
+
+func (x *Fault) GetRequest() string {
+	if x != nil {
+		return x.Request
 	}
 	return ""
 }
@@ -1127,7 +1194,7 @@ var File_tabwire_v1_envelope_proto protoreflect.FileDescriptor
 const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\n" +
 	"\x19tabwire/v1/envelope.proto\x12\n" +
-	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/read.proto\"\xbc\x02\n" +
+	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/trust.proto\"\xbc\x02\n" +
 	"\x05Frame\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12)\n" +
 	"\x05hello\x18\x02 \x01(\v2\x11.tabwire.v1.HelloH\x00R\x05hello\x12/\n" +
@@ -1149,13 +1216,14 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"executable\x18\x01 \x01(\tR\n" +
 	"executable\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12'\n" +
-	"\x0fextension_build\x18\x03 \x01(\tR\x0eextensionBuild\"u\n" +
+	"\x0fextension_build\x18\x03 \x01(\tR\x0eextensionBuild\"\x8f\x01\n" +
 	"\x0eExtensionHello\x12\x1d\n" +
 	"\n" +
 	"profile_id\x18\x01 \x01(\tR\tprofileId\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
-	"\x05build\x18\x04 \x01(\tR\x05build\"\xb9\x04\n" +
+	"\x05build\x18\x04 \x01(\tR\x05build\x12\x18\n" +
+	"\astopped\x18\x05 \x01(\bR\astopped\"\xee\x05\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
@@ -1172,7 +1240,10 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\aconfirm\x18\x15 \x01(\v2\x13.tabwire.v1.ConfirmH\x00R\aconfirm\x12)\n" +
 	"\x05fetch\x18\x1e \x01(\v2\x11.tabwire.v1.FetchH\x00R\x05fetch\x120\n" +
 	"\bread_tab\x18\x1f \x01(\v2\x13.tabwire.v1.ReadTabH\x00R\areadTab\x12#\n" +
-	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03actB\x04\n" +
+	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03act\x12<\n" +
+	"\fawait_answer\x18' \x01(\v2\x17.tabwire.v1.AwaitAnswerH\x00R\vawaitAnswer\x12E\n" +
+	"\x0fprofile_changed\x18( \x01(\v2\x1a.tabwire.v1.ProfileChangedH\x00R\x0eprofileChanged\x12.\n" +
+	"\x06record\x18) \x01(\v2\x14.tabwire.v1.ActivityH\x00R\x06recordB\x04\n" +
 	"\x02op\"\xe7\x02\n" +
 	"\bResponse\x12)\n" +
 	"\x05fault\x18\x01 \x01(\v2\x11.tabwire.v1.FaultH\x00R\x05fault\x12,\n" +
@@ -1190,10 +1261,11 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\asession\x18\x01 \x01(\tR\asession\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x10\n" +
 	"\x03cwd\x18\x03 \x01(\tR\x03cwd\x12\x1a\n" +
-	"\battended\x18\x04 \x01(\bR\battended\"5\n" +
+	"\battended\x18\x04 \x01(\bR\battended\"O\n" +
 	"\x05Fault\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"$\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x18\n" +
+	"\arequest\x18\x03 \x01(\tR\arequest\"$\n" +
 	"\bProgress\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\tR\amessage\"\b\n" +
 	"\x06Cancel\"/\n" +
@@ -1238,12 +1310,15 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Fetch)(nil),          // 19: tabwire.v1.Fetch
 	(*ReadTab)(nil),        // 20: tabwire.v1.ReadTab
 	(*Act)(nil),            // 21: tabwire.v1.Act
-	(*ToolResult)(nil),     // 22: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 23: tabwire.v1.HostStatus
-	(*Completion)(nil),     // 24: tabwire.v1.Completion
-	(*Fetched)(nil),        // 25: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 26: tabwire.v1.TabPage
-	(*Acted)(nil),          // 27: tabwire.v1.Acted
+	(*AwaitAnswer)(nil),    // 22: tabwire.v1.AwaitAnswer
+	(*ProfileChanged)(nil), // 23: tabwire.v1.ProfileChanged
+	(*Activity)(nil),       // 24: tabwire.v1.Activity
+	(*ToolResult)(nil),     // 25: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 26: tabwire.v1.HostStatus
+	(*Completion)(nil),     // 27: tabwire.v1.Completion
+	(*Fetched)(nil),        // 28: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 29: tabwire.v1.TabPage
+	(*Acted)(nil),          // 30: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1266,18 +1341,21 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	19, // 17: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
 	20, // 18: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
 	21, // 19: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	7,  // 20: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	22, // 21: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	23, // 22: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	24, // 23: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	25, // 24: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	26, // 25: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	27, // 26: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	27, // [27:27] is the sub-list for method output_type
-	27, // [27:27] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	22, // 20: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
+	23, // 21: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
+	24, // 22: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
+	7,  // 23: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	25, // 24: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	26, // 25: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	27, // 26: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	28, // 27: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	29, // 28: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	30, // 29: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1288,6 +1366,7 @@ func file_tabwire_v1_envelope_proto_init() {
 	file_tabwire_v1_act_proto_init()
 	file_tabwire_v1_client_proto_init()
 	file_tabwire_v1_read_proto_init()
+	file_tabwire_v1_trust_proto_init()
 	file_tabwire_v1_envelope_proto_msgTypes[0].OneofWrappers = []any{
 		(*Frame_Hello)(nil),
 		(*Frame_Request)(nil),
@@ -1312,6 +1391,9 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Request_Fetch)(nil),
 		(*Request_ReadTab)(nil),
 		(*Request_Act)(nil),
+		(*Request_AwaitAnswer)(nil),
+		(*Request_ProfileChanged)(nil),
+		(*Request_Record)(nil),
 	}
 	file_tabwire_v1_envelope_proto_msgTypes[5].OneofWrappers = []any{
 		(*Response_Fault)(nil),

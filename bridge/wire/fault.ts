@@ -25,6 +25,8 @@ export type FaultCode =
 /** A failure whose message says what failed, on what, and the next step. */
 export class Fault extends Error {
   readonly code: FaultCode;
+  /** With needs_approval: the request to wait for before the call is repeated. */
+  request?: string;
 
   constructor(code: FaultCode, message: string) {
     super(message);

@@ -103,8 +103,8 @@ export class Peer {
     try {
       this.#send({ id, response: await this.#handler(request, { signal: controller.signal, report }) });
     } catch (error) {
-      const { code, message } = Fault.from(error);
-      this.#send({ id, response: { fault: { code, message } } });
+      const { code, message, request } = Fault.from(error);
+      this.#send({ id, response: { fault: { code, message, request } } });
     } finally {
       clearTimeout(timer);
       this.#serving.delete(id);

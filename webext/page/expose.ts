@@ -1,22 +1,29 @@
 // The page's half of worker/inject.ts.
 import { Fault, type FaultCode } from "../../bridge/wire/fault.ts";
 
-export type Reply = { value: unknown } | { fault: { code: FaultCode; message: string } };
+export type Reply = ({ value: unknown } | { fault: { code: FaultCode; message: string } }) & { secrets: string[] };
 export type Entry = (name: string, args: unknown[]) => Promise<Reply>;
 export type Bundles = { tabwire?: Record<string, Entry> };
 
-/** Makes a bundle's functions callable from the worker. They live in our isolated world, out of the page's reach. */
-export function expose(bundle: string, functions: Record<string, (...args: never[]) => unknown>): void {
+/**
+ * Makes a bundle's functions callable from the worker. They live in our isolated world, out of the page's reach.
+ * What `secrets` gives goes with each reply, for the worker to mask wherever it turns up.
+ */
+export function expose(
+  bundle: string,
+  functions: Record<string, (...args: never[]) => unknown>,
+  secrets = (): string[] => [],
+): void {
   const scope = globalThis as Bundles;
   // An element with the id "tabwire" would show through as a property of the window.
   if (!Object.hasOwn(scope, "tabwire") || !scope.tabwire) scope.tabwire = {};
   // An injected function that throws gives the worker a bare null, so failures travel as values.
   scope.tabwire[bundle] ??= async (name, args) => {
     try {
-      return { value: await functions[name]?.(...(args as never[])) };
+      return { value: await functions[name]?.(...(args as never[])), secrets: secrets() };
     } catch (error) {
       const { code, message } = Fault.from(error);
-      return { fault: { code, message } };
+      return { fault: { code, message }, secrets: secrets() };
     }
   };
 }

@@ -19,11 +19,29 @@ export function isSecret(element: Element): boolean {
     element.type === "password" ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
     SECRET_NAME.test(names) ||
+    isCardNumber(element.value) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))
   ) {
     onceSecret.add(element);
   }
   return onceSecret.has(element);
+}
+
+/** The lengths and prefixes of the big card networks, and the Luhn check digit. */
+function isCardNumber(text: string): boolean {
+  const digits = text.length <= 24 ? text.replace(/[ -]/g, "") : "";
+  if (!/^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[025])\d{14})$/.test(digits)) return false;
+  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 === 1 ? 2 : 1));
+  return weighted.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
+}
+
+/** What the secret fields of this frame hold now. */
+export function secretValues(): string[] {
+  const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+  // The page's own hidden fields hold ids and flags, under names such as "passwordPolicy".
+  return fields
+    .filter((field) => field.value !== "" && field.type !== "hidden" && isSecret(field))
+    .map(({ value }) => value);
 }
 
 /** The value as it may be shown. An empty field is no secret. */

@@ -6,6 +6,7 @@ import { claims } from "./extract.ts";
 import { admit } from "./gate.ts";
 import { sharedHeaders } from "./headers.ts";
 import { netFault } from "./net-error.ts";
+import { noteAddress } from "./trust/addresses.ts";
 import { within } from "./wait.ts";
 
 /** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
@@ -17,6 +18,7 @@ interface Trace {
   requestId?: string;
   error: PromiseWithResolvers<string>;
   response: PromiseWithResolvers<FetchedJson>;
+  started: PromiseWithResolvers<void>;
 }
 
 const traces = new Set<Trace>();
@@ -25,7 +27,12 @@ export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson>
   if (request.unlessExtractor && claims(request.url)) return { url: request.url, hasExtractor: true };
   const url = new URL(request.url);
   url.hash = "";
-  const trace: Trace = { url: url.href, error: Promise.withResolvers(), response: Promise.withResolvers() };
+  const trace: Trace = {
+    url: url.href,
+    error: Promise.withResolvers(),
+    response: Promise.withResolvers(),
+    started: Promise.withResolvers(),
+  };
   const done = new AbortController();
   traces.add(trace);
   try {
@@ -36,8 +43,11 @@ export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson>
       redirect: request.noRedirect ? "manual" : "follow",
       signal: AbortSignal.any([call.signal, done.signal]),
     });
-    if (response.type === "opaqueredirect") return (await within(1000, trace.response.promise)) ?? { url: url.href };
-    if (response.redirected) await admit(call, { right: "read", url: response.url });
+    const isRedirect = response.type === "opaqueredirect";
+    // Only now is it known which URL answered, and from which address. A redirect that is not followed never "starts".
+    if (!isRedirect) await within(1000, trace.started.promise);
+    await admit(call, { right: "read", url: response.url || url.href });
+    if (isRedirect) return (await within(1000, trace.response.promise)) ?? { url: url.href };
     const headers = sharedHeaders([...response.headers].map(([name, value]) => ({ name, value })));
     return { url: response.url, status: response.status, headers, ...(await readBody(response, request.limits)) };
   } catch (error) {
@@ -108,4 +118,8 @@ chrome.webRequest.onHeadersReceived.addListener(
   tabless,
   ["responseHeaders"],
 );
+chrome.webRequest.onResponseStarted.addListener((event) => {
+  noteAddress(event);
+  traceOf(event)?.started.resolve();
+}, tabless);
 chrome.webRequest.onErrorOccurred.addListener((event) => traceOf(event)?.error.resolve(event.error), tabless);

@@ -1,28 +1,96 @@
 // The one place that decides what an agent may touch.
 import { Fault } from "../../bridge/wire/fault.ts";
 import type { Call } from "./call.ts";
+import { type Decision, record } from "./trust/activity.ts";
+import { resolvesInside } from "./trust/addresses.ts";
+import { ask } from "./trust/requests.ts";
+import { type Access, judge, type Scope, satisfies, type Verdict } from "./trust/rules.ts";
+import { isSearch } from "./trust/sites.ts";
+import { current, ledger, settled } from "./trust/state.ts";
+import { noteDoing } from "./trust/stop.ts";
+import { askerOf } from "./trust/wording.ts";
 
-export type Right = "read" | "act" | "script" | "upload";
+export type { Access, Right } from "./trust/rules.ts";
 
-export interface Access {
-  right: Right;
-  /** The committed URL of the frame, or the URL about to be requested. */
-  url: string;
-}
+/** What one call has been through: its lines in the log, and the one-time grants that it has used up. */
+const passages = new WeakMap<Call, { logged: Set<string>; spent: Scope[] }>();
 
-/** Returns when the access is allowed, and throws otherwise. */
+/** Returns when the access is allowed. Otherwise it throws at once, having asked the user if they have a say. */
 export async function admit(call: Call, access: Access): Promise<void> {
   call.signal.throwIfAborted();
-  if (!isWebPage(access.url)) {
-    throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#]/)[0]}`);
+  const verdict = await verdictOn(call, access);
+  if (!verdict) {
+    log(call, access, "browser page", "denied");
+    throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#,]/)[0]}`);
   }
+  const { site } = verdict;
+  if (verdict.outcome === "never") {
+    log(call, access, site, "denied");
+    throw new Fault(
+      "denied",
+      `${site} is on the user's never list; do not try another way, and use a different source`,
+    );
+  }
+  if (verdict.outcome === "ask") {
+    const fault = await ask(
+      call,
+      verdict.scope,
+      verdict.concern,
+      verdict.concern === "tab" ? access.userTab?.title : undefined,
+    );
+    log(call, access, site, fault.code === "denied" ? "denied" : "asked");
+    throw fault;
+  }
+  if (verdict.outcome === "granted" && access.right === "upload" && !(await spend(call, verdict.grant)))
+    return admit(call, access);
+  log(call, access, site, verdict.outcome);
 }
 
 /** Whether the access is allowed as things stand. It never asks the user, so it suits frames that a page pulls in. */
-export async function permits(_call: Call, access: Access): Promise<boolean> {
-  return isWebPage(access.url);
+export async function permits(call: Call, access: Access): Promise<boolean> {
+  const outcome = (await verdictOn(call, access))?.outcome;
+  return outcome === "allowed" || outcome === "granted";
+}
+
+/** Gives nothing for the browser's own pages and those of extensions, ours above all. */
+async function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
+  if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
+  const [policy, { grants }] = await Promise.all([settled(), ledger.get()]);
+  const { session } = askerOf(call.caller);
+  const passing = current(grants).filter(({ asker }) => !asker || asker.session === session);
+  return judge(policy, [...passageOf(call).spent, ...passing], access, resolvesInside);
 }
 
 function isWebPage(url: string): boolean {
-  return /^https?:\/\//i.test(url);
+  return /^https?:$/.test(URL.parse(url)?.protocol ?? "");
+}
+
+function passageOf(call: Call): { logged: Set<string>; spent: Scope[] } {
+  const passage = passages.get(call) ?? { logged: new Set(), spent: [] };
+  passages.set(call, passage);
+  return passage;
+}
+
+/** Moves a one-time grant from the ledger to the call, and says whether it was still there. */
+async function spend(call: Call, grant: Scope): Promise<boolean> {
+  const { spent } = passageOf(call);
+  if (spent.includes(grant)) return true;
+  return ledger.update(({ grants }) => {
+    const index = grants.findIndex(
+      (held) => held.asker?.session === askerOf(call.caller).session && satisfies(held, grant),
+    );
+    if (index >= 0) spent.push(...grants.splice(index, 1));
+    return index >= 0;
+  });
+}
+
+function log(call: Call, { url }: Access, site: string, decision: Decision): void {
+  const { logged } = passageOf(call);
+  const line = `${site} ${decision}`;
+  if (logged.has(line)) return;
+  logged.add(line);
+  const searches = call.operation === "read" && isWebPage(url) && isSearch(new URL(url));
+  const operation = searches ? "search" : call.operation;
+  noteDoing({ ...call, operation }, site);
+  record(call.caller, site, operation, decision);
 }

@@ -24,6 +24,13 @@ export class DocumentGone extends Fault {
   }
 }
 
+let noteSecrets: ((tabId: number, values: string[]) => void) | undefined;
+
+/** Hears of the values that a page's secret fields hold, before the call that found them returns. */
+export function onSecrets(listener: typeof noteSecrets): void {
+  noteSecrets = listener;
+}
+
 /** Returns the functions of page/bundles/<bundle>.ts in one frame, injecting the bundle on first use. */
 export function inject<F extends Functions>(bundle: string, where: Target, signal: AbortSignal): Remote<F> {
   const { tabId, frameId = 0, documentId } = where;
@@ -50,6 +57,7 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
     const invoked = invoke(name, args).catch((error) => Promise.reject(explain(Fault.from(error).message)));
     const reply = await abortable(invoked, signal);
     if (!reply) throw new DocumentGone("it navigated");
+    noteSecrets?.(tabId, reply.secrets);
     if ("fault" in reply) throw new Fault(reply.fault.code, reply.fault.message);
     return reply.value;
   }

@@ -4,6 +4,7 @@ import type { HelloJson, RequestJson, ResponseJson } from "../../bridge/wire/gen
 import { Peer } from "../../bridge/wire/peer.ts";
 import { perform } from "./operations.ts";
 import { describeProfile } from "./profile.ts";
+import { noteHostKind } from "./trust/state.ts";
 
 /** The digest of this build, filled in by build.ts. */
 declare const BUILD: string;
@@ -13,7 +14,7 @@ const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 10_000;
 
 let peer: Peer | undefined;
-let connecting = false;
+let connecting: Promise<void> | undefined;
 let retryMs = FIRST_RETRY_MS;
 let lastProblem = "not connected yet";
 
@@ -33,11 +34,15 @@ export async function askHost(request: RequestJson, signal: AbortSignal): Promis
 }
 
 async function connect(): Promise<void> {
-  if (peer || connecting) return;
-  connecting = true;
-  const profile = await describeProfile().finally(() => {
-    connecting = false;
+  if (peer) return;
+  connecting ??= open().finally(() => {
+    connecting = undefined;
   });
+  return connecting;
+}
+
+async function open(): Promise<void> {
+  const profile = await describeProfile();
   const port = chrome.runtime.connectNative(HOST_NAME);
   const hello = { version: chrome.runtime.getManifest().version, extension: { ...profile, build: BUILD } };
   const link = new Peer((text) => port.postMessage(JSON.parse(text)), hello, perform);
@@ -55,6 +60,7 @@ async function connect(): Promise<void> {
 
 async function greeted({ host }: HelloJson): Promise<void> {
   retryMs = FIRST_RETRY_MS;
+  noteHostKind(host?.kind ?? "");
   const wanted = host?.extensionBuild;
   const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
   if (wanted === BUILD && reloadedFor) await chrome.storage.local.remove("reloadedFor");

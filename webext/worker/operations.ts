@@ -14,6 +14,8 @@ import type { Call } from "./call.ts";
 import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
 import { readTab } from "./read-tab.ts";
+import { awaitAnswer, endGrants } from "./trust/requests.ts";
+import { unlessStopped } from "./trust/stop.ts";
 
 type Name = NonNullable<Request["op"]["case"]>;
 type Input<N extends Name> = Extract<Request["op"], { case: N }>["value"];
@@ -29,8 +31,9 @@ interface Operation<I> {
 
 const operations: { [N in Name]?: Operation<Input<N>> } = {
   ping: { access: "none", run: async () => ({}) },
-  endSession: { access: "none", run: (_, call) => endSessions(call.caller.session).then(() => ({})) },
-  stop: { access: "none", run: () => endSessions().then(() => ({})) },
+  endSession: { access: "none", run: (_, call) => end(call.caller.session) },
+  stop: { access: "none", run: () => end(undefined) },
+  awaitAnswer: { access: "none", run: ({ request }, call) => awaitAnswer(request, call).then(() => ({})) },
   act: { access: "per step", run: async (input, call) => ({ acted: await act(input, call) }) },
   fetch: {
     access: ({ url }) => ({ right: "read", url }),
@@ -42,6 +45,19 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
   },
 };
 
+/** Ends one agent session or, with no name, all. */
+async function end(session: string | undefined): Promise<ResponseJson> {
+  await endSessions(session);
+  await endGrants(session);
+  return {};
+}
+
+function nameOf(op: Request["op"]): string {
+  if (op.case === "fetch" || op.case === "readTab") return "read";
+  const name = (op.case === "act" ? op.value.step.case : op.case) ?? "";
+  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
 export async function perform(json: RequestJson, exchange: Exchange): Promise<ResponseJson> {
   const { op, caller, timeoutMs } = fromJson(RequestSchema, json, { ignoreUnknownFields: true });
   const operation = op.case && (operations[op.case] as Operation<unknown> | undefined);
@@ -52,7 +68,11 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
     );
   }
   const deadline = timeoutMs > 0 ? Date.now() + timeoutMs : Number.POSITIVE_INFINITY;
-  const call: Call = { ...exchange, caller: caller ?? create(CallerSchema), deadline };
-  if (typeof operation.access === "function") await admit(call, operation.access(op.value));
-  return operation.run(op.value, call);
+  const call: Call = { ...exchange, caller: caller ?? create(CallerSchema), operation: nameOf(op), deadline };
+  const { access } = operation;
+  if (access === "none") return operation.run(op.value, call);
+  return unlessStopped(call, async (stoppable) => {
+    if (access !== "per step") await admit(stoppable, access(op.value));
+    return operation.run(op.value, stoppable);
+  });
 }

@@ -30,7 +30,14 @@ export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
     };
     chrome.downloads.onCreated.addListener(discard);
     try {
-      return await follow(tab, request);
+      const page = await follow(tab, request);
+      // The page may have moved since it was admitted, and its new address is in the result.
+      await admit(call, { right: "read", url: page.url ?? url });
+      return page;
+    } catch (error) {
+      // A failure names the URL that the tab had come to, which is that site's content too.
+      await admit(call, { right: "read", url: tab.navigation.url });
+      throw error;
     } finally {
       tab.dispose();
       // The download that a tab started is announced a moment after the tab's navigation ends.
@@ -67,7 +74,6 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   if (!keptItsPage || (!isHtml && stage !== "failed")) {
     if (status === 0 && stage === "failed") throw netFault(navigation.url, error);
     if (status === 0) throw new Fault("tab_gone", `the tab of ${request.url} was closed before it loaded; try again`);
-    await admit(call, { right: "read", url: navigation.url });
     return describe();
   }
 

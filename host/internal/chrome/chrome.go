@@ -67,7 +67,9 @@ func (b *Browser) ReadTab(ctx context.Context, read *wire.ReadTab) (*wire.TabPag
 
 // Act carries out one step in a tab of the session. If the link is lost meanwhile, nobody knows whether it happened.
 func (b *Browser) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
-	response, err := b.call(ctx, &wire.Request{Op: &wire.Request_Act{Act: act}})
+	response, err := Patiently(ctx, b, func(ctx context.Context) (*wire.Response, error) {
+		return b.call(ctx, &wire.Request{Op: &wire.Request_Act{Act: act}})
+	})
 	if errors.Is(err, wire.ErrClosed) {
 		err = fault.New(fault.OutcomeUnknown, "the link to the browser was lost during the step; look at the page before you repeat it")
 	}
@@ -88,5 +90,7 @@ func (b *Browser) call(ctx context.Context, request *wire.Request) (*wire.Respon
 		return nil, fault.New(fault.NoBrowser, "this needs a browser, and tabwire is running without one; install Chrome or Chromium, and leave out `--browser none`")
 	}
 	request.Caller = b.caller
-	return b.link.Call(ctx, request)
+	response, err := b.link.Call(ctx, request)
+	noteRequest(ctx, err)
+	return response, err
 }

@@ -26,6 +26,7 @@ var commands = []func(*app) *cobra.Command{
 	browserCommand,
 	callCommand,
 	toolsCommand,
+	logCommand,
 	configCommand,
 	mcpCommand,
 	installCommand,

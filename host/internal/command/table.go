@@ -46,7 +46,7 @@ func init() {
 		{"Look", slices.Concat(snapshotCommands, readCommands, queryCommands)},
 		{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
 		{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
-		{"Tabs, frames and dialogs", tabCommands},
+		{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
 		{"Other", slices.Concat(batchCommands, helpCommands)},
 	}
 }

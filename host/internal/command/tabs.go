@@ -35,6 +35,9 @@ func tabLine(tab *wire.DrivenTab) string {
 		line += shorten(title, maxTitle) + " - "
 	}
 	line += shorten(tab.GetUrl(), maxURL)
+	if tab.GetShared() {
+		line += " (shared by the user; use it with `tab " + tab.GetId() + "`)"
+	}
 	if tab.GetKept() {
 		line += " (stays open)"
 	}

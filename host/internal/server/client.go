@@ -94,7 +94,9 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 		return nil, err
 	}
 	session.Relay = c.relayFor(session.Config)
-	return tool.Call(ctx, session, call.GetArguments().AsMap())
+	return c.brake.run(ctx, func(ctx context.Context) (*wire.ToolResult, error) {
+		return tool.Call(ctx, session, call.GetArguments().AsMap())
+	})
 }
 
 func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) error) error {
@@ -107,15 +109,12 @@ func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) er
 }
 
 func (c *connection) status(ctx context.Context) *wire.HostStatus {
-	host := c.listener.Host()
-	status := &wire.HostStatus{Label: host.Label, Kind: host.Kind, Pid: int32(host.PID), Version: wire.Version}
+	status := c.describe()
 	status.Engines = c.services.Engines.Report()
 	status.Goroutines = uint32(runtime.NumGoroutine())
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	if c.mismatch != nil {
-		status.Problem = c.mismatch.Error()
-	} else if c.browser != nil && c.browser.Ping(ctx) != nil {
+	if c.mismatch == nil && c.browser != nil && c.browser.Ping(ctx) != nil {
 		status.Problem = "the extension does not answer: press Reload on tabwire's card in chrome://extensions"
 	}
 	return status

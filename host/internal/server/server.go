@@ -32,6 +32,7 @@ type server struct {
 	// mismatch is why the extension cannot be used. Clients are told, since nobody reads a native host's errors.
 	mismatch error
 	activity *activity
+	brake    brake
 	stop     context.CancelFunc
 }
 
@@ -53,6 +54,7 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 	}
 	s.mismatch = err
 	profile := hello.GetExtension()
+	s.brake.set(profile.GetStopped())
 	listening := make(chan struct{})
 	go func() {
 		defer s.stop()
@@ -129,13 +131,4 @@ func (s *server) serveClients(ctx context.Context) {
 	}
 	<-connections.Done()
 	clients.Wait()
-}
-
-func (s *server) answerExtension(_ context.Context, request *wire.Request) (*wire.Response, error) {
-	switch request.GetOp().(type) {
-	case *wire.Request_Ping:
-		return nil, nil
-	default:
-		return nil, wire.ErrUnknownOperation
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 
+	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/visit"
 )
@@ -19,7 +20,7 @@ var agentBrowser = Define(Tool{
 	Description: "Operate pages in background tabs of the user's Chrome, with agent-browser's commands: " +
 		"open URL, snapshot -i [--filter TEXT], read, click|hover|check T, fill|type|select T TEXT, form LABEL=VALUE…, " +
 		"press KEY, scroll, get text|value T, get url, wait T|--text S|--url GLOB, eval JS, tab [new|close|ID], " +
-		"dialog accept|dismiss, upload T FILE, download T PATH, screenshot, console, errors, network requests, batch, close. " +
+		"dialog accept|dismiss, upload T FILE, download T PATH, screenshot, console, errors, network requests, batch, handover REASON (the user signs in), close. " +
 		"T is a ref (@e3), CSS or visible text. --help lists the rest.",
 	Snippet: "Click, fill and inspect pages in the user's Chrome",
 	Guidelines: []string{
@@ -44,7 +45,9 @@ func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Res
 func (s *Session) commandEnv() command.Env {
 	load := func(ctx context.Context, url string, whole bool) (*command.Article, error) {
 		request := visit.Request{Target: url, Cwd: s.Hello.GetCwd(), Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
-		document, err := s.Visits.Load(ctx, s.Fetch, request)
+		document, err := chrome.Patiently(ctx, s.Browser, func(ctx context.Context) (*visit.Document, error) {
+			return s.Visits.Load(ctx, s.Fetch, request)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
 )
 
@@ -52,7 +53,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	defer cancel()
 	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", Printable(message)) })
 
-	result, err := t.run(ctx, session, arguments)
+	result, err := t.runPatiently(ctx, session, arguments)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fault.New(fault.Timeout, "%s ran out of time; try again", t.Name)
@@ -62,4 +63,13 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 		return nil, fault.New(fault.CodeOf(err), "%s", Printable(err.Error()))
 	}
 	return result.encode()
+}
+
+// runPatiently repeats a whole call after the user's answer only if it changes nothing. Actions wait step by step.
+func (t *Tool) runPatiently(ctx context.Context, session *Session, arguments map[string]any) (*Result, error) {
+	run := func(ctx context.Context) (*Result, error) { return t.run(ctx, session, arguments) }
+	if !t.ReadOnly {
+		return run(ctx)
+	}
+	return chrome.Patiently(ctx, session.Browser, run)
 }

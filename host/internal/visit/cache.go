@@ -65,3 +65,6 @@ func (j *Job) Forget(session string) {
 		}
 	}
 }
+
+// ForgetAll drops every cached page.
+func (j *Job) ForgetAll() { j.cache.Purge() }

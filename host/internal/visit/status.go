@@ -25,7 +25,7 @@ func statusFault(page *fetch.Page) error {
 	case status < http.StatusBadRequest:
 		hint = "the server redirects without saying where; check the address"
 	case status == http.StatusUnauthorized:
-		hint = "it needs a sign-in; ask the user to sign in to the site in their browser, then try again"
+		hint = `it needs a sign-in; to let the user sign in, run agent_browser open on it and then handover "sign in"`
 	case status == http.StatusForbidden:
 		hint = "access is refused; this account may lack the right, or the site keeps out automated readers"
 	case status == http.StatusNotFound || status == http.StatusGone:

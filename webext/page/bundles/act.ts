@@ -16,6 +16,7 @@ import { answer, showsText } from "../query.ts";
 import { elementFor } from "../refs.ts";
 import { checkedState, isNativeToggle } from "../roles.ts";
 import { scroll } from "../scroll.ts";
+import { secretValues } from "../secrets.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
 
@@ -201,4 +202,4 @@ const functions = { ...looking, ...pointing, ...typing, ...choosing, ...framing 
 
 export type ActFunctions = typeof functions;
 
-expose("act", refusalsAsValues(functions));
+expose("act", refusalsAsValues(functions), secretValues);

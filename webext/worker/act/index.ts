@@ -2,14 +2,17 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Call } from "../call.ts";
-import { permits } from "../gate.ts";
+import { admit } from "../gate.ts";
+import { requireHandedBack } from "../trust/handover.ts";
+import { concealing, forgetSecrets } from "../trust/secrets.ts";
 import { abortable, within } from "../wait.ts";
+import { admitDialog, admitUsersTab, tellableNotes } from "./discretion.ts";
 import { allSessions, familyOf, type Session, sessionOf } from "./session.ts";
 import { settle } from "./settle.ts";
 import { Step } from "./step.ts";
 import { type PageStep, type SessionStep, steps } from "./steps.ts";
 import type { DrivenTab } from "./tab.ts";
-import { describeTab } from "./tab-steps.ts";
+import { currentOrShared, describeTab } from "./tab-steps.ts";
 import { stoppedByUser, tendSessions } from "./upkeep.ts";
 import { focusedWindow } from "./user-focus.ts";
 
@@ -18,7 +21,11 @@ const PATIENCE_MS = 5000;
 
 tendSessions();
 
-export async function act(request: Act, call: Call): Promise<ActedJson> {
+export function act(request: Act, call: Call): Promise<ActedJson> {
+  return concealing(call.caller.session, () => dispatch(request, call));
+}
+
+async function dispatch(request: Act, call: Call): Promise<ActedJson> {
   const { case: name, value: input } = request.step;
   if (!name)
     throw new Fault(
@@ -33,7 +40,13 @@ export async function act(request: Act, call: Call): Promise<ActedJson> {
       return { ...acted, tab: session.current && (await describeTab(call, session, session.current)) };
     }
     if (Date.now() < session.stoppedUntil) throw stoppedByUser();
-    const tab = await session.lobby.run(async () => kind.tab?.(session, input) ?? session.require(), call.signal);
+    const url = kind.destination?.(input);
+    if (url && url !== "about:blank" && !(name === "open" && session.current))
+      await admit(call, { right: "read", url });
+    const tab = await session.lobby.run(
+      () => kind.tab?.(session, input) ?? currentOrShared(call, session),
+      call.signal,
+    );
     return await tab.queue.run(() => runInTab(call, session, tab, kind, request), call.signal);
   } finally {
     session.save();
@@ -44,6 +57,7 @@ export async function act(request: Act, call: Call): Promise<ActedJson> {
 export async function endSessions(name?: string): Promise<void> {
   const sessions = await (name === undefined ? allSessions() : familyOf(name));
   await Promise.all(sessions.map((session) => session.end()));
+  for (const session of sessions) forgetSecrets(session.name);
 }
 
 function blockedBy({ type, message }: PageDialogJson): Fault {
@@ -68,7 +82,6 @@ async function runInTab(
       "tab_gone",
       `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`,
     );
-  if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
   tab.running = running;
@@ -77,12 +90,18 @@ async function runInTab(
   monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));
   let acted: ActedJson = {};
   try {
+    await requireHandedBack(tab.chromeId);
+    await admitUsersTab(step);
+    if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
     await step.answered(tab.wake());
     acted = await abortable(kind.run(step, input), step.signal);
     if (step.delivered) acted.changes = await settle(step);
   } catch (error) {
     // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
     const hadEffect = step.delivered && (tab.gone || (error instanceof Fault && error.code === "dialog_open"));
+    // The host repeats a step whose request is answered. Once it has had an effect, only `open` can bear that.
+    if (error instanceof Fault && step.delivered && request.step.case !== "open") unrepeatable(error);
+    if (!hadEffect && error instanceof Fault && error.code === "dialog_open") await admitDialog(step);
     if (!hadEffect) throw error;
     if (tab.gone) session.fallBack();
   } finally {
@@ -93,6 +112,12 @@ async function runInTab(
   return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
 }
 
+function unrepeatable(fault: Fault): void {
+  if (!fault.request) return;
+  fault.request = undefined;
+  fault.message = `The step was carried out, so do not repeat it. Before the next, ${fault.message}`;
+}
+
 /** Adds where the tab is now and what has happened in it, as far as the gate lets that be read. */
 async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<ActedJson> {
   const { call, session } = step;
@@ -101,12 +126,12 @@ async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<Act
     (quiet ? [] : session.news.opened.splice(0)).map((tab) => describeTab(call, session, tab)),
   );
   const closed = quiet ? [] : session.news.closed.splice(0);
+  const visited = [...monitor.visited];
   const notes = { ...(quiet ? {} : monitor.drain()), dialog: quiet && !step.delivered ? undefined : monitor.dialog };
   const shown = step.tab.gone ? session.current : step.tab;
   const tab = shown && (await describeTab(call, session, shown));
-  const readable = await permits(call, { right: "read", url: tab?.url ?? "" });
-  const news = readable ? notes : { navigation: notes.navigation, dialog: notes.dialog && { type: notes.dialog.type } };
-  if (tab && readable && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
+  const news = await tellableNotes(step, notes, visited);
+  if (tab?.title !== undefined && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
     await retitle(step, tab);
   return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
 }

@@ -8,6 +8,7 @@ import { abortable, within } from "../wait.ts";
 export type Loading = "idle" | "asked" | "requested" | "committed" | "parsed";
 
 const MAX_NOTES = 5;
+export const MAX_VISITED = 500;
 
 type Notes = Pick<PageChangesJson, "navigation" | "answered" | "downloads" | "errors">;
 
@@ -15,6 +16,10 @@ export class Monitor {
   loading: Loading = "idle";
   /** A confirm or prompt that blocks the page. */
   dialog: PageDialogJson | undefined;
+  /** The URL of the frame that raised it. */
+  dialogUrl = "";
+  /** The pages and frames that have loaded since the notes were last drained. Any of them may have written one. */
+  readonly visited = new Set<string>();
   /** When the latest navigation began. */
   startedAt = 0;
   /** When the page last asked for a new tab. */
@@ -60,6 +65,7 @@ export class Monitor {
   drain(): Notes {
     const notes = this.#notes;
     this.#notes = {};
+    this.visited.clear();
     if (notes.navigation && !notes.navigation.sameDocument) notes.navigation.unfinished = this.loading === "committed";
     return notes;
   }
@@ -129,6 +135,7 @@ export class Monitor {
         if (frameId === this.#mainFrame) this.#set("requested");
       }),
       listen(id, "Page.frameNavigated", ({ frame, type }, { sessionId }) => {
+        if (this.visited.size < MAX_VISITED) this.visited.add(frame.url);
         if (frame.parentId || sessionId) return;
         this.#mainFrame = frame.id;
         const { requestId, status, error } = this.#response;
@@ -194,7 +201,7 @@ export class Monitor {
         const [headline = ""] = String(exception?.description ?? exception?.value ?? text).split("\n");
         this.#note("errors", headline.slice(0, 200));
       }),
-      listen(id, "Page.javascriptDialogOpening", ({ type, message, defaultPrompt }, { sessionId }) => {
+      listen(id, "Page.javascriptDialogOpening", ({ type, message, defaultPrompt, url }, { sessionId }) => {
         if (sessionId) return;
         const dialog = { type, message: message.slice(0, 1000), defaultPrompt };
         if (type === "alert" || type === "beforeunload") {
@@ -203,6 +210,7 @@ export class Monitor {
           return;
         }
         this.dialog = dialog;
+        this.dialogUrl = url;
         this.onDialog?.();
       }),
       listen(id, "Page.javascriptDialogClosed", () => {

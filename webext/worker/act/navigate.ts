@@ -29,8 +29,14 @@ async function giveUp(step: Step, url: string): Promise<never> {
   throw new Fault("timeout", `${url} did not answer within ${step.patienceMs} ms. Try again, or raise --timeout.`);
 }
 
+/** Leave to read a tab of the user's is not leave to send it elsewhere. */
+async function mayLeave(step: Step): Promise<void> {
+  if (step.tab.record.adopted) await step.admit((await chrome.tabs.get(step.tab.chromeId)).url ?? "", "act");
+}
+
 export async function open(step: Step, { url }: Pick<OpenStep, "url">): Promise<ActedJson> {
   if (url === "") return {};
+  await mayLeave(step);
   if (url !== "about:blank") await step.admit(url);
   const { monitor } = step.tab;
   monitor.expectNavigation();
@@ -56,6 +62,7 @@ export async function history(step: Step, { delta }: HistoryStep): Promise<Acted
     const way = ["earlier page", "page to reload", "later page"][delta + 1];
     throw new Fault("not_found", `Tab ${step.tab.record.id} has no ${way}. Use \`open URL\`.`);
   }
+  await mayLeave(step);
   await step.admit(entry.url);
   const { monitor } = step.tab;
   monitor.expectNavigation();
@@ -77,6 +84,7 @@ export async function dialog(step: Step, { action, text }: DialogStep): Promise<
     );
   }
   const frame = await step.frame(0);
+  if (/^http/.test(monitor.dialogUrl)) await step.admit(monitor.dialogUrl);
   step.subject = `${shown.type} ${JSON.stringify(shown.message)}`;
   // The page script is still watching since the step that raised the dialog.
   step.deliverTo(frame);

@@ -2,6 +2,7 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import { closeTab, openTab } from "../tabs.ts";
+import { isTaken } from "../trust/state.ts";
 import { Slots, within } from "../wait.ts";
 import { DrivenTab, type TabRecord } from "./tab.ts";
 
@@ -43,6 +44,15 @@ export class Session {
 
   get name(): string {
     return this.#record.name;
+  }
+
+  get title(): string {
+    return this.#record.title;
+  }
+
+  /** Whether it has no current tab, and has lost none either. */
+  get isBlank(): boolean {
+    return this.#record.current === undefined;
   }
 
   get usedAt(): number {
@@ -113,7 +123,8 @@ export class Session {
   }
 
   /** Takes a tab out of the session, and closes it unless it is to stay. */
-  async release(tab: DrivenTab, stays: boolean): Promise<void> {
+  async release(tab: DrivenTab, kept: boolean): Promise<void> {
+    const stays = kept || (await isTaken(tab.chromeId));
     // Only an attached tab closes without a leave-page prompt.
     if (!stays) await within(2000, tab.wake()).catch(() => undefined);
     await this.#grouping;

@@ -7,6 +7,7 @@ import type { Call } from "../call.ts";
 import { send } from "../debugger.ts";
 import { admit, permits, type Right } from "../gate.ts";
 import { DocumentGone, inject, type Remote } from "../inject.ts";
+import { accessIn } from "../trust/sharing.ts";
 import { abortable, within } from "../wait.ts";
 import type { Session } from "./session.ts";
 import type { DrivenTab } from "./tab.ts";
@@ -66,7 +67,7 @@ export class Step {
 
   async admit(url: string, right = this.right): Promise<void> {
     const key = `${right} ${url}`;
-    if (!this.#admitted.has(key)) await admit(this.call, { right, url });
+    if (!this.#admitted.has(key)) await admit(this.call, await accessIn(this.tab.chromeId, right, url));
     this.#admitted.add(key);
   }
 
@@ -80,7 +81,12 @@ export class Step {
   /** A frame that may be read as things stand. It never asks the user, so it suits frames that a page pulls in. */
   async readableFrame(frameId: number): Promise<Frame | undefined> {
     const frame = await this.#look(frameId).catch(() => undefined);
-    return frame && (await permits(this.call, { right: "read", url: frame.url })) ? frame : undefined;
+    return frame && (await this.permits(frame.url)) ? frame : undefined;
+  }
+
+  /** Whether a page of this tab is open to the right as things stand, without asking. */
+  async permits(url: string, right: Right = "read"): Promise<boolean> {
+    return permits(this.call, await accessIn(this.tab.chromeId, right, url));
   }
 
   /** Sends a debugger command to the tab, attaching again if another extension's frame knocked the debugger off. */

@@ -3,6 +3,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Call } from "../call.ts";
 import type { Right } from "../gate.ts";
+import { handOver } from "../trust/handover.ts";
 import { capture } from "./capture.ts";
 import { check, fillAny, select } from "./choices.ts";
 import { focus, insert, key, type } from "./keyboard.ts";
@@ -27,6 +28,8 @@ export interface PageStep<I> {
   run(step: Step, input: I): Promise<ActedJson>;
   /** Picks or makes the tab. By default it is the current one. */
   tab?(session: Session, input: I): Promise<DrivenTab>;
+  /** Where the step is going. The gate is asked before a tab is made for it. */
+  destination?(input: I): string;
   /** The default wait for a target or a condition, if not the brief one of an action. */
   patienceMs?: number;
   /** The step can run while a dialog blocks the page. */
@@ -51,7 +54,13 @@ async function newTab(session: Session, { label }: { label: string }): Promise<D
 }
 
 export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>> } = {
-  open: { right: "read", run: open, patienceMs: LONG_MS, tab: async (session) => session.current ?? session.open() },
+  open: {
+    right: "read",
+    run: open,
+    patienceMs: LONG_MS,
+    tab: async (session) => session.current ?? session.open(),
+    destination: ({ url }) => url,
+  },
   history: { right: "read", run: history, patienceMs: LONG_MS },
   capture: { right: "read", run: capture },
   snapshot: { right: "read", run: snapshot },
@@ -78,10 +87,11 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   eval: { right: "script", run: evaluate, patienceMs: LONG_MS },
   poll: { right: "script", run: waitForScript, patienceMs: LONG_MS },
 
-  newTab: { right: "read", run: open, patienceMs: LONG_MS, tab: newTab },
+  newTab: { right: "read", run: open, patienceMs: LONG_MS, tab: newTab, destination: ({ url }) => url },
   listTabs: { inSession: listTabs },
   switchTab: { inSession: switchTab },
   closeTab: { inSession: closeOneTab },
   keepTab: { inSession: keepTab },
   close: { inSession: closeSession },
+  handover: { inSession: handOver },
 };

@@ -8,19 +8,11 @@ import type {
   TabStep,
 } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Call } from "../call.ts";
-import { admit, permits } from "../gate.ts";
+import { admit } from "../gate.ts";
+import { requireHandedBack } from "../trust/handover.ts";
+import { latestShared, listing, userTabOf, whereabouts } from "../trust/sharing.ts";
 import { familyOf, ownerOf, type Session } from "./session.ts";
 import type { DrivenTab } from "./tab.ts";
-
-/** A page that may not be read gives away no more than its site. */
-async function whereabouts(call: Call, tab: chrome.tabs.Tab | undefined): Promise<DrivenTabJson> {
-  const url =
-    (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");
-  if (url === "about:blank") return { url };
-  if (await permits(call, { right: "read", url })) return { url, title: tab?.title };
-  const { protocol, host } = new URL(url);
-  return { url: `${protocol}//${host}/` };
-}
 
 export async function describeTab(call: Call, session: Session, tab: DrivenTab): Promise<DrivenTabJson> {
   const { id, label, kept, adopted } = tab.record;
@@ -30,12 +22,16 @@ export async function describeTab(call: Call, session: Session, tab: DrivenTab):
 
 export async function listTabs(call: Call, session: Session, { all }: ListTabsStep): Promise<ActedJson> {
   const own = session.tabs.map((tab) => describeTab(call, session, tab));
-  const unowned = all ? (await chrome.tabs.query({})).filter(({ id, incognito }) => !ownerOf(id) && !incognito) : [];
-  const users = unowned.map(async (tab) => {
-    const { url = "", title } = await whereabouts(call, tab);
-    return { id: `u${tab.id}`, url: url.replace(/[?#].*/, ""), title };
-  });
-  return { tabs: await Promise.all([...own, ...users]) };
+  const unowned = (await chrome.tabs.query({})).filter(({ id, incognito }) => !ownerOf(id) && !incognito);
+  const users = await Promise.all(unowned.map((tab) => listing(call, tab)));
+  return { tabs: [...(await Promise.all(own)), ...users.filter(({ shared }) => all || shared)] };
+}
+
+/** A session that has opened nothing starts in the tab that the user has shared. */
+export async function currentOrShared(call: Call, session: Session): Promise<DrivenTab> {
+  const shared = session.isBlank ? await latestShared(call) : undefined;
+  if (shared !== undefined) session.current = await adopt(call, session, shared);
+  return session.require();
 }
 
 export async function switchTab(call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
@@ -48,7 +44,7 @@ async function adopt(call: Call, session: Session, chromeId: number): Promise<Dr
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
   if (!tab?.url || tab.incognito)
     throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
-  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url });
+  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url, userTab: userTabOf(tab) });
   const owner = ownerOf(chromeId);
   if (owner?.session === session) return owner.tab;
   if (owner)
@@ -64,6 +60,7 @@ async function adopt(call: Call, session: Session, chromeId: number): Promise<Dr
 export async function closeOneTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
   const tab = session.require(name);
   const { id, adopted } = tab.record;
+  await requireHandedBack(tab.chromeId);
   await session.release(tab, adopted);
   session.fallBack();
   return { subject: id, note: adopted ? "It is the user's own tab, so it stays open and is no longer driven." : "" };

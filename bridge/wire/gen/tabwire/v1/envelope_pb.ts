@@ -10,13 +10,15 @@ import type { CallTool, CallToolJson, ClientHello, ClientHelloJson, Complete, Co
 import { file_tabwire_v1_client } from "./client_pb.ts";
 import type { Fetch, Fetched, FetchedJson, FetchJson, ReadTab, ReadTabJson, TabPage, TabPageJson } from "./read_pb.ts";
 import { file_tabwire_v1_read } from "./read_pb.ts";
+import type { Activity, ActivityJson, AwaitAnswer, AwaitAnswerJson, ProfileChanged, ProfileChangedJson } from "./trust_pb.ts";
+import { file_tabwire_v1_trust } from "./trust_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tabwire/v1/envelope.proto.
  */
 export const file_tabwire_v1_envelope: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJTCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAki0QMKB1JlcXVlc3QSEgoKdGltZW91dF9tcxgBIAEoDRIiCgZjYWxsZXIYAiABKAsyEi50YWJ3aXJlLnYxLkNhbGxlchIgCgRwaW5nGAMgASgLMhAudGFid2lyZS52MS5QaW5nSAASLQoLZW5kX3Nlc3Npb24YBCABKAsyFi50YWJ3aXJlLnYxLkVuZFNlc3Npb25IABIpCgljYWxsX3Rvb2wYCiABKAsyFC50YWJ3aXJlLnYxLkNhbGxUb29sSAASKwoKZ2V0X3N0YXR1cxgLIAEoCzIVLnRhYndpcmUudjEuR2V0U3RhdHVzSAASIAoEc3RvcBgMIAEoCzIQLnRhYndpcmUudjEuU3RvcEgAEigKCGNvbXBsZXRlGBQgASgLMhQudGFid2lyZS52MS5Db21wbGV0ZUgAEiYKB2NvbmZpcm0YFSABKAsyEy50YWJ3aXJlLnYxLkNvbmZpcm1IABIiCgVmZXRjaBgeIAEoCzIRLnRhYndpcmUudjEuRmV0Y2hIABInCghyZWFkX3RhYhgfIAEoCzITLnRhYndpcmUudjEuUmVhZFRhYkgAEh4KA2FjdBggIAEoCzIPLnRhYndpcmUudjEuQWN0SABCBAoCb3AirQIKCFJlc3BvbnNlEiIKBWZhdWx0GAEgASgLMhEudGFid2lyZS52MS5GYXVsdEgAEiYKBHRvb2wYCiABKAsyFi50YWJ3aXJlLnYxLlRvb2xSZXN1bHRIABIoCgZzdGF0dXMYCyABKAsyFi50YWJ3aXJlLnYxLkhvc3RTdGF0dXNIABIsCgpjb21wbGV0aW9uGBQgASgLMhYudGFid2lyZS52MS5Db21wbGV0aW9uSAASJgoHZmV0Y2hlZBgeIAEoCzITLnRhYndpcmUudjEuRmV0Y2hlZEgAEicKCHRhYl9wYWdlGB8gASgLMhMudGFid2lyZS52MS5UYWJQYWdlSAASIgoFYWN0ZWQYICABKAsyES50YWJ3aXJlLnYxLkFjdGVkSABCCAoGcmVzdWx0IkcKBkNhbGxlchIPCgdzZXNzaW9uGAEgASgJEg0KBWFnZW50GAIgASgJEgsKA2N3ZBgDIAEoCRIQCghhdHRlbmRlZBgEIAEoCCImCgVGYXVsdBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkiGwoIUHJvZ3Jlc3MSDwoHbWVzc2FnZRgBIAEoCSIICgZDYW5jZWwiIwoFQ2h1bmsSDAoEdGV4dBgBIAEoCRIMCgRsYXN0GAIgASgIIgYKBFBpbmdCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_read]);
+  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJkCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAkSDwoHc3RvcHBlZBgFIAEoCCLhBAoHUmVxdWVzdBISCgp0aW1lb3V0X21zGAEgASgNEiIKBmNhbGxlchgCIAEoCzISLnRhYndpcmUudjEuQ2FsbGVyEiAKBHBpbmcYAyABKAsyEC50YWJ3aXJlLnYxLlBpbmdIABItCgtlbmRfc2Vzc2lvbhgEIAEoCzIWLnRhYndpcmUudjEuRW5kU2Vzc2lvbkgAEikKCWNhbGxfdG9vbBgKIAEoCzIULnRhYndpcmUudjEuQ2FsbFRvb2xIABIrCgpnZXRfc3RhdHVzGAsgASgLMhUudGFid2lyZS52MS5HZXRTdGF0dXNIABIgCgRzdG9wGAwgASgLMhAudGFid2lyZS52MS5TdG9wSAASKAoIY29tcGxldGUYFCABKAsyFC50YWJ3aXJlLnYxLkNvbXBsZXRlSAASJgoHY29uZmlybRgVIAEoCzITLnRhYndpcmUudjEuQ29uZmlybUgAEiIKBWZldGNoGB4gASgLMhEudGFid2lyZS52MS5GZXRjaEgAEicKCHJlYWRfdGFiGB8gASgLMhMudGFid2lyZS52MS5SZWFkVGFiSAASHgoDYWN0GCAgASgLMg8udGFid2lyZS52MS5BY3RIABIvCgxhd2FpdF9hbnN3ZXIYJyABKAsyFy50YWJ3aXJlLnYxLkF3YWl0QW5zd2VySAASNQoPcHJvZmlsZV9jaGFuZ2VkGCggASgLMhoudGFid2lyZS52MS5Qcm9maWxlQ2hhbmdlZEgAEiYKBnJlY29yZBgpIAEoCzIULnRhYndpcmUudjEuQWN0aXZpdHlIAEIECgJvcCKtAgoIUmVzcG9uc2USIgoFZmF1bHQYASABKAsyES50YWJ3aXJlLnYxLkZhdWx0SAASJgoEdG9vbBgKIAEoCzIWLnRhYndpcmUudjEuVG9vbFJlc3VsdEgAEigKBnN0YXR1cxgLIAEoCzIWLnRhYndpcmUudjEuSG9zdFN0YXR1c0gAEiwKCmNvbXBsZXRpb24YFCABKAsyFi50YWJ3aXJlLnYxLkNvbXBsZXRpb25IABImCgdmZXRjaGVkGB4gASgLMhMudGFid2lyZS52MS5GZXRjaGVkSAASJwoIdGFiX3BhZ2UYHyABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2VIABIiCgVhY3RlZBggIAEoCzIRLnRhYndpcmUudjEuQWN0ZWRIAEIICgZyZXN1bHQiRwoGQ2FsbGVyEg8KB3Nlc3Npb24YASABKAkSDQoFYWdlbnQYAiABKAkSCwoDY3dkGAMgASgJEhAKCGF0dGVuZGVkGAQgASgIIjcKBUZhdWx0EgwKBGNvZGUYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIPCgdyZXF1ZXN0GAMgASgJIhsKCFByb2dyZXNzEg8KB21lc3NhZ2UYASABKAkiCAoGQ2FuY2VsIiMKBUNodW5rEgwKBHRleHQYASABKAkSDAoEbGFzdBgCIAEoCCIGCgRQaW5nQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_read, file_tabwire_v1_trust]);
 
 /**
  * Frame is the unit of both hops: client to host, and host to extension.
@@ -301,6 +303,13 @@ export type ExtensionHello = Message<"tabwire.v1.ExtensionHello"> & {
    * @generated from field: string build = 4;
    */
   build: string;
+
+  /**
+   * The user has pressed Stop, and not yet Resume.
+   *
+   * @generated from field: bool stopped = 5;
+   */
+  stopped: boolean;
 };
 
 /**
@@ -334,6 +343,13 @@ export type ExtensionHelloJson = {
    * @generated from field: string build = 4;
    */
   build?: string;
+
+  /**
+   * The user has pressed Stop, and not yet Resume.
+   *
+   * @generated from field: bool stopped = 5;
+   */
+  stopped?: boolean;
 };
 
 /**
@@ -434,6 +450,26 @@ export type Request = Message<"tabwire.v1.Request"> & {
      */
     value: Act;
     case: "act";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.AwaitAnswer await_answer = 39;
+     */
+    value: AwaitAnswer;
+    case: "awaitAnswer";
+  } | {
+    /**
+     * Extension to host, which also answers get_status.
+     *
+     * @generated from field: tabwire.v1.ProfileChanged profile_changed = 40;
+     */
+    value: ProfileChanged;
+    case: "profileChanged";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.Activity record = 41;
+     */
+    value: Activity;
+    case: "record";
   } | { case: undefined; value?: undefined };
 };
 
@@ -514,6 +550,23 @@ export type RequestJson = {
    * @generated from field: tabwire.v1.Act act = 32;
    */
   act?: ActJson;
+
+  /**
+   * @generated from field: tabwire.v1.AwaitAnswer await_answer = 39;
+   */
+  awaitAnswer?: AwaitAnswerJson;
+
+  /**
+   * Extension to host, which also answers get_status.
+   *
+   * @generated from field: tabwire.v1.ProfileChanged profile_changed = 40;
+   */
+  profileChanged?: ProfileChangedJson;
+
+  /**
+   * @generated from field: tabwire.v1.Activity record = 41;
+   */
+  record?: ActivityJson;
 };
 
 /**
@@ -710,6 +763,13 @@ export type Fault = Message<"tabwire.v1.Fault"> & {
    * @generated from field: string message = 2;
    */
   message: string;
+
+  /**
+   * With needs_approval: the request that the user has yet to answer. Set only when the call is safe to repeat.
+   *
+   * @generated from field: string request = 3;
+   */
+  request: string;
 };
 
 /**
@@ -729,6 +789,13 @@ export type FaultJson = {
    * @generated from field: string message = 2;
    */
   message?: string;
+
+  /**
+   * With needs_approval: the request that the user has yet to answer. Set only when the call is safe to repeat.
+   *
+   * @generated from field: string request = 3;
+   */
+  request?: string;
 };
 
 /**

@@ -1,0 +1,90 @@
+// Names for places on the web. A site is a host, which includes its subdomains, with an optional path: "github.com/settings".
+import { getDomain, parse } from "tldts";
+
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
+const PRIVATE_IPV4 =
+  /^(10\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
+const PRIVATE_IPV6 = /^\[(f[cd][\da-f]{2}|fe[89a-f][\da-f]):/;
+const MAPPED_IPV4 = /^\[::ffff:([\da-f]+):([\da-f]+)\]$/;
+const PRIVATE_NAME = /^[^.:]+$|\.(local|internal|intranet|lan|corp|home|home\.arpa)$/;
+const HOST = /^([a-z\d_]([a-z\d_-]*[a-z\d])?\.)*[a-z\d]([a-z\d_-]*[a-z\d])?$|^\[.+\]$/;
+
+const GOOGLE = String.raw`google\.(com|[a-z]{2}|com?\.[a-z]{2})`;
+const SEARCH_PAGE = new RegExp(
+  String.raw`^(www\.${GOOGLE}/(search|url|goto|sorry/.*)|consent\.${GOOGLE}/.*|(www|cn)\.bing\.com/search|` +
+    String.raw`((html|lite)\.)?duckduckgo\.com/((html|lite)/?)?|search\.brave\.com/search|(\w+\.)?search\.yahoo\.com/search)$`,
+);
+
+/** "example.com." is the same server as "example.com". */
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/\.+$/, "");
+}
+
+/** Many servers take "//%53ettings" for "/settings", so a list must too. */
+function pathOf(url: URL): string {
+  const decoded = url.pathname.replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return decoded.toLowerCase().replace(/\/+/g, "/").replace(/\/$/, "");
+}
+
+export function covers(site: string, url: URL): boolean {
+  const slash = site.indexOf("/");
+  const host = slash < 0 ? site : site.slice(0, slash);
+  if (!`.${hostOf(url)}`.endsWith(`.${host}`)) return false;
+  return slash < 0 || `${pathOf(url).replace(/[.;]/g, "/")}/`.startsWith(`${site.slice(slash).replace(/[.;]/g, "/")}/`);
+}
+
+/** Whether all of the inner site lies in the outer one. */
+export function contains(outer: string, inner: string): boolean {
+  return covers(outer, new URL(`https://${inner}`));
+}
+
+/** The narrowest site of the list that covers the URL. */
+export function listed(list: string[], url: URL): string | undefined {
+  const matches = list.filter((site) => covers(site, url));
+  return matches.find((site) => matches.every((other) => contains(other, site))) ?? matches[0];
+}
+
+/** The part of a host that one owner controls: "example.co.uk", but "someone.github.io". */
+export function domainOf(url: URL): string {
+  const host = hostOf(url);
+  return getDomain(host, { allowPrivateDomains: true }) ?? host;
+}
+
+/** Such as "com" or "github.io", under which sites have many owners. */
+export function isPublicSuffix(site: string): boolean {
+  const { domain, isIcann, isPrivate } = parse(site, { allowPrivateDomains: true });
+  return domain === null && Boolean(isIcann || isPrivate);
+}
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}
+
+/** Takes a host as a URL spells it. */
+export function isPrivateNetwork(host: string): boolean {
+  const [, high] = MAPPED_IPV4.exec(host) ?? [];
+  if (high) return PRIVATE_IPV4.test(`${Number.parseInt(high, 16) >> 8}.${Number.parseInt(high, 16) & 255}.0.0`);
+  return !isLoopback(host) && [PRIVATE_IPV4, PRIVATE_IPV6, PRIVATE_NAME].some((range) => range.test(host));
+}
+
+/** The gate tells a search by its address, since it cannot take a client's word for it. */
+export function isSearch(url: URL): boolean {
+  return url.protocol === "https:" && SEARCH_PAGE.test(url.hostname + url.pathname);
+}
+
+/** Reads a site as people type or paste it. A whole URL stands for its host. */
+export function parseSite(typed: string): string {
+  const text = typed.trim().replace(/^["'<]|["'>,]$/g, "");
+  const isUrl = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
+  const url = URL.parse((isUrl ? text : `https://${text}`).replace(/\/\/\*?\./, "//").replace(/\/\*$/, ""));
+  if (
+    !url ||
+    !/^https?:$/.test(url.protocol) ||
+    url.username ||
+    !HOST.test(hostOf(url)) ||
+    /[\s*]/.test(isUrl ? "" : url.pathname)
+  ) {
+    throw new Error(`“${typed.trim()}” is not a site. Enter one such as example.com or example.com/account.`);
+  }
+  return hostOf(url).replace(/^www\.(?=.+\.)/, "") + (isUrl ? "" : pathOf(url));
+}

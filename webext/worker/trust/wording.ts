@@ -1,0 +1,60 @@
+// How requests and rights are put to the user, and to the agent.
+import type { Right, Scope } from "./rules.ts";
+import type { AccessRequest, Asker } from "./state.ts";
+
+const MAX_NAME = 60;
+
+export const RIGHT_NAMES: Record<Right, string> = {
+  read: "Read",
+  act: "Click and type",
+  script: "Run scripts",
+  upload: "Upload",
+};
+
+/** Text from a client or a page, on one line and unable to reorder the words around it. */
+export function plain(text: string, maxLength = MAX_NAME): string {
+  const line = [
+    ...text
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .replace(/\p{Bidi_Control}/gu, "")
+      .trim(),
+  ];
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1).join("")}…` : line.join("");
+}
+
+/** "a/b" is a named set of tabs within session "a", and has its grants. */
+export function askerOf({ session, agent, cwd }: Asker): Asker {
+  return { session: session.replace(/\/.*/s, ""), agent: plain(agent) || "An agent", cwd: plain(cwd, 300) };
+}
+
+export function folderOf({ cwd }: Asker): string {
+  return plain(cwd.split(/[\\/]/).findLast(Boolean) ?? "");
+}
+
+/** Continues "wants to", and is followed by the site. */
+export function deed({ right, tabId, files = [] }: Scope): string {
+  if (tabId !== undefined) return right === "read" ? "read your tab on" : "click and type in your tab on";
+  const upload = `upload ${files.length > 1 ? `${files.length} files` : "a file"} to`;
+  return { read: "read", act: "click and type on", script: "run scripts on", upload }[right];
+}
+
+export function consequence({ scope, concern }: AccessRequest): string {
+  const effect = {
+    read: "It will see what you see there.",
+    act: "It can submit forms and buy things there as you.",
+    script: "It can do anything you can there, and read the site’s cookies and stored data.",
+    upload: "The site gets a copy.",
+  }[scope.right];
+  const why = {
+    private: "This site is on your private list. ",
+    network: "This address is on your own network. ",
+    tab: "You opened this tab. ",
+    site: "",
+  }[concern];
+  return why + effect;
+}
+
+/** Files and tabs are allowed one at a time. */
+export function canBeAlways({ right, tabId }: Scope): boolean {
+  return right !== "upload" && tabId === undefined;
+}
