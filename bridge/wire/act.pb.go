@@ -114,6 +114,24 @@ type Act struct {
 	//	*Act_Frame
 	//	*Act_Dialog
 	//	*Act_Handover
+	//	*Act_Stage
+	//	*Act_Upload
+	//	*Act_Download
+	//	*Act_Screenshot
+	//	*Act_Pdf
+	//	*Act_Console
+	//	*Act_Requests
+	//	*Act_Request
+	//	*Act_Record
+	//	*Act_Route
+	//	*Act_Unroute
+	//	*Act_Cookies
+	//	*Act_Storage
+	//	*Act_Screen
+	//	*Act_Media
+	//	*Act_Offline
+	//	*Act_Geo
+	//	*Act_Headers
 	Step          isAct_Step `protobuf_oneof:"step"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -449,6 +467,168 @@ func (x *Act) GetHandover() *HandoverStep {
 	return nil
 }
 
+func (x *Act) GetStage() *StageStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Stage); ok {
+			return x.Stage
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetUpload() *UploadStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Upload); ok {
+			return x.Upload
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetDownload() *DownloadStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Download); ok {
+			return x.Download
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetScreenshot() *ScreenshotStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Screenshot); ok {
+			return x.Screenshot
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetPdf() *PdfStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Pdf); ok {
+			return x.Pdf
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetConsole() *ConsoleStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Console); ok {
+			return x.Console
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetRequests() *RequestsStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Requests); ok {
+			return x.Requests
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetRequest() *RequestStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Request); ok {
+			return x.Request
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetRecord() *RecordStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Record); ok {
+			return x.Record
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetRoute() *RouteStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Route); ok {
+			return x.Route
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetUnroute() *UnrouteStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Unroute); ok {
+			return x.Unroute
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetCookies() *CookiesStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Cookies); ok {
+			return x.Cookies
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetStorage() *StorageStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Storage); ok {
+			return x.Storage
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetScreen() *ScreenStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Screen); ok {
+			return x.Screen
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetMedia() *MediaStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Media); ok {
+			return x.Media
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetOffline() *OfflineStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Offline); ok {
+			return x.Offline
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetGeo() *GeoStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Geo); ok {
+			return x.Geo
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetHeaders() *HeadersStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Headers); ok {
+			return x.Headers
+		}
+	}
+	return nil
+}
+
 type isAct_Step interface {
 	isAct_Step()
 }
@@ -578,6 +758,78 @@ type Act_Handover struct {
 	Handover *HandoverStep `protobuf:"bytes,47,opt,name=handover,proto3,oneof"`
 }
 
+type Act_Stage struct {
+	Stage *StageStep `protobuf:"bytes,60,opt,name=stage,proto3,oneof"`
+}
+
+type Act_Upload struct {
+	Upload *UploadStep `protobuf:"bytes,61,opt,name=upload,proto3,oneof"`
+}
+
+type Act_Download struct {
+	Download *DownloadStep `protobuf:"bytes,62,opt,name=download,proto3,oneof"`
+}
+
+type Act_Screenshot struct {
+	Screenshot *ScreenshotStep `protobuf:"bytes,63,opt,name=screenshot,proto3,oneof"`
+}
+
+type Act_Pdf struct {
+	Pdf *PdfStep `protobuf:"bytes,64,opt,name=pdf,proto3,oneof"`
+}
+
+type Act_Console struct {
+	Console *ConsoleStep `protobuf:"bytes,70,opt,name=console,proto3,oneof"`
+}
+
+type Act_Requests struct {
+	Requests *RequestsStep `protobuf:"bytes,71,opt,name=requests,proto3,oneof"`
+}
+
+type Act_Request struct {
+	Request *RequestStep `protobuf:"bytes,72,opt,name=request,proto3,oneof"`
+}
+
+type Act_Record struct {
+	Record *RecordStep `protobuf:"bytes,73,opt,name=record,proto3,oneof"`
+}
+
+type Act_Route struct {
+	Route *RouteStep `protobuf:"bytes,74,opt,name=route,proto3,oneof"`
+}
+
+type Act_Unroute struct {
+	Unroute *UnrouteStep `protobuf:"bytes,75,opt,name=unroute,proto3,oneof"`
+}
+
+type Act_Cookies struct {
+	Cookies *CookiesStep `protobuf:"bytes,76,opt,name=cookies,proto3,oneof"`
+}
+
+type Act_Storage struct {
+	Storage *StorageStep `protobuf:"bytes,77,opt,name=storage,proto3,oneof"`
+}
+
+type Act_Screen struct {
+	Screen *ScreenStep `protobuf:"bytes,80,opt,name=screen,proto3,oneof"`
+}
+
+type Act_Media struct {
+	Media *MediaStep `protobuf:"bytes,81,opt,name=media,proto3,oneof"`
+}
+
+type Act_Offline struct {
+	Offline *OfflineStep `protobuf:"bytes,82,opt,name=offline,proto3,oneof"`
+}
+
+type Act_Geo struct {
+	Geo *GeoStep `protobuf:"bytes,83,opt,name=geo,proto3,oneof"`
+}
+
+type Act_Headers struct {
+	Headers *HeadersStep `protobuf:"bytes,84,opt,name=headers,proto3,oneof"`
+}
+
 func (*Act_Open) isAct_Step() {}
 
 func (*Act_History) isAct_Step() {}
@@ -640,6 +892,42 @@ func (*Act_Dialog) isAct_Step() {}
 
 func (*Act_Handover) isAct_Step() {}
 
+func (*Act_Stage) isAct_Step() {}
+
+func (*Act_Upload) isAct_Step() {}
+
+func (*Act_Download) isAct_Step() {}
+
+func (*Act_Screenshot) isAct_Step() {}
+
+func (*Act_Pdf) isAct_Step() {}
+
+func (*Act_Console) isAct_Step() {}
+
+func (*Act_Requests) isAct_Step() {}
+
+func (*Act_Request) isAct_Step() {}
+
+func (*Act_Record) isAct_Step() {}
+
+func (*Act_Route) isAct_Step() {}
+
+func (*Act_Unroute) isAct_Step() {}
+
+func (*Act_Cookies) isAct_Step() {}
+
+func (*Act_Storage) isAct_Step() {}
+
+func (*Act_Screen) isAct_Step() {}
+
+func (*Act_Media) isAct_Step() {}
+
+func (*Act_Offline) isAct_Step() {}
+
+func (*Act_Geo) isAct_Step() {}
+
+func (*Act_Headers) isAct_Step() {}
+
 // Acted is the outcome of a step. Each step sets the fields that it has something for.
 type Acted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -651,9 +939,16 @@ type Acted struct {
 	// What was acted on, such as `button "Save"`.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// Something that the caller should know although the step succeeded.
-	Note          string       `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
-	Nodes         []*PageNode  `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
-	Tabs          []*DrivenTab `protobuf:"bytes,7,rep,name=tabs,proto3" json:"tabs,omitempty"`
+	Note  string       `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
+	Nodes []*PageNode  `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	Tabs  []*DrivenTab `protobuf:"bytes,7,rep,name=tabs,proto3" json:"tabs,omitempty"`
+	// A file's content in pieces, or a picture's tiles from the top down.
+	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
+	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
+	Annotations   []*Annotation      `protobuf:"bytes,22,rep,name=annotations,proto3" json:"annotations,omitempty"`
+	Console       []*ConsoleEntry    `protobuf:"bytes,23,rep,name=console,proto3" json:"console,omitempty"`
+	Exchanges     []*NetworkExchange `protobuf:"bytes,24,rep,name=exchanges,proto3" json:"exchanges,omitempty"`
+	Cookies       []*SiteCookie      `protobuf:"bytes,25,rep,name=cookies,proto3" json:"cookies,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -733,6 +1028,48 @@ func (x *Acted) GetNodes() []*PageNode {
 func (x *Acted) GetTabs() []*DrivenTab {
 	if x != nil {
 		return x.Tabs
+	}
+	return nil
+}
+
+func (x *Acted) GetPieces() [][]byte {
+	if x != nil {
+		return x.Pieces
+	}
+	return nil
+}
+
+func (x *Acted) GetDownload() *Download {
+	if x != nil {
+		return x.Download
+	}
+	return nil
+}
+
+func (x *Acted) GetAnnotations() []*Annotation {
+	if x != nil {
+		return x.Annotations
+	}
+	return nil
+}
+
+func (x *Acted) GetConsole() []*ConsoleEntry {
+	if x != nil {
+		return x.Console
+	}
+	return nil
+}
+
+func (x *Acted) GetExchanges() []*NetworkExchange {
+	if x != nil {
+		return x.Exchanges
+	}
+	return nil
+}
+
+func (x *Acted) GetCookies() []*SiteCookie {
+	if x != nil {
+		return x.Cookies
 	}
 	return nil
 }
@@ -1260,7 +1597,9 @@ type PageChanges struct {
 	// How many more nodes appeared than are listed.
 	MoreAppeared uint32 `protobuf:"varint,9,opt,name=more_appeared,json=moreAppeared,proto3" json:"more_appeared,omitempty"`
 	// How many controls are no longer shown.
-	Vanished      uint32 `protobuf:"varint,10,opt,name=vanished,proto3" json:"vanished,omitempty"`
+	Vanished uint32 `protobuf:"varint,10,opt,name=vanished,proto3" json:"vanished,omitempty"`
+	// The page asked for a file chooser, which was not shown.
+	FileChooser   bool `protobuf:"varint,20,opt,name=file_chooser,json=fileChooser,proto3" json:"file_chooser,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1363,6 +1702,13 @@ func (x *PageChanges) GetVanished() uint32 {
 		return x.Vanished
 	}
 	return 0
+}
+
+func (x *PageChanges) GetFileChooser() bool {
+	if x != nil {
+		return x.FileChooser
+	}
+	return false
 }
 
 type PageNavigation struct {
@@ -2269,6 +2615,129 @@ func (x *CheckStep) GetChecked() bool {
 	return false
 }
 
+type UploadStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A file input, or what opens its chooser.
+	Target        *Target       `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Files         []*StagedFile `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UploadStep) Reset() {
+	*x = UploadStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UploadStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UploadStep) ProtoMessage() {}
+
+func (x *UploadStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
+func (*UploadStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *UploadStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *UploadStep) GetFiles() []*StagedFile {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+type ScreenshotStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset for the viewport, or with full for the whole page.
+	Target   *Target `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	Full     bool    `protobuf:"varint,2,opt,name=full,proto3" json:"full,omitempty"`
+	Annotate bool    `protobuf:"varint,3,opt,name=annotate,proto3" json:"annotate,omitempty"`
+	// From 1 to 100 for JPEG. Zero is PNG.
+	JpegQuality   uint32 `protobuf:"varint,4,opt,name=jpeg_quality,json=jpegQuality,proto3" json:"jpeg_quality,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScreenshotStep) Reset() {
+	*x = ScreenshotStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScreenshotStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScreenshotStep) ProtoMessage() {}
+
+func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
+func (*ScreenshotStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *ScreenshotStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *ScreenshotStep) GetFull() bool {
+	if x != nil {
+		return x.Full
+	}
+	return false
+}
+
+func (x *ScreenshotStep) GetAnnotate() bool {
+	if x != nil {
+		return x.Annotate
+	}
+	return false
+}
+
+func (x *ScreenshotStep) GetJpegQuality() uint32 {
+	if x != nil {
+		return x.JpegQuality
+	}
+	return 0
+}
+
 type GetStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "text", "html", "value", "attr", "box", "styles", "count", "visible", "enabled" or "checked".
@@ -2282,7 +2751,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2294,7 +2763,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2307,7 +2776,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -2340,7 +2809,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2352,7 +2821,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2365,7 +2834,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -2395,7 +2864,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2407,7 +2876,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2420,7 +2889,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -2535,7 +3004,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2547,7 +3016,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2560,7 +3029,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -2580,7 +3049,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2592,7 +3061,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2605,7 +3074,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -2632,7 +3101,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2644,7 +3113,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2657,7 +3126,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *TabStep) GetTab() string {
@@ -2677,7 +3146,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2689,7 +3158,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2702,7 +3171,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -2722,7 +3191,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2734,7 +3203,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2747,7 +3216,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -2768,7 +3237,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2780,7 +3249,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2793,7 +3262,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -2815,7 +3284,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\"\xa7\f\n" +
+	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\"\xbd\x13\n" +
 	"\x03Act\x12\x1f\n" +
 	"\vpatience_ms\x18\x01 \x01(\rR\n" +
 	"patienceMs\x12\x14\n" +
@@ -2852,8 +3321,28 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bkeep_tab\x18, \x01(\v2\x13.tabwire.v1.TabStepH\x00R\akeepTab\x12-\n" +
 	"\x05frame\x18- \x01(\v2\x15.tabwire.v1.FrameStepH\x00R\x05frame\x120\n" +
 	"\x06dialog\x18. \x01(\v2\x16.tabwire.v1.DialogStepH\x00R\x06dialog\x126\n" +
-	"\bhandover\x18/ \x01(\v2\x18.tabwire.v1.HandoverStepH\x00R\bhandoverB\x06\n" +
-	"\x04step\"\xfc\x01\n" +
+	"\bhandover\x18/ \x01(\v2\x18.tabwire.v1.HandoverStepH\x00R\bhandover\x12-\n" +
+	"\x05stage\x18< \x01(\v2\x15.tabwire.v1.StageStepH\x00R\x05stage\x120\n" +
+	"\x06upload\x18= \x01(\v2\x16.tabwire.v1.UploadStepH\x00R\x06upload\x126\n" +
+	"\bdownload\x18> \x01(\v2\x18.tabwire.v1.DownloadStepH\x00R\bdownload\x12<\n" +
+	"\n" +
+	"screenshot\x18? \x01(\v2\x1a.tabwire.v1.ScreenshotStepH\x00R\n" +
+	"screenshot\x12'\n" +
+	"\x03pdf\x18@ \x01(\v2\x13.tabwire.v1.PdfStepH\x00R\x03pdf\x123\n" +
+	"\aconsole\x18F \x01(\v2\x17.tabwire.v1.ConsoleStepH\x00R\aconsole\x126\n" +
+	"\brequests\x18G \x01(\v2\x18.tabwire.v1.RequestsStepH\x00R\brequests\x123\n" +
+	"\arequest\x18H \x01(\v2\x17.tabwire.v1.RequestStepH\x00R\arequest\x120\n" +
+	"\x06record\x18I \x01(\v2\x16.tabwire.v1.RecordStepH\x00R\x06record\x12-\n" +
+	"\x05route\x18J \x01(\v2\x15.tabwire.v1.RouteStepH\x00R\x05route\x123\n" +
+	"\aunroute\x18K \x01(\v2\x17.tabwire.v1.UnrouteStepH\x00R\aunroute\x123\n" +
+	"\acookies\x18L \x01(\v2\x17.tabwire.v1.CookiesStepH\x00R\acookies\x123\n" +
+	"\astorage\x18M \x01(\v2\x17.tabwire.v1.StorageStepH\x00R\astorage\x120\n" +
+	"\x06screen\x18P \x01(\v2\x16.tabwire.v1.ScreenStepH\x00R\x06screen\x12-\n" +
+	"\x05media\x18Q \x01(\v2\x15.tabwire.v1.MediaStepH\x00R\x05media\x123\n" +
+	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
+	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
+	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
+	"\x04step\"\xa1\x04\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x12\n" +
@@ -2861,7 +3350,13 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\asubject\x18\x04 \x01(\tR\asubject\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12*\n" +
 	"\x05nodes\x18\x06 \x03(\v2\x14.tabwire.v1.PageNodeR\x05nodes\x12)\n" +
-	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\"\x8b\x03\n" +
+	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\x12\x16\n" +
+	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
+	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
+	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +
+	"\aconsole\x18\x17 \x03(\v2\x18.tabwire.v1.ConsoleEntryR\aconsole\x129\n" +
+	"\texchanges\x18\x18 \x03(\v2\x1b.tabwire.v1.NetworkExchangeR\texchanges\x120\n" +
+	"\acookies\x18\x19 \x03(\v2\x16.tabwire.v1.SiteCookieR\acookies\"\x8b\x03\n" +
 	"\x06Target\x12\x14\n" +
 	"\x05given\x18\x01 \x01(\tR\x05given\x12\x12\n" +
 	"\x03ref\x18\x02 \x01(\rH\x00R\x03ref\x12\x12\n" +
@@ -2902,7 +3397,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x05title\x18\x04 \x01(\tR\x05title\x12\x18\n" +
 	"\acurrent\x18\x05 \x01(\bR\acurrent\x12\x12\n" +
 	"\x04kept\x18\x06 \x01(\bR\x04kept\x12\x16\n" +
-	"\x06shared\x18\a \x01(\bR\x06shared\"\x9d\x03\n" +
+	"\x06shared\x18\a \x01(\bR\x06shared\"\xc0\x03\n" +
 	"\vPageChanges\x12:\n" +
 	"\n" +
 	"navigation\x18\x01 \x01(\v2\x1a.tabwire.v1.PageNavigationR\n" +
@@ -2916,7 +3411,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bappeared\x18\b \x03(\v2\x14.tabwire.v1.PageNodeR\bappeared\x12#\n" +
 	"\rmore_appeared\x18\t \x01(\rR\fmoreAppeared\x12\x1a\n" +
 	"\bvanished\x18\n" +
-	" \x01(\rR\bvanished\"\x83\x01\n" +
+	" \x01(\rR\bvanished\x12!\n" +
+	"\ffile_chooser\x18\x14 \x01(\bR\vfileChooser\"\x83\x01\n" +
 	"\x0ePageNavigation\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\rR\x06status\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12#\n" +
@@ -2978,7 +3474,16 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoptions\x18\x02 \x03(\tR\aoptions\"Q\n" +
 	"\tCheckStep\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x18\n" +
-	"\achecked\x18\x02 \x01(\bR\achecked\"o\n" +
+	"\achecked\x18\x02 \x01(\bR\achecked\"f\n" +
+	"\n" +
+	"UploadStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12,\n" +
+	"\x05files\x18\x02 \x03(\v2\x16.tabwire.v1.StagedFileR\x05files\"\x8f\x01\n" +
+	"\x0eScreenshotStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x12\n" +
+	"\x04full\x18\x02 \x01(\bR\x04full\x12\x1a\n" +
+	"\bannotate\x18\x03 \x01(\bR\bannotate\x12!\n" +
+	"\fjpeg_quality\x18\x04 \x01(\rR\vjpegQuality\"o\n" +
 	"\aGetStep\x12\x1a\n" +
 	"\bproperty\x18\x01 \x01(\tR\bproperty\x12*\n" +
 	"\x06target\x18\x02 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x1c\n" +
@@ -3031,40 +3536,64 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
 var file_tabwire_v1_act_proto_goTypes = []any{
-	(PageRegion)(0),        // 0: tabwire.v1.PageRegion
-	(*Act)(nil),            // 1: tabwire.v1.Act
-	(*Acted)(nil),          // 2: tabwire.v1.Acted
-	(*Target)(nil),         // 3: tabwire.v1.Target
-	(*PageNode)(nil),       // 4: tabwire.v1.PageNode
-	(*DrivenTab)(nil),      // 5: tabwire.v1.DrivenTab
-	(*PageChanges)(nil),    // 6: tabwire.v1.PageChanges
-	(*PageNavigation)(nil), // 7: tabwire.v1.PageNavigation
-	(*PageDialog)(nil),     // 8: tabwire.v1.PageDialog
-	(*OpenStep)(nil),       // 9: tabwire.v1.OpenStep
-	(*HistoryStep)(nil),    // 10: tabwire.v1.HistoryStep
-	(*CloseStep)(nil),      // 11: tabwire.v1.CloseStep
-	(*CaptureStep)(nil),    // 12: tabwire.v1.CaptureStep
-	(*SnapshotStep)(nil),   // 13: tabwire.v1.SnapshotStep
-	(*TargetStep)(nil),     // 14: tabwire.v1.TargetStep
-	(*ClickStep)(nil),      // 15: tabwire.v1.ClickStep
-	(*DragStep)(nil),       // 16: tabwire.v1.DragStep
-	(*MouseStep)(nil),      // 17: tabwire.v1.MouseStep
-	(*ScrollStep)(nil),     // 18: tabwire.v1.ScrollStep
-	(*TextStep)(nil),       // 19: tabwire.v1.TextStep
-	(*KeyStep)(nil),        // 20: tabwire.v1.KeyStep
-	(*SelectStep)(nil),     // 21: tabwire.v1.SelectStep
-	(*CheckStep)(nil),      // 22: tabwire.v1.CheckStep
-	(*GetStep)(nil),        // 23: tabwire.v1.GetStep
-	(*EvalStep)(nil),       // 24: tabwire.v1.EvalStep
-	(*WaitStep)(nil),       // 25: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),   // 26: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),     // 27: tabwire.v1.NewTabStep
-	(*TabStep)(nil),        // 28: tabwire.v1.TabStep
-	(*FrameStep)(nil),      // 29: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),   // 30: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),     // 31: tabwire.v1.DialogStep
+	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
+	(*Act)(nil),             // 1: tabwire.v1.Act
+	(*Acted)(nil),           // 2: tabwire.v1.Acted
+	(*Target)(nil),          // 3: tabwire.v1.Target
+	(*PageNode)(nil),        // 4: tabwire.v1.PageNode
+	(*DrivenTab)(nil),       // 5: tabwire.v1.DrivenTab
+	(*PageChanges)(nil),     // 6: tabwire.v1.PageChanges
+	(*PageNavigation)(nil),  // 7: tabwire.v1.PageNavigation
+	(*PageDialog)(nil),      // 8: tabwire.v1.PageDialog
+	(*OpenStep)(nil),        // 9: tabwire.v1.OpenStep
+	(*HistoryStep)(nil),     // 10: tabwire.v1.HistoryStep
+	(*CloseStep)(nil),       // 11: tabwire.v1.CloseStep
+	(*CaptureStep)(nil),     // 12: tabwire.v1.CaptureStep
+	(*SnapshotStep)(nil),    // 13: tabwire.v1.SnapshotStep
+	(*TargetStep)(nil),      // 14: tabwire.v1.TargetStep
+	(*ClickStep)(nil),       // 15: tabwire.v1.ClickStep
+	(*DragStep)(nil),        // 16: tabwire.v1.DragStep
+	(*MouseStep)(nil),       // 17: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),      // 18: tabwire.v1.ScrollStep
+	(*TextStep)(nil),        // 19: tabwire.v1.TextStep
+	(*KeyStep)(nil),         // 20: tabwire.v1.KeyStep
+	(*SelectStep)(nil),      // 21: tabwire.v1.SelectStep
+	(*CheckStep)(nil),       // 22: tabwire.v1.CheckStep
+	(*UploadStep)(nil),      // 23: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 24: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 25: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 26: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 27: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 28: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 29: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 30: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 31: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 32: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 33: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 34: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 35: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 36: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 37: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 38: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 39: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 40: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 41: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 42: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 43: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 44: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 45: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 46: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 47: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 48: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 49: tabwire.v1.HeadersStep
+	(*Download)(nil),        // 50: tabwire.v1.Download
+	(*Annotation)(nil),      // 51: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 52: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 53: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 54: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 55: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	9,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -3086,45 +3615,71 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	20, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
 	21, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
 	22, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	23, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	24, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	25, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	24, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	26, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	27, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	28, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	28, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	28, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	29, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	31, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	30, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	5,  // 31: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	6,  // 32: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	4,  // 33: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	5,  // 34: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	0,  // 35: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	7,  // 36: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	8,  // 37: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	8,  // 38: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	5,  // 39: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	4,  // 40: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	3,  // 41: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	3,  // 42: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	3,  // 43: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	3,  // 44: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	3,  // 45: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	3,  // 46: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	3,  // 47: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	3,  // 48: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	3,  // 49: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	3,  // 50: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	3,  // 51: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	3,  // 52: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	53, // [53:53] is the sub-list for method output_type
-	53, // [53:53] is the sub-list for method input_type
-	53, // [53:53] is the sub-list for extension type_name
-	53, // [53:53] is the sub-list for extension extendee
-	0,  // [0:53] is the sub-list for field type_name
+	25, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	26, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	27, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	26, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	28, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	29, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	30, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	30, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	30, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	31, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	33, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	32, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	34, // 31: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	23, // 32: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	35, // 33: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	24, // 34: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	36, // 35: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	37, // 36: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	38, // 37: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	39, // 38: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	40, // 39: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	41, // 40: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	42, // 41: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	43, // 42: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	44, // 43: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	45, // 44: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	46, // 45: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	47, // 46: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	48, // 47: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	49, // 48: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	5,  // 49: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	6,  // 50: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	4,  // 51: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	5,  // 52: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	50, // 53: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	51, // 54: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	52, // 55: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	53, // 56: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	54, // 57: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	0,  // 58: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	7,  // 59: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	8,  // 60: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	8,  // 61: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	5,  // 62: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	4,  // 63: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	3,  // 64: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	3,  // 65: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	3,  // 66: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	3,  // 67: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	3,  // 68: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	3,  // 69: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	3,  // 70: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	3,  // 71: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	3,  // 72: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	3,  // 73: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	55, // 74: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	3,  // 75: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	3,  // 76: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	3,  // 77: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	3,  // 78: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	79, // [79:79] is the sub-list for method output_type
+	79, // [79:79] is the sub-list for method input_type
+	79, // [79:79] is the sub-list for extension type_name
+	79, // [79:79] is the sub-list for extension extendee
+	0,  // [0:79] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -3132,6 +3687,8 @@ func file_tabwire_v1_act_proto_init() {
 	if File_tabwire_v1_act_proto != nil {
 		return
 	}
+	file_tabwire_v1_files_proto_init()
+	file_tabwire_v1_inspect_proto_init()
 	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
 		(*Act_Open)(nil),
 		(*Act_History)(nil),
@@ -3164,6 +3721,24 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Frame)(nil),
 		(*Act_Dialog)(nil),
 		(*Act_Handover)(nil),
+		(*Act_Stage)(nil),
+		(*Act_Upload)(nil),
+		(*Act_Download)(nil),
+		(*Act_Screenshot)(nil),
+		(*Act_Pdf)(nil),
+		(*Act_Console)(nil),
+		(*Act_Requests)(nil),
+		(*Act_Request)(nil),
+		(*Act_Record)(nil),
+		(*Act_Route)(nil),
+		(*Act_Unroute)(nil),
+		(*Act_Cookies)(nil),
+		(*Act_Storage)(nil),
+		(*Act_Screen)(nil),
+		(*Act_Media)(nil),
+		(*Act_Offline)(nil),
+		(*Act_Geo)(nil),
+		(*Act_Headers)(nil),
 	}
 	file_tabwire_v1_act_proto_msgTypes[2].OneofWrappers = []any{
 		(*Target_Ref)(nil),
@@ -3179,21 +3754,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[24].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[26].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[30].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[32].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   31,
+			NumMessages:   33,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,6 +38,9 @@ func Dial(ctx context.Context, path string, hello *wire.ClientHello) (*Client, e
 // Close ends the connection and cancels its calls. The agent session lives on.
 func (c *Client) Close() { c.peer.Close() }
 
+// Peer is the link itself, for a host that passes requests on to another.
+func (c *Client) Peer() *wire.Peer { return c.peer }
+
 // Done is closed when the connection has ended.
 func (c *Client) Done() <-chan struct{} { return c.peer.Done() }
 

@@ -130,7 +130,8 @@ func (c *Call) batchSteps() ([]*Invocation, error) {
 
 // echo is the command line without the text that it enters, which may be a secret.
 func (in *Invocation) echo() []string {
-	shown := map[string]int{"fill": 1, "type": 1, "form": 0, "keyboard type": 0, "keyboard inserttext": 0, "dialog accept": 0}
+	shown := map[string]int{"fill": 1, "type": 1, "form": 0, "keyboard type": 0, "keyboard inserttext": 0, "dialog accept": 0,
+		"set headers": 0, "set credentials": 0, "cookies set": 1, "storage local set": 1, "storage session set": 1}
 	count, entersText := shown[in.Command.Name]
 	if in.Command.Name == "find" {
 		if _, rest, err := locator(in); err == nil && len(rest) > 1 {

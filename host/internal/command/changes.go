@@ -59,6 +59,9 @@ func (c changes) text(tab *wire.DrivenTab) string {
 	for _, name := range c.GetDownloads() {
 		add("Download started: %s", name)
 	}
+	if c.GetFileChooser() {
+		add("The page asks for a file. Use `upload` on the same target.")
+	}
 	for _, message := range c.GetErrors() {
 		add("Page error: %s", message)
 	}

@@ -51,6 +51,8 @@ type Env struct {
 	Mark func(url, text string) string
 	// Load reads a URL as Markdown, without a tab of the session.
 	Load func(ctx context.Context, url string, whole bool) (*Article, error)
+	// Viewer returns the model that describes a picture.
+	Viewer func(ctx context.Context) (Viewer, error)
 
 	trail *trail
 }
@@ -117,6 +119,9 @@ func (c *Call) applyGlobalFlags() error {
 	}
 	if c.Has("profile") || c.Has("browser") {
 		return fault.New(fault.Unsupported, "--profile and --browser choose the browser to connect to, and this client is connected already. Set \"profile\" or \"browser\" in tabwire's config.json.")
+	}
+	if c.Has("fresh") {
+		return fault.New(fault.BadInput, "Give --fresh to the batch itself.")
 	}
 	if c.Has("pin-tab") && !c.On("pin-tab") {
 		return fault.New(fault.Unsupported, "--pin-tab cannot be turned off. %s", refusedFlags["--no-pin-tab"])

@@ -63,6 +63,15 @@ func (c *Call) arrive(ctx context.Context, act *wire.Act) (*Output, error) {
 	return &Output{Page: page, Footer: acted.GetNote(), Data: data, Arrived: true}, nil
 }
 
+// ClosedFresh is the result of a `close` that ended a throw-away browser.
+func ClosedFresh(in *Invocation) *Result {
+	result := &Result{Text: "✓ Closed the throw-away browser, and deleted its profile", Data: map[string]any{"closed": true}}
+	if in.On("json") {
+		result.Text = encode(envelope{Success: true, Data: result.Data})
+	}
+	return result
+}
+
 func closeTabs(ctx context.Context, c *Call) (*Output, error) {
 	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Close{Close: &wire.CloseStep{All: c.On("all")}}})
 	if err != nil {

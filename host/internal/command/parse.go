@@ -118,6 +118,9 @@ func (p *parser) addFlag(typed string, rest []string, inline bool) (used bool, e
 		return false, p.unknownCommand()
 	case !known:
 		return false, p.unknownFlag(typed)
+	case strings.HasPrefix(flag.Value, "[") && !inline && (len(rest) == 0 || rest[0] == "--" || flagPattern.MatchString(rest[0])):
+		p.flags[flag.Name], p.typed[flag.Name] = "", typed
+		return false, nil
 	case flag.Value != "" && len(rest) == 0:
 		return false, fault.New(fault.BadInput, "%s needs a value: %s %s.", typed, typed, flag.Value)
 	}

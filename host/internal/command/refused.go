@@ -37,6 +37,8 @@ var (
 		"--namespace, --session-name":         "Use --session.",
 		"--idle-timeout, --config":            "Tabs stay until the session ends, and settings are in tabwire's config.json.",
 		"--download-path":                     "Give `download` or `wait --download` a path.",
+		"--if-changed, --threshold":           "Use `diff snapshot` to see whether the page has changed.",
+		"--curl":                              "Set each cookie with `cookies set NAME VALUE`.",
 		"--color-scheme":                      "Use `set media dark` or `set media light`.",
 		"--headers":                           "Use `set headers JSON`.",
 		"--user-agent, --device":              "Use `set device NAME`.",

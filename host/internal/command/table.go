@@ -27,7 +27,7 @@ type Command struct {
 // Flag is an option of one command, or of all.
 type Flag struct {
 	Name, Short string
-	// Value names the flag's value. Empty is a switch.
+	// Value names the flag's value. Empty is a switch, and [NAME] may be left out.
 	Value string
 	Help  string
 }
@@ -47,6 +47,9 @@ func init() {
 		{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
 		{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
 		{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
+		{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands)},
+		{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
+		{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands)},
 		{"Other", slices.Concat(batchCommands, helpCommands)},
 	}
 }
@@ -59,6 +62,7 @@ var globalFlags = []Flag{
 	{Name: "session", Value: "NAME", Help: "a separate set of tabs"},
 	{Name: "profile", Value: "LABEL", Help: "the connected Chrome profile to use"},
 	{Name: "browser", Value: "KIND", Help: "auto, everyday, visible or headless"},
+	{Name: "fresh", Help: "move this session to a throw-away browser with no logins, until `close`"},
 	{Name: "pin-tab", Help: "always on: a lost tab is an error"},
 	{Name: "help", Short: "h", Help: "describe a command"},
 	{Name: "version", Short: "V", Help: "print the version"},

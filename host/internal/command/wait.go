@@ -20,12 +20,13 @@ var waitCommands = []*Command{{
 		{Name: "url", Short: "u", Value: "GLOB", Help: "until the URL matches, or holds this if it has no *"},
 		{Name: "fn", Short: "f", Value: "SCRIPT", Help: "until this is truthy"},
 		{Name: "load", Short: "l", Value: "STAGE", Help: "load, domcontentloaded or networkidle"},
+		{Name: "download", Value: "[PATH]", Help: "until the latest download has ended; it is moved to PATH"},
 	},
 }}
 
 // waitForms are the flags that each name something to wait for.
 var waitForms = map[string]func(context.Context, *Call) (*Output, error){
-	"text": waitForText, "url": waitForURL, "fn": waitForScript, "load": waitForLoad,
+	"text": waitForText, "url": waitForURL, "fn": waitForScript, "load": waitForLoad, "download": waitForDownload,
 }
 
 var duration = regexp.MustCompile(`^-?\d+$`)

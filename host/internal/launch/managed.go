@@ -32,10 +32,13 @@ func serves(name string) func(socket.Host) bool {
 // Fresh starts a managed browser on a new, empty profile. End it with the host's Managed name, which deletes the profile.
 // It is visible only if opts.Browser says so.
 func Fresh(ctx context.Context, opts Options) (socket.Host, error) {
+	return fresh(ctx, opts, socket.FreshPrefix+strings.ToLower(rand.Text()[:8]))
+}
+
+func fresh(ctx context.Context, opts Options, name string) (socket.Host, error) {
 	if opts.Browser != socket.Visible {
 		opts.Browser = socket.Headless
 	}
-	name := socket.FreshPrefix + strings.ToLower(rand.Text()[:8])
 	host, err := managed(ctx, opts, name)
 	if err != nil {
 		err = errors.Join(err, End(context.WithoutCancel(ctx), opts.Home, name))

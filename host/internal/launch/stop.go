@@ -47,6 +47,7 @@ func StopAll(ctx context.Context, dir home.Dir) error {
 	for _, host := range hosts {
 		err = errors.Join(err, Stop(ctx, dir, host))
 	}
+	forgetFresh(dir)
 	return err
 }
 

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"runtime"
@@ -41,11 +42,14 @@ func (s *server) serveClient(ctx context.Context, conn net.Conn) {
 	}
 	client := cmp.Or(hello.GetClient(), &wire.ClientHello{})
 	client.Session = cmp.Or(client.GetSession(), tools.DefaultSession)
-	caller := &wire.Caller{Session: client.GetSession(), Agent: client.GetAgent(), Cwd: client.GetCwd(), Attended: client.GetAttended()}
-	c := &connection{s, peer, client, chrome.For(s.extension, caller)}
+	c := &connection{s, peer, client, chrome.For(s.extension, callerOf(client))}
 	if err := peer.Serve(c.answer); err != nil {
 		slog.Warn("dropped a client", "error", err)
 	}
+}
+
+func callerOf(client *wire.ClientHello) *wire.Caller {
+	return &wire.Caller{Session: client.GetSession(), Agent: client.GetAgent(), Cwd: client.GetCwd(), Attended: client.GetAttended()}
 }
 
 func (c *connection) answer(ctx context.Context, request *wire.Request) (*wire.Response, error) {
@@ -68,7 +72,9 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 		return &wire.Response{Result: &wire.Response_Status{Status: c.status(ctx)}}, nil
 	case *wire.Request_EndSession:
 		c.services.EndSession(c.client.GetSession())
-		return nil, c.closeTabs(ctx, c.browser.EndSession)
+		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), throwaway{connection: c}.End(ctx))
+	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
+		return c.passOn(ctx, request)
 	case *wire.Request_Stop:
 		if err := c.closeTabs(ctx, c.browser.Stop); err != nil {
 			slog.Warn("stopping with tabs still open", "error", err)
@@ -93,6 +99,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if err != nil {
 		return nil, err
 	}
+	session.Fresh = throwaway{c, session.Config}
 	session.Relay = c.relayFor(session.Config)
 	return c.brake.run(ctx, func(ctx context.Context) (*wire.ToolResult, error) {
 		return tool.Call(ctx, session, call.GetArguments().AsMap())

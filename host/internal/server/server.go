@@ -83,6 +83,7 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 		return err
 	}
 	close(listening)
+	s.endWhenAbandoned(ctx, s.listener.Host())
 	s.serveClients(ctx)
 	return nil
 }

@@ -4,14 +4,16 @@ import (
 	"context"
 	"maps"
 
+	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/visit"
 )
 
 type browserArgs struct {
-	Args  []string `json:"args" jsonschema:"One command's words, e.g. [\"fill\",\"@e3\",\"Ada\"]"`
-	Stdin string   `json:"stdin,omitempty" jsonschema:"For batch (JSON array of args) or eval --stdin"`
+	Args        []string `json:"args" jsonschema:"One command's words, e.g. [\"fill\",\"@e3\",\"Ada\"]"`
+	Stdin       string   `json:"stdin,omitempty" jsonschema:"For batch (JSON array of args) or eval --stdin"`
+	SessionMode string   `json:"sessionMode,omitempty" enum:"auto,fresh" jsonschema:"fresh: a throw-away browser with no logins, until close"`
 }
 
 var agentBrowser = Define(Tool{
@@ -28,12 +30,21 @@ var agentBrowser = Define(Tool{
 			"snapshot again only after a navigation. To just read a page, use visit_page.",
 	},
 }, func(ctx context.Context, session *Session, args browserArgs) (*Result, error) {
-	return session.Browse(ctx, args.Args, args.Stdin)
+	argv := args.Args
+	if args.SessionMode == "fresh" {
+		invocation, err := command.Parse(argv)
+		if err != nil {
+			return nil, err
+		}
+		invocation.Default("fresh", "true")
+		argv = invocation.Line()
+	}
+	return session.Browse(ctx, argv, args.Stdin)
 })
 
 // Browse runs one command line of agent_browser.
 func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Result, error) {
-	result, err := s.Commands.Run(ctx, s.commandEnv(), argv, stdin)
+	result, err := s.Drive(ctx, argv, stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -53,5 +64,16 @@ func (s *Session) commandEnv() command.Env {
 		}
 		return &command.Article{URL: document.URL, Title: document.Title, Markdown: document.Markdown}, nil
 	}
-	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Cwd: s.Hello.GetCwd(), Mark: Untrusted, Load: load}
+	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Cwd: s.Hello.GetCwd(), Mark: Untrusted, Load: load, Viewer: s.viewer}
+}
+
+func (s *Session) viewer(ctx context.Context) (command.Viewer, error) {
+	summarizer, err := s.Summarizer(ctx)
+	return func(ctx context.Context, image *wire.Image, prompt string) (string, string, error) {
+		digest, err := summarizer.Image(ctx, image, prompt)
+		if err != nil {
+			return "", "", err
+		}
+		return digest.Text, digest.Model, nil
+	}, err
 }

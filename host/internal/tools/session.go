@@ -44,6 +44,7 @@ type Session struct {
 	Client  *wire.Peer
 	Browser *chrome.Browser // nil with no browser
 	Fetch   *fetch.Client
+	Fresh   Throwaway
 	// Relay runs a tool in another kind of browser than this host's, such as "headless".
 	Relay func(ctx context.Context, browser, tool string, args any) (*Result, error)
 }

@@ -11,6 +11,7 @@ import * as guard from "../guard.ts";
 import { highlight } from "../highlight.ts";
 import { isPresented, isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
+import { picturing } from "../picture.ts";
 import { Problem, refusalsAsValues } from "../problem.ts";
 import { answer, showsText } from "../query.ts";
 import { elementFor } from "../refs.ts";
@@ -18,7 +19,9 @@ import { checkedState, isNativeToggle } from "../roles.ts";
 import { scroll } from "../scroll.ts";
 import { secretValues } from "../secrets.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
+import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
+import { uploading } from "../upload.ts";
 
 export interface Aim {
   point: Point;
@@ -198,7 +201,16 @@ const framing = {
     addEventListener(name, (event) => event.preventDefault(), { signal: AbortSignal.timeout(5000) }),
 };
 
-const functions = { ...looking, ...pointing, ...typing, ...choosing, ...framing };
+const functions = {
+  ...looking,
+  ...pointing,
+  ...typing,
+  ...choosing,
+  ...framing,
+  ...uploading,
+  ...picturing,
+  useStorage,
+};
 
 export type ActFunctions = typeof functions;
 

@@ -10,7 +10,7 @@ export type Loading = "idle" | "asked" | "requested" | "committed" | "parsed";
 const MAX_NOTES = 5;
 export const MAX_VISITED = 500;
 
-type Notes = Pick<PageChangesJson, "navigation" | "answered" | "downloads" | "errors">;
+type Notes = Pick<PageChangesJson, "navigation" | "answered" | "downloads" | "errors" | "fileChooser">;
 
 export class Monitor {
   loading: Loading = "idle";
@@ -212,6 +212,9 @@ export class Monitor {
         this.dialog = dialog;
         this.dialogUrl = url;
         this.onDialog?.();
+      }),
+      listen(id, "Page.fileChooserOpened", () => {
+        this.#notes.fileChooser = true;
       }),
       listen(id, "Page.javascriptDialogClosed", () => {
         this.dialog = undefined;

@@ -65,9 +65,9 @@ export class Step {
     this.signal = signal;
   }
 
-  async admit(url: string, right = this.right): Promise<void> {
+  async admit(url: string, right = this.right, files?: string[]): Promise<void> {
     const key = `${right} ${url}`;
-    if (!this.#admitted.has(key)) await admit(this.call, await accessIn(this.tab.chromeId, right, url));
+    if (!this.#admitted.has(key)) await admit(this.call, { ...(await accessIn(this.tab.chromeId, right, url)), files });
     this.#admitted.add(key);
   }
 

@@ -6,6 +6,15 @@ import type { Right } from "../gate.ts";
 import { handOver } from "../trust/handover.ts";
 import { capture } from "./capture.ts";
 import { check, fillAny, select } from "./choices.ts";
+import { download } from "./files/download.ts";
+import { pdf, screenshot } from "./files/picture.ts";
+import { stage, upload } from "./files/upload.ts";
+import { showConsole } from "./inspect/console.ts";
+import { cookies, storage } from "./inspect/cookies.ts";
+import { setGeo, setMedia, setOffline, setScreen } from "./inspect/emulation.ts";
+import { route, setHeaders, unroute } from "./inspect/interception.ts";
+import { showRequest, showRequests } from "./inspect/network.ts";
+import { record } from "./inspect/recording.ts";
 import { focus, insert, key, type } from "./keyboard.ts";
 import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { dialog, history, open } from "./navigate.ts";
@@ -53,14 +62,12 @@ async function newTab(session: Session, { label }: { label: string }): Promise<D
   return session.open(label);
 }
 
+async function anyTab(session: Session): Promise<DrivenTab> {
+  return session.current ?? session.open();
+}
+
 export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>> } = {
-  open: {
-    right: "read",
-    run: open,
-    patienceMs: LONG_MS,
-    tab: async (session) => session.current ?? session.open(),
-    destination: ({ url }) => url,
-  },
+  open: { right: "read", run: open, patienceMs: LONG_MS, tab: anyTab, destination: ({ url }) => url },
   history: { right: "read", run: history, patienceMs: LONG_MS },
   capture: { right: "read", run: capture },
   snapshot: { right: "read", run: snapshot },
@@ -86,6 +93,28 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
 
   eval: { right: "script", run: evaluate, patienceMs: LONG_MS },
   poll: { right: "script", run: waitForScript, patienceMs: LONG_MS },
+
+  stage: { inSession: stage },
+  // The upload right is asked for once the input is found, so that the user is shown the frame that gets the files.
+  upload: { right: "read", run: upload },
+  download: { right: "read", run: download, patienceMs: LONG_MS },
+  screenshot: { right: "read", run: screenshot },
+  pdf: { right: "read", run: pdf, patienceMs: LONG_MS },
+
+  console: { right: "read", run: showConsole, despiteDialog: () => true },
+  requests: { right: "read", run: showRequests, despiteDialog: () => true },
+  request: { right: "script", run: showRequest },
+  record: { right: "script", run: record, patienceMs: LONG_MS, tab: anyTab },
+  route: { right: "script", run: route, tab: anyTab },
+  unroute: { right: "read", run: unroute },
+  headers: { right: "script", run: setHeaders, tab: anyTab },
+  cookies: { right: "script", run: cookies, tab: anyTab },
+  storage: { right: "script", run: storage },
+
+  screen: { right: "read", run: setScreen, tab: anyTab },
+  media: { right: "read", run: setMedia, tab: anyTab },
+  offline: { right: "act", run: setOffline, tab: anyTab },
+  geo: { right: "act", run: setGeo, tab: anyTab },
 
   newTab: { right: "read", run: open, patienceMs: LONG_MS, tab: newTab, destination: ({ url }) => url },
   listTabs: { inSession: listTabs },

@@ -4,13 +4,17 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Annotation, AnnotationJson, Download, DownloadJson, DownloadStep, DownloadStepJson, PdfStep, PdfStepJson, StagedFile, StagedFileJson, StageStep, StageStepJson } from "./files_pb.ts";
+import { file_tabwire_v1_files } from "./files_pb.ts";
+import type { ConsoleEntry, ConsoleEntryJson, ConsoleStep, ConsoleStepJson, CookiesStep, CookiesStepJson, GeoStep, GeoStepJson, HeadersStep, HeadersStepJson, MediaStep, MediaStepJson, NetworkExchange, NetworkExchangeJson, OfflineStep, OfflineStepJson, RecordStep, RecordStepJson, RequestsStep, RequestsStepJson, RequestStep, RequestStepJson, RouteStep, RouteStepJson, ScreenStep, ScreenStepJson, SiteCookie, SiteCookieJson, StorageStep, StorageStepJson, UnrouteStep, UnrouteStepJson } from "./inspect_pb.ts";
+import { file_tabwire_v1_inspect } from "./inspect_pb.ts";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSKmCgoDQWN0EhMKC3BhdGllbmNlX21zGAEgASgNEg0KBXF1aWV0GAcgASgIEiQKBG9wZW4YAiABKAsyFC50YWJ3aXJlLnYxLk9wZW5TdGVwSAASKgoHaGlzdG9yeRgDIAEoCzIXLnRhYndpcmUudjEuSGlzdG9yeVN0ZXBIABImCgVjbG9zZRgEIAEoCzIVLnRhYndpcmUudjEuQ2xvc2VTdGVwSAASKgoHY2FwdHVyZRgFIAEoCzIXLnRhYndpcmUudjEuQ2FwdHVyZVN0ZXBIABIsCghzbmFwc2hvdBgGIAEoCzIYLnRhYndpcmUudjEuU25hcHNob3RTdGVwSAASJgoFY2xpY2sYCiABKAsyFS50YWJ3aXJlLnYxLkNsaWNrU3RlcEgAEicKBWhvdmVyGAsgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZHJhZxgMIAEoCzIULnRhYndpcmUudjEuRHJhZ1N0ZXBIABImCgVtb3VzZRgNIAEoCzIVLnRhYndpcmUudjEuTW91c2VTdGVwSAASKAoGc2Nyb2xsGA4gASgLMhYudGFid2lyZS52MS5TY3JvbGxTdGVwSAASKAoGcmV2ZWFsGA8gASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASKwoJaGlnaGxpZ2h0GBAgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJwoFZm9jdXMYFCABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRmaWxsGBUgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiQKBHR5cGUYFiABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJgoGaW5zZXJ0GBcgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiIKA2tleRgYIAEoCzITLnRhYndpcmUudjEuS2V5U3RlcEgAEigKBnNlbGVjdBgZIAEoCzIWLnRhYndpcmUudjEuU2VsZWN0U3RlcEgAEiYKBWNoZWNrGBogASgLMhUudGFid2lyZS52MS5DaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAQgYKBHN0ZXAizAEKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEgwKBGpzb24YAyABKAkSDwoHc3ViamVjdBgEIAEoCRIMCgRub3RlGAUgASgJEiMKBW5vZGVzGAYgAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIjCgR0YWJzGAcgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWIinwIKBlRhcmdldBINCgVnaXZlbhgBIAEoCRINCgNyZWYYAiABKA1IABINCgNjc3MYAyABKAlIABIPCgV4cGF0aBgEIAEoCUgAEg4KBHRleHQYBSABKAlIABIPCgVwbGFpbhgGIAEoCUgAEg4KBHJvbGUYByABKAlIABIPCgVsYWJlbBgIIAEoCUgAEhUKC3BsYWNlaG9sZGVyGAkgASgJSAASDQoDYWx0GAogASgJSAASDwoFdGl0bGUYCyABKAlIABIQCgZ0ZXN0aWQYDCABKAlIABIPCgVmaWVsZBgNIAEoCUgAEgwKBG5hbWUYDiABKAkSDQoFZXhhY3QYDyABKAgSEAoDbnRoGBAgASgFSAGIAQFCBAoCYnlCBgoEX250aCLLAQoIUGFnZU5vZGUSDQoFZGVwdGgYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEg4KBnN0YXRlcxgEIAMoCRILCgNyZWYYBSABKA0SDQoFdmFsdWUYBiABKAkSCwoDdXJsGAcgASgJEg8KB2NvbnRleHQYCCABKAkSEQoJY2xpY2thYmxlGAkgASgJEiYKBnJlZ2lvbhgKIAEoDjIWLnRhYndpcmUudjEuUGFnZVJlZ2lvbhIPCgdpbl92aWV3GAsgASgIInEKCURyaXZlblRhYhIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRILCgN1cmwYAyABKAkSDQoFdGl0bGUYBCABKAkSDwoHY3VycmVudBgFIAEoCBIMCgRrZXB0GAYgASgIEg4KBnNoYXJlZBgHIAEoCCK6AgoLUGFnZUNoYW5nZXMSLgoKbmF2aWdhdGlvbhgBIAEoCzIaLnRhYndpcmUudjEuUGFnZU5hdmlnYXRpb24SJgoGZGlhbG9nGAIgASgLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEigKCGFuc3dlcmVkGAMgAygLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEiUKBm9wZW5lZBgEIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEg4KBmNsb3NlZBgFIAMoCRIRCglkb3dubG9hZHMYBiADKAkSDgoGZXJyb3JzGAcgAygJEiYKCGFwcGVhcmVkGAggAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIVCg1tb3JlX2FwcGVhcmVkGAkgASgNEhAKCHZhbmlzaGVkGAogASgNIloKDlBhZ2VOYXZpZ2F0aW9uEg4KBnN0YXR1cxgBIAEoDRINCgVlcnJvchgCIAEoCRIVCg1zYW1lX2RvY3VtZW50GAMgASgIEhIKCnVuZmluaXNoZWQYBCABKAgiQwoKUGFnZURpYWxvZxIMCgR0eXBlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFgoOZGVmYXVsdF9wcm9tcHQYAyABKAkiFwoIT3BlblN0ZXASCwoDdXJsGAEgASgJIhwKC0hpc3RvcnlTdGVwEg0KBWRlbHRhGAEgASgFIhgKCUNsb3NlU3RlcBILCgNhbGwYASABKAgiDQoLQ2FwdHVyZVN0ZXAiYgoMU25hcHNob3RTdGVwEhMKC2ludGVyYWN0aXZlGAEgASgIEgwKBHVybHMYAiABKAgSIQoFc2NvcGUYAyABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRvbmx5GAQgASgJIjAKClRhcmdldFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiYAoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCSJXCghEcmFnU3RlcBIiCgZzb3VyY2UYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBInCgtkZXN0aW5hdGlvbhgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0ImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiUgoHR2V0U3RlcBIQCghwcm9wZXJ0eRgBIAEoCRIiCgZ0YXJnZXQYAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIRCglhdHRyaWJ1dGUYAyABKAkiGgoIRXZhbFN0ZXASDgoGc2NyaXB0GAEgASgJIpoBCghXYWl0U3RlcBIkCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldEgAEg4KBHRleHQYAiABKAlIABINCgN1cmwYAyABKAlIABIOCgRsb2FkGAQgASgJSAASDAoCbXMYBSABKA1IABINCgVzdGF0ZRgGIAEoCRITCgtkZXNjcmlwdGlvbhgHIAEoCUIHCgV1bnRpbCIbCgxMaXN0VGFic1N0ZXASCwoDYWxsGAEgASgIIigKCk5ld1RhYlN0ZXASCwoDdXJsGAEgASgJEg0KBWxhYmVsGAIgASgJIhYKB1RhYlN0ZXASCwoDdGFiGAEgASgJIi8KCUZyYW1lU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCIeCgxIYW5kb3ZlclN0ZXASDgoGcmVhc29uGAEgASgJIjgKCkRpYWxvZ1N0ZXASDgoGYWN0aW9uGAEgASgJEhEKBHRleHQYAiABKAlIAIgBAUIHCgVfdGV4dCpvCgpQYWdlUmVnaW9uEhsKF1BBR0VfUkVHSU9OX1VOU1BFQ0lGSUVEEAASFAoQUEFHRV9SRUdJT05fTUFJThABEhYKElBBR0VfUkVHSU9OX0RJQUxPRxACEhYKElBBR0VfUkVHSU9OX01BUkdJThADQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSKmEAoDQWN0EhMKC3BhdGllbmNlX21zGAEgASgNEg0KBXF1aWV0GAcgASgIEiQKBG9wZW4YAiABKAsyFC50YWJ3aXJlLnYxLk9wZW5TdGVwSAASKgoHaGlzdG9yeRgDIAEoCzIXLnRhYndpcmUudjEuSGlzdG9yeVN0ZXBIABImCgVjbG9zZRgEIAEoCzIVLnRhYndpcmUudjEuQ2xvc2VTdGVwSAASKgoHY2FwdHVyZRgFIAEoCzIXLnRhYndpcmUudjEuQ2FwdHVyZVN0ZXBIABIsCghzbmFwc2hvdBgGIAEoCzIYLnRhYndpcmUudjEuU25hcHNob3RTdGVwSAASJgoFY2xpY2sYCiABKAsyFS50YWJ3aXJlLnYxLkNsaWNrU3RlcEgAEicKBWhvdmVyGAsgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZHJhZxgMIAEoCzIULnRhYndpcmUudjEuRHJhZ1N0ZXBIABImCgVtb3VzZRgNIAEoCzIVLnRhYndpcmUudjEuTW91c2VTdGVwSAASKAoGc2Nyb2xsGA4gASgLMhYudGFid2lyZS52MS5TY3JvbGxTdGVwSAASKAoGcmV2ZWFsGA8gASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASKwoJaGlnaGxpZ2h0GBAgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJwoFZm9jdXMYFCABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRmaWxsGBUgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiQKBHR5cGUYFiABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJgoGaW5zZXJ0GBcgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiIKA2tleRgYIAEoCzITLnRhYndpcmUudjEuS2V5U3RlcEgAEigKBnNlbGVjdBgZIAEoCzIWLnRhYndpcmUudjEuU2VsZWN0U3RlcEgAEiYKBWNoZWNrGBogASgLMhUudGFid2lyZS52MS5DaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAEiYKBXN0YWdlGDwgASgLMhUudGFid2lyZS52MS5TdGFnZVN0ZXBIABIoCgZ1cGxvYWQYPSABKAsyFi50YWJ3aXJlLnYxLlVwbG9hZFN0ZXBIABIsCghkb3dubG9hZBg+IAEoCzIYLnRhYndpcmUudjEuRG93bmxvYWRTdGVwSAASMAoKc2NyZWVuc2hvdBg/IAEoCzIaLnRhYndpcmUudjEuU2NyZWVuc2hvdFN0ZXBIABIiCgNwZGYYQCABKAsyEy50YWJ3aXJlLnYxLlBkZlN0ZXBIABIqCgdjb25zb2xlGEYgASgLMhcudGFid2lyZS52MS5Db25zb2xlU3RlcEgAEiwKCHJlcXVlc3RzGEcgASgLMhgudGFid2lyZS52MS5SZXF1ZXN0c1N0ZXBIABIqCgdyZXF1ZXN0GEggASgLMhcudGFid2lyZS52MS5SZXF1ZXN0U3RlcEgAEigKBnJlY29yZBhJIAEoCzIWLnRhYndpcmUudjEuUmVjb3JkU3RlcEgAEiYKBXJvdXRlGEogASgLMhUudGFid2lyZS52MS5Sb3V0ZVN0ZXBIABIqCgd1bnJvdXRlGEsgASgLMhcudGFid2lyZS52MS5VbnJvdXRlU3RlcEgAEioKB2Nvb2tpZXMYTCABKAsyFy50YWJ3aXJlLnYxLkNvb2tpZXNTdGVwSAASKgoHc3RvcmFnZRhNIAEoCzIXLnRhYndpcmUudjEuU3RvcmFnZVN0ZXBIABIoCgZzY3JlZW4YUCABKAsyFi50YWJ3aXJlLnYxLlNjcmVlblN0ZXBIABImCgVtZWRpYRhRIAEoCzIVLnRhYndpcmUudjEuTWVkaWFTdGVwSAASKgoHb2ZmbGluZRhSIAEoCzIXLnRhYndpcmUudjEuT2ZmbGluZVN0ZXBIABIiCgNnZW8YUyABKAsyEy50YWJ3aXJlLnYxLkdlb1N0ZXBIABIqCgdoZWFkZXJzGFQgASgLMhcudGFid2lyZS52MS5IZWFkZXJzU3RlcEgAQgYKBHN0ZXAitQMKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEgwKBGpzb24YAyABKAkSDwoHc3ViamVjdBgEIAEoCRIMCgRub3RlGAUgASgJEiMKBW5vZGVzGAYgAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIjCgR0YWJzGAcgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISDgoGcGllY2VzGBQgAygMEiYKCGRvd25sb2FkGBUgASgLMhQudGFid2lyZS52MS5Eb3dubG9hZBIrCgthbm5vdGF0aW9ucxgWIAMoCzIWLnRhYndpcmUudjEuQW5ub3RhdGlvbhIpCgdjb25zb2xlGBcgAygLMhgudGFid2lyZS52MS5Db25zb2xlRW50cnkSLgoJZXhjaGFuZ2VzGBggAygLMhsudGFid2lyZS52MS5OZXR3b3JrRXhjaGFuZ2USJwoHY29va2llcxgZIAMoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZSKfAgoGVGFyZ2V0Eg0KBWdpdmVuGAEgASgJEg0KA3JlZhgCIAEoDUgAEg0KA2NzcxgDIAEoCUgAEg8KBXhwYXRoGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg8KBXBsYWluGAYgASgJSAASDgoEcm9sZRgHIAEoCUgAEg8KBWxhYmVsGAggASgJSAASFQoLcGxhY2Vob2xkZXIYCSABKAlIABINCgNhbHQYCiABKAlIABIPCgV0aXRsZRgLIAEoCUgAEhAKBnRlc3RpZBgMIAEoCUgAEg8KBWZpZWxkGA0gASgJSAASDAoEbmFtZRgOIAEoCRINCgVleGFjdBgPIAEoCBIQCgNudGgYECABKAVIAYgBAUIECgJieUIGCgRfbnRoIssBCghQYWdlTm9kZRINCgVkZXB0aBgBIAEoDRIMCgRyb2xlGAIgASgJEgwKBG5hbWUYAyABKAkSDgoGc3RhdGVzGAQgAygJEgsKA3JlZhgFIAEoDRINCgV2YWx1ZRgGIAEoCRILCgN1cmwYByABKAkSDwoHY29udGV4dBgIIAEoCRIRCgljbGlja2FibGUYCSABKAkSJgoGcmVnaW9uGAogASgOMhYudGFid2lyZS52MS5QYWdlUmVnaW9uEg8KB2luX3ZpZXcYCyABKAgicQoJRHJpdmVuVGFiEgoKAmlkGAEgASgJEg0KBWxhYmVsGAIgASgJEgsKA3VybBgDIAEoCRINCgV0aXRsZRgEIAEoCRIPCgdjdXJyZW50GAUgASgIEgwKBGtlcHQYBiABKAgSDgoGc2hhcmVkGAcgASgIItACCgtQYWdlQ2hhbmdlcxIuCgpuYXZpZ2F0aW9uGAEgASgLMhoudGFid2lyZS52MS5QYWdlTmF2aWdhdGlvbhImCgZkaWFsb2cYAiABKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSKAoIYW5zd2VyZWQYAyADKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSJQoGb3BlbmVkGAQgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISDgoGY2xvc2VkGAUgAygJEhEKCWRvd25sb2FkcxgGIAMoCRIOCgZlcnJvcnMYByADKAkSJgoIYXBwZWFyZWQYCCADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEhUKDW1vcmVfYXBwZWFyZWQYCSABKA0SEAoIdmFuaXNoZWQYCiABKA0SFAoMZmlsZV9jaG9vc2VyGBQgASgIIloKDlBhZ2VOYXZpZ2F0aW9uEg4KBnN0YXR1cxgBIAEoDRINCgVlcnJvchgCIAEoCRIVCg1zYW1lX2RvY3VtZW50GAMgASgIEhIKCnVuZmluaXNoZWQYBCABKAgiQwoKUGFnZURpYWxvZxIMCgR0eXBlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFgoOZGVmYXVsdF9wcm9tcHQYAyABKAkiFwoIT3BlblN0ZXASCwoDdXJsGAEgASgJIhwKC0hpc3RvcnlTdGVwEg0KBWRlbHRhGAEgASgFIhgKCUNsb3NlU3RlcBILCgNhbGwYASABKAgiDQoLQ2FwdHVyZVN0ZXAiYgoMU25hcHNob3RTdGVwEhMKC2ludGVyYWN0aXZlGAEgASgIEgwKBHVybHMYAiABKAgSIQoFc2NvcGUYAyABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRvbmx5GAQgASgJIjAKClRhcmdldFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiYAoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCSJXCghEcmFnU3RlcBIiCgZzb3VyY2UYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBInCgtkZXN0aW5hdGlvbhgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0ImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_files, file_tabwire_v1_inspect]);
 
 /**
  * Act is one step in the current tab of an agent session.
@@ -223,6 +227,114 @@ export type Act = Message<"tabwire.v1.Act"> & {
      */
     value: HandoverStep;
     case: "handover";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.StageStep stage = 60;
+     */
+    value: StageStep;
+    case: "stage";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.UploadStep upload = 61;
+     */
+    value: UploadStep;
+    case: "upload";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.DownloadStep download = 62;
+     */
+    value: DownloadStep;
+    case: "download";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ScreenshotStep screenshot = 63;
+     */
+    value: ScreenshotStep;
+    case: "screenshot";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.PdfStep pdf = 64;
+     */
+    value: PdfStep;
+    case: "pdf";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ConsoleStep console = 70;
+     */
+    value: ConsoleStep;
+    case: "console";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.RequestsStep requests = 71;
+     */
+    value: RequestsStep;
+    case: "requests";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.RequestStep request = 72;
+     */
+    value: RequestStep;
+    case: "request";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.RecordStep record = 73;
+     */
+    value: RecordStep;
+    case: "record";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.RouteStep route = 74;
+     */
+    value: RouteStep;
+    case: "route";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.UnrouteStep unroute = 75;
+     */
+    value: UnrouteStep;
+    case: "unroute";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.CookiesStep cookies = 76;
+     */
+    value: CookiesStep;
+    case: "cookies";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.StorageStep storage = 77;
+     */
+    value: StorageStep;
+    case: "storage";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ScreenStep screen = 80;
+     */
+    value: ScreenStep;
+    case: "screen";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.MediaStep media = 81;
+     */
+    value: MediaStep;
+    case: "media";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.OfflineStep offline = 82;
+     */
+    value: OfflineStep;
+    case: "offline";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.GeoStep geo = 83;
+     */
+    value: GeoStep;
+    case: "geo";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.HeadersStep headers = 84;
+     */
+    value: HeadersStep;
+    case: "headers";
   } | { case: undefined; value?: undefined };
 };
 
@@ -402,6 +514,96 @@ export type ActJson = {
    * @generated from field: tabwire.v1.HandoverStep handover = 47;
    */
   handover?: HandoverStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.StageStep stage = 60;
+   */
+  stage?: StageStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.UploadStep upload = 61;
+   */
+  upload?: UploadStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.DownloadStep download = 62;
+   */
+  download?: DownloadStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ScreenshotStep screenshot = 63;
+   */
+  screenshot?: ScreenshotStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.PdfStep pdf = 64;
+   */
+  pdf?: PdfStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ConsoleStep console = 70;
+   */
+  console?: ConsoleStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.RequestsStep requests = 71;
+   */
+  requests?: RequestsStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.RequestStep request = 72;
+   */
+  request?: RequestStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.RecordStep record = 73;
+   */
+  record?: RecordStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.RouteStep route = 74;
+   */
+  route?: RouteStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.UnrouteStep unroute = 75;
+   */
+  unroute?: UnrouteStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.CookiesStep cookies = 76;
+   */
+  cookies?: CookiesStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.StorageStep storage = 77;
+   */
+  storage?: StorageStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.ScreenStep screen = 80;
+   */
+  screen?: ScreenStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.MediaStep media = 81;
+   */
+  media?: MediaStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.OfflineStep offline = 82;
+   */
+  offline?: OfflineStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.GeoStep geo = 83;
+   */
+  geo?: GeoStepJson;
+
+  /**
+   * @generated from field: tabwire.v1.HeadersStep headers = 84;
+   */
+  headers?: HeadersStepJson;
 };
 
 /**
@@ -459,6 +661,38 @@ export type Acted = Message<"tabwire.v1.Acted"> & {
    * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
    */
   tabs: DrivenTab[];
+
+  /**
+   * A file's content in pieces, or a picture's tiles from the top down.
+   *
+   * @generated from field: repeated bytes pieces = 20;
+   */
+  pieces: Uint8Array[];
+
+  /**
+   * @generated from field: tabwire.v1.Download download = 21;
+   */
+  download?: Download | undefined;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Annotation annotations = 22;
+   */
+  annotations: Annotation[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.ConsoleEntry console = 23;
+   */
+  console: ConsoleEntry[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.NetworkExchange exchanges = 24;
+   */
+  exchanges: NetworkExchange[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.SiteCookie cookies = 25;
+   */
+  cookies: SiteCookie[];
 };
 
 /**
@@ -509,6 +743,38 @@ export type ActedJson = {
    * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
    */
   tabs?: DrivenTabJson[];
+
+  /**
+   * A file's content in pieces, or a picture's tiles from the top down.
+   *
+   * @generated from field: repeated bytes pieces = 20;
+   */
+  pieces?: string[];
+
+  /**
+   * @generated from field: tabwire.v1.Download download = 21;
+   */
+  download?: DownloadJson;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Annotation annotations = 22;
+   */
+  annotations?: AnnotationJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.ConsoleEntry console = 23;
+   */
+  console?: ConsoleEntryJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.NetworkExchange exchanges = 24;
+   */
+  exchanges?: NetworkExchangeJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.SiteCookie cookies = 25;
+   */
+  cookies?: SiteCookieJson[];
 };
 
 /**
@@ -1053,6 +1319,13 @@ export type PageChanges = Message<"tabwire.v1.PageChanges"> & {
    * @generated from field: uint32 vanished = 10;
    */
   vanished: number;
+
+  /**
+   * The page asked for a file chooser, which was not shown.
+   *
+   * @generated from field: bool file_chooser = 20;
+   */
+  fileChooser: boolean;
 };
 
 /**
@@ -1122,6 +1395,13 @@ export type PageChangesJson = {
    * @generated from field: uint32 vanished = 10;
    */
   vanished?: number;
+
+  /**
+   * The page asked for a file chooser, which was not shown.
+   *
+   * @generated from field: bool file_chooser = 20;
+   */
+  fileChooser?: boolean;
 };
 
 /**
@@ -1860,6 +2140,112 @@ export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> =
   messageDesc(file_tabwire_v1_act, 21);
 
 /**
+ * @generated from message tabwire.v1.UploadStep
+ */
+export type UploadStep = Message<"tabwire.v1.UploadStep"> & {
+  /**
+   * A file input, or what opens its chooser.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: repeated tabwire.v1.StagedFile files = 2;
+   */
+  files: StagedFile[];
+};
+
+/**
+ * @generated from message tabwire.v1.UploadStep
+ */
+export type UploadStepJson = {
+  /**
+   * A file input, or what opens its chooser.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: repeated tabwire.v1.StagedFile files = 2;
+   */
+  files?: StagedFileJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.UploadStep.
+ * Use `create(UploadStepSchema)` to create a new message.
+ */
+export const UploadStepSchema: GenMessage<UploadStep, {jsonType: UploadStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 22);
+
+/**
+ * @generated from message tabwire.v1.ScreenshotStep
+ */
+export type ScreenshotStep = Message<"tabwire.v1.ScreenshotStep"> & {
+  /**
+   * Unset for the viewport, or with full for the whole page.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: bool full = 2;
+   */
+  full: boolean;
+
+  /**
+   * @generated from field: bool annotate = 3;
+   */
+  annotate: boolean;
+
+  /**
+   * From 1 to 100 for JPEG. Zero is PNG.
+   *
+   * @generated from field: uint32 jpeg_quality = 4;
+   */
+  jpegQuality: number;
+};
+
+/**
+ * @generated from message tabwire.v1.ScreenshotStep
+ */
+export type ScreenshotStepJson = {
+  /**
+   * Unset for the viewport, or with full for the whole page.
+   *
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: bool full = 2;
+   */
+  full?: boolean;
+
+  /**
+   * @generated from field: bool annotate = 3;
+   */
+  annotate?: boolean;
+
+  /**
+   * From 1 to 100 for JPEG. Zero is PNG.
+   *
+   * @generated from field: uint32 jpeg_quality = 4;
+   */
+  jpegQuality?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.ScreenshotStep.
+ * Use `create(ScreenshotStepSchema)` to create a new message.
+ */
+export const ScreenshotStepSchema: GenMessage<ScreenshotStep, {jsonType: ScreenshotStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 23);
+
+/**
  * @generated from message tabwire.v1.GetStep
  */
 export type GetStep = Message<"tabwire.v1.GetStep"> & {
@@ -1910,7 +2296,7 @@ export type GetStepJson = {
  * Use `create(GetStepSchema)` to create a new message.
  */
 export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 22);
+  messageDesc(file_tabwire_v1_act, 24);
 
 /**
  * @generated from message tabwire.v1.EvalStep
@@ -1937,7 +2323,7 @@ export type EvalStepJson = {
  * Use `create(EvalStepSchema)` to create a new message.
  */
 export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 23);
+  messageDesc(file_tabwire_v1_act, 25);
 
 /**
  * @generated from message tabwire.v1.WaitStep
@@ -2050,7 +2436,7 @@ export type WaitStepJson = {
  * Use `create(WaitStepSchema)` to create a new message.
  */
 export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 24);
+  messageDesc(file_tabwire_v1_act, 26);
 
 /**
  * @generated from message tabwire.v1.ListTabsStep
@@ -2081,7 +2467,7 @@ export type ListTabsStepJson = {
  * Use `create(ListTabsStepSchema)` to create a new message.
  */
 export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 25);
+  messageDesc(file_tabwire_v1_act, 27);
 
 /**
  * @generated from message tabwire.v1.NewTabStep
@@ -2118,7 +2504,7 @@ export type NewTabStepJson = {
  * Use `create(NewTabStepSchema)` to create a new message.
  */
 export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 26);
+  messageDesc(file_tabwire_v1_act, 28);
 
 /**
  * @generated from message tabwire.v1.TabStep
@@ -2149,7 +2535,7 @@ export type TabStepJson = {
  * Use `create(TabStepSchema)` to create a new message.
  */
 export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 27);
+  messageDesc(file_tabwire_v1_act, 29);
 
 /**
  * @generated from message tabwire.v1.FrameStep
@@ -2180,7 +2566,7 @@ export type FrameStepJson = {
  * Use `create(FrameStepSchema)` to create a new message.
  */
 export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 28);
+  messageDesc(file_tabwire_v1_act, 30);
 
 /**
  * HandoverStep succeeds once the user has taken the tab and pressed Done.
@@ -2211,7 +2597,7 @@ export type HandoverStepJson = {
  * Use `create(HandoverStepSchema)` to create a new message.
  */
 export const HandoverStepSchema: GenMessage<HandoverStep, {jsonType: HandoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 29);
+  messageDesc(file_tabwire_v1_act, 31);
 
 /**
  * @generated from message tabwire.v1.DialogStep
@@ -2252,7 +2638,7 @@ export type DialogStepJson = {
  * Use `create(DialogStepSchema)` to create a new message.
  */
 export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 30);
+  messageDesc(file_tabwire_v1_act, 32);
 
 /**
  * @generated from enum tabwire.v1.PageRegion

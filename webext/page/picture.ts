@@ -1,0 +1,106 @@
+// Readies a frame for its picture, and puts it back afterwards.
+
+import { requireVisible } from "./aim.ts";
+import { boxesOf, knownRoots, nextFrame } from "./dom.ts";
+import { frameIdOf, visibleFrames } from "./frames.ts";
+import { describe } from "./names.ts";
+import { Problem } from "./problem.ts";
+import { elementFor } from "./refs.ts";
+import { isSecret } from "./secrets.ts";
+import { hold, type LocalTarget } from "./target.ts";
+
+/** In CSS pixels from the corner of the frame's viewport. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A step can be cancelled before it tidies up. */
+const LIFETIME_MS = 60_000;
+const INK = "#d6231e";
+
+let undo: (() => void)[] = [];
+
+function cover(element: Element, style: Keyframe): void {
+  const animation = element.animate([style, style], LIFETIME_MS);
+  undo.push(() => animation.cancel());
+}
+
+function boxOf(element: Element): Box | null {
+  const boxes = boxesOf(element);
+  if (boxes.length === 0) return null;
+  const [x, y] = [Math.min(...boxes.map(({ left }) => left)), Math.min(...boxes.map(({ top }) => top))];
+  const width = Math.max(...boxes.map(({ right }) => right)) - x;
+  return { x, y, width, height: Math.max(...boxes.map(({ bottom }) => bottom)) - y };
+}
+
+function styled(style: string): HTMLElement {
+  const element = document.createElement("div");
+  element.style.cssText = style;
+  return element;
+}
+
+function outline({ x, y, width, height }: Box, number: number): HTMLElement {
+  const place = `left:${x + scrollX}px;top:${y + scrollY}px;width:${width}px;height:${height}px`;
+  const frame = styled(`position:absolute;${place};outline:2px solid ${INK}`);
+  const side = y < 14 ? "top" : "bottom";
+  const tag = styled(`position:absolute;left:-2px;${side}:100%;padding:0 3px;background:${INK};color:#fff`);
+  tag.append(String(number));
+  frame.append(tag);
+  return frame;
+}
+
+function boxOfRef(ref: number): Box | null {
+  try {
+    return boxOf(elementFor(ref));
+  } catch (error) {
+    if (error instanceof Problem) return null;
+    throw error;
+  }
+}
+
+export const picturing = {
+  nextFrame,
+  pixelRatio: (): number => devicePixelRatio,
+
+  async frameElement(target: LocalTarget): Promise<{ subject: string; box: Box | null }> {
+    const element = hold(target);
+    const [surface = element] = requireVisible(element);
+    surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    await nextFrame();
+    return { subject: describe(element), box: boxOf(surface) };
+  },
+
+  /** Blurs secrets that show as plain text, blanks the frames that may not be read, and counts those. */
+  veil(readableFrameIds: number[]): number {
+    const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+    for (const field of fields) {
+      if (field.value !== "" && field.type !== "password" && isSecret(field)) cover(field, { filter: "blur(12px)" });
+    }
+    const closed = visibleFrames().filter((frame) => !readableFrameIds.includes(frameIdOf(frame) ?? -1));
+    for (const frame of closed) cover(frame, { filter: "contrast(0)" });
+    return closed.length;
+  },
+
+  boxesOfRefs: (refs: number[]): (Box | null)[] => refs.map(boxOfRef),
+
+  drawLabels(labels: { box: Box; number: number }[]): void {
+    // A popover is drawn above modal dialogs too.
+    const layer = styled(
+      "all:initial;position:absolute;left:0;top:0;pointer-events:none;font:bold 12px/14px monospace",
+    );
+    layer.popover = "manual";
+    layer.attachShadow({ mode: "closed" }).append(...labels.map(({ box, number }) => outline(box, number)));
+    document.documentElement.append(layer);
+    layer.showPopover();
+    undo.push(() => layer.remove());
+    setTimeout(() => layer.remove(), LIFETIME_MS);
+  },
+
+  restore(): void {
+    for (const step of undo) step();
+    undo = [];
+  },
+};
