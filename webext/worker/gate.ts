@@ -47,18 +47,27 @@ export async function admit(call: Call, access: Access): Promise<void> {
 }
 
 /** Whether the access is allowed as things stand. It never asks the user, so it suits frames that a page pulls in. */
-export async function permits(call: Call, access: Access): Promise<boolean> {
-  const outcome = (await verdictOn(call, access))?.outcome;
+export function permits(call: Call, access: Access): Promise<boolean> {
+  return permitsSession(call.caller.session, access);
+}
+
+/** Like permits, for what a session's tab does between calls. */
+export async function permitsSession(session: string, access: Access): Promise<boolean> {
+  const outcome = (await verdictFor(session, [], access))?.outcome;
   return outcome === "allowed" || outcome === "granted";
 }
 
+function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
+  return verdictFor(call.caller.session, passageOf(call).spent, access);
+}
+
 /** Gives nothing for the browser's own pages and those of extensions, ours above all. */
-async function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
+async function verdictFor(name: string, spent: Scope[], access: Access): Promise<Verdict | undefined> {
   if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
   const [policy, { grants }] = await Promise.all([settled(), ledger.get()]);
-  const { session } = askerOf(call.caller);
+  const { session } = askerOf({ session: name, agent: "", cwd: "" });
   const passing = current(grants).filter(({ asker }) => !asker || asker.session === session);
-  return judge(policy, [...passageOf(call).spent, ...passing], access, resolvesInside);
+  return judge(policy, [...spent, ...passing], access, resolvesInside);
 }
 
 function isWebPage(url: string): boolean {

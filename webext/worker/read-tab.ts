@@ -4,6 +4,7 @@ import type { ReadTab, TabPageJson } from "../../bridge/wire/gen/tabwire/v1/read
 import type { Call } from "./call.ts";
 import { captureTab } from "./capture.ts";
 import { answerConsent } from "./consent.ts";
+import { discardDownload } from "./downloads.ts";
 import { addressOf, extract } from "./extract.ts";
 import { admit } from "./gate.ts";
 import { DocumentGone } from "./inject.ts";
@@ -25,8 +26,12 @@ export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
   const url = request.extract ? addressOf(request.url) : request.url;
   const read = async (tabId: number): Promise<TabPageJson> => {
     const tab = new ReadingTab(tabId, url, call);
+    // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
     const discard = (item: chrome.downloads.DownloadItem): void => {
-      if (item.finalUrl === tab.navigation.url || item.url === url) void discardDownload(item.id);
+      if (item.finalUrl !== tab.navigation.url && item.url !== url) return;
+      // A second download of the same address is someone else's.
+      chrome.downloads.onCreated.removeListener(discard);
+      void discardDownload(item.id);
     };
     chrome.downloads.onCreated.addListener(discard);
     try {
@@ -83,11 +88,4 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   const settled = parsed && (await settle(tab, request));
   const html = await captureTab(tab, request.maxHtmlBytes);
   return { ...describe(), html, extraction, unfinished: !settled };
-}
-
-/** A read must not leave a file in the user's Downloads. The host fetches such a URL itself. */
-async function discardDownload(id: number): Promise<void> {
-  await chrome.downloads.cancel(id).catch(() => undefined);
-  await chrome.downloads.removeFile(id).catch(() => undefined);
-  await chrome.downloads.erase({ id });
 }

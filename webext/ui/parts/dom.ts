@@ -33,6 +33,11 @@ export function button(text: string, style: string, press: () => Promise<unknown
 const drawnFrom = new WeakMap<HTMLElement, string>();
 const CONTROLS = "button,input,summary";
 
+function controlAfter(element: Element): HTMLElement | undefined {
+  const controls = [...document.querySelectorAll<HTMLElement>(CONTROLS)];
+  return controls.find((control) => element.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
 /** Redraws a container when its data has changed, and keeps the keyboard's place in it. */
 export function draw<T>(container: HTMLElement, data: T, view: (data: T) => Child[]): void {
   const fingerprint = JSON.stringify([data]);
@@ -40,8 +45,10 @@ export function draw<T>(container: HTMLElement, data: T, view: (data: T) => Chil
   drawnFrom.set(container, fingerprint);
   const place = [...container.querySelectorAll(CONTROLS)].indexOf(document.activeElement as Element);
   container.replaceChildren(...view(data).filter((child) => child !== false && child !== undefined));
+  if (place < 0) return;
   const controls = container.querySelectorAll<HTMLElement>(CONTROLS);
-  if (place >= 0) controls[Math.min(place, controls.length - 1)]?.focus({ preventScroll: true });
+  const next = controls[Math.min(place, controls.length - 1)] ?? controlAfter(container);
+  next?.focus({ preventScroll: true });
 }
 
 /** Runs now, and again a while after each run. */

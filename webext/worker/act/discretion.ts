@@ -10,6 +10,12 @@ export async function admitUsersTab(step: Step): Promise<void> {
   await step.admit(url, step.right === "read" ? "read" : "act");
 }
 
+/** The user can take a driven tab to a page of ours, where Chrome would let our debugger in. */
+export async function refuseBrowserPage(step: Step): Promise<void> {
+  const { url } = await chrome.tabs.get(step.tab.chromeId);
+  if (url && !/^(blob:)?http|^about:blank/.test(url)) await step.admit(url);
+}
+
 /** A dialog's message is its frame's content. */
 export async function admitDialog(step: Step): Promise<void> {
   const { dialogUrl } = step.tab.monitor;

@@ -5,8 +5,9 @@ import type { Call } from "../call.ts";
 import { admit } from "../gate.ts";
 import { requireHandedBack } from "../trust/handover.ts";
 import { concealing, forgetSecrets } from "../trust/secrets.ts";
+import { plain } from "../trust/wording.ts";
 import { abortable, within } from "../wait.ts";
-import { admitDialog, admitUsersTab, tellableNotes } from "./discretion.ts";
+import { admitDialog, admitUsersTab, refuseBrowserPage, tellableNotes } from "./discretion.ts";
 import { allSessions, familyOf, type Session, sessionOf } from "./session.ts";
 import { settle } from "./settle.ts";
 import { Step } from "./step.ts";
@@ -18,6 +19,8 @@ import { focusedWindow } from "./user-focus.ts";
 
 /** How long an action waits for its target to be there, enabled, still and uncovered. */
 const PATIENCE_MS = 5000;
+/** An error has no untrusted mark, so it quotes little of a page. */
+const MAX_QUOTE = 100;
 
 tendSessions();
 
@@ -60,10 +63,10 @@ export async function endSessions(name?: string): Promise<void> {
   for (const session of sessions) forgetSecrets(session.name);
 }
 
-function blockedBy({ type, message }: PageDialogJson): Fault {
+function blockedBy({ type, message = "" }: PageDialogJson): Fault {
   return new Fault(
     "dialog_open",
-    `A ${type} dialog blocks the page: ${JSON.stringify(message)}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`,
+    `A ${type} dialog blocks the page: ${JSON.stringify(plain(message, MAX_QUOTE))}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`,
   );
 }
 
@@ -92,6 +95,7 @@ async function runInTab(
   try {
     await requireHandedBack(tab.chromeId);
     await admitUsersTab(step);
+    if (request.step.case !== "open" && request.step.case !== "history") await refuseBrowserPage(step);
     if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
     await step.answered(tab.wake());
     acted = await abortable(kind.run(step, input), step.signal);

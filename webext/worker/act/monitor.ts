@@ -18,7 +18,7 @@ export class Monitor {
   dialog: PageDialogJson | undefined;
   /** The URL of the frame that raised it. */
   dialogUrl = "";
-  /** The pages and frames that have loaded since the notes were last drained. Any of them may have written one. */
+  /** The pages, frames and files that have loaded since the notes were last drained. Any of them may have written one. */
   readonly visited = new Set<string>();
   /** When the latest navigation began. */
   startedAt = 0;
@@ -161,7 +161,10 @@ export class Monitor {
         (_, { sessionId }) => !sessionId && this.loading === "parsed" && this.#set("idle"),
       ),
       listen(id, "Page.frameStoppedLoading", ({ frameId }) => frameId === this.#mainFrame && this.#set("idle")),
-      listen(id, "Page.downloadWillBegin", ({ suggestedFilename }) => this.#note("downloads", suggestedFilename)),
+      listen(id, "Page.downloadWillBegin", ({ suggestedFilename, url }) => {
+        if (this.visited.size < MAX_VISITED) this.visited.add(url);
+        this.#note("downloads", suggestedFilename);
+      }),
     ];
   }
 

@@ -20,7 +20,8 @@ async function arrive(step: Step, requested: string): Promise<ActedJson> {
   if (url !== "about:blank") await step.admit(url);
   if (status < 400) return {};
   monitor.drain();
-  const next = error ? "It sent no page." : "Its error page is open, and snapshot or read will show it.";
+  const shown = error ? "It sent no page." : "Its error page is open, and snapshot or read will show it.";
+  const next = status === 401 ? `${shown} To let the user sign in, use \`handover "sign in"\`.` : shown;
   throw new Fault(status === 401 ? "login_required" : "http_status", `${url} answered HTTP ${status}. ${next}`);
 }
 

@@ -25,7 +25,7 @@ export function tendPopups(): void {
   });
 }
 
-function isAgentsDoing(tab: DrivenTab): boolean {
+export function isAgentsDoing(tab: DrivenTab): boolean {
   return tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS;
 }
 
@@ -56,6 +56,7 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
     return forgetBlankPage(popup);
   }
   await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
+  for (const page of popup.monitor.visited) source.monitor.visited.add(page);
   source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
   await session.release(popup, false);
 }

@@ -83,6 +83,8 @@ async function run(step: Step, { session, contextId }: ScriptContext, script: st
 
 async function enter(step: Step): Promise<{ frame: Frame; context: ScriptContext }> {
   const frame = await step.frame();
+  // Only the step's own send brings back a debugger that another extension's frame has knocked off.
+  await step.send("Runtime.releaseObjectGroup", { objectGroup: OBJECT_GROUP });
   const context = await contextOf(step, frame);
   if (!context) throw new DocumentGone("its scripts have not started");
   return { frame, context };

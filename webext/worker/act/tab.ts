@@ -21,6 +21,8 @@ export interface TabRecord {
   /** The user's own tab, which is never closed or grouped. */
   adopted: boolean;
   kept: boolean;
+  /** When the user took the tab in each hand-over and, once they have, when they gave it back. */
+  withUser?: { from: number; to?: number }[];
 }
 
 type WakeHook = (tab: DrivenTab) => Promise<void>;

@@ -82,7 +82,23 @@ export async function answerHandover(id: string, stage: "taken" | "done" | "decl
   });
   if (!handover) return;
   record(handover.asker, handover.site, "handover", ({ taken: "taken", done: "done", declined: "no" } as const)[stage]);
+  if (stage !== "declined") await noteTime(handover.tabId, stage);
   if (stage === "taken") await giveToUser(handover.tabId);
+}
+
+async function noteTime(tabId: number, stage: "taken" | "done"): Promise<void> {
+  const now = Date.now();
+  await allSessions();
+  const { session, tab } = ownerOf(tabId) ?? {};
+  if (!tab) return;
+  const spans = tab.record.withUser ?? [];
+  tab.record.withUser = stage === "taken" ? [...spans, { from: now }] : spans.map((span) => ({ to: now, ...span }));
+  session?.save();
+}
+
+/** Whether the user had the tab at that time. Chrome replays what the page logged then, which may be what they typed. */
+export function wasUsers({ record }: DrivenTab, time: number): boolean {
+  return record.withUser?.some(({ from, to = time }) => from <= time && time <= to) ?? false;
 }
 
 /** The user takes one of an agent's tabs without being asked. */
@@ -109,7 +125,6 @@ export async function takeOver(tabId: number, asker: Asker): Promise<void> {
 }
 
 async function giveToUser(tabId: number): Promise<void> {
-  await allSessions();
   const driven = ownerOf(tabId)?.tab;
   if (driven)
     await letGo(

@@ -7,6 +7,8 @@ const MIN_LENGTH = 6;
 const MIN_TOKEN_LENGTH = 12;
 const AUTH_HEADER =
   /^(proxy-)?authorization$|(^|-)(api-?key|(auth|access|session|security|private|[cx]srf)-?token|secret)$/i;
+/** Fields of base64, in which a short secret turns up by chance. */
+const BINARY = new Set(["pieces"]);
 const HTML_ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 /** The credentials in a request's headers, without their scheme. */
@@ -59,10 +61,11 @@ export class Mask {
   /** Masks every string of a step's result. A field named "json" holds JSON text, and stays valid. */
   deep<T>(result: T): T {
     if (this.#whole.size === 0) return result;
-    return mapStrings(result, (text, key) => (key === "json" ? this.#json(text) : this.text(text))) as T;
+    return mapStrings(result, (text, key) => (key === "json" ? this.json(text) : this.text(text))) as T;
   }
 
-  #json(json: string): string {
+  /** Masks JSON text, or whole lines of it, and leaves it valid. */
+  json(json: string): string {
     const token = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/g;
     return json.replace(token, (found, offset: number) => {
       const isString = found.startsWith('"');
@@ -79,5 +82,7 @@ function mapStrings(value: unknown, map: (text: string, key: string) => string, 
   if (typeof value === "string") return map(value, key);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, map, key));
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, map, name)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, BINARY.has(name) ? item : mapStrings(item, map, name)]),
+  );
 }

@@ -1,5 +1,6 @@
 // Secrets that an agent session's tabs have held, and their removal from all that leaves the extension.
 // A field's own value is hidden in the page (page/secrets.ts). This is for its copies: in a log, a request, a script's result.
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { ownerOf } from "../act/session.ts";
 import { onSecrets } from "../inject.ts";
@@ -50,19 +51,45 @@ export function forgetSecrets(session: string): void {
   if (known.delete(session)) void save();
 }
 
+function maskOf(session: string): Mask {
+  const mask = masks.get(session) ?? new Mask([...(known.get(session) ?? [])]);
+  masks.set(session, mask);
+  return mask;
+}
+
+/** Masks gzipped JSON that comes in pieces of base64, as a trace does. */
+export async function concealPacked(session: string, pieces: string[]): Promise<string[]> {
+  if (!known.has(session)) return pieces;
+  const mask = maskOf(session);
+  const clean = (lines: string): string => (mask.text(lines) === lines ? lines : mask.json(lines));
+  let rest = "";
+  const byLines = new TransformStream<string, string>({
+    transform(text, out) {
+      const end = text.lastIndexOf("\n") + 1;
+      if (end > 0) out.enqueue(clean(rest + text.slice(0, end)));
+      rest = (end > 0 ? "" : rest) + text.slice(end);
+    },
+    flush: (out) => out.enqueue(clean(rest)),
+  });
+  const packed = new Blob(pieces.map((piece) => base64Decode(piece) as Uint8Array<ArrayBuffer>))
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(byLines)
+    .pipeThrough(new TextEncoderStream())
+    .pipeThrough(new CompressionStream("gzip"));
+  return Array.fromAsync(packed, (piece) => base64Encode(piece));
+}
+
 /** Runs a step, and masks the session's secrets in its result or its failure. */
 export async function concealing<T>(session: string, step: () => Promise<T>): Promise<T> {
   await restored;
-  const mask = (): Mask => {
-    if (!masks.has(session)) masks.set(session, new Mask([...(known.get(session) ?? [])]));
-    return masks.get(session) as Mask;
-  };
   try {
     const result = await step();
-    return mask().deep(result);
+    return maskOf(session).deep(result);
   } catch (error) {
     const fault = Fault.from(error);
-    fault.message = mask().text(fault.message);
+    fault.message = maskOf(session).text(fault.message);
     throw fault;
   }
 }

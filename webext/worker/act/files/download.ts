@@ -2,13 +2,22 @@
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { DownloadStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
+import { screenDownload } from "../../trust/downloads.ts";
 import { onTabEvent } from "../events.ts";
 import { maskUrl } from "../inspect/redact.ts";
 import { ownerOf, type Session } from "../session.ts";
 import type { Step } from "../step.ts";
+import type { DrivenTab } from "../tab.ts";
 import { pause, poll } from "../target.ts";
 
 type Item = chrome.downloads.DownloadItem;
+
+interface Begun {
+  id: number;
+  at: number;
+  /** Gives the page on whose account the download was discarded, if it was. */
+  forbiddenBy: Promise<string | undefined>;
+}
 
 /** How far apart the debugger's word of a download and the downloads API's may come. */
 const PAIRING_MS = 5000;
@@ -18,9 +27,9 @@ const NEW_TAB_MS = 60_000;
 const COMPARED_LENGTH = 500;
 const MAX_UNCOLLECTED = 50;
 
-let expected: { session: Session; url: string; until: number; newTab?: number }[] = [];
+let expected: { session: Session; tab: DrivenTab; url: string; until: number; newTab?: number }[] = [];
 let unowned: { item: Item; at: number }[] = [];
-const uncollected = new WeakMap<Session, { id: number; at: number }[]>();
+const uncollected = new WeakMap<Session, Begun[]>();
 
 function pair(): void {
   const now = Date.now();
@@ -32,7 +41,8 @@ function pair(): void {
     const [owner] = index < 0 ? [] : expected.splice(index, 1);
     if (!owner) return true;
     const earlier = uncollected.get(owner.session) ?? [];
-    uncollected.set(owner.session, [...earlier, { id: item.id, at }].slice(-MAX_UNCOLLECTED));
+    const forbiddenBy = screenDownload(owner.session, owner.tab, item);
+    uncollected.set(owner.session, [...earlier, { id: item.id, at, forbiddenBy }].slice(-MAX_UNCOLLECTED));
     return false;
   });
 }
@@ -42,9 +52,9 @@ function comparable(url: string): string {
 }
 
 function expect(tabId: number, url: string, ms: number, newTab?: number): void {
-  const session = ownerOf(tabId)?.session;
-  if (!session) return;
-  expected.push({ session, url: comparable(url), until: Date.now() + ms, newTab });
+  const owner = ownerOf(tabId);
+  if (!owner) return;
+  expected.push({ ...owner, url: comparable(url), until: Date.now() + ms, newTab });
   pair();
 }
 
@@ -62,7 +72,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId }) => {
 });
 
 export async function download(step: Step, { since }: DownloadStep): Promise<ActedJson> {
-  const waiting = (): { id: number; at: number }[] => uncollected.get(step.session) ?? [];
+  const waiting = (): Begun[] => uncollected.get(step.session) ?? [];
   const begun = await poll(step, step.patienceMs, async () => waiting().findLast(({ at }) => at >= since));
   if (!begun) {
     throw new Fault(
@@ -70,12 +80,19 @@ export async function download(step: Step, { since }: DownloadStep): Promise<Act
       `No download began within ${step.patienceMs} ms. If the site is still making the file, use \`wait --download PATH\`.`,
     );
   }
+  const forbiddenBy = await begun.forbiddenBy;
+  if (forbiddenBy) await step.admit(forbiddenBy);
   const item = await awaitEnd(step, begun.id);
   if (item?.state === "complete" && /^https?:/.test(item.finalUrl)) await step.admit(item.finalUrl);
   uncollected.set(
     step.session,
     waiting().filter((other) => other !== begun),
   );
+  if (forbiddenBy)
+    throw new Fault(
+      "not_found",
+      "The file was discarded, as its site was not allowed then. It is now, so download it again.",
+    );
   if (item?.state !== "complete") {
     const reason = item?.error ?? "it was removed from Chrome's list";
     throw new Fault(

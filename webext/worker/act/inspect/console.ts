@@ -3,6 +3,8 @@ import type { Protocol } from "devtools-protocol";
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { ConsoleEntryJson, ConsoleStep } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
 import { send } from "../../debugger.ts";
+import { wasUsers } from "../../trust/handover.ts";
+import { pagesOfOrigin } from "../../trust/listed-paths.ts";
 import { onEachProcess, onTabEvent, type Process, perTab } from "../events.ts";
 import type { Step } from "../step.ts";
 import { maskUrl } from "./redact.ts";
@@ -24,7 +26,8 @@ const LEVELS: Record<string, string> = {
 };
 
 class Journal {
-  entries: { origin: string; entry: Entry }[] = [];
+  /** `named` are the addresses in a complaint of the browser, which may be where a private site redirected to. */
+  entries: { origin: string; named: string[]; entry: Entry }[] = [];
   dropped = 0;
   /** The origin of each of the page's script contexts, by process and number, and of each process's top frame. */
   readonly origins = new Map<string, string>();
@@ -36,10 +39,10 @@ class Journal {
     this.#known.set(source, this.#newest.get(source) ?? 0);
   }
 
-  add(source: string, origin: string, entry: Entry): void {
+  add(source: string, origin: string, entry: Entry, named: string[] = []): void {
     if (entry.time <= (this.#known.get(source) ?? 0)) return;
     this.#newest.set(source, Math.max(entry.time, this.#newest.get(source) ?? 0));
-    this.entries.push({ origin, entry: { ...entry, text: cut(entry.text ?? "", MAX_TEXT) } });
+    this.entries.push({ origin, named, entry: { ...entry, text: cut(entry.text ?? "", MAX_TEXT) } });
     if (this.entries.length > MAX_ENTRIES && this.entries.shift()) this.dropped++;
   }
 
@@ -131,7 +134,8 @@ onTabEvent("Log.entryAdded", (tab, { entry: { source, level, text, timestamp, ..
   if (!origin || source === "violation" || source === "recommendation") return;
   const at = place(where);
   const entry = { level: LEVELS[level] ?? "log", text: source === "network" ? `${text} ${at.url ?? ""}` : text };
-  journal.add(sessionId ? `browser ${origin}` : "browser", origin, { ...entry, time: timestamp, ...at });
+  const named = `${text} ${where.url}`.match(/https?:\/\/[^\s'"?#]+/g)?.filter((url) => URL.canParse(url));
+  journal.add(sessionId ? `browser ${origin}` : "browser", origin, { ...entry, time: timestamp, ...at }, named);
 });
 
 onEachProcess((tab, process) => {
@@ -146,8 +150,9 @@ export async function showConsole(step: Step, { levels, clear }: ConsoleStep): P
   // Chrome keeps a page's messages while the debugger is away, but without the contents of their objects.
   keepWatching(step.tab);
   const journal = journalOf(step.tab);
+  journal.entries = journal.entries.filter(({ entry }) => !wasUsers(step.tab, entry.time));
   const wanted = journal.entries.filter(({ entry }) => levels.length === 0 || levels.includes(entry.level));
-  const shown = await readable(step, wanted, ({ origin }) => origin);
+  const shown = await readable(step, wanted, ({ origin, named }) => [...pagesOfOrigin(step.tab, origin), ...named]);
   const note = omissions(journal.dropped, wanted.length - shown.length).join(" ");
   if (clear) {
     journal.entries = journal.entries.filter((held) => !wanted.includes(held));

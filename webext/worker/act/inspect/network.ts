@@ -23,9 +23,11 @@ type Body = Pick<NetworkExchangeJson, "responseBody" | "base64" | "bodyProblem">
 
 export interface Logged {
   exchange: NetworkExchangeJson;
-  /** The origins of the page that asked, and of the server. */
+  /** The addresses of the page that asked and of what it asked for, without their queries. */
   page: string;
   server: string;
+  /** The addresses that redirected here. What they redirect to is their content. */
+  via: string[];
   requestId: string;
   process: Process;
   /** On the debugger's clock, in seconds. */
@@ -36,7 +38,7 @@ export interface Logged {
 export class Traffic {
   requests: Logged[] = [];
   dropped = 0;
-  /** The origin that each frame last went to. */
+  /** The address that each frame last went to. */
   readonly frames = new Map<string, string>();
   /** Set while a HAR is recorded. */
   recorder: { began(request: Logged): void; finished(request: Logged): void } | undefined;
@@ -56,9 +58,16 @@ export class Traffic {
 
 export const trafficOf: (tab: DrivenTab) => Traffic = perTab(() => new Traffic());
 
-function originOf(url: string): string | undefined {
-  const origin = URL.parse(url)?.origin;
-  return origin?.startsWith("http") ? origin : undefined;
+/** What the gate needs of a URL. The path counts, since a list can name one. */
+function addressOf(url: string): string | undefined {
+  const { origin = "", pathname = "" } = URL.parse(url) ?? {};
+  if (!origin.startsWith("http")) return undefined;
+  return url.startsWith("http") ? origin + pathname.slice(0, MAX_URL) : origin;
+}
+
+/** The requests that the step may tell of. */
+export async function tellable(step: Step, requests: Logged[]): Promise<Logged[]> {
+  return readable(step, await readable(step, requests, ({ page }) => [page]), ({ via }) => via, "read");
 }
 
 function noteResponse({ exchange, began }: Logged, response: Protocol.Network.Response, time: number): void {
@@ -80,9 +89,9 @@ onTabEvent("Network.requestWillBeSent", (tab, event, process) => {
     noteResponse(redirected, redirectResponse, timestamp);
     noteEnd(redirected, timestamp, { bodyProblem: "a redirect has none" });
   }
-  const server = originOf(request.url);
+  const server = addressOf(request.url);
   if (!server || !/^http/.test(request.url)) return;
-  const page = originOf(event.documentURL) ?? traffic.frames.get(frameId) ?? server;
+  const page = addressOf(event.documentURL) ?? traffic.frames.get(frameId) ?? server;
   if (frameId && (type === "Document" || traffic.frames.size < MAX_REQUESTS)) traffic.frames.set(frameId, page);
   const { method, postData, hasPostData } = request;
   const untold = hasPostData ? "[a file or a stream, which Chrome does not keep]" : "";
@@ -94,7 +103,8 @@ onTabEvent("Network.requestWillBeSent", (tab, event, process) => {
     requestHeaders: maskHeaders(request.headers),
     requestBody: postData === undefined ? untold : maskRequestBody(cut(postData, MAX_REQUEST_BODY)),
   };
-  traffic.add({ exchange, page, server, requestId, process, began: timestamp, ended: false });
+  const via = redirected ? [...redirected.via, redirected.server] : [];
+  traffic.add({ exchange, page, server, via, requestId, process, began: timestamp, ended: false });
 });
 
 onTabEvent("Network.responseReceived", (tab, { requestId, response, timestamp }) => {
@@ -134,7 +144,7 @@ export async function showRequests(step: Step, { clear }: RequestsStep): Promise
   await admitPage(step);
   const traffic = trafficOf(step.tab);
   const { requests, dropped } = traffic;
-  const shown = await readable(step, requests, ({ page }) => page);
+  const shown = await tellable(step, requests);
   const notes = omissions(dropped, requests.length - shown.length);
   if (keepWatching(step.tab)) notes.push("The debugger was away for a while, and requests of that time are missing.");
   if (clear) Object.assign(traffic, { requests: [], dropped: 0 });
@@ -153,5 +163,6 @@ export async function showRequest(step: Step, { id }: RequestStep): Promise<Acte
   await step.admit(request.page);
   // A page can make the browser ask any site, with the user's cookies, for what the page itself may not read.
   await step.admit(request.server);
+  for (const address of request.via) await step.admit(address, "read");
   return { exchanges: [{ ...request.exchange, ...(await step.answered(bodyOf(request))) }] };
 }

@@ -4,11 +4,12 @@ import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { RecordStep } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
 import { listen } from "../../debugger.ts";
-import { perTab } from "../events.ts";
+import { concealPacked } from "../../trust/secrets.ts";
+import { onTabEvent, perTab } from "../events.ts";
 import { readStream } from "../files/stream.ts";
 import type { Step } from "../step.ts";
 import { onWake } from "../tab.ts";
-import { bodyOf, type Logged, trafficOf } from "./network.ts";
+import { bodyOf, type Logged, tellable, trafficOf } from "./network.ts";
 import { admitPage, omissions, readable } from "./watch.ts";
 
 const MAX_HAR_REQUESTS = 5000;
@@ -60,12 +61,19 @@ class HarRecorder {
   }
 }
 
-const recordingsOf = perTab((): { har?: HarRecorder; tracing?: { kind: string; lost: boolean } } => ({}));
+const recordingsOf = perTab(
+  (): { har?: HarRecorder; tracing?: { kind: string; lost: boolean; pages: Set<string> } } => ({}),
+);
 
 onWake(async (tab) => {
   const { har, tracing } = recordingsOf(tab);
   if (har) har.interrupted = true;
   if (tracing) tracing.lost = true;
+});
+
+onTabEvent("Network.requestWillBeSent", (tab, { request, documentURL }) => {
+  for (const url of [request.url, documentURL])
+    if (/^http/.test(url)) recordingsOf(tab).tracing?.pages.add(url.replace(/[?#].*/s, ""));
 });
 
 export async function record(step: Step, { kind, stop, content }: RecordStep): Promise<ActedJson> {
@@ -95,11 +103,13 @@ async function stopHar(step: Step): Promise<ActedJson> {
   const recordings = recordingsOf(step.tab);
   const { har } = recordings;
   if (!har) throw notRecording("network har");
-  const shown = await readable(step, har.requests, ({ page }) => page);
-  const withBodies = new Set(await readable(step, shown, ({ server }) => server));
+  const shown = await tellable(step, har.requests);
+  const withBodies = new Set(await readable(step, shown, ({ server }) => [server]));
+  const withHeaders = new Set(await readable(step, shown, ({ server }) => [server], "read"));
   const closed = { bodyProblem: "this session may not read that site's responses" };
   const exchanges = shown.map(async (request) => ({
     ...request.exchange,
+    ...(withHeaders.has(request) ? {} : { responseHeaders: {} }),
     ...(withBodies.has(request) ? await har.bodies.get(request) : closed),
   }));
   const notes = omissions(0, har.requests.length - shown.length);
@@ -122,7 +132,9 @@ async function startTracing(step: Step, kind: string): Promise<ActedJson> {
       if (!/already/i.test(Fault.from(error).message)) throw error;
       throw new Fault("blocked", "Chrome records one trace at a time, and another tab has one. End that first.");
     });
-  recordings.tracing = { kind, lost: false };
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId: step.tab.chromeId })) ?? [];
+  const pages = new Set(frames.map(({ url }) => url).filter((url) => /^http/.test(url)));
+  recordings.tracing = { kind, lost: false, pages };
   step.tab.keepAwake.add("tracing");
   return {};
 }
@@ -140,5 +152,14 @@ async function stopTracing(step: Step, kind: string): Promise<ActedJson> {
   const ended = step.send("Tracing.end").then(() => step.answered(complete.promise));
   const { stream = "", dataLossOccurred } = await ended.finally(stop);
   const note = dataLossOccurred ? "⚠ Chrome's buffer filled up, so events are missing. Record for less long." : "";
-  return { pieces: await readStream(step, stream, "recording"), note };
+  const pieces = await readStream(step, stream, "recording");
+  // A trace names the addresses, scripts and headers of every frame, and cannot be taken apart by site.
+  for (const page of tracing.pages) {
+    if (await step.permits(page)) continue;
+    throw new Fault(
+      "denied",
+      `The recording was dropped, because the tab loaded something from ${new URL(page).host} that this session may not read. Ask the user to allow that site, and record again.`,
+    );
+  }
+  return { pieces: await concealPacked(step.session.name, pieces), note };
 }

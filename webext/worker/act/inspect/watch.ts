@@ -29,12 +29,17 @@ export async function admitPage(step: Step): Promise<URL | undefined> {
   return new URL(url);
 }
 
-/** A log outlasts navigations and spans frames, so each entry is only as readable as the page that made it. */
-export async function readable<T>(step: Step, entries: T[], pageOf: (entry: T) => string): Promise<T[]> {
-  const pages = [...new Set(entries.map(pageOf))];
-  const verdicts = await Promise.all(pages.map((page) => step.permits(page, step.right)));
+/** A log outlasts navigations and spans frames, so each entry is only as readable as the pages that had a part in it. */
+export async function readable<T>(
+  step: Step,
+  entries: T[],
+  pagesOf: (entry: T) => string[],
+  right = step.right,
+): Promise<T[]> {
+  const pages = [...new Set(entries.flatMap(pagesOf))];
+  const verdicts = await Promise.all(pages.map((page) => step.permits(page, right)));
   const open = new Set(pages.filter((_, index) => verdicts[index]));
-  return entries.filter((entry) => open.has(pageOf(entry)));
+  return entries.filter((entry) => pagesOf(entry).every((page) => open.has(page)));
 }
 
 export function omissions(dropped: number, withheld: number): string[] {
