@@ -30,6 +30,7 @@ lint: extension
 
 test: build
 	e2e/need.sh chromium Xvfb openbox xdotool
+	$(NODE) --test "webext/**/*.test.ts"
 	go test ./...
 
 # The long form of the load test that `make test` runs.

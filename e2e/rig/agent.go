@@ -15,7 +15,12 @@ import (
 type Agent struct{ *wire.Peer }
 
 // Connect starts an agent session on the browser's host. Close it when done.
-func (c *Chrome) Connect(session string) (*Agent, error) {
+func (c *Chrome) Connect(session string) (*Agent, error) { return c.connect(session, false) }
+
+// ConnectAttended starts a session that has a user at its terminal, so that its calls wait for the user's answers.
+func (c *Chrome) ConnectAttended(session string) (*Agent, error) { return c.connect(session, true) }
+
+func (c *Chrome) connect(session string, attended bool) (*Agent, error) {
 	hosts := c.Hosts()
 	if len(hosts) == 0 {
 		return nil, errors.New("no host is running")
@@ -32,7 +37,7 @@ func (c *Chrome) Connect(session string) (*Agent, error) {
 		env[name] = value
 	}
 	peer := wire.NewPeer(conn)
-	hello := &wire.ClientHello{Session: session, Agent: "A test", Cwd: c.Dir, Env: env}
+	hello := &wire.ClientHello{Session: session, Agent: "A test", Cwd: c.Dir, Env: env, Attended: attended}
 	if _, err := peer.Handshake(ctx, &wire.Hello{Role: &wire.Hello_Client{Client: hello}}); err != nil {
 		return nil, err
 	}
