@@ -21,6 +21,11 @@ type Client struct {
 
 // Dial connects and exchanges hellos. ctx bounds only that.
 func Dial(ctx context.Context, path string, hello *wire.ClientHello) (*Client, error) {
+	return DialFor(ctx, path, hello, nil)
+}
+
+// DialFor is Dial for a client that answers the host's own requests, such as one for a summary.
+func DialFor(ctx context.Context, path string, hello *wire.ClientHello, answer wire.Handler) (*Client, error) {
 	conn, err := socket.Dial(ctx, path)
 	if err != nil {
 		return nil, fault.New(fault.NoBrowser, "cannot reach the host: %v; run `tabwire doctor`", err)
@@ -31,7 +36,7 @@ func Dial(ctx context.Context, path string, hello *wire.ClientHello) (*Client, e
 		peer.Close()
 		return nil, err
 	}
-	go peer.Serve(nil) //nolint:errcheck // a lost link fails the calls that wait on it
+	go peer.Serve(answer) //nolint:errcheck // a lost link fails the calls that wait on it
 	return &Client{peer, host}, nil
 }
 

@@ -117,11 +117,11 @@ func (c *Call) applyGlobalFlags() error {
 	if c.Stdin != "" && !c.ReadsStdin() {
 		return fault.New(fault.BadInput, "`%s` reads no stdin here. It is for `batch` with no arguments, and `eval --stdin`.", c.Command.Name)
 	}
-	if c.Has("profile") || c.Has("browser") {
-		return fault.New(fault.Unsupported, "--profile and --browser choose the browser to connect to, and this client is connected already. Set \"profile\" or \"browser\" in tabwire's config.json.")
+	if c.Has("browser") {
+		return fault.New(fault.Unsupported, "--browser chooses the kind of browser to connect to, and this client is connected already. Use --profile LABEL or --fresh.")
 	}
-	if c.Has("fresh") {
-		return fault.New(fault.BadInput, "Give --fresh to the batch itself.")
+	if c.Has("fresh") || c.Has("profile") {
+		return fault.New(fault.BadInput, "Give --fresh and --profile to the batch itself.")
 	}
 	if c.Has("pin-tab") && !c.On("pin-tab") {
 		return fault.New(fault.Unsupported, "--pin-tab cannot be turned off. %s", refusedFlags["--no-pin-tab"])

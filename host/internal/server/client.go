@@ -72,7 +72,7 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 		return &wire.Response{Result: &wire.Response_Status{Status: c.status(ctx)}}, nil
 	case *wire.Request_EndSession:
 		c.services.EndSession(c.client.GetSession())
-		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), throwaway{connection: c}.End(ctx))
+		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), throwaway{connection: c}.End(ctx), profiles{connection: c}.end(ctx))
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
 		return c.passOn(ctx, request)
 	case *wire.Request_Stop:
@@ -100,6 +100,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 		return nil, err
 	}
 	session.Fresh = throwaway{c, session.Config}
+	session.Profiles = profiles{c, session.Config.Executable}
 	session.Relay = c.relayFor(session.Config)
 	return c.brake.run(ctx, func(ctx context.Context) (*wire.ToolResult, error) {
 		return tool.Call(ctx, session, call.GetArguments().AsMap())

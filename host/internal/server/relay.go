@@ -30,7 +30,7 @@ func (c *connection) relay(ctx context.Context, options launch.Options, tool str
 	if err != nil {
 		return nil, err
 	}
-	other, err := client.Dial(ctx, host.Socket, c.client)
+	other, err := client.DialFor(ctx, host.Socket, c.client, c.peer.Call)
 	if err != nil {
 		return nil, err
 	}

@@ -42,9 +42,32 @@ var agentBrowser = Define(Tool{
 	return session.Browse(ctx, argv, args.Stdin)
 })
 
-// Browse runs one command line of agent_browser.
+// Browse runs one command line of agent_browser, in the browser to which the session has moved.
 func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Result, error) {
-	result, err := s.Drive(ctx, argv, stdin)
+	invocation, err := command.Parse(argv)
+	if err != nil {
+		return nil, err
+	}
+	if invocation.Command.Offline {
+		invocation.Take("fresh")
+		invocation.Take("profile")
+		return s.run(ctx, invocation, stdin)
+	}
+	switch id, elsewhere, err := s.followProfile(ctx, invocation); {
+	case err != nil:
+		return nil, err
+	case elsewhere:
+		invocation.Default("profile", id) // so that the other host keeps the command
+		return s.Profiles.Relay(ctx, id, "agent_browser", browserArgs{Args: invocation.Line(), Stdin: stdin})
+	case id == "" && (invocation.On("fresh") || s.Fresh.InUse()):
+		return s.runFresh(ctx, invocation, stdin)
+	}
+	invocation.Take("fresh")
+	return s.run(ctx, invocation, stdin)
+}
+
+func (s *Session) run(ctx context.Context, invocation *command.Invocation, stdin string) (*Result, error) {
+	result, err := s.Commands.Run(ctx, s.commandEnv(), invocation.Line(), stdin)
 	if err != nil {
 		return nil, err
 	}

@@ -17,22 +17,14 @@ type Throwaway interface {
 	End(ctx context.Context) error
 }
 
-// Drive runs one command line in the session's browser, which is a throw-away one from --fresh until `close`.
-func (s *Session) Drive(ctx context.Context, argv []string, stdin string) (*command.Result, error) {
-	invocation, err := command.Parse(argv)
-	if err != nil {
-		return nil, err
-	}
+// runFresh runs a command in the session's throw-away browser, which lasts from --fresh until `close`.
+func (s *Session) runFresh(ctx context.Context, invocation *command.Invocation, stdin string) (*Result, error) {
 	wanted, name := invocation.Take("fresh") == "true", invocation.Command.Name
-	inUse := s.Fresh != nil && s.Fresh.InUse()
-	if invocation.Command.Offline || !wanted && !inUse {
-		return s.Commands.Run(ctx, s.commandEnv(), invocation.Line(), stdin)
-	}
 	if name == "close" && !invocation.Has("session") {
-		return command.ClosedFresh(invocation), s.Fresh.End(ctx)
+		return &Result{Text: command.ClosedFresh(invocation).Text}, s.Fresh.End(ctx)
 	}
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
-	if wanted && (!inUse || slices.Contains([]string{"open", "batch"}, name)) {
+	if wanted && (!s.Fresh.InUse() || slices.Contains([]string{"open", "batch"}, name)) {
 		if err := s.Fresh.Start(ctx); err != nil {
 			return nil, err
 		}
@@ -42,7 +34,7 @@ func (s *Session) Drive(ctx context.Context, argv []string, stdin string) (*comm
 		return nil, err
 	}
 	defer release()
-	return s.Commands.Run(ctx, s.in(browser).commandEnv(), invocation.Line(), stdin)
+	return s.in(browser).run(ctx, invocation, stdin)
 }
 
 // in returns the session as it would be in another browser, also for reading a URL.

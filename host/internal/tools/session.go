@@ -41,10 +41,11 @@ type Session struct {
 	Hello  *wire.ClientHello
 	Config *config.Config
 	// Client takes requests back to the caller.
-	Client  *wire.Peer
-	Browser *chrome.Browser // nil with no browser
-	Fetch   *fetch.Client
-	Fresh   Throwaway
+	Client   *wire.Peer
+	Browser  *chrome.Browser // nil with no browser
+	Fetch    *fetch.Client
+	Fresh    Throwaway
+	Profiles Profiles
 	// Relay runs a tool in another kind of browser than this host's, such as "headless".
 	Relay func(ctx context.Context, browser, tool string, args any) (*Result, error)
 }
