@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/tools"
+	"tabwire/host/internal/visit"
 )
 
 type webSearchArgs struct {
@@ -55,7 +57,9 @@ var webVisit = tools.Define(tools.Tool{
 	if args.Render {
 		return visitInTab(ctx, session, args.URL)
 	}
-	page, err := readPage(ctx, session, args.URL)
+	page, err := chrome.Patiently(ctx, session.Browser, func(ctx context.Context) (*visit.Excerpt, error) {
+		return readPage(ctx, session, args.URL)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 func Tools() []*tools.Tool {
 	return slices.Concat(
 		inSet("pi-search-on-your-browser", googleSearch),
-		inSet("pi-browser-tools", webSearch, webVisit),
+		inSet("pi-browser-tools", webSearch, webVisit, webScreenshot, webInteract, webConsole),
 		inSet("pi-free-web-search", freeWebSearch, freeFetchContent),
 		inSet("browse97", browse97Tools...),
 	)
