@@ -54,12 +54,18 @@ func (a *Agent) Ask(request *wire.Request) (*wire.Response, error) {
 
 // Tool calls a tool and returns its text.
 func (a *Agent) Tool(name string, arguments map[string]any) (string, error) {
+	result, err := a.Result(name, arguments)
+	return result.GetText(), err
+}
+
+// Result calls a tool and returns its text, images and details.
+func (a *Agent) Result(name string, arguments map[string]any) (*wire.ToolResult, error) {
 	fields, err := structpb.NewStruct(arguments)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	response, err := a.Ask(&wire.Request{Op: &wire.Request_CallTool{CallTool: &wire.CallTool{Name: name, Arguments: fields}}})
-	return response.GetTool().GetText(), err
+	return response.GetTool(), err
 }
 
 // Browse runs one command of agent_browser.

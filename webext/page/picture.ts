@@ -84,6 +84,12 @@ export const picturing = {
     return closed.length;
   },
 
+  /** Chrome drops the scrollbars for a picture that is larger than the viewport, which would move what we measured. */
+  async dropScrollbars(): Promise<void> {
+    cover(document.documentElement, { scrollbarWidth: "none" });
+    await nextFrame();
+  },
+
   boxesOfRefs: (refs: number[]): (Box | null)[] => refs.map(boxOfRef),
 
   drawLabels(labels: { box: Box; number: number }[]): void {

@@ -66,13 +66,17 @@ async function attach(tabId: number): Promise<void> {
     // A dialog that opens before Page.enable can never be answered.
     send({ tabId }, "Page.enable"),
     send({ tabId }, "Emulation.setFocusEmulationEnabled", { enabled: true }),
-    // Focus emulation alone gives one or two frames a second. A screencast, however tiny, restores the full rate.
-    send({ tabId }, "Page.startScreencast", {
-      format: "jpeg",
-      quality: 1,
-      maxWidth: 16,
-      maxHeight: 16,
-      everyNthFrame: 1000,
-    }),
+    startScreencast(tabId),
   ]);
+}
+
+/** Focus emulation alone gives one or two frames a second. A screencast, however tiny, restores the full rate. */
+function startScreencast(tabId: number): Promise<void> {
+  const tiny = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 } as const;
+  return send({ tabId }, "Page.startScreencast", tiny);
+}
+
+/** Makes a background tab draw a frame although nothing in it has changed. */
+export async function redraw(tabId: number): Promise<void> {
+  await Promise.all([send({ tabId }, "Page.stopScreencast"), startScreencast(tabId)]);
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gabriel-vasile/mimetype"
+
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
@@ -60,7 +62,9 @@ func (c *Call) collectDownload(ctx context.Context, since int64, to destination)
 		}
 	}
 	note := ""
-	if got.GetMediaType() == "text/html" && !strings.Contains(strings.ToLower(filepath.Ext(file.Path)), "htm") {
+	// Chrome's own word on the type follows the name that the link gives.
+	content, _ := mimetype.DetectFile(file.Path) // a failure gives application/octet-stream
+	if (got.GetMediaType() == "text/html" || content.Is("text/html")) && !strings.Contains(strings.ToLower(filepath.Ext(file.Path)), "htm") {
 		note = "⚠ The site sent a web page, perhaps an error or a sign-in form. Look at the file."
 	}
 	output := savedOutput(file, note)

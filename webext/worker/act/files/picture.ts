@@ -1,5 +1,6 @@
 // Screenshots and PDFs.
 import { create } from "@bufbuild/protobuf";
+import type { Protocol } from "devtools-protocol";
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import {
   type ActedJson,
@@ -8,6 +9,7 @@ import {
 } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Box } from "../../../page/picture.ts";
+import { redraw } from "../../debugger.ts";
 import { within } from "../../wait.ts";
 import { FRAME_PATIENCE_MS, framesBelow, toTab } from "../frames.ts";
 import { emulatedScale } from "../inspect/emulation.ts";
@@ -21,6 +23,7 @@ const TILE_PIXELS = 8192;
 const MAX_PIXELS = 40e6;
 const MAX_BASE64_LENGTH = 56 << 20;
 const MAX_LABELS = 500;
+const STALL_MS = 500;
 
 /** Takes the picture while what the agent may not read is out of sight. */
 async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>): Promise<ActedJson> {
@@ -42,6 +45,16 @@ async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>)
   }
 }
 
+/** In a background tab that stands still, Chrome can wait for ever for the frame to copy. */
+async function capture(step: Step, request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
+  const prod = setInterval(() => redraw(step.tab.chromeId).catch(() => undefined), STALL_MS);
+  try {
+    return (await step.send("Page.captureScreenshot", request)).data;
+  } finally {
+    clearInterval(prod);
+  }
+}
+
 function overlap(a: Box, b: Box): Box | undefined {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   const width = Math.min(a.x + a.width, b.x + b.width) - x;
@@ -60,6 +73,7 @@ function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
 
 export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson> {
   return veiled(step, async (frames) => {
+    if (input.full || input.target) await frames[0]?.page.dropScrollbars();
     const element = input.target && (await locate(step, input));
     const [{ cssVisualViewport: view, cssLayoutViewport: layout, cssContentSize }, ratio = 1] = await Promise.all([
       step.send("Page.getLayoutMetrics"),
@@ -80,7 +94,7 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
     const annotations = input.annotate ? await annotate(step, frames, area) : [];
     const format = input.jpegQuality ? { format: "jpeg" as const, quality: input.jpegQuality } : {};
     if (wanted === viewport && density === ratio) {
-      return { pieces: [(await step.send("Page.captureScreenshot", format)).data], annotations };
+      return { pieces: [await capture(step, format)], annotations };
     }
 
     const shown = overlap(area, viewport);
@@ -97,7 +111,7 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
         height: Math.min(tileHeight, height - done) * zoom,
         scale: density / ratio,
       };
-      const { data } = await step.send("Page.captureScreenshot", { ...format, clip, captureBeyondViewport });
+      const data = await capture(step, { ...format, clip, captureBeyondViewport });
       length += data.length;
       if (length > MAX_BASE64_LENGTH) break;
       pieces.push(data);

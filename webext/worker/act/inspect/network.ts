@@ -125,8 +125,17 @@ onTabEvent("Network.loadingFinished", (tab, { requestId, timestamp, encodedDataL
 onTabEvent("Network.loadingFailed", (tab, { requestId, timestamp, errorText, corsErrorStatus, blockedReason }) => {
   const request = trafficOf(tab).find(requestId);
   const cause = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
-  if (request) noteEnd(request, timestamp, { error: cause ? `${errorText} (${cause})` : errorText });
+  if (!request) return;
+  if (errorText === "net::ERR_ABORTED" && isBodiless(request.exchange))
+    return noteEnd(request, timestamp, { bodyProblem: "the server sent none" });
+  noteEnd(request, timestamp, { error: cause ? `${errorText} (${cause})` : errorText });
 });
+
+/** Chrome calls a fetch aborted if it got a whole response that has no body to read. */
+function isBodiless({ method, status, responseHeaders = {} }: NetworkExchangeJson): boolean {
+  const isEmpty = ([name, value]: [string, string]): boolean => /^content-length$/i.test(name) && value === "0";
+  return !!status && (method === "HEAD" || status === 204 || Object.entries(responseHeaders).some(isEmpty));
+}
 
 onEachProcess(async (_, process) => process.sessionId && send(process, "Network.enable", {}));
 
