@@ -105,7 +105,8 @@ func TestTraceAndProfilerNameThePagesWork(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<script>function churnTheTides() { for (const end = Date.now() + 300; Date.now() < end;); performance.mark("churned") }</script>
 		<button onclick="churnTheTides()">Work</button>`)
-	for _, kind := range [][3]string{{"trace", "profiler", `"churned"`}, {"profiler", "trace", `"functionName":"churnTheTides"`}} {
+	// The profiler goes first: V8 can lose the name of a function that it optimised before the sampling began.
+	for _, kind := range [][3]string{{"profiler", "trace", `"functionName":"churnTheTides"`}, {"trace", "profiler", `"churned"`}} {
 		a.ok(kind[0], "start")
 		a.fails("bad_input", kind[0]+" stop", kind[1], "start")
 		a.ok("click", "Work")
