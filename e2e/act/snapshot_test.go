@@ -48,6 +48,7 @@ func TestSnapshotLines(t *testing.T) {
 
 func TestFramesAndShadowRoots(t *testing.T) {
 	chrome := rig.Shared(t)
+	chrome.Grant(t, "script", "inner.test")
 	chrome.Site(t, "inner.test", page(`<input aria-label=Code><span id=go>Go</span>
 		<script>go.addEventListener("click", e => top.postMessage(document.querySelector("input").value + e.isTrusted, "*"))</script>`))
 	chrome.Site(t, "middle.test", page(`<div id=host></div><script>

@@ -34,7 +34,7 @@ func TestAFullDiskFailsOnlyWhatNeedsIt(t *testing.T) {
 	defer limit(usual.Cur)
 	rig.Contains(t, chrome.Read(t, site).Title, "Long")
 	rig.Contains(t, chrome.OK(t, "browser", "get", "title"), "Long")
-	if spilling := chrome.JSON(t, "call", "agent_browser", `{"args": ["snapshot"]}`); spilling.OK || spilling.Error.Code == "internal" {
+	if spilling := chrome.JSON(t, "call", "agent_browser", `{"args": ["snapshot"]}`); spilling.Error.Code != "too_large" {
 		t.Errorf("a snapshot that cannot be saved gave %+v", spilling.Error)
 	}
 	limit(usual.Cur)

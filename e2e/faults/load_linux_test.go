@@ -141,13 +141,14 @@ func held(t *testing.T, chrome *rig.Chrome, agent *rig.Agent) (h holdings) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	spills, _ := filepath.Glob(filepath.Join(chrome.Home, "spill", "*", "*"))
+	h.goroutines, h.descriptors, h.spills = int(status.GetGoroutines()), len(descriptors), len(spills)
 	for _, descriptor := range descriptors {
-		// The host's logs stay open from their first line on.
-		if target, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%s", status.GetPid(), descriptor.Name())); !strings.Contains(target, "/logs/") {
-			h.descriptors++
+		// From its first line on, each of the host's logs stays open and has a goroutine that rotates it.
+		if target, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%s", status.GetPid(), descriptor.Name())); strings.Contains(target, "/logs/") {
+			h.descriptors--
+			h.goroutines--
 		}
 	}
-	spills, _ := filepath.Glob(filepath.Join(chrome.Home, "spill", "*", "*"))
-	h.goroutines, h.spills = int(status.GetGoroutines()), len(spills)
 	return h
 }

@@ -158,6 +158,20 @@ func TestAPaymentIsNeverSentTwice(t *testing.T) {
 	}
 }
 
+func TestAFormThatIsStoppedIsNoSuccess(t *testing.T) {
+	chrome, site := rig.Shared(t), newStall(t)
+	chrome.OK(t, "browser", "open", site.origin)
+	defer chrome.OK(t, "browser", "close")
+	session, _ := chrome.Attach(t, "page", site.origin)
+	pay := site.start(t, chrome, "call", "agent_browser", `{"args": ["click", "Pay"]}`)
+	if err := chrome.Send(session, "Page.stopLoading", nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	if code := pay.code(t); code != "outcome_unknown" {
+		t.Errorf("got %q", code)
+	}
+}
+
 func TestACrashedTabIsReportedAndReplaced(t *testing.T) {
 	chrome, site := rig.Shared(t), newStall(t)
 	chrome.OK(t, "browser", "open", site.origin)

@@ -17,7 +17,11 @@ import (
 	"tabwire/host/internal/tools"
 )
 
-const dialTimeout = 10 * time.Second
+const (
+	dialTimeout = 10 * time.Second
+	dialTries   = 5
+	dialPause   = 100 * time.Millisecond
+)
 
 func (a *app) hello() *wire.ClientHello {
 	cwd, _ := os.Getwd() // a deleted folder has no project settings and no files
@@ -58,17 +62,32 @@ func (a *app) launchOptions() (launch.Options, error) {
 
 // connect reaches the host that the settings choose, starting it if need be.
 func (a *app) connect(ctx context.Context, hello *wire.ClientHello) (*client.Client, error) {
+	_, connection, err := a.reach(ctx, launch.Connect, hello)
+	return connection, err
+}
+
+type finder func(context.Context, launch.Options) (socket.Host, error)
+
+// reach looks again when a host does not answer: one that was just killed is still listed for a moment.
+func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello) (socket.Host, *client.Client, error) {
 	options, err := a.launchOptions()
 	if err != nil {
-		return nil, err
+		return socket.Host{}, nil, err
 	}
-	host, err := launch.Connect(ctx, options)
-	if err != nil {
-		return nil, err
+	for tries := 1; ; tries++ {
+		host, err := find(ctx, options)
+		if err != nil {
+			return host, nil, err
+		}
+		dialing, cancel := context.WithTimeout(ctx, dialTimeout)
+		connection, err := client.Dial(dialing, host.Socket, hello)
+		isStuck := dialing.Err() != nil
+		cancel()
+		if !fault.Is(err, fault.NoBrowser) || isStuck || tries == dialTries {
+			return host, connection, err
+		}
+		time.Sleep(dialPause)
 	}
-	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
-	defer cancel()
-	return client.Dial(ctx, host.Socket, hello)
 }
 
 // callTool runs one tool, showing its progress. After a lost link it repeats a read once, and never an action.

@@ -15,18 +15,15 @@ func upCommand(a *app) *cobra.Command {
 		Short: "Start a browser if need be, and print the socket of its host",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := a.launchOptions()
-			if err != nil {
-				return err
-			}
-			connect := launch.Connect
+			find := launch.Connect
 			if fresh {
-				connect = launch.Fresh
+				find = launch.Fresh
 			}
-			host, err := connect(cmd.Context(), options)
+			host, connection, err := a.reach(cmd.Context(), find, a.hello())
 			if err != nil {
 				return err
 			}
+			connection.Close()
 			if a.json {
 				return a.printJSON(map[string]any{"ok": true, "id": host.ID, "label": host.Label, "kind": host.Kind, "pid": host.PID, "socket": host.Socket})
 			}

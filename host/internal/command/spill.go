@@ -3,7 +3,6 @@ package command
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,7 +53,7 @@ func (s *spillStore) write(session, name string, content []byte) (string, error)
 	makeRoom(folder, int64(len(content)))
 	path, err := createPrivate(folder, name, content)
 	if err != nil {
-		return "", fmt.Errorf("cannot keep the rest of a long result: %w", err)
+		return "", fault.New(fault.TooLarge, "The command ran, but its result is too long to return and cannot be saved: %v. Free some space, or ask for a part of it.", err)
 	}
 	return path, nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -114,6 +115,9 @@ func edit(dir home.Dir, change func(object) error) error {
 	}
 	if err := change(file); err != nil {
 		return err
+	}
+	if file["version"] == nil {
+		file["version"] = json.RawMessage(strconv.Itoa(FormatVersion))
 	}
 	return home.WriteJSON(path, file)
 }

@@ -38,7 +38,7 @@ func TestSetKeepsWhatItDoesNotKnow(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	want := `{"browser":"none","later":{"big":12345678901234567890},"summary":{"enabled":false,"model":"7","odd":1},"toolSets":["browse97","pi-browser-tools"]}`
+	want := `{"browser":"none","later":{"big":12345678901234567890},"summary":{"enabled":false,"model":"7","odd":1},"toolSets":["browse97","pi-browser-tools"],"version":1}`
 	if got := savedSettings(t, dir); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -63,7 +63,7 @@ func TestUnsetRemovesATypoThroughALink(t *testing.T) {
 	if err := os.Symlink(dotfiles.Config(), dir.Config()); err != nil {
 		t.Fatal(err)
 	}
-	if err := Unset(dir, "summary.models"); err != nil || savedSettings(t, dotfiles) != `{"profile":"a"}` {
+	if err := Unset(dir, "summary.models"); err != nil || savedSettings(t, dotfiles) != `{"profile":"a","version":1}` {
 		t.Errorf("got %v and %s", err, savedSettings(t, dotfiles))
 	}
 	if err := Unset(dir, "summary.models"); err == nil {

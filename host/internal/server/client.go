@@ -55,10 +55,26 @@ func callerOf(client *wire.ClientHello) *wire.Caller {
 func (c *connection) answer(ctx context.Context, request *wire.Request) (*wire.Response, error) {
 	defer c.activity.begin()()
 	response, err := c.dispatch(ctx, request)
-	if err != nil {
-		return nil, fault.From(err)
+	if err == nil {
+		return response, nil
 	}
-	return response, nil
+	if c.lostExtension() {
+		// This host is exiting. A hang-up, unlike an answer, lets the client repeat a read on the next one.
+		<-ctx.Done()
+	}
+	return nil, fault.From(err)
+}
+
+func (s *server) lostExtension() bool {
+	if s.extension == nil {
+		return false
+	}
+	select {
+	case <-s.extension.Done():
+		return true
+	default:
+		return false
+	}
 }
 
 func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire.Response, error) {

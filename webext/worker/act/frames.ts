@@ -68,11 +68,14 @@ export async function toTab(step: Step, frame: Frame, point: Point, expose: bool
 
 /** The innermost frame at a point of the tab, admitted. */
 export async function frameAt(step: Step, point: Point, frameId = 0): Promise<Frame> {
-  const frame = await step.frame(frameId);
-  if (!(await frame.page.frameAt(point))) return frame;
-  await linkChildren(step, frame);
-  const inner = await frame.page.frameAt(point);
-  return inner?.frameId ? frameAt(step, inner.point, inner.frameId) : frame;
+  const frame = await step.frame(frameId, "read");
+  if (await frame.page.frameAt(point)) {
+    await linkChildren(step, frame);
+    const inner = await frame.page.frameAt(point);
+    if (inner?.frameId) return frameAt(step, inner.point, inner.frameId);
+  }
+  await step.admit(frame.url);
+  return frame;
 }
 
 /** The context in which the frame's own scripts run. */

@@ -101,6 +101,7 @@ async function runInTab(
     acted = await abortable(kind.run(step, input), step.signal);
     if (step.delivered) acted.changes = await settle(step);
   } catch (error) {
+    if (tab.gone) requireOutcome(step);
     // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
     const hadEffect = step.delivered && (tab.gone || (error instanceof Fault && error.code === "dialog_open"));
     // The host repeats a step whose request is answered. Once it has had an effect, only `open` can bear that.
@@ -113,7 +114,19 @@ async function runInTab(
     tab.running = undefined;
     if (!tab.gone) tab.rest();
   }
+  requireOutcome(step);
   return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
+}
+
+/** Input that arrived is no success if its page died of it, or the form that it sent got no answer. */
+function requireOutcome({ delivered, startedAt, tab }: Step): void {
+  if (!delivered || !(tab.crashed || tab.monitor.unansweredPostAt >= startedAt)) return;
+  const what = tab.crashed
+    ? `Tab ${tab.record.id} crashed during the step.`
+    : tab.monitor.loading === "requested"
+      ? "The form was sent, and the site has yet to answer. Use `wait --load`."
+      : "The form was sent, but its tab was closed or stopped before the site answered.";
+  throw new Fault("outcome_unknown", `${what} See what has happened before you repeat the step.`);
 }
 
 function unrepeatable(fault: Fault): void {

@@ -50,9 +50,9 @@ type Focus = Awaited<ReturnType<Frame["page"]["holdFocused"]>> & { frame: Frame 
 
 /** Keys go to whichever frame has the focus, so that frame must pass the gate. */
 async function findFocus(step: Step, frameId = 0): Promise<Focus> {
-  const frame = await step.frame(frameId);
+  const frame = await step.frame(frameId, "read");
   const focus = await frame.page.holdFocused();
-  if (!focus.isFrame) return { ...focus, frame };
+  if (!focus.isFrame) return step.admit(frame.url).then(() => ({ ...focus, frame }));
   await linkChildren(step, frame);
   const inner = (await frame.page.holdFocused()).frameId;
   if (inner) return findFocus(step, inner);

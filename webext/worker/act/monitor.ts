@@ -20,6 +20,8 @@ export class Monitor {
   dialogUrl = "";
   /** The pages, frames and files that have loaded since the notes were last drained. Any of them may have written one. */
   readonly visited = new Set<string>();
+  /** When the page sent a form whose answer has not come, or 0. */
+  unansweredPostAt = 0;
   /** When the latest navigation began. */
   startedAt = 0;
   /** When the page last asked for a new tab. */
@@ -56,9 +58,13 @@ export class Monitor {
 
   dispose(): void {
     for (const stop of this.#stops) stop();
-    this.loading = "idle";
     this.#requests.clear();
-    this.notify();
+    this.interrupt();
+  }
+
+  /** Notes that no more events will come, for now or for good. */
+  interrupt(): void {
+    this.#set("idle");
   }
 
   /** Returns what has happened since the last call. */
@@ -142,6 +148,7 @@ export class Monitor {
         const failure = frame.unreachableUrl ? error || "net::ERR_FAILED" : "";
         this.#notes.navigation = { status: requestId === frame.loaderId ? status : 0, error: failure };
         this.#requests.clear();
+        this.unansweredPostAt = 0;
         onNewDocument();
         this.#set(type === "BackForwardCacheRestore" ? "idle" : "committed");
       }),
@@ -177,15 +184,20 @@ export class Monitor {
       this.notify();
     };
     return [
-      listen(id, "Network.requestWillBeSent", ({ requestId, type = "Other", frameId }, { sessionId }) => {
-        if (type === "Document" && frameId === this.#mainFrame) this.#response = { requestId, status: 0, error: "" };
+      listen(id, "Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId }, { sessionId }) => {
+        if (type === "Document" && frameId === this.#mainFrame) {
+          this.#response = { requestId, status: 0, error: "" };
+          this.unansweredPostAt = request.method === "POST" ? Date.now() : 0;
+        }
         // A frame's document may end in another process, where we would not hear of it, and streams never end.
         if (sessionId || /^(Document|EventSource|WebSocket|Ping|Media)$/.test(type)) return;
         this.trafficAt = Date.now();
         this.#requests.set(requestId, { startedAt: this.trafficAt, isData: /^(XHR|Fetch|Script)$/.test(type) });
       }),
       listen(id, "Network.responseReceived", ({ requestId, response }) => {
-        if (requestId === this.#response.requestId) this.#response.status = response.status;
+        if (requestId !== this.#response.requestId) return;
+        this.#response.status = response.status;
+        this.unansweredPostAt = 0;
       }),
       listen(id, "Network.loadingFinished", end),
       listen(id, "Network.loadingFailed", (event) => {

@@ -4,7 +4,7 @@ import { within } from "../wait.ts";
 import { OPEN_TAB_BINDING } from "./quiet.ts";
 import { ownerOf, type Session } from "./session.ts";
 import { type DrivenTab, onWake } from "./tab.ts";
-import { restoreWindowFocus } from "./user-focus.ts";
+import { restoreActiveTab, restoreWindowFocus } from "./user-focus.ts";
 
 /** A tab that opens this soon after a step is the step's doing, and not the user's. */
 const STEP_ECHO_MS = 5000;
@@ -74,11 +74,7 @@ async function claim({ sourceTabId, tabId }: { sourceTabId: number; tabId: numbe
   const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
   if (!opened) return;
   const popup = session.add(tabId);
-  const others = opened.active ? await chrome.tabs.query({ windowId: opened.windowId, active: false }) : [];
-  const [previous] = others
-    .filter(({ id }) => !ownerOf(id) || ownerOf(id)?.tab.record.adopted)
-    .sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
-  if (previous?.id !== undefined) await chrome.tabs.update(previous.id, { active: true });
-  await restoreWindowFocus(source.focusedWindow, opened.windowId);
+  await restoreActiveTab(opened);
+  await restoreWindowFocus(await source.focusedWindow, opened.windowId);
   announce(session, source, popup);
 }

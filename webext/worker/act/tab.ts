@@ -55,10 +55,11 @@ export class DrivenTab {
   usedAt = 0;
   /** The user sent the debugger away, so the step in progress must not bring it back. */
   cancelled = false;
+  crashed = false;
   /** Aborts the step in progress, if any. */
   running: AbortController | undefined;
   /** The window that the user was in when the latest step began. */
-  focusedWindow = -1;
+  focusedWindow = Promise.resolve(-1);
   readonly #closing = new AbortController();
   /** Aborts when the tab closes or leaves its session. */
   readonly closed = this.#closing.signal;
@@ -116,8 +117,7 @@ export class DrivenTab {
   /** Notes that the debugger has left, so that the next step attaches again. */
   detached(): void {
     this.#waking = undefined;
-    this.monitor.loading = "idle";
-    this.monitor.notify();
+    this.monitor.interrupt();
   }
 
   /** Starts the wait after which the debugger leaves. */

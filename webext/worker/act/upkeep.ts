@@ -1,7 +1,9 @@
 // Keeps sessions in step with what pages and the user do to their tabs.
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { onTabEvent } from "./events.ts";
 import { tendPopups } from "./popups.ts";
 import { allSessions, ownerOf } from "./session.ts";
+import type { DrivenTab } from "./tab.ts";
 
 const STOP_MS = 5 * 60_000;
 /** An agent that was killed never ends its session. */
@@ -18,6 +20,7 @@ export function tendSessions(): void {
   tendPopups();
   chrome.tabs.onRemoved.addListener(noteClosed);
   chrome.debugger.onDetach.addListener(noteDetached);
+  onTabEvent("Inspector.targetCrashed", (tab, _, { sessionId }) => sessionId || noteCrashed(tab));
   chrome.alarms.onAlarm.addListener(endAbandoned);
 }
 
@@ -27,6 +30,15 @@ function noteClosed(tabId: number): void {
   session.news.closed.push(tab.record.id);
   session.drop(tab);
   tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} was closed while the step ran. Open the page again.`));
+}
+
+/** No command is answered in a crashed tab, so it leaves its session like one that was closed. */
+function noteCrashed(tab: DrivenTab): void {
+  const session = ownerOf(tab.chromeId)?.session;
+  tab.crashed = true;
+  session?.drop(tab);
+  tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} crashed while the step ran. Open the page again.`));
+  void session?.release(tab, tab.record.adopted);
 }
 
 function noteDetached({ tabId }: chrome.debugger.Debuggee, reason: string): void {

@@ -1,35 +1,38 @@
-// Which window the user is in, so that a popup can be made to give it back.
-import { within } from "../wait.ts";
+// Where the user is, so that a popup can be made to give their place back.
+import { sleep } from "../wait.ts";
 
 const { WINDOW_ID_NONE } = chrome.windows;
 /** A window manager takes a moment to hand over the focus. */
-const HANDOVER_MS = 300;
+const HANDOVER_MS = 1000;
+const LOOK_MS = 25;
 
-let focused: number = WINDOW_ID_NONE;
-let changed = Promise.withResolvers<void>();
+/** The last two tabs that were active in each window, the latest first. */
+const activeTabs = new Map<number, number[]>();
 
-chrome.windows.onFocusChanged.addListener((windowId) => {
-  focused = windowId;
-  if (windowId === WINDOW_ID_NONE) return;
-  changed.resolve();
-  changed = Promise.withResolvers();
+chrome.tabs.onActivated.addListener(({ windowId, tabId }) => {
+  activeTabs.set(windowId, [tabId, ...(activeTabs.get(windowId) ?? [])].slice(0, 2));
 });
-chrome.windows.getLastFocused().then(
-  (window) => {
-    if (window.focused && window.id !== undefined) focused = window.id;
-  },
-  () => undefined,
-);
+chrome.windows.onRemoved.addListener((windowId) => activeTabs.delete(windowId));
+void chrome.tabs.query({ active: true }).then((tabs) => {
+  for (const { windowId, id = -1 } of tabs) activeTabs.set(windowId, [...(activeTabs.get(windowId) ?? []), id]);
+});
 
-/** WINDOW_ID_NONE while the user is in another application. */
-export function focusedWindow(): number {
-  return focused;
+/** WINDOW_ID_NONE while the user is in another application. It asks, because Linux sends focus events out of order. */
+export async function focusedWindow(): Promise<number> {
+  const window = await chrome.windows.getLastFocused().catch(() => undefined);
+  return window?.focused && window.id !== undefined ? window.id : WINDOW_ID_NONE;
+}
+
+export async function restoreActiveTab({ id, active, windowId }: chrome.tabs.Tab): Promise<void> {
+  const former = activeTabs.get(windowId)?.find((other) => other !== id);
+  if (active && former !== undefined) await chrome.tabs.update(former, { active: true }).catch(() => undefined);
 }
 
 export async function restoreWindowFocus(former: number, taker: number): Promise<void> {
   if (former === taker) return;
-  if (focused !== taker) await within(HANDOVER_MS, changed.promise);
-  if (focused !== taker) return;
+  for (const end = Date.now() + HANDOVER_MS; (await focusedWindow()) !== taker; await sleep(LOOK_MS)) {
+    if (Date.now() > end) return;
+  }
   // No API raises another application, but a window that is lowered gives way to the one before it.
   const [windowId, state] = former === WINDOW_ID_NONE ? [taker, false] : [former, true];
   await chrome.windows.update(windowId, { focused: state }).catch(() => undefined);
