@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"io/fs"
+	"log"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -22,11 +23,19 @@ const browsers = 3
 
 var idle = make(chan *rig.Chrome, browsers)
 
+// pdfReader serves all tests, because each host takes seconds to compile its PDF engine.
+var pdfReader *rig.CLI
+
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", strconv.Itoa(browsers)) // the testing package has defined it
 	for range browsers {
 		idle <- nil
 	}
+	var err error
+	if pdfReader, err = rig.NewCLI("none"); err != nil {
+		log.Fatal(err)
+	}
+	defer pdfReader.Close()
 	m.Run()
 	for range browsers {
 		if chrome := <-idle; chrome != nil {
@@ -149,6 +158,13 @@ func (a *agent) isDenied(words string, args ...string) {
 	rig.Contains(a.T, a.gets("denied", args...), words)
 }
 
+func (a *agent) readsPDF(name string) string {
+	a.Helper()
+	text := pdfReader.Read(a.T, filepath.Join(a.chrome.Dir, name)).Markdown
+	a.heard.WriteString(text)
+	return text
+}
+
 type outcome struct {
 	text string
 	err  error
@@ -214,14 +230,14 @@ func (a *agent) logged(last string) []string {
 	a.Helper()
 	var lines []string
 	rig.Eventually(a.T, "the log has "+last, func() bool {
-		var log struct {
+		var journal struct {
 			Entries []struct{ Site, Operation, Decision string }
 		}
-		if err := json.Unmarshal([]byte(a.chrome.OK(a.T, "log", "--session", a.session, "-n", "0", "--json")), &log); err != nil {
+		if err := json.Unmarshal([]byte(a.chrome.OK(a.T, "log", "--session", a.session, "-n", "0", "--json")), &journal); err != nil {
 			a.Fatal(err)
 		}
 		lines = nil
-		for _, entry := range log.Entries {
+		for _, entry := range journal.Entries {
 			lines = append(lines, entry.Site+" "+entry.Operation+" "+entry.Decision)
 		}
 		return slices.Contains(lines, last)

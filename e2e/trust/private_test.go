@@ -151,26 +151,29 @@ func TestAPopupInheritsNothing(t *testing.T) {
 func TestAFrameOrARequestInheritsNothing(t *testing.T) {
 	onBothKinds(t, func(a *agent, blog rig.Paths, private string) {
 		blog["/start"] = rig.HTML("<p>Start")
-		blog["/"] = rig.HTML(`<p>Around the frame.</p><iframe src="/hop" width=600 height=300></iframe><img src="` + private + `/gone">`)
+		blog["/"] = rig.HTML(`<style>iframe { filter: none !important } @media screen { .printed { display: none } }</style>
+			<p>Around the frame.</p><iframe src="/hop" width=600 height=300></iframe><iframe class=printed src="/hop"></iframe>
+			<object data="/hop" type=text/html></object><img src="` + private + `/gone">`)
 		site := a.site("blog.test", blog)
 		a.does("open", site+"/start")
 		a.does("network", "har", "start")
-		a.does("trace", "start")
 		a.does("open", site)
-		a.isDenied("recording was dropped", "browser", "trace", "stop", "trace.json")
 		a.does("wait", "--load", "load")
 		a.looksEverywhere("")
 		rig.Contains(a.T, a.does("snapshot"), "Around the frame.", "not read")
 		if hasRed(a.T, filepath.Join(a.chrome.Dir, "shot.png")) {
 			a.Error("the screenshot shows the private frame")
 		}
-		rig.Contains(a.T, a.gets("", "read", "page.pdf"), "Around the frame.")
+		rig.Contains(a.T, a.readsPDF("page.pdf"), "Around the frame.")
+		rig.Lacks(a.T, a.does("get", "html", "body"), "style=")
 		a.badgeIs("")
 		if code, printed := a.try("browser", "batch", "--bail", "frame iframe", "snapshot"); code == "" {
 			a.Errorf("entering the frame gave %s", printed)
 		}
 		a.does("frame", "main")
 		a.readsLogs()
+		a.does("trace", "start")
+		a.isDenied("recording was dropped", "browser", "trace", "stop", "trace.json")
 	})
 }
 

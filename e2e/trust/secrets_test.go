@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -48,7 +49,6 @@ func TestPlantedSecretsAppearNowhere(t *testing.T) {
 	a.chrome.Grant(t, "script", "shop.test")
 	a.does("open", a.site("shop.test", checkout))
 	a.does("network", "har", "start")
-	a.does("trace", "start")
 	a.does("fill", "Key", password)
 	a.gets("", "browser", "type", "Number", card)
 	a.gets("", "browser", "form", "Key="+password, "Number="+card)
@@ -56,8 +56,12 @@ func TestPlantedSecretsAppearNowhere(t *testing.T) {
 	a.gets("not_found", "browser", "batch", "--timeout", "1", "fill Nothing '"+password+"'", "form 'Nothing="+card+"'")
 	a.gets("bad_input", "browser", "batch", "fill Key '"+password)
 	a.does("click", "Reveal")
+	a.does("pdf", "form.pdf")
+	rig.Contains(t, a.readsPDF("form.pdf"), "Reveal")
+	a.does("trace", "start")
 	a.does("click", "Pay")
 	a.does("wait", "--text", "Paid")
+	a.does("trace", "stop", "checkout.json")
 
 	for _, command := range [][]string{
 		{"snapshot"}, {"read"}, {"get", "value", "Key"}, {"get", "attr", "Key", "value"}, {"get", "html", "body"}, {"get", "text", "#echo"},
@@ -74,8 +78,11 @@ func TestPlantedSecretsAppearNowhere(t *testing.T) {
 	}
 	rig.Contains(t, a.does("network", "request", id[1]), "Authorization: [hidden]", `"seen"`)
 	a.does("network", "har", "stop", "checkout.har")
-	a.does("trace", "stop", "checkout.json")
-	a.does("pdf", "checkout.pdf")
+	trace, err := os.ReadFile(filepath.Join(a.chrome.Dir, "checkout.json"))
+	if err != nil || !json.Valid(trace) {
+		t.Fatalf("the trace is damaged: %v", err)
+	}
+	rig.Contains(t, string(trace), "/pay?a=[hidden]")
 	har, err := os.ReadFile(filepath.Join(a.chrome.Dir, "checkout.har"))
 	if err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ const REATTACH_MS = 3000;
 
 const frameIds = new WeakMap<Element, number>();
 
-function allFrames(): HTMLIFrameElement[] {
+export function allFrames(): HTMLIFrameElement[] {
   return knownRoots().flatMap((root) => [...root.querySelectorAll("iframe,frame")].filter(isFrame));
 }
 

@@ -2,7 +2,7 @@
 
 import { requireVisible } from "./aim.ts";
 import { boxesOf, knownRoots, nextFrame } from "./dom.ts";
-import { frameIdOf, visibleFrames } from "./frames.ts";
+import { allFrames, frameIdOf, visibleFrames } from "./frames.ts";
 import { describe } from "./names.ts";
 import { Problem } from "./problem.ts";
 import { elementFor } from "./refs.ts";
@@ -22,10 +22,25 @@ const LIFETIME_MS = 60_000;
 const INK = "#d6231e";
 
 let undo: (() => void)[] = [];
+let expiry: ReturnType<typeof setTimeout> | undefined;
 
-function cover(element: Element, style: Keyframe): void {
-  const animation = element.animate([style, style], LIFETIME_MS);
-  undo.push(() => animation.cancel());
+/** Only an important inline style beats whatever the page's sheets say. */
+function force(element: HTMLElement, property: string, value: string): void {
+  const { style } = element;
+  const hadStyle = element.hasAttribute("style");
+  const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;
+  style.setProperty(property, value, "important");
+  undo.unshift(() => {
+    style.setProperty(property, ...before);
+    if (!hadStyle && element.getAttribute("style") === "") element.removeAttribute("style");
+  });
+  clearTimeout(expiry);
+  expiry = setTimeout(picturing.restore, LIFETIME_MS);
+}
+
+function cover(element: HTMLElement, filter: string): void {
+  force(element, "transition-property", "none");
+  force(element, "filter", filter);
 }
 
 function boxOf(element: Element): Box | null {
@@ -74,19 +89,23 @@ export const picturing = {
   },
 
   /** Blurs secrets that show as plain text, blanks the frames that may not be read, and counts those. */
-  veil(readableFrameIds: number[]): number {
+  veil(readableFrameIds: number[], tabHasClosedFrame: boolean): number {
     const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
     for (const field of fields) {
-      if (field.value !== "" && field.type !== "password" && isSecret(field)) cover(field, { filter: "blur(12px)" });
+      if (field.value !== "" && field.type !== "password" && isSecret(field)) cover(field, "blur(12px)");
     }
-    const closed = visibleFrames().filter((frame) => !readableFrameIds.includes(frameIdOf(frame) ?? -1));
-    for (const frame of closed) cover(frame, { filter: "contrast(0)" });
+    const isClosed = (frame: Element): boolean => !readableFrameIds.includes(frameIdOf(frame) ?? -1);
+    const closed = visibleFrames().filter(isClosed);
+    // A frame that is hidden now may show in print, and an object or embed can hold a page too.
+    const objects = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLElement>("object,embed")]);
+    for (const holder of tabHasClosedFrame ? [...allFrames().filter(isClosed), ...objects] : closed)
+      cover(holder, "contrast(0)");
     return closed.length;
   },
 
   /** Chrome drops the scrollbars for a picture that is larger than the viewport, which would move what we measured. */
   async dropScrollbars(): Promise<void> {
-    cover(document.documentElement, { scrollbarWidth: "none" });
+    force(document.documentElement, "scrollbar-width", "none");
     await nextFrame();
   },
 
@@ -106,6 +125,7 @@ export const picturing = {
   },
 
   restore(): void {
+    clearTimeout(expiry);
     for (const step of undo) step();
     undo = [];
   },

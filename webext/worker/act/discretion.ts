@@ -24,7 +24,7 @@ export async function admitDialog(step: Step): Promise<void> {
 }
 
 /** Whether every frame of the tab may be read, and the other pages too. */
-async function permitsAll(step: Step, others: string[]): Promise<boolean> {
+export async function permitsAll(step: Step, others: string[]): Promise<boolean> {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId: step.tab.chromeId })) ?? [];
   const urls = new Set([...others, ...frames.map(({ url }) => url)].filter((url) => /^http/.test(url)));
   return (await Promise.all([...urls].map((url) => step.permits(url)))).every(Boolean);

@@ -11,6 +11,7 @@ import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/file
 import type { Box } from "../../../page/picture.ts";
 import { redraw } from "../../debugger.ts";
 import { within } from "../../wait.ts";
+import { permitsAll } from "../discretion.ts";
 import { FRAME_PATIENCE_MS, framesBelow, toTab } from "../frames.ts";
 import { emulatedScale } from "../inspect/emulation.ts";
 import { snapshot } from "../snapshot.ts";
@@ -33,7 +34,10 @@ async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>)
   });
   try {
     const ids = frames.map(({ id }) => id);
-    const blanked = (await Promise.all(frames.map(({ page }) => page.veil(ids)))).reduce((sum, count) => sum + count);
+    const hasClosed = !(await permitsAll(step, []));
+    const blanked = (await Promise.all(frames.map(({ page }) => page.veil(ids, hasClosed)))).reduce(
+      (sum, count) => sum + count,
+    );
     const acted = await take(frames);
     // A page that came meanwhile has passed neither the gate nor the veil.
     if ((await step.frame(0)).documentId !== frames[0]?.documentId)

@@ -149,10 +149,11 @@ async function stopTracing(step: Step, kind: string): Promise<ActedJson> {
   if (tracing.lost) throw new Fault("not_found", "The recording was lost when the debugger left the tab. Start again.");
   const complete = Promise.withResolvers<Protocol.Tracing.TracingCompleteEvent>();
   const stop = listen(step.tab.chromeId, "Tracing.tracingComplete", complete.resolve);
-  const ended = step.send("Tracing.end").then(() => step.answered(complete.promise));
-  const { stream = "", dataLossOccurred } = await ended.finally(stop);
-  const note = dataLossOccurred ? "⚠ Chrome's buffer filled up, so events are missing. Record for less long." : "";
-  const pieces = await readStream(step, stream, "recording");
+  const ended = step
+    .send("Tracing.end")
+    .then(() => step.answered(complete.promise))
+    .finally(stop);
+  ended.catch(() => undefined);
   // A trace names the addresses, scripts and headers of every frame, and cannot be taken apart by site.
   for (const page of tracing.pages) {
     if (await step.permits(page)) continue;
@@ -161,5 +162,8 @@ async function stopTracing(step: Step, kind: string): Promise<ActedJson> {
       `The recording was dropped, because the tab loaded something from ${new URL(page).host} that this session may not read. Ask the user to allow that site, and record again.`,
     );
   }
+  const { stream = "", dataLossOccurred } = await ended;
+  const note = dataLossOccurred ? "⚠ Chrome's buffer filled up, so events are missing. Record for less long." : "";
+  const pieces = await readStream(step, stream, "recording");
   return { pieces: await concealPacked(step.session.name, pieces), note };
 }
