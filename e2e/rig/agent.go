@@ -15,12 +15,19 @@ import (
 type Agent struct{ *wire.Peer }
 
 // Connect starts an agent session on the browser's host. Close it when done.
-func (c *Chrome) Connect(session string) (*Agent, error) { return c.connect(session, false) }
+func (c *Chrome) Connect(session string) (*Agent, error) { return c.connect(session, false, nil) }
 
 // ConnectAttended starts a session that has a user at its terminal, so that its calls wait for the user's answers.
-func (c *Chrome) ConnectAttended(session string) (*Agent, error) { return c.connect(session, true) }
+func (c *Chrome) ConnectAttended(session string) (*Agent, error) {
+	return c.connect(session, true, nil)
+}
 
-func (c *Chrome) connect(session string, attended bool) (*Agent, error) {
+// ConnectAnswering starts a session whose agent answers the host's own questions.
+func (c *Chrome) ConnectAnswering(session string, answer wire.Handler) (*Agent, error) {
+	return c.connect(session, false, answer)
+}
+
+func (c *Chrome) connect(session string, attended bool, answer wire.Handler) (*Agent, error) {
 	hosts := c.Hosts()
 	if len(hosts) == 0 {
 		return nil, errors.New("no host is running")
@@ -41,7 +48,7 @@ func (c *Chrome) connect(session string, attended bool) (*Agent, error) {
 	if _, err := peer.Handshake(ctx, &wire.Hello{Role: &wire.Hello_Client{Client: hello}}); err != nil {
 		return nil, err
 	}
-	go peer.Serve(nil) //nolint:errcheck // a lost link fails the calls
+	go peer.Serve(answer) //nolint:errcheck // a lost link fails the calls
 	return &Agent{peer}, nil
 }
 

@@ -87,7 +87,14 @@ var browse97Tools = []*tools.Tool{
 func asCommand[Args any](name, label, description string, argv func(Args) []string) *tools.Tool {
 	return tools.Define(tools.Tool{Name: name, Label: label, Description: description},
 		func(ctx context.Context, session *tools.Session, args Args) (*tools.Result, error) {
-			return session.Browse(ctx, argv(args), "")
+			result, err := session.Browse(ctx, argv(args), "")
+			if err != nil {
+				return nil, err
+			}
+			if _, cut := result.Details.(map[string]any)["fullOutputPath"]; cut {
+				result.Text += "\nAsk for less, or pass allowWhole: true."
+			}
+			return result, nil
 		})
 }
 

@@ -40,8 +40,12 @@ var freeWebSearch = tools.Define(tools.Tool{
 }, func(ctx context.Context, session *tools.Session, args freeSearchArgs) (*tools.Result, error) {
 	mode := args.Mode
 	args.Mode = ""
-	if result, err := applyMode(ctx, session, mode, "free_web_search", args); result != nil || err != nil {
-		return result, err
+	if result, err := applyMode(ctx, session, mode, "free_web_search", args); err != nil {
+		return nil, err
+	} else if result != nil {
+		// The other host was given no mode, so that it would keep the call.
+		result.Text = strings.Replace(result.Text, ", mode=auto, browserFallback=", ", mode="+mode+", browserFallback=", 1)
+		return result, nil
 	}
 	searcher := session.Searcher()
 	searcher.Settings.Preferred = cmp.Or(searcher.Settings.Preferred, "yahoo")

@@ -18,6 +18,8 @@ func applyMode(ctx context.Context, session *tools.Session, mode, tool string, a
 		return session.Relay(ctx, mode, tool, args)
 	case mode == "disabled" || mode == "ask" && !confirmed(ctx, session, "Let "+tool+" use the browser for this call?"):
 		session.Fetch.Browser = nil
+	case mode == "ask" && session.Browser == nil:
+		return session.Relay(ctx, socket.Headless, tool, args)
 	}
 	return nil, nil
 }
