@@ -43,15 +43,11 @@ func conversionCPU() ([]row, error) {
 	mean := func(total time.Duration) string {
 		return fmt.Sprintf("%.1f ms", total.Seconds()*1000/float64(len(pages)))
 	}
-	ratio := ours.Seconds() / theirs.Seconds()
-	return []row{{
+	return []row{row{
 		measure: fmt.Sprintf("conversion CPU, mean of %d pages", len(pages)),
 		ours:    mean(ours),
-		peers:   "Defuddle " + defuddleVersion + " " + mean(theirs),
-		ratio:   fmt.Sprintf("%.2f", ratio),
-		target:  fmt.Sprintf("≤ %.2f", worstRatio),
-		met:     ratio <= worstRatio,
-	}}, nil
+		peers:   "Defuddle " + mean(theirs),
+	}.judged(ours.Seconds()/theirs.Seconds(), worstRatio)}, nil
 }
 
 func mixedPages() ([]savedPage, error) {

@@ -13,7 +13,7 @@ import (
 
 var corpusFolder = flag.String("corpus", rig.Root("..", "shared"), "the folder that holds corpus/ and sites/")
 
-// row is one line of the report.
+// row is one line of the report. One without a target is only for comparison.
 type row struct {
 	measure, ours, peers, ratio, target string
 	met                                 bool
@@ -23,8 +23,13 @@ var measures = []struct {
 	name string
 	run  func() ([]row, error)
 }{
+	{"reading", onStage(readingTime)},
+	{"acting", onStage(actingTime)},
+	{"definitions", onStage(definitionTokens)},
 	{"conversion", conversionCPU},
 	{"research", researchTime},
+	{"memory", hostMemory},
+	{"startup", piStartup},
 }
 
 func main() {
@@ -36,7 +41,7 @@ func main() {
 		os.Exit(2)
 	}
 	report := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(report, "measure\tours\tpeers\tratio\ttarget\tmet?")
+	fmt.Fprintln(report, "measure\tours\tratio\ttarget\tmet?\tpeers")
 	ran, failed := false, false
 	for _, measure := range measures {
 		if !chosen.MatchString(measure.name) {
@@ -49,11 +54,14 @@ func main() {
 			failed = true
 		}
 		for _, r := range rows {
-			verdict := "yes"
-			if !r.met {
+			var verdict string
+			switch {
+			case r.met:
+				verdict = "yes"
+			case r.target != "":
 				verdict, failed = "NO", true
 			}
-			fmt.Fprintf(report, "%s\t%s\t%s\t%s\t%s\t%s\n", r.measure, r.ours, r.peers, r.ratio, r.target, verdict)
+			fmt.Fprintf(report, "%s\t%s\t%s\t%s\t%s\t%s\n", r.measure, r.ours, r.ratio, r.target, verdict, r.peers)
 		}
 	}
 	if !ran {

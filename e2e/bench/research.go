@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -39,16 +38,9 @@ func researchTime() ([]row, error) {
 			}
 		}
 	}
-	medianFor := func(pages int) time.Duration { return slices.Sorted(slices.Values(times[pages]))[rounds/2] }
-	ratio := medianFor(5).Seconds() / medianFor(1).Seconds()
-	return []row{{
-		measure: fmt.Sprintf("research over 5 pages of %v, median of %d", pageDelay, rounds),
-		ours:    fmt.Sprintf("%d ms", medianFor(5).Milliseconds()),
-		peers:   fmt.Sprintf("ours over 1 page %d ms", medianFor(1).Milliseconds()),
-		ratio:   fmt.Sprintf("%.2f", ratio),
-		target:  fmt.Sprintf("< %d", worstRatio),
-		met:     ratio < worstRatio,
-	}}, nil
+	five, one := median(times[5]), median(times[1])
+	measure := fmt.Sprintf("research over 5 pages of %v", pageDelay)
+	return []row{row{measure: measure, ours: ms(five), peers: "ours over 1 page " + ms(one)}.judged(five.Seconds()/one.Seconds(), worstRatio)}, nil
 }
 
 // serveSlowResults has Bing answer at once with five pages, each of which takes delay.
