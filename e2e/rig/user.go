@@ -28,7 +28,10 @@ func (d *DevTools) Visit(t testing.TB, url string) *Screen {
 	if err := d.Send("", "Target.createTarget", map[string]any{"url": url}, &created); err != nil {
 		t.Fatal(err)
 	}
-	s := d.screenOf(t, created.TargetID)
+	s := d.loaded(t, created.TargetID)
+	if s == nil {
+		t.Fatalf("the tab of %s closed", url)
+	}
 	t.Cleanup(s.Close)
 	return s
 }
@@ -38,9 +41,13 @@ func (d *DevTools) Popup(t testing.TB) *Screen {
 	t.Helper()
 	session, detach := d.Attach(t, "service_worker", Extension)
 	defer detach()
-	// Chrome refuses while the last popup is still closing.
-	Eventually(t, "the popup opens", func() bool { return d.Evaluate(session, "chrome.action.openPopup()", nil) == nil })
-	s := d.ScreenAt(t, Extension+"/popup.html")
+	var s *Screen
+	// Chrome refuses while the last popup is still closing, and closes this one if something else takes the focus.
+	Eventually(t, "the popup opens", func() bool {
+		_ = d.Evaluate(session, "chrome.action.openPopup()", nil)
+		s = d.loaded(t, d.pageAt(t, Extension+"/popup.html"))
+		return s != nil
+	})
 	t.Cleanup(s.Close)
 	return s
 }
@@ -48,26 +55,36 @@ func (d *DevTools) Popup(t testing.TB) *Screen {
 // ScreenAt turns to the page whose URL starts with prefix, waiting for there to be one.
 func (d *DevTools) ScreenAt(t testing.TB, prefix string) *Screen {
 	t.Helper()
-	var id string
+	var s *Screen
 	Eventually(t, "there is a page at "+prefix, func() bool {
-		for _, target := range d.Targets(t, "page") {
-			if strings.HasPrefix(target.URL, prefix) {
-				id = target.TargetID
-			}
-		}
-		return id != ""
+		s = d.loaded(t, d.pageAt(t, prefix))
+		return s != nil
 	})
-	return d.screenOf(t, id)
+	return s
 }
 
-func (d *DevTools) screenOf(t testing.TB, target string) *Screen {
-	t.Helper()
+func (d *DevTools) pageAt(t testing.TB, prefix string) (target string) {
+	for _, page := range d.Targets(t, "page") {
+		if strings.HasPrefix(page.URL, prefix) {
+			return page.TargetID
+		}
+	}
+	return ""
+}
+
+// loaded waits for a page to load. It returns nil if there is no such page, or it closes first.
+func (d *DevTools) loaded(t testing.TB, target string) *Screen {
 	var attached struct{ SessionID string }
-	if err := d.Send("", "Target.attachToTarget", map[string]any{"targetId": target, "flatten": true}, &attached); err != nil {
-		t.Fatal(err)
+	if target == "" || d.Send("", "Target.attachToTarget", map[string]any{"targetId": target, "flatten": true}, &attached) != nil {
+		return nil
 	}
 	s := &Screen{t, d, target, attached.SessionID}
-	s.Until(`location.href !== "about:blank" && document.readyState === "complete"`)
+	Eventually(t, "the page has loaded", func() bool {
+		return s.Value(`location.href !== "about:blank" && document.readyState === "complete"`) == "true" || !s.IsOpen()
+	})
+	if !s.IsOpen() {
+		return nil
+	}
 	return s
 }
 

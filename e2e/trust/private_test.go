@@ -209,7 +209,7 @@ func TestADownloadInheritsNothing(t *testing.T) {
 		a.mustAsk("wait", "--download", "export.txt")
 		a.gets("needs_approval", "read", site+"/file", "--render")
 		rig.Eventually(a.T, "Downloads is empty", func() bool {
-			files, _ := os.ReadDir(filepath.Join(filepath.Dir(a.chrome.Home), "Downloads")) // there may be no such folder
+			files, _ := os.ReadDir(a.downloads()) // there may be no such folder
 			return len(files) == 0
 		})
 	})
@@ -234,3 +234,40 @@ func TestARevokedPageLeavesTheCache(t *testing.T) {
 		options.Close()
 	}
 }
+
+func TestADownloadThatIsAllowedOrTheUsersOwnIsKept(t *testing.T) {
+	a := start(t)
+	a.userLists("mail.test")
+	a.chrome.Grant(t, "act", "blog.test")
+	export := a.site("mail.test", inbox("")) + "/export"
+	site := a.site("blog.test", rig.HTML(`<a href="`+export+`">Export</a>`))
+	a.does("open", site)
+	a.mustAsk("handover", "Fetch it")
+	popup := a.chrome.Popup(t)
+	popup.Press("Take over")
+	rig.Eventually(t, "the tab is in front", func() bool { return a.frontTab() == site+"/" })
+	popup.Close()
+	a.chrome.ScreenAt(t, site).Press("Export")
+	usersFile := filepath.Join(a.downloads(), letter+".txt")
+	rig.Eventually(t, "the user has their file", func() bool { _, err := os.Stat(usersFile); return err == nil })
+	// Chrome's bubble of downloads would close the popup.
+	options := a.options()
+	options.Press("Done")
+	options.Drops("is waiting while you use")
+
+	downloaded := a.begins("download", "Export", "export.txt")
+	options.Shows("wants to read mail.test")
+	options.Press("Allow this time")
+	if ended := <-downloaded; ended.err == nil || !strings.Contains(ended.err.Error(), "download it again") {
+		t.Errorf("the waiting download gave %+v", ended)
+	}
+	a.does("download", "Export", "export.txt")
+	if text, err := os.ReadFile(filepath.Join(a.chrome.Dir, "export.txt")); string(text) != letter {
+		t.Errorf("the file holds %q, %v", text, err)
+	}
+	if err := os.Remove(usersFile); err != nil {
+		t.Errorf("the user's file has gone: %v", err)
+	}
+}
+
+func (a *agent) downloads() string { return filepath.Join(filepath.Dir(a.chrome.Home), "Downloads") }

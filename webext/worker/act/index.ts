@@ -88,6 +88,7 @@ async function runInTab(
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
   tab.running = running;
+  if (request.step.case !== "download") tab.stepBeganAt = step.startedAt;
   tab.cancelled = false;
   tab.focusedWindow = focusedWindow();
   monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));

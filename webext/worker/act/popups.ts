@@ -46,6 +46,7 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
   if (!isAgents) return;
 
   const popup = await session.openBehind();
+  popup.stepBeganAt = source.stepBeganAt;
   await popup.wake();
   popup.rest();
   const referral = refer ? { referrer: from.url, referrerPolicy: "strictOriginWhenCrossOrigin" as const } : {};

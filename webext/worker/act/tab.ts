@@ -53,6 +53,8 @@ export class DrivenTab {
   /** The frame that `frame` chose. */
   frameId = 0;
   usedAt = 0;
+  /** When the latest step began, other than one that waits for a download. */
+  stepBeganAt = 0;
   /** The user sent the debugger away, so the step in progress must not bring it back. */
   cancelled = false;
   crashed = false;

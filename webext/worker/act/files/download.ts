@@ -27,7 +27,7 @@ const NEW_TAB_MS = 60_000;
 const COMPARED_LENGTH = 500;
 const MAX_UNCOLLECTED = 50;
 
-let expected: { session: Session; tab: DrivenTab; url: string; until: number; newTab?: number }[] = [];
+let expected: { session: Session; tab: DrivenTab; url: string; from: number; until: number; newTab?: number }[] = [];
 let unowned: { item: Item; at: number }[] = [];
 const uncollected = new WeakMap<Session, Begun[]>();
 
@@ -37,7 +37,8 @@ function pair(): void {
   unowned = unowned.filter(({ item, at }) => {
     if (now - at > PAIRING_MS) return false;
     const urls = [item.url, item.finalUrl].map(comparable);
-    const index = expected.findIndex(({ url }) => urls.includes(url));
+    // A download of the same address from before the step may be the user's.
+    const index = expected.findIndex(({ url, from }) => at >= from && urls.includes(url));
     const [owner] = index < 0 ? [] : expected.splice(index, 1);
     if (!owner) return true;
     const earlier = uncollected.get(owner.session) ?? [];
@@ -54,7 +55,7 @@ function comparable(url: string): string {
 function expect(tabId: number, url: string, ms: number, newTab?: number): void {
   const owner = ownerOf(tabId);
   if (!owner) return;
-  expected.push({ ...owner, url: comparable(url), until: Date.now() + ms, newTab });
+  expected.push({ ...owner, url: comparable(url), from: owner.tab.stepBeganAt, until: Date.now() + ms, newTab });
   pair();
 }
 
