@@ -1,7 +1,9 @@
 package files
 
 import (
+	"crypto/rand"
 	"net/http"
+	"strings"
 	"testing"
 
 	"tabwire/e2e/rig"
@@ -16,19 +18,21 @@ func TestCookiesAndStorageAreThoseOfTheTabsSite(t *testing.T) {
 			page("")(w, r)
 		}}
 	}
-	shop, club := chrome.Site(t, "shop.test", site("basket=full")), chrome.Site(t, "club.test", site("member=yes"))
+	// A grant outlasts the test, so each run has sites of its own.
+	shopHost, clubHost := strings.ToLower(rand.Text())+".test", strings.ToLower(rand.Text())+".test"
+	shop, club := chrome.Site(t, shopHost, site("basket=full")), chrome.Site(t, clubHost, site("member=yes"))
 	a := newAgent(t, chrome)
 	a.ok("open", club)
-	a.fails("needs_approval", "club.test", "cookies")
-	a.fails("needs_approval", "club.test", "storage", "local")
-	chrome.Grant(t, "script", "shop.test", "club.test")
+	a.fails("needs_approval", clubHost, "cookies")
+	a.fails("needs_approval", clubHost, "storage", "local")
+	chrome.Grant(t, "script", shopHost, clubHost)
 	a.ok("storage", "local", "set", "theme", "club's")
 
 	a.ok("open", shop)
 	a.is("basket=full", "cookies")
 	a.ok("cookies", "set", "size", "large", "--same-site", "strict", "--secure")
 	a.is(`"200 basket=full; size=large"`, ask("/header?name=Cookie")...)
-	a.fails("denied", "shop.test", "cookies", "set", "member", "no", "--url", club)
+	a.fails("denied", shopHost, "cookies", "set", "member", "no", "--url", club)
 	a.fails("bad_input", "did not keep", "cookies", "set", "a", "b;c")
 	a.says("Removed 2 cookies", "cookies", "clear")
 	a.is(`"200 "`, ask("/header?name=Cookie")...)

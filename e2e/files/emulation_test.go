@@ -43,6 +43,25 @@ func TestViewportDeviceAndMediaLastAndStayInTheirTab(t *testing.T) {
 	a.fails("bad_input", "once", "set", "media", "dark", "light")
 }
 
+func TestEmulationAndLogsOutlastTheDebuggersAbsence(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<body style="background:#00f"><script>console.log("before")</script>`)
+	a.ok("set", "viewport", "400", "300")
+	rig.Lacks(t, a.ok("network", "requests"), "missing")
+	a.chrome.InWorker(t, `chrome.tabs.query({}).then(async tabs => {
+		const tabId = tabs.find(({ url }) => url === "`+a.ok("get", "url")+`").id;
+		await chrome.debugger.detach({ tabId });
+		await chrome.scripting.executeScript({ target: { tabId }, world: "MAIN", func: () => console.log("meanwhile") });
+	})`, nil)
+
+	a.ok("screenshot", "a.png")
+	wantSolid(t, a.picture("a.png"), 400, 300, "#00f")
+	a.is("[log] before\n[log] meanwhile", "console")
+	a.says("requests of that time are missing", "network", "requests")
+	a.says("missing", "network", "requests", "--clear")
+	a.is("No requests.", "network", "requests")
+}
+
 func TestOfflineAndPosition(t *testing.T) {
 	t.Parallel()
 	a := onSite(t, api())

@@ -56,8 +56,8 @@ func TestAScreenshotComesInlineAndAsAFile(t *testing.T) {
 func TestElementsArePicturedExactlyWhereverTheyAre(t *testing.T) {
 	t.Parallel()
 	other := strings.Replace(rig.Loopback(t, page(`<p id=framed style="margin:30px;width:70px;height:40px;background:#f0f">`)), "127.0.0.1", "localhost", 1)
-	a := onPage(t, `<p id=gone hidden></p><div style="height:3000px"></div><p id=low style="width:200px;height:50px;background:#f00"></p>
-		<p id=tall style="margin:20px auto;width:301px;height:1900px;background:#0f0"></p><iframe src="`+other+`"></iframe>
+	a := onPage(t, `<header style="position:sticky;top:0;height:30px;background:#ff0"></header><p id=gone hidden></p><div style="height:3000px"></div><p id=low style="width:200px;height:50px;background:#f00"></p>
+		<p id=tall style="margin:20px auto;width:301px;height:1900px;background:#0f0"></p><iframe src="`+other+`"></iframe><div style="height:900px"></div>
 		<p id=fixed style="position:fixed;top:10px;right:30px;width:40px;height:40px;background:#00f"></p>`)
 	for _, scale := range []int{1, 2} {
 		if scale > 1 {
@@ -82,7 +82,7 @@ func TestAVeryTallPageComesWholeAndInSlices(t *testing.T) {
 	t.Parallel()
 	const bandHeight, bands = 1000, 18
 	colours := []string{"#f00", "#0f0", "#00f", "#ff0", "#0ff"}
-	html := `<body style="margin:0">`
+	html := `<body style="margin:0"><header style="position:fixed;width:100%;height:50px;background:#f00"></header>`
 	for band := range bands {
 		html += fmt.Sprintf(`<div style="height:%dpx;background:%s"></div>`, bandHeight, colours[band%len(colours)])
 	}

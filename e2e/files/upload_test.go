@@ -45,6 +45,13 @@ func echoFiles(w http.ResponseWriter, r *http.Request) {
 
 // denyFileAccess turns off "Allow access to file URLs", which Chrome turns on for an extension given on its command line.
 func denyFileAccess(t *testing.T, chrome *rig.Chrome) {
+	isAllowed := func() (allowed bool) {
+		chrome.InWorker(t, "chrome.extension.isAllowedFileSchemeAccess()", &allowed)
+		return allowed
+	}
+	if !isAllowed() {
+		return
+	}
 	before := chrome.Hosts()[0].PID
 	if err := chrome.Send("", "Target.createTarget", map[string]any{"url": "chrome://extensions"}, nil); err != nil {
 		t.Fatal(err)
@@ -58,8 +65,7 @@ func denyFileAccess(t *testing.T, chrome *rig.Chrome) {
 		hosts := chrome.Hosts()
 		return len(hosts) == 1 && hosts[0].PID != before
 	})
-	allowed := true
-	if chrome.InWorker(t, "chrome.extension.isAllowedFileSchemeAccess()", &allowed); allowed {
+	if isAllowed() {
 		t.Fatal("the extension may still read files")
 	}
 }

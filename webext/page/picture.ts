@@ -43,6 +43,13 @@ function cover(element: HTMLElement, filter: string): void {
   force(element, "filter", filter);
 }
 
+/** Sticky and fixed parts are pictured where the page is scrolled to. At the top they hide the least. */
+function visitTop(): void {
+  const top = scrollY;
+  scrollTo({ top: 0, behavior: "instant" });
+  undo.push(() => scrollTo({ top, behavior: "instant" }));
+}
+
 function boxOf(element: Element): Box | null {
   const boxes = boxesOf(element);
   if (boxes.length === 0) return null;
@@ -83,7 +90,11 @@ export const picturing = {
   async frameElement(target: LocalTarget): Promise<{ subject: string; box: Box | null }> {
     const element = hold(target);
     const [surface = element] = requireVisible(element);
-    surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    // At the viewport's edge it could lie under a sticky header.
+    const { top, bottom, height } = surface.getBoundingClientRect();
+    const block = top >= 0 && bottom <= innerHeight ? "nearest" : "center";
+    surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    if (height > innerHeight && window === parent) visitTop();
     await nextFrame();
     return { subject: describe(element), box: boxOf(surface) };
   },
@@ -104,7 +115,8 @@ export const picturing = {
   },
 
   /** Chrome drops the scrollbars for a picture that is larger than the viewport, which would move what we measured. */
-  async dropScrollbars(): Promise<void> {
+  async layOutForPicture(wholePage: boolean): Promise<void> {
+    if (wholePage) visitTop();
     force(document.documentElement, "scrollbar-width", "none");
     await nextFrame();
   },

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/document/picture"
@@ -18,6 +19,8 @@ const (
 	defaultJPEGQuality = 80
 	// maxShownSlices keeps one result to about 12,000 tokens of images.
 	maxShownSlices = 6
+	// fullPagePatience is that of a page load: without a GPU, a long page takes seconds to draw.
+	fullPagePatience = 25 * time.Second
 )
 
 var screenshotCommands = []*Command{
@@ -119,6 +122,9 @@ func screenshot(ctx context.Context, c *Call) (*Output, error) {
 		if viewer, err = c.Viewer(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if plan.step.GetFull() {
+		c.patience = cmp.Or(c.patience, fullPagePatience)
 	}
 	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Screenshot{Screenshot: plan.step}})
 	if err != nil {

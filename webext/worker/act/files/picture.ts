@@ -77,7 +77,7 @@ function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
 
 export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson> {
   return veiled(step, async (frames) => {
-    if (input.full || input.target) await frames[0]?.page.dropScrollbars();
+    if (input.full || input.target) await frames[0]?.page.layOutForPicture(input.full);
     const element = input.target && (await locate(step, input));
     const [{ cssVisualViewport: view, cssLayoutViewport: layout, cssContentSize }, ratio = 1] = await Promise.all([
       step.send("Page.getLayoutMetrics"),

@@ -10,7 +10,7 @@ import type {
 import { send } from "../../debugger.ts";
 import { onEachProcess, onTabEvent, type Process, perTab } from "../events.ts";
 import type { Step } from "../step.ts";
-import type { DrivenTab } from "../tab.ts";
+import { type DrivenTab, onWake } from "../tab.ts";
 import { maskBody, maskHeaders, maskRequestBody, maskUrl } from "./redact.ts";
 import { admitPage, cut, keepWatching, omissions, readable } from "./watch.ts";
 
@@ -38,6 +38,8 @@ export interface Logged {
 export class Traffic {
   requests: Logged[] = [];
   dropped = 0;
+  /** More than one means that the list has a gap. */
+  attaches = 0;
   /** The address that each frame last went to. */
   readonly frames = new Map<string, string>();
   /** Set while a HAR is recorded. */
@@ -57,6 +59,8 @@ export class Traffic {
 }
 
 export const trafficOf: (tab: DrivenTab) => Traffic = perTab(() => new Traffic());
+
+onWake(async (tab) => void trafficOf(tab).attaches++);
 
 /** What the gate needs of a URL. The path counts, since a list can name one. */
 function addressOf(url: string): string | undefined {
@@ -155,8 +159,9 @@ export async function showRequests(step: Step, { clear }: RequestsStep): Promise
   const { requests, dropped } = traffic;
   const shown = await tellable(step, requests);
   const notes = omissions(dropped, requests.length - shown.length);
-  if (keepWatching(step.tab)) notes.push("The debugger was away for a while, and requests of that time are missing.");
-  if (clear) Object.assign(traffic, { requests: [], dropped: 0 });
+  keepWatching(step.tab);
+  if (traffic.attaches > 1) notes.push("The debugger was away for a while, and requests of that time are missing.");
+  if (clear) Object.assign(traffic, { requests: [], dropped: 0, attaches: 1 });
   const exchanges = shown.map(({ exchange }) => ({
     ...exchange,
     requestHeaders: {},

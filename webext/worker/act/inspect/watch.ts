@@ -1,24 +1,19 @@
 // What the console and the list of requests have in common.
 import { perTab } from "../events.ts";
 import type { Step } from "../step.ts";
-import { type DrivenTab, onWake } from "../tab.ts";
+import type { DrivenTab } from "../tab.ts";
 
 /** How long the debugger stays after the agent last looked at a log. */
 const WATCH_MS = 10 * 60_000;
 
-const watchOf = perTab((): { attaches: number; timer?: ReturnType<typeof setTimeout> } => ({ attaches: 0 }));
+const watchOf = perTab((): { timer?: ReturnType<typeof setTimeout> } => ({}));
 
-onWake(async (tab) => void watchOf(tab).attaches++);
-
-/** Keeps the debugger in the tab, and says whether it has been away since the last call. */
-export function keepWatching(tab: DrivenTab): boolean {
+/** Keeps the debugger in the tab for a while. */
+export function keepWatching(tab: DrivenTab): void {
   const watch = watchOf(tab);
   tab.keepAwake.add("logs");
   clearTimeout(watch.timer);
   watch.timer = setTimeout(() => tab.keepAwake.delete("logs"), WATCH_MS);
-  const wasAway = watch.attaches > 1;
-  watch.attaches = 1;
-  return wasAway;
 }
 
 /** Passes the gate for the page in the tab, if there is one. It works while a dialog blocks the page. */
