@@ -31,7 +31,7 @@ func TestViewportDeviceAndMediaLastAndStayInTheirTab(t *testing.T) {
 
 	a.ok("tab", "new", url)
 	a.is(usual, state...)
-	a.ok("tab", "t1")
+	a.ok("tab", "close")
 	a.ok("set", "device", "none")
 	a.ok("set", "media")
 	a.ok("reload")
