@@ -3,13 +3,18 @@ USER_PATH := $(PATH)
 export PATH := $(CURDIR)/node_modules/.bin:$(PATH)
 NODE := node_modules/.bin/node
 
-.PHONY: build extension generate lint test run install dist check-release
+.PHONY: build extension pi-bundle generate lint test run install dist check-release
 
-build: extension
+build: extension pi-bundle
 	CGO_ENABLED=0 go build -trimpath -o bin/tabwire ./host
 
 extension: node_modules/.package-lock.json
 	$(NODE) webext/build.ts
+
+# Pi takes milliseconds to load each file at every start, and `pi install` runs no build, so the bundle is committed.
+pi-bundle: node_modules/.package-lock.json
+	node_modules/.bin/esbuild bridge/pi/tabwire.ts --outfile=bridge/pi/tabwire.gen.js --bundle --packages=external \
+		--platform=node --format=esm --log-level=warning --banner:js='// Generated from tabwire.ts by make generate. DO NOT EDIT.'
 
 # In Pi's clone of the repository, its own npm install prunes the development dependencies.
 ifeq ($(wildcard $(NODE)),)
@@ -22,6 +27,7 @@ generate: extension
 	node_modules/.bin/buf generate
 	go run ./host tools --all --json > bridge/pi/catalogue.json
 	node_modules/.bin/biome format --write bridge/pi/catalogue.json
+	$(MAKE) pi-bundle
 
 lint: extension
 	golangci-lint run

@@ -3,7 +3,7 @@ package bridge
 
 import "embed"
 
-// Pi holds the Pi extension, its skills and prompts, and the two files of the wire protocol that it imports.
+// Pi holds the Pi extension, its skills and its prompts.
 //
-//go:embed pi wire/peer.ts wire/fault.ts
+//go:embed pi/tabwire.gen.js pi/skills pi/prompts
 var Pi embed.FS

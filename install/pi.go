@@ -32,7 +32,7 @@ func unpackPi(dir home.Dir) error {
 		"type":    "module",
 		"private": true,
 		"pi": map[string][]string{
-			"extensions": {"./pi/tabwire.ts"},
+			"extensions": {"./pi/tabwire.gen.js"},
 			"skills":     {"./pi/skills"},
 			"prompts":    {"./pi/prompts"},
 		},

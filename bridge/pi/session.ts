@@ -63,6 +63,10 @@ export class Session {
     return this.#link?.connection.isOpen ? this.#link.host : undefined;
   }
 
+  get isClosed(): boolean {
+    return this.#closed;
+  }
+
   /** Runs a tabwire command as this session. */
   json<Result>(args: string[], exchange?: Partial<Exchange>): Promise<Result> {
     return tabwireJson<Result>(args, { cwd: this.ctx.cwd, ...exchange });

@@ -18,14 +18,22 @@ export default function tabwire(pi: ExtensionAPI): void {
   };
   const toolbox = new Toolbox(pi, session);
 
-  pi.on("session_start", async (_event, ctx) => {
+  let configured: Promise<void> | undefined;
+  const configure = async (started: Session): Promise<void> => {
+    await started.loadSettings().catch((error) => started.tell(`tabwire: ${Fault.from(error).message}`, "warning"));
+    if (!started.isClosed) toolbox.switchTo(started.settings.toolSets ?? []);
+  };
+
+  pi.on("session_start", (_event, ctx) => {
     // Pi 0.73 may announce one session twice.
     current?.close();
-    const started = new Session(pi, ctx);
-    current = started;
-    await started.loadSettings().catch((error) => started.tell(`tabwire: ${Fault.from(error).message}`, "warning"));
-    toolbox.switchTo(started.settings.toolSets ?? []);
+    current = new Session(pi, ctx);
+    toolbox.switchTo([]);
+    // The settings come from running the binary. The first prompt or command waits for that, and Pi's start does not.
+    configured = configure(current);
   });
+  pi.on("input", () => configured);
+  pi.on("before_agent_start", () => configured);
   pi.on("model_select", () => current?.refreshFooter());
   pi.on("session_shutdown", async ({ reason }) => {
     current?.close();
@@ -33,5 +41,7 @@ export default function tabwire(pi: ExtensionAPI): void {
   });
 
   const commands = [browse, browser, googleSearchKill, searchInfo, searchTest, searchDebug, searchStatus];
-  for (const command of [tabwireCommand(toolbox), ...commands]) register(pi, command, session);
+  for (const command of [tabwireCommand(toolbox), ...commands]) {
+    register(pi, command, async () => configured?.then(session) ?? session());
+  }
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -25,26 +26,32 @@ func piStartup() ([]row, error) {
 	if _, err := output(cli.Command(context.Background(), "install", "--user-data-dir", filepath.Join(cli.Dir, "profile"))); err != nil {
 		return nil, err
 	}
-	packages := map[bool][]string{false: {}, true: {home.Dir(cli.Home).Pi()}}
-	times := map[bool][]time.Duration{}
-	// The first round fills Pi's cache of compiled TypeScript.
-	for round := range 1 + 21 {
-		for _, installed := range []bool{round%2 == 0, round%2 == 1} {
-			folder := filepath.Join(cli.Dir, fmt.Sprint("pi-", installed))
-			if err := home.WriteJSON(filepath.Join(folder, "settings.json"), map[string]any{"packages": packages[installed]}); err != nil {
+	empty := filepath.Join(cli.Dir, "empty.ts")
+	if err := os.WriteFile(empty, []byte("export default () => {};"), 0o600); err != nil {
+		return nil, err
+	}
+	setups := []map[string][]string{{"packages": {home.Dir(cli.Home).Pi()}}, {}, {"extensions": {empty}}}
+	times := make([][]time.Duration, len(setups))
+	// The first round fills Pi's cache of compiled code.
+	for round := range 1 + 31 {
+		for turn := range setups {
+			which := (turn + round) % len(setups)
+			folder := filepath.Join(cli.Dir, fmt.Sprint("pi-", which))
+			if err := home.WriteJSON(filepath.Join(folder, "settings.json"), setups[which]); err != nil {
 				return nil, err
 			}
 			took, commands, err := timePi(cli.With("PI_CODING_AGENT_DIR="+folder, "PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0"))
-			if err != nil || strings.Contains(commands, `"google-search-kill"`) != installed {
-				return nil, errors.Join(err, fmt.Errorf("with the packages %q, Pi listed %s", packages[installed], commands))
+			if err != nil || strings.Contains(commands, `"google-search-kill"`) != (which == 0) {
+				return nil, errors.Join(err, fmt.Errorf("with %v, Pi listed %s", setups[which], commands))
 			}
 			if round > 0 {
-				times[installed] = append(times[installed], took)
+				times[which] = append(times[which], took)
 			}
 		}
 	}
-	with, without := median(times[true]), median(times[false])
-	return []row{row{measure: "Pi's start-up", ours: ms(with), peers: "Pi alone " + ms(without)}.judged(with.Seconds()/without.Seconds(), 1.05)}, nil
+	ours, alone, floor := median(times[0]), median(times[1]), median(times[2])
+	peers := fmt.Sprintf("Pi alone %s, with an empty extension %s", ms(alone), ms(floor))
+	return []row{row{measure: "Pi's start-up", ours: ms(ours), peers: peers}.judged(ours.Seconds()/alone.Seconds(), 1.05)}, nil
 }
 
 func timePi(cli *rig.CLI) (took time.Duration, answer string, err error) {

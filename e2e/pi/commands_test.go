@@ -106,8 +106,8 @@ func TestABadSettingsFileIsNamedAndPiStillStarts(t *testing.T) {
 		t.Fatal(err)
 	}
 	pi := install(t, cli).start(t)
-	rig.Contains(t, notices(pi.seen), "warning:", ".tabwire.json", `"toolSets"`)
 	pi.fails("visit_page", map[string]any{"url": "localhost"}, ".tabwire.json")
+	rig.Contains(t, notices(pi.seen), "warning:", ".tabwire.json", `"toolSets"`)
 }
 
 func TestToolSetsSwitchAtOnceAndAreKept(t *testing.T) {

@@ -11,7 +11,7 @@ export interface Command {
   run(session: Session, words: string[]): Promise<string>;
 }
 
-export function register(pi: ExtensionAPI, command: Command, session: () => Session): void {
+export function register(pi: ExtensionAPI, command: Command, session: () => Promise<Session>): void {
   pi.registerCommand(command.name, {
     description: command.description,
     getArgumentCompletions: (typed) => {
@@ -19,7 +19,7 @@ export function register(pi: ExtensionAPI, command: Command, session: () => Sess
       return offers.length > 0 ? offers.map((value) => ({ value, label: value })) : null;
     },
     handler: async (args) => {
-      const current = session();
+      const current = await session();
       try {
         current.tell((await command.run(current, args.match(/\S+/g) ?? [])).trimEnd());
       } catch (error) {
