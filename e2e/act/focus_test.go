@@ -106,3 +106,26 @@ func TestTheUserKeepsWorking(t *testing.T) {
 		t.Errorf("the active tab is %v", active)
 	}
 }
+
+func TestAMinimisedWindowStillDrawsAndStaysDown(t *testing.T) {
+	t.Parallel()
+	chrome := rig.Own(t, rig.Options{Display: newDesktop(t).display})
+	isDown := func() (down bool) {
+		chrome.InWorker(t, `chrome.windows.getAll().then(windows => windows.every(window => window.state == "minimized"))`, &down)
+		return down
+	}
+	rig.Eventually(t, "the window is minimised", func() bool {
+		chrome.InWorker(t, `chrome.windows.getLastFocused().then(({id}) => chrome.windows.update(id, {state: "minimized"}))`, nil)
+		return isDown()
+	})
+	a := newAgent(t, chrome, "minimised")
+	a.ok("open", rig.Loopback(t, page(`<button id=late hidden onclick="log('pressed')">Late</button><script>
+		const draw = left => left ? requestAnimationFrame(() => draw(left - 1)) : late.hidden = false
+		draw(30)</script>`)))
+	a.ok("click", "Late")
+	a.logged("pressed")
+	a.says(".png", "screenshot")
+	if !isDown() {
+		t.Error("the window was raised")
+	}
+}
