@@ -116,7 +116,7 @@ func TestSplitLine(t *testing.T) {
 
 func TestParseTarget(t *testing.T) {
 	for typed, want := range map[string]string{
-		"@e3": "&{3}", " e3": "&{3}", "[ref=e3]": "&{3}", "e3x": "&{e3x}", "xpath=//a": "&{//a}", "(//a)[1]": "&{(//a)[1]}",
+		"@e3": "&{3}", "e3": "&{3}", "[ref=e3]": "&{3}", "e3x": "&{e3x}", "xpath=//a": "&{//a}", "(//a)[1]": "&{(//a)[1]}",
 		`text="A=B"`: "&{A=B}", "a[href=x]": "&{a[href=x]}",
 	} {
 		target, err := ParseTarget(typed)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"tabwire/host/internal/document/passage"
@@ -130,19 +129,10 @@ func (d *Document) startAtHeading(fragment string) {
 		return
 	}
 	for _, heading := range passage.Outline(d.Markdown) {
-		if letters(heading.Text) == letters(fragment) {
+		if passage.Letters(heading.Text) == passage.Letters(fragment) {
 			d.Start = heading.Offset
 			return
 		}
 	}
 	d.Notes = append(d.Notes, fmt.Sprintf("No section %q was found; this starts at the top.", "#"+fragment))
-}
-
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }

@@ -128,3 +128,13 @@ func identifierParts(word string) []string {
 	}
 	return parts
 }
+
+// Letters reduces text to what stays the same between a heading and the title or link that names it.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKD.String(text))
+}

@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/passage"
 )
 
 // dropConsent goes first, since a cookie notice may have more prose than its page.
 func (p *page) dropConsent() {
-	if strings.Contains(letters(p.title), "cookie") {
+	if strings.Contains(passage.Letters(p.title), "cookie") {
 		return
 	}
 	for b := range p.below(p.body) {

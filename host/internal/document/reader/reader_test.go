@@ -190,3 +190,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestATitleIsItsHeadingHoweverItsAccentsAreEncoded(t *testing.T) {
+	article := read(t, document("<title>Mar\u00e9es</title>", "<main><h1>Mare\u0301es</h1>"+prose("tide")+"</main>"), "", Options{})
+	if article.Title != "Mar\u00e9es" || !strings.HasPrefix(article.Markdown, "The tide") {
+		t.Errorf("got %q and %q", article.Title, article.Markdown)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/passage"
 )
 
 // role is what an element's tag, ARIA role, class and id say that it is for.
@@ -153,7 +154,7 @@ func isTitledBy(section *html.Node, id string) bool {
 	for n := range section.Descendants() {
 		if htmltree.IsHeading(n) {
 			title, _ := htmltree.ShortText(n, 200)
-			return title != "" && strings.HasSuffix(letters(id), letters(title)) && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "level2", "level3"))
+			return title != "" && strings.HasSuffix(passage.Letters(id), passage.Letters(title)) && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "level2", "level3"))
 		}
 		if seen++; seen > 8 {
 			break

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/passage"
 )
 
 func (p *page) declaresStory() bool {
@@ -89,11 +90,11 @@ func (p *page) isHeadingOnly(b *box) bool {
 // lead returns the paragraph that the page's description quotes, if there is one.
 func (p *page) lead() *box {
 	const quoted = 40 // bytes
-	opening := letters(p.description)
+	opening := passage.Letters(p.description)
 	if len(opening) < quoted {
 		return nil
 	}
 	return p.find(p.body, func(b *box) bool {
-		return b.own.prose > 0 && b.words < 2*b.own.prose+50 && strings.Contains(letters(htmltree.Text(b.node)), opening[:quoted])
+		return b.own.prose > 0 && b.words < 2*b.own.prose+50 && strings.Contains(passage.Letters(htmltree.Text(b.node)), opening[:quoted])
 	})
 }

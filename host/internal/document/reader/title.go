@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/passage"
 )
 
 var titleSeparator = regexp.MustCompile(` [-|–—·•»:/]+ `)
@@ -14,7 +14,7 @@ var titleSeparator = regexp.MustCompile(` [-|–—·•»:/]+ `)
 // findTitle looks for the heading that repeats the declared title. Its wording is preferred, as it lacks the site's name.
 func (p *page) findTitle() {
 	const longest = 50 // words
-	declared, tab, site := letters(p.title), letters(p.tabTitle), letters(p.site)
+	declared, tab, site := passage.Letters(p.title), passage.Letters(p.tabTitle), passage.Letters(p.site)
 	var h1s []*box
 	best := 0
 	for _, b := range p.boxes {
@@ -22,7 +22,7 @@ func (p *page) findTitle() {
 		if tag != "h1" && tag != "h2" || b.words == 0 || b.words > longest {
 			continue
 		}
-		text := letters(htmltree.Text(b.node))
+		text := passage.Letters(htmltree.Text(b.node))
 		if text == site && text != declared {
 			continue
 		}
@@ -36,7 +36,7 @@ func (p *page) findTitle() {
 	}
 	p.title = withoutSite(cmp.Or(p.title, p.tabTitle), site)
 	switch {
-	case p.heading != nil && p.title != "" && strings.HasSuffix(letters(htmltree.Text(p.heading.node)), letters(p.title)):
+	case p.heading != nil && p.title != "" && strings.HasSuffix(passage.Letters(htmltree.Text(p.heading.node)), passage.Letters(p.title)):
 		p.titled = true
 	case p.heading != nil:
 		p.titled = true
@@ -71,20 +71,10 @@ func withoutSite(title, site string) string {
 	if len(separators) == 0 || site == "" {
 		return title
 	}
-	if last := separators[len(separators)-1]; letters(title[last[1]:]) == site {
+	if last := separators[len(separators)-1]; passage.Letters(title[last[1]:]) == site {
 		return title[:last[0]]
 	}
 	return title
-}
-
-// letters reduces text to what stays the same between a title and its heading.
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }
 
 func (p *page) removeTitle() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/passage"
 )
 
 func anyOf(patterns ...string) *regexp.Regexp {
@@ -86,7 +87,7 @@ func (p *page) dropSection(title *box, total tally) {
 // trimProduct drops the customers' reviews and the shelves of other products from a product's page.
 func (p *page) trimProduct() {
 	if !p.titled || !p.declares("product", "og:product") || p.declares("itemlist", "collectionpage", "article", "newsarticle", "blogposting") ||
-		strings.Contains(letters(p.title), "review") {
+		strings.Contains(passage.Letters(p.title), "review") {
 		return
 	}
 	const ratingLength = 60 // words
