@@ -29,12 +29,16 @@ type parser struct {
 	typed map[string]string
 }
 
-// Parse reads a command line. Flags may stand anywhere before a "--".
+// Parse reads a command line. Flags may stand anywhere before a "--", and no word after it lengthens a command's name.
 func Parse(argv []string) (*Invocation, error) {
 	p := &parser{Invocation: Invocation{Argv: argv, flags: map[string]string{}}, typed: map[string]string{}}
 	words := tidy(argv)
 	for i := 0; i < len(words); i++ {
 		if words[i] == "--" {
+			if p.Command != nil {
+				p.Args = append(p.Args, words[i+1:]...)
+				break
+			}
 			for _, word := range words[i+1:] {
 				p.addWord(word)
 			}

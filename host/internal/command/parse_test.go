@@ -25,6 +25,9 @@ func TestParse(t *testing.T) {
 		{[]string{"fill", "#n", "--", "--json"}, "fill -- #n --json"},
 		{[]string{"wait", "--text", "--done--"}, "wait --text=--done-- --"},
 		{[]string{"tab", "new", "--label", "close"}, "tab new --label=close --"},
+		{[]string{"tab", "--", "close"}, "tab -- close"},
+		{[]string{"storage", "local", "--", "clear"}, "storage local -- clear"},
+		{[]string{"--", "tab", "close"}, "tab close --"},
 		{[]string{"tab", "t2"}, "tab -- t2"},
 		{[]string{"agent-browser", "back"}, "back --"},
 		{[]string{`click "Sign in"`}, "click -- Sign in"},
@@ -142,7 +145,15 @@ func TestGlobPattern(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, command := range allCommands() {
 		f.Add(strings.ReplaceAll(command.usage(), " ", "\n"))
+		// An argument that spells the rest of a longer command's name.
+		for _, name := range append([]string{command.Name}, command.Aliases...) {
+			for _, longer := range below(command.Name) {
+				f.Add(strings.ReplaceAll(name+strings.TrimPrefix(longer.Name, command.Name), " ", "\n"))
+			}
+		}
 	}
+	f.Add("storage\nlocal\nget\nclear")
+	f.Add("tab\n--\nclose")
 	f.Add("--json\nfind\nnth\n1\na\nfill\n--\n-x")
 	f.Add("form\n{\"a\":1}")
 	f.Add("batch\nclick 'a b'\nwait -t x")
