@@ -2,12 +2,10 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/client"
-	"tabwire/host/internal/fault"
 	"tabwire/host/internal/tools"
 )
 
@@ -30,20 +28,11 @@ func newLink(connect Connect) *link {
 }
 
 func (l *link) call(ctx context.Context, agent string, tool *tools.Tool, arguments map[string]any) (*wire.ToolResult, error) {
-	for retried := false; ; retried = true {
+	call := client.Call{Tool: tool.Name, ReadOnly: tool.ReadOnly, Arguments: arguments}
+	return call.Run(ctx, func(ctx context.Context) (*client.Client, func(), error) {
 		host, err := l.client(ctx, agent)
-		if err != nil {
-			return nil, err
-		}
-		result, err := host.CallTool(ctx, tool.Name, arguments)
-		switch {
-		case !errors.Is(err, wire.ErrClosed) || retried:
-			return result, err
-		case !tool.ReadOnly:
-			return nil, fault.New(fault.OutcomeUnknown,
-				"the link to the browser was lost, so the action may or may not have happened; look at the page before repeating it")
-		}
-	}
+		return host, func() {}, err // the connection is kept for the next call
+	})
 }
 
 func (l *link) client(ctx context.Context, agent string) (host *client.Client, err error) {

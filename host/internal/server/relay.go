@@ -18,24 +18,26 @@ func (c *connection) relayFor(settings *config.Config) func(context.Context, str
 
 // relay runs a tool on the host of another kind of browser, which it starts if need be.
 func (c *connection) relay(ctx context.Context, options launch.Options, tool string, args any) (*tools.Result, error) {
-	var arguments map[string]any
+	known, err := tools.Find(tool)
+	if err != nil {
+		return nil, err
+	}
+	call := client.Call{Tool: tool, ReadOnly: known.ReadOnly}
 	text, err := json.Marshal(args)
 	if err == nil {
-		err = json.Unmarshal(text, &arguments)
+		err = json.Unmarshal(text, &call.Arguments)
 	}
 	if err != nil {
 		return nil, err
 	}
-	host, err := launch.Connect(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	other, err := client.DialFor(ctx, host.Socket, c.client, c.peer.Call)
-	if err != nil {
-		return nil, err
-	}
-	defer other.Close()
-	result, err := other.CallTool(ctx, tool, arguments)
+	result, err := call.Run(ctx, func(ctx context.Context) (*client.Client, func(), error) {
+		host, err := launch.Connect(ctx, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		other, err := client.DialFor(ctx, host.Socket, c.client, c.peer.Call)
+		return other, other.Close, err
+	})
 	if err != nil {
 		return nil, err
 	}
