@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,6 +88,11 @@ func startLog(dir home.Dir, name string) string {
 func startDetached(command *exec.Cmd, logPath string) error {
 	command.SysProcAttr = detached()
 	command.Dir = filepath.VolumeName(command.Path) + string(filepath.Separator)
+	// A managed browser's host may be the starter, and the user's own browser must not take itself for a managed one.
+	command.Env = slices.DeleteFunc(command.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name == KindVariable || name == socket.ManagedVariable
+	})
 	// A log that cannot be written is no reason not to start.
 	_ = os.MkdirAll(filepath.Dir(logPath), 0o700)
 	if log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {

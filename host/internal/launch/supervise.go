@@ -140,7 +140,7 @@ func tidy(dir home.Dir, name string) {
 		_, found := running(dir, serves(name))
 		return !found && os.RemoveAll(dataDir(dir, name)) == nil
 	})
-	// The name is never used again, so its locks can go too.
+	// A session may use the name again, so the browser lock goes last: once it is free, nothing more is deleted.
 	for _, path := range []string{startLock(dir, name), browserLock(dir, name)} {
 		_ = os.Remove(path)
 	}
