@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gabriel-vasile/mimetype"
-
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
@@ -63,7 +61,7 @@ func (c *Call) collectDownload(ctx context.Context, since int64, to destination)
 	}
 	note := ""
 	// Chrome's own word on the type follows the name that the link gives.
-	content, _ := mimetype.DetectFile(file.Path) // a failure gives application/octet-stream
+	content := sniffFile(file.Path)
 	if (got.GetMediaType() == "text/html" || content.Is("text/html")) && !strings.Contains(strings.ToLower(filepath.Ext(file.Path)), "htm") {
 		note = "⚠ The site sent a web page, perhaps an error or a sign-in form. Look at the file."
 	}

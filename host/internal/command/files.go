@@ -2,9 +2,12 @@ package command
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
 
 	"tabwire/bridge/home"
 	"tabwire/host/internal/address"
@@ -45,4 +48,16 @@ func (c *Call) Path(typed string) (absolute string, err error) {
 		return "", fault.New(fault.BadInput, "%s is relative, and the caller has no working folder. Give a full path.", path)
 	}
 	return filepath.Join(c.Cwd, path), nil
+}
+
+// sniffFile judges a file by its start. mimetype.DetectFile would read all of it, since package fetch lifts the library's limit.
+func sniffFile(path string) *mimetype.MIME {
+	const enough = 4 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return mimetype.Lookup("application/octet-stream")
+	}
+	defer file.Close()
+	detected, _ := mimetype.DetectReader(io.LimitReader(file, enough)) // a failure gives application/octet-stream
+	return detected
 }

@@ -12,8 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gabriel-vasile/mimetype"
-
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
@@ -95,8 +93,7 @@ func cannotUpload(path string, err error) error {
 func mediaTypeOf(path string) string {
 	mediaType := mime.TypeByExtension(filepath.Ext(path))
 	if mediaType == "" {
-		detected, _ := mimetype.DetectFile(path) // a failure gives application/octet-stream
-		mediaType = detected.String()
+		mediaType = sniffFile(path).String()
 	}
 	mediaType, _, _ = strings.Cut(mediaType, ";")
 	return mediaType

@@ -13,6 +13,9 @@ import (
 // FormatVersion is the version of the settings file that this build writes and reads.
 const FormatVersion = 1
 
+// Ask is the value of Browser with which Pi asks the user whether a browser may be used.
+const Ask = "ask"
+
 // Config is every setting. docs/reference.md describes them.
 //
 // A field's tags give its key (json), its allowed values (enum) and the variables that override it (env).

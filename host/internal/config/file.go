@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -21,6 +22,8 @@ import (
 // ProjectFile is the name of a project's settings, looked for in the working directory and above it.
 const ProjectFile = ".tabwire.json"
 
+const maxFileBytes = 1 << 20
+
 // nearest returns the path of name in dir or the closest folder above it, or "".
 func nearest(dir, name string) string {
 	for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
@@ -35,9 +38,30 @@ func nearest(dir, name string) string {
 	return ""
 }
 
+// readSmall refuses what a cloned repository could hang the host with: a link to a pipe or a device, or a huge file.
+func readSmall(path string) ([]byte, error) {
+	info, err := os.Stat(path) // merely opening a pipe would block
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file; remove or replace it", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(content) > maxFileBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MB; remove or replace it", path, maxFileBytes>>20)
+	}
+	return content, err
+}
+
 // readObject returns the members of a JSON settings file. A missing or empty file has none.
 func readObject(path string) (map[string]json.RawMessage, error) {
-	saved, err := os.ReadFile(path)
+	saved, err := readSmall(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
