@@ -50,3 +50,16 @@ func TestDetailsAccountForEveryFile(t *testing.T) {
 	}
 	a.picture("b.jpg")
 }
+
+func TestAFailedBatchNamesTheFilesThatItSaved(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, "<p>Text")
+	for _, flags := range []string{"--json=false", "--json", "--json --max-output=50"} {
+		argv := append([]string{"browser", "batch", "screenshot kept.png", "scroll sideways"}, strings.Fields(flags)...)
+		out := a.cli.Run(t, argv...)
+		if out.Status != 1 {
+			t.Errorf("%s: the exit status is %d", flags, out.Status)
+		}
+		rig.Contains(t, out.Stdout, a.path("kept.png"))
+	}
+}

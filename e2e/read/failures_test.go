@@ -54,7 +54,7 @@ func TestEachFailureHasItsOwnAnswer(t *testing.T) {
 
 	onEveryRoute(t, func(t *testing.T, cli *rig.CLI, read ...string) {
 		for _, c := range [][3]string{
-			{site + "/401", "http_status", "needs a sign-in"},
+			{site + "/401", "http_status", `needs a sign-in; to let the user sign in, run agent_browser open on it and then handover "sign in"`},
 			{site + "/basic", "http_status", "HTTP 401"},
 			{site + "/403", "http_status", "access is refused"},
 			{site + "/404", "http_status", "no such page"},

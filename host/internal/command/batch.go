@@ -36,6 +36,15 @@ type batchEntry struct {
 	Code    fault.Code `json:"code,omitempty"`
 }
 
+// batchFailure has the output of every command for its message, and keeps apart what must survive a cut of that.
+type batchFailure struct {
+	error
+	first string
+	saved []File
+}
+
+func (f batchFailure) Unwrap() error { return f.error }
+
 func batch(ctx context.Context, c *Call) (*Output, error) {
 	steps, err := c.batchSteps()
 	if err != nil {
@@ -60,7 +69,8 @@ func batch(ctx context.Context, c *Call) (*Output, error) {
 			output.Listed = append(output.Listed, result.Files...)
 		} else {
 			entry.Error, entry.Code = new(err.Error()), fault.CodeOf(err)
-			texts, failures = append(texts, fmt.Sprintf("✗ %s (command %d): %v", step.Command.Name, i+1, err)), append(failures, err)
+			failure := fault.New(entry.Code, "✗ %s (command %d): %v", step.Command.Name, i+1, err)
+			texts, failures, left = append(texts, failure.Error()), append(failures, failure), left-weigh(failure.Error())
 		}
 		entries = append(entries, entry)
 		// After a step that may or may not have happened, nothing can be built on it.
@@ -76,7 +86,7 @@ func batch(ctx context.Context, c *Call) (*Output, error) {
 		output.Text = encode(entries)
 	}
 	if len(failures) > 0 {
-		return nil, fault.New(fault.CodeOf(failures[0]), "%s", output.Text)
+		return nil, batchFailure{fault.New(fault.CodeOf(failures[0]), "%s", output.Text), failures[0].Error(), output.Listed}
 	}
 	return output, nil
 }

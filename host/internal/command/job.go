@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -93,6 +94,9 @@ func (j *Job) Run(ctx context.Context, env Env, argv []string, stdin string) (*R
 	env.trail = &trail{typed: map[string]string{}}
 	call := &Call{Invocation: invocation, Env: env, Stdin: stdin, job: j}
 	result, err := call.run(ctx)
+	if batch, ok := errors.AsType[batchFailure](err); ok {
+		j.account(env, batch.saved) // an error has no details, but the session's next manifest lists these
+	}
 	if invocation.On("json") {
 		result, err = call.inEnvelope(result, err)
 	}

@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -136,13 +137,12 @@ func Failure(err error) string {
 
 func (c *Call) inEnvelope(result *Result, err error) (*Result, error) {
 	if err != nil {
-		return nil, fault.New(fault.CodeOf(err), "%s", Failure(err))
+		return nil, fault.New(fault.CodeOf(err), "%s", c.failureWithinBudget(err))
 	}
 	if c.Command.Name != "batch" {
 		result.Text = encode(envelope{Success: true, Data: result.Data, Warning: summarise(c.changes, false).advice()})
 	}
-	// A snapshot has been fitted already, and its table of refs about doubles it.
-	if c.budget > 0 && len(result.Text) > 3*c.budget {
+	if c.overflows(result.Text) {
 		path, err := c.Spill("output.json", []byte(result.Text))
 		if err != nil {
 			return nil, err
@@ -150,4 +150,27 @@ func (c *Call) inEnvelope(result *Result, err error) (*Result, error) {
 		result.Text = encode(envelope{Success: true, Data: map[string]any{"truncated": true, "path": path, "preview": head(result.Text, c.budget)}})
 	}
 	return result, nil
+}
+
+// overflows allows JSON three budgets: a snapshot has been fitted already, and its table of refs about doubles it.
+func (c *Call) overflows(text string) bool { return c.budget > 0 && len(text) > 3*c.budget }
+
+func (c *Call) failureWithinBudget(err error) string {
+	whole := Failure(err)
+	if !c.overflows(whole) {
+		return whole
+	}
+	message := head(err.Error(), c.budget)
+	if batch, ok := errors.AsType[batchFailure](err); ok {
+		message = head(batch.first, c.budget)
+		for _, file := range batch.saved {
+			message = lines(message, file.String())
+		}
+	}
+	data := map[string]any{"truncated": true}
+	// A full disk must not hide the failure itself, least of all an unknown outcome.
+	if path, err := c.Spill("output.json", []byte(whole)); err == nil {
+		data["path"] = path
+	}
+	return encode(envelope{Data: data, Error: &message, Code: fault.CodeOf(err)})
 }
