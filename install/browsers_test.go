@@ -3,6 +3,7 @@ package install
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"tabwire/bridge/home"
@@ -45,6 +46,16 @@ func TestWhereEachBrowserLooksForTheHost(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s on %s: got %q, want %q", c.browser, c.os, got, c.want)
+		}
+	}
+}
+
+func TestAManagedBrowserOnWindowsLeavesAnotherCopyItsKey(t *testing.T) {
+	const own, other, deleted = `C:\Own\bin\tabwire.exe`, `C:\Other\bin\tabwire.exe`, `C:\Gone\bin\tabwire.exe`
+	for registered, allowed := range map[string]bool{"": true, own: true, strings.ToLower(own): true, deleted: true, other: false} {
+		err := mayTakeKey(registered, own, func(path string) bool { return path != deleted })
+		if allowed != (err == nil) || err != nil && !strings.Contains(err.Error(), registered) {
+			t.Errorf("with %q registered: %v", registered, err)
 		}
 	}
 }

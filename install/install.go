@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -135,13 +136,28 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 // Prepare makes a managed browser's user data folder able to start the host.
 // It leaves a deliberate installation as it is: only Install changes what the everyday browser runs.
 func Prepare(dir home.Dir, dataDir string) error {
+	browser := thisSystem().custom(dataDir)
+	if browser.registry != "" {
+		if err := mayTakeKey(hostNamedIn(readRegistry(registryKey(browser.registry))), dir.Binary(), exists); err != nil {
+			return err
+		}
+	}
 	if !exists(dir.Receipt()) || !exists(dir.Binary()) || !exists(filepath.Join(dir.Extension(), "manifest.json")) {
 		if _, err := unpackProgram(dir); err != nil {
 			return err
 		}
 	}
-	_, err := thisSystem().custom(dataDir).register(dir)
+	_, err := browser.register(dir)
 	return err
+}
+
+// mayTakeKey guards Windows' one registration for all user data folders, which now starts the program registered.
+func mayTakeKey(registered, own string, exists func(path string) bool) error {
+	if registered == "" || strings.EqualFold(registered, own) || !exists(registered) {
+		return nil
+	}
+	return fmt.Errorf("Windows registers one tabwire for all browsers, and that is %s. "+
+		"Use that copy, or run `tabwire install` to put this one in its place", registered)
 }
 
 func unpackProgram(dir home.Dir) (upgraded bool, err error) {

@@ -93,6 +93,7 @@ func TestUninstallKeepsSettingsAndLoginsUntilPurged(t *testing.T) {
 	mustInstall(t, Options{Home: dir, NoPi: true})
 	put(t, dir.Config(), "{}")
 	put(t, filepath.Join(dir.Profile(), "Cookies"), "")
+	put(t, filepath.Join(dir.Cache(), "compiled"), "")
 
 	kept := Uninstall(t.Context(), dir, false, noHosts).Kept
 	if len(kept) != 2 || kept[0].Where != dir.Config() || kept[1].Where != dir.Profile() {

@@ -69,6 +69,7 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 		{What: "Program", Where: dir.Binary()},
 		{What: "Logs", Where: dir.Logs()},
 		{What: "Saved results", Where: dir.Spill()},
+		{What: "Cache", Where: dir.Cache()},
 		{What: "Throw-away profiles", Where: dir.Fresh()},
 		{What: "List of profiles", Where: dir.Known()},
 		{What: "Sockets", Where: dir.Run()},

@@ -95,6 +95,9 @@ func (d Dir) Logs() string { return d.Join("logs") }
 // Spill holds results that were too long to return whole.
 func (d Dir) Spill() string { return d.Join("spill") }
 
+// Cache holds the PDF reader's compiled code.
+func (d Dir) Cache() string { return d.Join("cache") }
+
 // Profile is the user data folder of the managed browser.
 func (d Dir) Profile() string { return d.Join("profile") }
 

@@ -66,7 +66,7 @@ type Job struct {
 
 // NewJob returns a Job that keeps the PDF reader's compiled code in dir.
 func NewJob(dir home.Dir) *Job {
-	pdf.CacheDir = dir.Join("cache")
+	pdf.CacheDir = dir.Cache()
 	return &Job{needsTab: expirable.NewLRU[string, struct{}](256, nil, 10*time.Minute), cache: newCache()}
 }
 
