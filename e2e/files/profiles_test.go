@@ -86,3 +86,15 @@ func TestProfileMovesASessionAndItsEndClosesThoseTabs(t *testing.T) {
 	rig.Contains(t, a.cli.With("TABWIRE_BROWSER=auto").OK(t, "browser", "--profile", "managed", "tab"), "no tabs")
 	a.says("user:ada", "open", site)
 }
+
+func TestASessionWithNoBrowserCannotMoveToOne(t *testing.T) {
+	t.Parallel()
+	cli := rig.WithoutBrowser(t)
+	for _, mode := range []string{"none", "ask"} {
+		for _, arguments := range []string{`{"args": ["tab"], "sessionMode": "fresh"}`, `{"args": ["tab", "--profile", "managed"]}`} {
+			cli.With("TABWIRE_BROWSER="+mode).Fails(t, "no_browser", "runs without a browser", "call", "agent_browser", arguments)
+		}
+		cli.With("TABWIRE_BROWSER="+mode).Fails(t, "no_browser", "runs without a browser",
+			"call", "free_fetch_content", `{"url": "`+account(t)+`", "mode": "headless"}`)
+	}
+}

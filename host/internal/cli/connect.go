@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -25,9 +24,14 @@ const (
 
 func (a *app) hello() *wire.ClientHello {
 	cwd, _ := os.Getwd() // a deleted folder has no project settings and no files
+	env := config.Environment()
+	// The host resolves the settings again, to start a throw-away browser, and the flag must count there too.
+	if mode, err := launch.ParseMode(a.browser); a.browser != "" && err == nil {
+		env["TABWIRE_BROWSER"] = mode
+	}
 	return &wire.ClientHello{
 		Session: cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), tools.DefaultSession), Agent: "The command line",
-		Cwd: cwd, Env: config.Environment(), Attended: terminalWidth(a.stderr) > 0,
+		Cwd: cwd, Env: env, Attended: terminalWidth(a.stderr) > 0,
 	}
 }
 
@@ -51,8 +55,8 @@ func (a *app) launchOptions() (launch.Options, error) {
 		return launch.Options{}, err
 	}
 	// Pi puts the question and passes on the answer. Where nobody was asked, no browser is used.
-	if settings.Browser == "ask" {
-		settings.Browser = "none"
+	if settings.Browser == config.Ask {
+		settings.Browser = socket.None
 	}
 	return launch.Options{
 		Home: a.home, Browser: settings.Browser, Profile: settings.Profile, Executable: settings.Executable,
@@ -90,7 +94,7 @@ func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello) (
 	}
 }
 
-// callTool runs one tool, showing its progress. After a lost link it repeats a read once, and never an action.
+// callTool runs one tool, showing its progress.
 func (a *app) callTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
 	tool, err := tools.Find(name)
 	if err != nil {
@@ -98,25 +102,9 @@ func (a *app) callTool(ctx context.Context, name string, arguments map[string]an
 	}
 	ctx, erase := a.showProgress(ctx)
 	defer erase()
-	for repeated := false; ; repeated = true {
-		result, sent, err := a.callOnce(ctx, name, arguments)
-		switch {
-		case !errors.Is(err, wire.ErrClosed):
-			return result, err
-		case sent && !tool.ReadOnly:
-			return nil, fault.New(fault.OutcomeUnknown, "the link to the browser was lost during %s; look at the page before you repeat it", name)
-		case repeated:
-			return nil, fault.New(fault.NoBrowser, "the link to the browser was lost twice during %s; run `tabwire doctor`", name)
-		}
-	}
-}
-
-func (a *app) callOnce(ctx context.Context, name string, arguments map[string]any) (result *wire.ToolResult, sent bool, err error) {
-	host, err := a.connect(ctx, a.hello())
-	if err != nil {
-		return nil, false, err
-	}
-	defer host.Close()
-	result, err = host.CallTool(ctx, name, arguments)
-	return result, true, err
+	call := client.Call{Tool: name, ReadOnly: tool.ReadOnly, Arguments: arguments}
+	return call.Run(ctx, func(ctx context.Context) (*client.Client, func(), error) {
+		host, err := a.connect(ctx, a.hello())
+		return host, host.Close, err
+	})
 }

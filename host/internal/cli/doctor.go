@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tabwire/bridge/socket"
+	"tabwire/host/internal/config"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
 	"tabwire/host/internal/tools"
@@ -78,6 +79,14 @@ func (a *app) printChecks(checks []install.Check) error {
 	return nil
 }
 
+// modeIfAllowed is the mode in force once the user has said yes, where the settings have them asked.
+func modeIfAllowed(settings *config.Config) string {
+	if settings.Browser == config.Ask {
+		return launch.Auto
+	}
+	return settings.Browser
+}
+
 func (a *app) checkSettings(context.Context) []install.Check {
 	settings, err := a.settings()
 	if err != nil {
@@ -87,7 +96,7 @@ func (a *app) checkSettings(context.Context) []install.Check {
 	if settings.Profile != "" {
 		check.Detail += fmt.Sprintf(", profile %q", settings.Profile)
 	}
-	if err := launch.Choice(launch.Options{Home: a.home, Browser: settings.Browser, Profile: settings.Profile}); err != nil {
+	if err := launch.Choice(launch.Options{Home: a.home, Browser: modeIfAllowed(settings), Profile: settings.Profile}); err != nil {
 		check.Verdict, check.Detail = install.Warn, err.Error()
 	}
 	if settings.Browser == socket.Everyday && !install.Installed(a.home) {
@@ -127,7 +136,7 @@ func (a *app) checkManaged(context.Context) []install.Check {
 	check := install.Check{Name: "Managed browser", Verdict: install.OK, Detail: program}
 	if err != nil {
 		check.Verdict, check.Detail = install.Fail, err.Error()
-		if settings.Browser == launch.Auto && settings.Executable == "" {
+		if modeIfAllowed(settings) == launch.Auto && settings.Executable == "" {
 			check.Verdict = install.Warn
 		}
 	}

@@ -123,6 +123,14 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	})
 }
 
+// needBrowser keeps a session that the user gave no browser from moving to one.
+func (c *connection) needBrowser(flag string) error {
+	if c.browser == nil {
+		return fault.New(fault.NoBrowser, "This session runs without a browser, so it cannot use %s. Ask the user to change the \"browser\" setting.", flag)
+	}
+	return nil
+}
+
 func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) error) error {
 	if c.browser == nil || c.mismatch != nil {
 		return nil

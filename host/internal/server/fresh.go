@@ -26,6 +26,9 @@ type throwaway struct {
 func (t throwaway) InUse() bool { return launch.IsFresh(t.services.Home, t.client.GetSession()) }
 
 func (t throwaway) Start(ctx context.Context) error {
+	if err := t.needBrowser("--fresh"); err != nil {
+		return err
+	}
 	wire.Report(ctx, "Starting a throw-away browser")
 	options := launch.Options{Home: t.services.Home, Browser: t.settings.Browser, Executable: t.settings.Executable}
 	_, err := launch.FreshFor(ctx, options, t.client.GetSession())
@@ -33,6 +36,9 @@ func (t throwaway) Start(ctx context.Context) error {
 }
 
 func (t throwaway) Connect(ctx context.Context) (*chrome.Browser, func(), error) {
+	if err := t.needBrowser("--fresh"); err != nil {
+		return nil, nil, err
+	}
 	host, err := launch.FindFresh(ctx, t.services.Home, t.client.GetSession())
 	if err != nil {
 		return nil, nil, err

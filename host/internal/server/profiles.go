@@ -57,8 +57,8 @@ func (p profiles) connect(ctx context.Context, label string) (socket.Host, error
 }
 
 func (p profiles) Choose(ctx context.Context, name, label string) error {
-	if p.browser == nil {
-		return fault.New(fault.NoBrowser, "This session runs without a browser, so it cannot use --profile. Ask the user to change the \"browser\" setting.")
+	if err := p.needBrowser("--profile"); err != nil {
+		return err
 	}
 	own := p.listener.Host()
 	host, err := p.connect(ctx, label)

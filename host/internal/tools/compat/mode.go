@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"tabwire/host/internal/fault"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/tools"
@@ -15,6 +16,9 @@ const askTimeout = 30 * time.Second
 func applyMode(ctx context.Context, session *tools.Session, mode, tool string, args any) (*tools.Result, error) {
 	switch {
 	case mode == socket.Visible || mode == socket.Headless:
+		if session.Browser == nil {
+			return nil, fault.New(fault.NoBrowser, `this session runs without a browser, so it cannot use mode %q; leave it out, or let the user decide with mode "ask"`, mode)
+		}
 		return session.Relay(ctx, mode, tool, args)
 	case mode == "disabled" || mode == "ask" && !confirmed(ctx, session, "Let "+tool+" use the browser for this call?"):
 		session.Fetch.Browser = nil
