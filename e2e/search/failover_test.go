@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"tabwire/e2e/rig"
@@ -87,4 +88,26 @@ func TestKeysStayOutOfOutputAndLogs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestAnInstanceBehindAPassword(t *testing.T) {
+	results := fixture(t, "searxng.json")
+	site := rig.Loopback(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "s3cret" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="search"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		results(w, r)
+	}))
+	chrome := browser(t)
+	as := func(login string) *rig.CLI {
+		return chrome.With("SEARXNG_URL=" + strings.Replace(site, "//", "//"+login+"@", 1))
+	}
+	wantTides(t, as("me:s3cret").JSON(t, "search", "tide tables", "--engine", "searxng"), "searxng", "fetch")
+
+	wrong := as("me:s3cret-not")
+	out := wrong.Run(t, "search", "tide tables", "--engine", "searxng", "--debug")
+	rig.Contains(t, out.Stderr, "HTTP 401", "check the user and password")
+	rig.Lacks(t, out.Stdout+out.Stderr+wrong.OK(t, "status")+wrong.OK(t, "config"), "s3cret")
 }

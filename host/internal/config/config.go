@@ -19,6 +19,7 @@ const Ask = "ask"
 // Config is every setting. docs/reference.md describes them.
 //
 // A field's tags give its key (json), its allowed values (enum) and the variables that override it (env).
+// One tagged url:"yes" may hold a password, which is masked where it is shown.
 // A project's file arrives with a cloned repository, so it may set only the fields tagged project:"yes":
 // never an executable, an endpoint that receives keys or page text, or a permission.
 type Config struct {

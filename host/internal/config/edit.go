@@ -11,16 +11,20 @@ import (
 	"github.com/gofrs/flock"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 )
 
-// Values returns every setting under its dotted key, with API keys masked.
+// Values returns every setting under its dotted key, with API keys and the passwords in URLs masked.
 func (c *Config) Values() map[string]any {
 	values := map[string]any{}
 	for _, setting := range c.settings() {
 		values[setting.key] = setting.value.Interface()
 		if strings.HasSuffix(setting.key, "Key") && !setting.value.IsZero() {
 			values[setting.key] = "(set)"
+		}
+		if setting.tag.Get("url") == "yes" {
+			values[setting.key] = address.Redact(setting.value.String())
 		}
 	}
 	delete(values, "")

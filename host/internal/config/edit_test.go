@@ -76,3 +76,11 @@ func TestValuesMaskKeys(t *testing.T) {
 		t.Errorf("got %v, %v", shown, err)
 	}
 }
+
+func TestValuesMaskPasswords(t *testing.T) {
+	for _, key := range []string{"search.searxngUrl", "search.template", "summary.baseUrl"} {
+		if shown, err := Set(home.Dir(t.TempDir()), key, "https://me:secret@a.test/"); err != nil || shown != "https://***@a.test/" {
+			t.Errorf("%s: got %v, %v", key, shown, err)
+		}
+	}
+}

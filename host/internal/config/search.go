@@ -5,8 +5,8 @@ type Search struct {
 	// Preferred is asked first, and then Order or, if that is empty, every engine that is set up.
 	Preferred  string   `json:"preferred" env:"TABWIRE_SEARCH_ENGINE" project:"yes"`
 	Order      []string `json:"order"`
-	SearXNGURL string   `json:"searxngUrl" env:"SEARXNG_URL"`
-	Template   string   `json:"template"`
+	SearXNGURL string   `json:"searxngUrl" env:"SEARXNG_URL" url:"yes"`
+	Template   string   `json:"template" url:"yes"`
 	Language   string   `json:"language" project:"yes"`
 	Region     string   `json:"region" project:"yes"`
 

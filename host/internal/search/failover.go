@@ -115,6 +115,8 @@ func (in *inquiry) advice() string {
 	switch code := fault.CodeOf(in.err); {
 	case in.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
 		return "check the key and its quota"
+	case in.engine.HasLogin() && (code == fault.Blocked || code == fault.HTTPStatus):
+		return "check the user and password in the engine's configured address"
 	case code == fault.Blocked && in.plan.HTTPOnly:
 		return "try again later, or search through a browser, which is blocked less often"
 	case code == fault.Blocked:

@@ -55,6 +55,10 @@ func (in *inquiry) steps() []step {
 		return []step{{fetch.HTTP, plain}, {fetch.HTTP, page}}
 	case in.plan.HTTPOnly:
 		return []step{{fetch.HTTP, plain}}
+	case in.engine.HasLogin() && page != plain:
+		return []step{{fetch.Worker, plain}, {fetch.Worker, page}}
+	case in.engine.HasLogin():
+		return []step{{fetch.Worker, plain}}
 	case in.engine.Access == engine.Scripted, in.Settings.TabFirst:
 		return []step{{fetch.Tab, page}}
 	case in.engine.PlainPage && page != plain:

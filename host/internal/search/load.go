@@ -55,7 +55,7 @@ func (in *inquiry) request(ctx context.Context, route fetch.Route, address strin
 	ctx, cancel := within(ctx, in.Settings.FetchTimeoutMs)
 	defer cancel()
 	// A redirect would carry the key's header to wherever it leads.
-	request := fetch.Request{URL: address, Header: in.engine.Header, NoRedirect: in.engine.Access == engine.Keyed}
+	request := fetch.Request{URL: address, Header: in.engine.HeaderFor(address), NoRedirect: in.engine.Access == engine.Keyed}
 	if route == fetch.HTTP {
 		return in.Fetcher.Direct(ctx, request)
 	}
@@ -104,7 +104,7 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	return page, nil
 }
 
-// withoutPassword hides the credentials in the address of a private SearXNG instance.
+// withoutPassword hides the credentials in a results page's address that a caller gave.
 func withoutPassword(address string) string {
 	if link, err := url.Parse(address); err == nil && link.User != nil {
 		link.User = nil

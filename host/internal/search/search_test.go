@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -169,4 +170,26 @@ func TestOpenLoadsTheAddressAsGiven(t *testing.T) {
 	if err != nil || len(answer.Results) != 3 || len(w.requests) != 1 || w.requests[0].url.String() != address {
 		t.Errorf("%+v, %v after %v", answer, err, w.requests)
 	}
+}
+
+func TestALoginTravelsInAHeaderToItsOwnOriginOnly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		moved := func(ctx context.Context, r request) (*fetch.Page, error) {
+			r.url = &url.URL{Scheme: "https", Host: "elsewhere.test", Path: r.url.Path, RawQuery: r.url.RawQuery}
+			return endless(ctx, r)
+		}
+		s, w := searcherOf(map[string]site{"searx": moved, "elsewhere": endless, "custom": says(http.StatusUnauthorized, "")})
+		s.Settings.SearXNGURL, s.Settings.Template = "https://me:s3cret%21@searx.test/", "https://me:s3cret!@custom.test/find/%s"
+		s.Settings.TabFirst = true
+		answer := mustSearch(t, s, Request{Engine: "searxng", Count: 15})
+		refused, err := s.Search(t.Context(), Request{Query: "tides", Engine: "custom"})
+		equal(t, "the password is shown", strings.Contains(fmt.Sprint(answer, refused, err), "s3cret"), false)
+		equal(t, "the advice", strings.Contains(fmt.Sprint(err), "check the user and password"), true)
+		var sent []string
+		for _, r := range w.requests {
+			sent = append(sent, r.url.User.String()+r.header["Authorization"])
+		}
+		equal(t, "sent", strings.Join(sent, "|"), "Basic bWU6czNjcmV0IQ==||Basic bWU6czNjcmV0IQ==")
+		equal(t, "asked", w.asked(), "searx fetch, elsewhere fetch, custom fetch")
+	})
 }

@@ -19,6 +19,7 @@ func FillTemplate(template, terms string) (string, bool) {
 
 // Custom returns the engine behind a URL template, of whose markup nothing is known.
 func Custom(template string) *Engine {
+	template, login := splitLogin(template)
 	return &Engine{
 		Name: "custom",
 		URL: func(q Query) string {
@@ -34,6 +35,7 @@ func Custom(template string) *Engine {
 			}
 			return ignored
 		},
+		login:     login,
 		parseHTML: parseCustom,
 		parseJSON: parseSearXNGJSON,
 	}

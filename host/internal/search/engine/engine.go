@@ -30,6 +30,7 @@ type Engine struct {
 	// Ignores, if set, names the parts of a query that the engine has no way to express.
 	Ignores func(Query) []string
 
+	login *login
 	// owns reports whether a URL is one of the engine's web results pages.
 	owns func(*url.URL) bool
 	// queryParam holds the search terms in such a URL. Empty means "q".

@@ -11,7 +11,8 @@ import (
 // SearXNG returns the engine of one instance, given its home page or its search page.
 // Most public instances have JSON turned off, and answer that request with 403.
 func SearXNG(instance *url.URL) *Engine {
-	endpoint := url.URL{Scheme: instance.Scheme, User: instance.User, Host: instance.Host}
+	_, login := splitLogin(instance.String())
+	endpoint := url.URL{Scheme: instance.Scheme, Host: instance.Host}
 	endpoint.Path = strings.TrimSuffix(strings.TrimRight(instance.Path, "/"), "/search") + "/search"
 	build := func(format string) func(Query) string {
 		return func(q Query) string {
@@ -36,6 +37,7 @@ func SearXNG(instance *url.URL) *Engine {
 			}
 			return nil
 		},
+		login:     login,
 		owns:      func(u *url.URL) bool { return u.Host == endpoint.Host && u.Path == endpoint.Path },
 		parseHTML: parseSearXNG,
 		parseJSON: parseSearXNGJSON,

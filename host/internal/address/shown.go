@@ -1,0 +1,30 @@
+package address
+
+import (
+	"fmt"
+	"regexp"
+	"unicode/utf8"
+)
+
+// MaxShown is how many characters of a URL go into a text or an error. A redirect can make one megabytes long.
+const MaxShown = 300
+
+var (
+	anyURL = regexp.MustCompile(`(?i)\b(https?|blob|data):\S+`)
+	// The second form is a password with an unescaped / ? or # in it, which no parser takes but which is a secret all the same.
+	login = regexp.MustCompile(`^(\s*\w+://)?(?:[^/?#]*|[^/?#:]*:\d*[^\d/?#].*)@`)
+)
+
+// Short cuts a URL that is too long to show.
+func Short(address string) string {
+	if utf8.RuneCountInString(address) <= MaxShown {
+		return address
+	}
+	return fmt.Sprintf("%.*s…", MaxShown, address)
+}
+
+// ShortWithin applies Short to each URL in a message.
+func ShortWithin(message string) string { return anyURL.ReplaceAllStringFunc(message, Short) }
+
+// Redact masks the user and password in a URL, which may be malformed or a template.
+func Redact(address string) string { return login.ReplaceAllString(address, "${1}***@") }
