@@ -20,6 +20,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 )
 
@@ -48,9 +49,14 @@ var transport = &http.Transport{
 	ForceAttemptHTTP2:   true,
 }
 
+// RoundTrip makes the Client an http.RoundTripper that goes through the caller's proxy.
+func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
+	return transport.RoundTrip(request.WithContext(context.WithValue(request.Context(), proxyKey{}, c.proxy())))
+}
+
 // Direct requests a URL with Go's own client, and none of the browser's cookies.
 func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
-	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, proxyKey{}, c.proxy()))
+	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	method := http.MethodGet
 	if request.Body != nil {
@@ -66,7 +72,7 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	}
 	// Some sites set a cookie and redirect to themselves. The jar lasts for this one request.
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
-	client := http.Client{Transport: transport, Jar: jar, CheckRedirect: request.checkRedirect}
+	client := http.Client{Transport: c, Jar: jar, CheckRedirect: request.checkRedirect}
 	response, err := client.Do(outgoing)
 	if err != nil {
 		return nil, explain(ctx, outgoing.URL, err)
@@ -117,18 +123,18 @@ func (p *Page) readBody(body io.Reader, declared int64, name string) error {
 		p.Body, err = io.ReadAll(io.LimitReader(buffered, limit+1))
 	}
 	if max(declared, int64(len(p.Body))) > limit {
-		return fault.New(fault.TooLarge, "%s (%s) is over the limit of %d MB; download it and read a part",
+		return fault.New(fault.TooLarge, "%s (%.100s) is over the limit of %d MB; download it and read a part",
 			name, cmp.Or(p.MediaType(), "no type"), limit>>20)
 	}
 	return err
 }
 
 // withoutQuery names a URL in a message. A query may hold an API key.
-func withoutQuery(address *url.URL) string {
-	return address.Scheme + "://" + address.Host + address.EscapedPath()
+func withoutQuery(link *url.URL) string {
+	return address.Short(link.Scheme + "://" + link.Host + link.EscapedPath())
 }
 
-func explain(ctx context.Context, address *url.URL, err error) error {
+func explain(ctx context.Context, link *url.URL, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -156,7 +162,7 @@ func explain(ctx context.Context, address *url.URL, err error) error {
 	case dial != nil && dial.Timeout():
 		code, words = fault.Timeout, "the server did not answer in time; try again later"
 	}
-	return fault.New(code, "could not load %s: %s (%v)", withoutQuery(address), words, err)
+	return fault.New(code, "could not load %s: %s (%.300v)", withoutQuery(link), words, err)
 }
 
 func isA[E error](err error) bool {

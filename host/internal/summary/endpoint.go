@@ -5,11 +5,15 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"net/http"
+	"net/url"
 	"strings"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 )
 
@@ -18,6 +22,10 @@ type Endpoint struct {
 	BaseURL, APIKey string
 	// ContextWindow is in tokens. The API has no way to ask for it.
 	ContextWindow int
+	// Timeout bounds each answer. Zero sets no limit.
+	Timeout time.Duration
+	// Transport is nil for Go's default.
+	Transport http.RoundTripper
 }
 
 // Complete implements Model.
@@ -29,6 +37,7 @@ func (e Endpoint) Complete(ctx context.Context, request *wire.Complete) (*wire.C
 
 	settings := openai.DefaultConfig(e.APIKey)
 	settings.BaseURL = strings.TrimSuffix(strings.TrimRight(e.BaseURL, "/"), "/chat/completions")
+	settings.HTTPClient = &http.Client{Transport: e.Transport, Timeout: e.Timeout}
 	response, err := openai.NewClientWithConfig(settings).CreateChatCompletion(ctx, chatRequest(request))
 	switch {
 	case err != nil:
@@ -41,14 +50,20 @@ func (e Endpoint) Complete(ctx context.Context, request *wire.Complete) (*wire.C
 }
 
 func (e Endpoint) failure(err error) error {
-	const format = "%s: %.300s. Check the summary settings."
+	code, words := fault.Network, err.Error()
 	if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-		return fault.New(fault.HTTPStatus, format, e.BaseURL, refusal.HTTPStatus+": "+refusal.Message)
+		code, words = fault.HTTPStatus, refusal.HTTPStatus+": "+refusal.Message
+	} else if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
+		code, words = fault.HTTPStatus, refusal.HTTPStatus
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		code, words = fault.Timeout, "no answer in time; summary.timeoutMs sets the limit"
+	} else if failed, ok := errors.AsType[*url.Error](err); ok {
+		words = failed.Err.Error() // without the URL, which may hold a login
 	}
-	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
-		return fault.New(fault.HTTPStatus, format, e.BaseURL, refusal.HTTPStatus)
+	if e.APIKey != "" {
+		words = strings.ReplaceAll(words, e.APIKey, "***") // servers quote the key that they reject
 	}
-	return fault.New(fault.Network, format, e.BaseURL, err.Error())
+	return fault.New(code, "%s: %.300s. Check the summary settings.", address.Redact(e.BaseURL), words)
 }
 
 //nolint:staticcheck // MaxTokens is deprecated only at OpenAI
@@ -75,9 +90,9 @@ func userMessage(request *wire.Complete) openai.ChatCompletionMessage {
 	}
 	parts := []openai.ChatMessagePart{{Type: openai.ChatMessagePartTypeText, Text: request.GetPrompt()}}
 	for _, image := range request.GetImages() {
-		url := "data:" + image.GetMediaType() + ";base64," + base64.StdEncoding.EncodeToString(image.GetData())
+		link := "data:" + image.GetMediaType() + ";base64," + base64.StdEncoding.EncodeToString(image.GetData())
 		parts = append(parts, openai.ChatMessagePart{
-			Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: url},
+			Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: link},
 		})
 	}
 	return openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, MultiContent: parts}

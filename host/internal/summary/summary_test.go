@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
@@ -136,5 +137,25 @@ func TestEndpoint(t *testing.T) {
 	_, err := Summarizer{Model: Endpoint{BaseURL: server.URL + "/v1"}}.Page(t.Context(), Page{Markdown: "text"})
 	if !fault.Is(err, fault.HTTPStatus) || !strings.Contains(err.Error(), "401 Unauthorized: wrong key") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEndpointsFailureHoldsNoSecret(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, _ = io.ReadAll(r.Body); strings.HasPrefix(r.URL.Path, "/silent") {
+			<-r.Context().Done()
+		}
+		http.Error(w, `{"error":{"message":"bad `+r.Header.Get("Authorization")+`"}}`, http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	base := strings.Replace(server.URL, "//", "//s3cret:s3cret@", 1)
+	for want, endpoint := range map[fault.Code]Endpoint{
+		fault.HTTPStatus: {BaseURL: base, APIKey: "s3cret-key"},
+		fault.Timeout:    {BaseURL: base + "/silent", Timeout: time.Millisecond},
+		fault.Network:    {BaseURL: strings.Replace(base, "http:", "https:", 1)},
+	} {
+		if _, err := endpoint.Complete(t.Context(), &wire.Complete{}); !fault.Is(err, want) || strings.Contains(err.Error(), "s3cret") {
+			t.Errorf("want %s, got %s: %v", want, fault.CodeOf(err), err)
+		}
 	}
 }

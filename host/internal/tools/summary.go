@@ -29,7 +29,10 @@ func (s *Session) Summarizer(ctx context.Context) (*summary.Summarizer, error) {
 	case settings.BaseURL != "" && settings.Model == "":
 		return nil, fault.New(fault.BadInput, "summary.baseUrl is set but no model is; run `tabwire config set summary.model NAME`")
 	case settings.BaseURL != "":
-		summarizer.Model = summary.Endpoint{BaseURL: settings.BaseURL, APIKey: settings.APIKey, ContextWindow: settings.ContextWindow}
+		summarizer.Model = summary.Endpoint{
+			BaseURL: settings.BaseURL, APIKey: settings.APIKey, ContextWindow: settings.ContextWindow,
+			Timeout: settings.TimeoutMs.Duration(), Transport: s.Fetch,
+		}
 	case s.Hello.GetCompletes():
 		summarizer.Model = summary.ClientModel{Client: s.Client}
 	default:
@@ -81,6 +84,9 @@ func readSummary(ctx context.Context, session *Session, request visit.Request, v
 }
 
 func digestOf(ctx context.Context, summarizer *summary.Summarizer, whole *visit.Excerpt, question string) (*summary.Digest, error) {
+	// Many slow parts must still leave the call time to return the start of the page.
+	ctx, cancel := context.WithTimeout(ctx, longestCall*2/3)
+	defer cancel()
 	if image := whole.Image; image != nil {
 		return summarizer.Image(ctx, &wire.Image{MediaType: image.MediaType, Data: image.Data}, question)
 	}
