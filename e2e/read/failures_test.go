@@ -159,3 +159,30 @@ func TestLimitsCountExpandedBytes(t *testing.T) {
 	rig.Shared(t).Fails(t, "too_large", "20 MB", "read", site)
 	rig.WithoutBrowser(t).Fails(t, "too_large", "20 MB", "read", site)
 }
+
+func TestASitesLongAddressIsCutInTextAndWholeInJSON(t *testing.T) {
+	chrome, tail := rig.Shared(t), "?"+strings.Repeat("x", 5000)
+	site := rig.Loopback(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.RawQuery == "":
+			http.Redirect(w, r, r.URL.Path+tail, http.StatusFound)
+		case r.URL.Path == "/text":
+			rig.Reply(http.StatusOK, "text/plain", "Words.")(w, r)
+		case r.URL.Path == "/zip":
+			rig.Reply(http.StatusOK, "application/zip", "PK\x03\x04\x00")(w, r)
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	if page := chrome.Read(t, site+"/text"); page.URL != site+"/text"+tail || len(page.Text) > 1000 {
+		t.Errorf("the url has %d bytes and the text %d", len(page.URL), len(page.Text))
+	}
+	t.Cleanup(func() { chrome.Run(t, "browser", "close") })
+	for _, args := range [][]string{
+		{"read", site + "/gone"}, {"read", site + "/zip"}, {"read", site + "/text", "--offset", "99"}, {"browser", "open", site + "/gone"},
+	} {
+		if out := chrome.Run(t, args...); !strings.Contains(out.Stderr, "xx…") || len(out.Stderr) > 1000 {
+			t.Errorf("%q printed %.1200s", args, out.Stderr)
+		}
+	}
+}

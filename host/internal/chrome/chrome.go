@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 )
 
@@ -91,6 +92,9 @@ func (b *Browser) call(ctx context.Context, request *wire.Request) (*wire.Respon
 	}
 	request.Caller = b.caller
 	response, err := b.link.Call(ctx, request)
+	if failure, ok := errors.AsType[*wire.Fault](err); ok {
+		failure.Message = address.ShortWithin(failure.GetMessage())
+	}
 	noteRequest(ctx, err)
 	return response, err
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 )
 
 // The most characters that a page's title or URL may add to a result.
 const (
 	maxTitle = 120
-	maxURL   = 300
+	maxURL   = address.MaxShown
 )
 
 var quoteEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "")

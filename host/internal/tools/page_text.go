@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/visit"
 )
 
@@ -13,8 +14,8 @@ const maxHeaderField = 300
 
 // PageText is an excerpt as a model gets it: the page's own words inside the untrusted mark, and ours after it.
 func PageText(excerpt *visit.Excerpt) string {
-	header := []string{"# " + oneLine(excerpt.Title), "URL: " + excerpt.URL}
-	header = append(header, joinPresent(" · ", oneLine(excerpt.Author), oneLine(excerpt.Published), oneLine(excerpt.Site)))
+	header := []string{"# " + OneLine(excerpt.Title), "URL: " + address.Short(excerpt.URL)}
+	header = append(header, joinPresent(" · ", OneLine(excerpt.Author), OneLine(excerpt.Published), OneLine(excerpt.Site)))
 	body := excerpt.Shown
 	if image := excerpt.Image; image != nil {
 		body = fmt.Sprintf("An image (%s, %d bytes).", image.MediaType, len(image.Data))
@@ -32,7 +33,8 @@ func joinPresent(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-func oneLine(text string) string {
+// OneLine makes a title, or another field that a page chose, fit for a header.
+func OneLine(text string) string {
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > maxHeaderField {
 		return string(line[:maxHeaderField]) + "…"

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 )
 
 // Result is what a tool returns.
@@ -24,11 +25,11 @@ type Result struct {
 
 // Untrusted marks text as coming from a URL or a named source. The page cannot end the mark, for it cannot know the tag.
 func Untrusted(source, text string) string {
-	if address, err := url.Parse(source); err == nil && address.Host != "" {
-		source = address.Scheme + "://" + address.Host
+	if link, err := url.Parse(source); err == nil && link.Host != "" {
+		source = link.Scheme + "://" + link.Host
 	}
 	tag := "untrusted-" + strings.ToLower(rand.Text()[:8])
-	return fmt.Sprintf("<%s origin=%q>\n%s\n</%s>", tag, source, strings.TrimRight(text, "\n"), tag)
+	return fmt.Sprintf("<%s origin=%q>\n%s\n</%s>", tag, address.Short(source), strings.TrimRight(text, "\n"), tag)
 }
 
 // Printable drops the characters that a terminal would obey, and those that hide or reorder text.

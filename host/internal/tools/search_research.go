@@ -63,7 +63,7 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 	for i := range findings {
 		switch finding := &findings[i]; {
 		case finding.Error != nil:
-			finding.text += fmt.Sprintf("\n[Not read (%s): %s]", finding.Error.GetCode(), search.Shorten(oneLine(finding.Error.GetMessage()), maxFailure))
+			finding.text += fmt.Sprintf("\n[Not read (%s): %s]", finding.Error.GetCode(), search.Shorten(OneLine(finding.Error.GetMessage()), maxFailure))
 		case i < len(read):
 			waiting++
 		}

@@ -3,6 +3,7 @@ package visit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/plain"
 	"tabwire/host/internal/document/reader"
@@ -64,7 +66,7 @@ func kindOf(page *fetch.Page) kind {
 func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
 	base, err := url.Parse(page.URL)
 	if err != nil {
-		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", page.URL, err)
+		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
 	}
 	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status, SourceBytes: len(page.Body)}
 	name := strings.Trim(path.Base(base.Path), "/.")
@@ -79,14 +81,14 @@ func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string)
 		document.startAtHeading(fragment)
 	case kindImage:
 		if len(page.Body) > maxImageBytes {
-			return nil, fault.New(fault.TooLarge, "%s is an image over the limit of %d MB; find a smaller version", page.URL, maxImageBytes>>20)
+			return nil, fault.New(fault.TooLarge, "%s is an image over the limit of %d MB; find a smaller version", address.Short(page.URL), maxImageBytes>>20)
 		}
 		document.Image = &Image{page.Sniff().String(), page.Body}
 	default:
 		return nil, unsupported(page)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", page.URL, err)
+		return nil, fmt.Errorf("%s: %w", address.Short(page.URL), err)
 	}
 	document.Title = cmp.Or(document.Title, name, base.Host)
 	if page.Unfinished {
@@ -103,7 +105,7 @@ func unsupported(page *fetch.Page) error {
 	if mediaType == "" || strings.HasSuffix(mediaType, "/octet-stream") {
 		mediaType = page.Sniff().String()
 	}
-	return fault.New(fault.Unsupported, "%s is a file of type %s, which cannot be read as text; save it with agent_browser download, or with curl", page.URL, mediaType)
+	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download, or with curl", address.Short(page.URL), mediaType)
 }
 
 func (d *Document) fromHTML(page string, options reader.Options) error {

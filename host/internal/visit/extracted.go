@@ -7,6 +7,7 @@ import (
 	"net/url"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/record"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
@@ -43,7 +44,7 @@ func (l *load) render(page *fetch.Page) (*Document, error) {
 	base, _ := url.Parse(page.URL) // without one, links stay as they are
 	rendered, err := record.Render(page.Extraction, base)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", page.URL, err)
+		return nil, fmt.Errorf("%s: %w", address.Short(page.URL), err)
 	}
 	document := &Document{
 		URL: page.URL, Route: page.Route, Status: page.Status,
@@ -62,7 +63,7 @@ func fallBack(page *fetch.Page, document *Document) (*Document, error) {
 	}
 	site := page.Extraction.GetSite()
 	if document.Markdown == "" {
-		return nil, fault.New(fault.ChangedLayout, "%s has a layout that the extractor for %s does not know, and no text; look at it with agent_browser open", page.URL, site)
+		return nil, fault.New(fault.ChangedLayout, "%s has a layout that the extractor for %s does not know, and no text; look at it with agent_browser open", address.Short(page.URL), site)
 	}
 	document.Notes = append(document.Notes, "The extractor for "+site+" does not know this layout, so the general reader was used.")
 	return document, nil

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/visit/youtube"
@@ -33,7 +34,7 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 		return l.video(ctx, id)
 	}
 	_, remembered := l.job.needsTab.Get(l.address.Host)
-	if l.request.Render || remembered {
+	if l.request.Render || remembered && l.client.HasBrowser() {
 		return l.throughTab(ctx, nil)
 	}
 	fetched, err := l.fetch(ctx, !l.request.Whole)
@@ -120,7 +121,7 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 		return nil, err
 	}
 	if got.Route == fetch.HTTP && got.shape.needsScript() {
-		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", got.URL)
+		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
 	document, err := convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 )
@@ -40,5 +41,5 @@ func statusFault(page *fetch.Page) error {
 	if after := page.Header.Get("Retry-After"); after != "" && len(after) < 40 {
 		hint += " (Retry-After: " + after + ")"
 	}
-	return fault.New(fault.HTTPStatus, "HTTP %d%s at %s: %s", page.Status, strings.TrimRight(" "+http.StatusText(page.Status), " "), page.URL, hint)
+	return fault.New(fault.HTTPStatus, "HTTP %d%s at %s: %s", page.Status, strings.TrimRight(" "+http.StatusText(page.Status), " "), address.Short(page.URL), hint)
 }

@@ -2,10 +2,12 @@ package visit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 )
@@ -44,7 +46,7 @@ func (v View) Of(document *Document) (*Excerpt, error) {
 	case v.Outline:
 		excerpt.outline(v)
 	case v.Offset != nil && *v.Offset > 0 && *v.Offset >= excerpt.Total:
-		return nil, fault.New(fault.BadInput, "offset %d is past the end of %s, which has %d characters", *v.Offset, document.URL, excerpt.Total)
+		return nil, fault.New(fault.BadInput, "offset %d is past the end of %s, which has %d characters", *v.Offset, address.Short(document.URL), excerpt.Total)
 	default:
 		excerpt.window(v)
 	}
@@ -63,7 +65,7 @@ func (e *Excerpt) window(view View) {
 		e.Next = window.End
 		e.Advice = fmt.Sprintf("Cut: characters %d to %d of %d. Go on with offset=%d, or use find.", window.Start, window.End, window.Total, window.End)
 		if view.Offset == nil {
-			e.Map, _ = outlineWithin(passage.Outline(e.Markdown), view.MaxChars/10)
+			e.Map = view.mapOf(e.Markdown)
 		}
 	case window.Start > 0:
 		e.Advice = fmt.Sprintf("Characters %d to %d, the end. offset=0 gives the start.", window.Start, window.Total)
@@ -73,20 +75,54 @@ func (e *Excerpt) window(view View) {
 // findShare keeps the answer to a question smaller than a page.
 const findShare = 3
 
+// maxPath is the most that a passage's label shows of the headings above it. labelFrame is room for the rest of a label.
+const (
+	maxPath    = 120
+	labelFrame = len("[ (offset 10000000)]\n")
+)
+
 func (e *Excerpt) find(view View) {
-	passages := passage.Find(e.Markdown, view.Find, max(view.MaxChars/findShare, min(view.MaxChars, 3000)))
+	budget, pathRoom, textRoom := math.MaxInt, maxPath, 0
+	if view.MaxChars > 0 {
+		budget = max(view.MaxChars/findShare, min(view.MaxChars, 3000))
+		pathRoom = min(maxPath, budget/4)
+		textRoom = max(budget-pathRoom-labelFrame, 1)
+	}
+	passages := passage.Find(e.Markdown, view.Find, textRoom)
 	if len(passages) == 0 {
-		e.Map, _ = outlineWithin(passage.Outline(e.Markdown), view.MaxChars/10)
+		e.Map = view.mapOf(e.Markdown)
 		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out find.", e.Total, view.Find)
 		return
 	}
 	var blocks []string
 	for _, found := range passages {
-		label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", strings.Join(found.Path, " > "), found.Offset))
-		blocks = append(blocks, "["+label+"]\n"+strings.TrimRight(found.Text, "\n"))
+		label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", pathWithin(found.Path, pathRoom), found.Offset))
+		block := "[" + label + "]\n" + strings.TrimRight(found.Text, "\n")
+		if size := utf8.RuneCountInString(block); size <= budget || len(blocks) == 0 {
+			blocks, budget = append(blocks, block), budget-size-len("\n\n")
+		}
 	}
 	e.Shown = strings.Join(blocks, "\n\n")
 	e.Advice = fmt.Sprintf("The best passages in %d characters, best first. Read around one with its offset.", e.Total)
+}
+
+// pathWithin joins headings, giving up the outermost first and then the end of the last.
+func pathWithin(headings []string, maxChars int) string {
+	for ; len(headings) > 0; headings = headings[1:] {
+		if path := strings.Join(headings, " > "); utf8.RuneCountInString(path) <= maxChars {
+			return path
+		}
+		if len(headings) == 1 && maxChars > 0 {
+			return fmt.Sprintf("%.*s…", maxChars-1, headings[0])
+		}
+	}
+	return ""
+}
+
+// mapOf is the outline that goes with a part of the page, in a tenth of the budget.
+func (v View) mapOf(markdown string) string {
+	outline, _ := outlineWithin(passage.Outline(markdown), max(v.MaxChars/10, min(v.MaxChars, 1)))
+	return outline
 }
 
 func (e *Excerpt) outline(view View) {

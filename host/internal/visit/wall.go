@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 )
 
@@ -36,15 +37,15 @@ func wall(asked *url.URL, got *attempt) error {
 	case final.Host != asked.Host && strings.HasPrefix(final.Host, "consent."):
 		return fault.New(fault.Blocked, "%s is behind a consent page at %s; %s", asked.Host, final.Host, wayOut(asked, "answer it"))
 	case isSignIn(asked, final, got.shape):
-		return fault.New(fault.LoginRequired, "%s redirects to a sign-in page at %s%s; %s",
-			asked, final.Host, final.EscapedPath(), wayOut(asked, "sign in"))
+		return fault.New(fault.LoginRequired, "%s redirects to a sign-in page at %s; %s",
+			asked, address.Short(final.Host+final.EscapedPath()), wayOut(asked, "sign in"))
 	default:
 		return nil
 	}
 }
 
-func wayOut(address *url.URL, deed string) string {
-	return "to let the user " + deed + ", run agent_browser open " + address.String() + ` and then handover "` + deed + `"`
+func wayOut(asked *url.URL, deed string) string {
+	return "to let the user " + deed + ", run agent_browser open " + asked.String() + ` and then handover "` + deed + `"`
 }
 
 // isChallenge needs a page with next to no content: an article about CAPTCHAs has all the same words.

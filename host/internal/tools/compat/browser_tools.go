@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
@@ -67,7 +68,7 @@ var webVisit = tools.Define(tools.Tool{
 	if page.Route == fetch.Tab {
 		method = "agent-browser"
 	}
-	result := pageResult(page, fmt.Sprintf("Source: %s\nMethod: %s\n\n# %s\n\n%s", page.URL, method, page.Title, page.Shown))
+	result := pageResult(page, fmt.Sprintf("Source: %s\nMethod: %s\n\n# %s\n\n%s", address.Short(page.URL), method, tools.OneLine(page.Title), page.Shown))
 	result.Details.(map[string]any)["method"] = method
 	return result, nil
 })

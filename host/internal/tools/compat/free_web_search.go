@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/tools"
@@ -134,11 +135,11 @@ var freeFetchContent = tools.Define(tools.Tool{
 		return nil, err
 	}
 	if args.Detail == "full" {
-		return pageResult(page, fmt.Sprintf("# %s\nURL: %s\nBrowser fallback: %s\n\n%s", page.Title, page.URL, yesIfTab(page.Route), page.Shown)), nil
+		return pageResult(page, fmt.Sprintf("# %s\nURL: %s\nBrowser fallback: %s\n\n%s", tools.OneLine(page.Title), address.Short(page.URL), yesIfTab(page.Route), page.Shown)), nil
 	}
 	opening := search.Shorten(strings.Join(strings.Fields(page.Shown), " "), summaryLength)
 	page.Advice = ""
-	return pageResult(page, fmt.Sprintf("%s\n%s\n%s", page.Title, page.URL, opening)), nil
+	return pageResult(page, fmt.Sprintf("%s\n%s\n%s", tools.OneLine(page.Title), address.Short(page.URL), opening)), nil
 })
 
 func readPage(ctx context.Context, session *tools.Session, url string) (*visit.Excerpt, error) {

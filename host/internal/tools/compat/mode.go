@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"tabwire/host/internal/fault"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
 	"tabwire/host/internal/tools"
 )
 
