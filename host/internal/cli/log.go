@@ -12,7 +12,6 @@ import (
 
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/journal"
-	"tabwire/host/internal/tools"
 )
 
 func logCommand(a *app) *cobra.Command {
@@ -60,8 +59,8 @@ func (a *app) printLog(entries []journal.Entry) error {
 			entry.Time.Local().Format(time.DateTime), entry.Profile, cmp.Or(entry.Agent, "You"), entry.Session,
 			entry.Site, entry.Operation, entry.Decision,
 		}
-		for i, cell := range cells {
-			cells[i] = cmp.Or(strings.Join(strings.Fields(tools.Printable(cell)), " "), "-")
+		for i, text := range cells {
+			cells[i] = cell(text)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

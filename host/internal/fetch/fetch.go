@@ -7,6 +7,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/document/pdf"
 )
 
 // Route names the way by which a page came.
@@ -20,11 +21,8 @@ const (
 	Tab    Route = "tab"
 )
 
-// The largest bodies that we take, counted after decompression.
-const (
-	MaxBytes    = 20 << 20
-	MaxPDFBytes = 100 << 20
-)
+// MaxBytes is the largest body that we take, counted after decompression. A PDF may reach pdf.MaxBytes.
+const MaxBytes = 20 << 20
 
 const acceptPages = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
@@ -84,7 +82,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	}
 	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
 		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
-		Limits: &wire.BodyLimits{Pdf: MaxPDFBytes, Other: MaxBytes},
+		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes},
 	})
 	if err != nil {
 		return nil, err

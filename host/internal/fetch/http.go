@@ -21,6 +21,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/fault"
 )
 
@@ -116,7 +117,7 @@ func (p *Page) readBody(body io.Reader, declared int64, name string) error {
 	buffered := bufio.NewReader(body)
 	limit := int64(MaxBytes)
 	if start, _ := buffered.Peek(5); string(start) == "%PDF-" || p.MediaType() == "application/pdf" {
-		limit = MaxPDFBytes
+		limit = pdf.MaxBytes
 	}
 	var err error
 	if declared <= limit {

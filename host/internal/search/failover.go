@@ -117,7 +117,7 @@ func (in *inquiry) advice() string {
 		return "check the key and its quota"
 	case in.engine.HasLogin() && (code == fault.Blocked || code == fault.HTTPStatus):
 		return "check the user and password in the engine's configured address"
-	case code == fault.Blocked && in.plan.HTTPOnly:
+	case code == fault.Blocked && in.plan.httpOnly:
 		return "try again later, or search through a browser, which is blocked less often"
 	case code == fault.Blocked:
 		return "try again later or, to let the user answer it, run agent_browser open " + withoutPassword(in.pageURL()) + ` and then handover "answer it"`

@@ -51,9 +51,9 @@ func (in *inquiry) steps() []step {
 	switch {
 	case in.engine.Access == engine.Keyed:
 		return []step{{fetch.HTTP, plain}}
-	case in.plan.HTTPOnly && in.engine.PlainPage && page != plain:
+	case in.plan.httpOnly && in.engine.PlainPage && page != plain:
 		return []step{{fetch.HTTP, plain}, {fetch.HTTP, page}}
-	case in.plan.HTTPOnly:
+	case in.plan.httpOnly:
 		return []step{{fetch.HTTP, plain}}
 	case in.engine.HasLogin() && page != plain:
 		return []step{{fetch.Worker, plain}, {fetch.Worker, page}}

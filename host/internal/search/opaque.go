@@ -25,7 +25,7 @@ func (in *inquiry) reveal(ctx context.Context, results []Result) []Result {
 	ctx, cancel := context.WithTimeout(ctx, revealPatience)
 	defer cancel()
 	get := in.Fetcher.Get
-	if in.plan.HTTPOnly {
+	if in.plan.httpOnly {
 		get = in.Fetcher.Direct
 	}
 	results = slices.Clone(results)

@@ -33,8 +33,6 @@ type Request struct {
 	Language, Region string
 	// Context lifts the results that match it. No engine sees it.
 	Context string
-	// HTTPOnly keeps the browser and its cookies out of the search.
-	HTTPOnly bool
 }
 
 // plan is a Request that has been checked.
@@ -42,6 +40,8 @@ type plan struct {
 	Request
 	query engine.Query
 	sieve sieve
+	// httpOnly is set when there is no browser.
+	httpOnly bool
 	// url, if set, is the results page to start from, in place of the one that query addresses.
 	url string
 }
@@ -68,8 +68,7 @@ func (s *Searcher) plan(request Request) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.HTTPOnly = request.HTTPOnly || !s.Fetcher.HasBrowser()
-	return &plan{Request: request, query: query, sieve: sieve}, nil
+	return &plan{Request: request, query: query, sieve: sieve, httpOnly: !s.Fetcher.HasBrowser()}, nil
 }
 
 func (p *plan) count() int {

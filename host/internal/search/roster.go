@@ -93,7 +93,7 @@ func (s *Searcher) lineUp(p *plan) (engines []*engine.Engine, skipped []Attempt,
 		switch {
 		case next.engine == nil:
 			skipped = append(skipped, Attempt{Engine: next.name, Detail: "skipped; " + next.needs})
-		case next.engine.Access == engine.Scripted && p.HTTPOnly:
+		case next.engine.Access == engine.Scripted && p.httpOnly:
 			skipped = append(skipped, Attempt{Engine: next.name, Detail: "skipped, as it needs a browser"})
 		case s.Health.isCooling(next.name):
 			cooling = append(cooling, next.engine)

@@ -49,8 +49,8 @@ func TestRoutes(t *testing.T) {
 func TestOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, w := searcherOf(nil)
-		s.Settings.Preferred, s.Settings.BraveKey = "yahoo", "s3cret"
-		answer, err := s.Search(t.Context(), Request{Query: "tides", HTTPOnly: true})
+		s.Settings.Preferred, s.Settings.BraveKey, w.noBrowser = "yahoo", "s3cret", true
+		answer, err := s.Search(t.Context(), Request{Query: "tides"})
 		equal(t, "the key's header", w.requests[4].header["X-Subscription-Token"], "s3cret")
 		equal(t, "asked", w.asked(), "yahoo http, duckduckgo http, bing http, brave http, brave http")
 		equal(t, "the key is shown", strings.Contains(fmt.Sprint(answer, err), "s3cret"), false)

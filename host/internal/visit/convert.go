@@ -12,6 +12,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/plain"
 	"tabwire/host/internal/document/reader"
@@ -32,7 +33,7 @@ const (
 	kindText
 )
 
-var imageTypes = set("image/png image/jpeg image/gif image/webp")
+var imageTypes = htmltree.NewSet("image/png image/jpeg image/gif image/webp")
 
 // kindOf believes a server that declares HTML or text. Otherwise the bytes decide: PDFs and source code come under any type.
 func kindOf(page *fetch.Page) kind {
@@ -68,7 +69,7 @@ func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string)
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
 	}
-	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status, SourceBytes: len(page.Body)}
+	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status}
 	name := strings.Trim(path.Base(base.Path), "/.")
 	switch kindOf(page) {
 	case kindHTML:

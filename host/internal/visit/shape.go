@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"tabwire/host/internal/document/htmltree"
 )
 
 const (
@@ -43,19 +45,11 @@ var (
 	spinner     = regexp.MustCompile(`(?i)skeleton|spinner|shimmer|(^| )loading($| )`)
 	frameNames  = regexp.MustCompile(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
 	refreshTo   = regexp.MustCompile(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
-	invisible   = set("script style noscript template svg iframe textarea select")
-	furniture   = set("nav header footer aside button dialog")
-	frameRoles  = set("navigation banner contentinfo complementary dialog menu")
-	neverClosed = set("area base br col embed hr img input link meta source track wbr p li dt dd td th tr option html body")
+	invisible   = htmltree.NewSet("script style noscript template svg iframe textarea select")
+	furniture   = htmltree.NewSet("nav header footer aside button dialog")
+	frameRoles  = htmltree.NewSet("navigation banner contentinfo complementary dialog menu")
+	neverClosed = htmltree.NewSet("area base br col embed hr img input link meta source track wbr p li dt dd td th tr option html body")
 )
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
 
 // region follows one element to its end tag.
 type region struct {

@@ -47,8 +47,7 @@ type Document struct {
 	// Image is set in place of Markdown when the URL is an image.
 	Image *Image
 	// Notes say what a reader would otherwise get wrong, such as that the page was still loading.
-	Notes       []string
-	SourceBytes int
+	Notes []string
 }
 
 // Image is a picture in a format that models take.

@@ -150,8 +150,8 @@ func trimBlankLines(code string) string {
 	return code[strings.LastIndexByte(code[:indent], '\n')+1:]
 }
 
-// fenced returns a code block whose fence is longer than any in the code.
-func fenced(code, language string) string {
+// Fenced returns a code block whose fence is longer than any in the code.
+func Fenced(code, language string) string {
 	fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
 	return fence + language + "\n" + code + "\n" + fence
 }

@@ -210,7 +210,7 @@ func (s *simplifier) codeBlock(n, to *html.Node, in scope) {
 		}
 		lineBreak(to, in)
 	default:
-		literal(to, n, fenced(code, htmltree.Attr(n, "lang"))).Data = fenceTag
+		literal(to, n, Fenced(code, htmltree.Attr(n, "lang"))).Data = fenceTag
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"tabwire/host/internal/document/markdown"
 )
 
 const (
@@ -84,11 +86,7 @@ func renderCode(lines []line) string {
 		indent := min(math.Round((l.x-margin)/(codeCharWidth*max(l.size, 1))), maxIndent)
 		code.WriteString(strings.Repeat(" ", max(int(indent), 0)) + l.text + "\n")
 	}
-	fence := "```"
-	for strings.Contains(code.String(), fence) {
-		fence += fence
-	}
-	return fence + "\n" + code.String() + fence
+	return markdown.Fenced(strings.TrimSuffix(code.String(), "\n"), "")
 }
 
 // headingLevels ranks the font sizes that are clearly larger than that of most text.

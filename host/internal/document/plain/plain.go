@@ -8,6 +8,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"tabwire/host/internal/document/markdown"
 )
 
 // longLine is where JSON counts as minified. Indenting gives it lines at which a budget can cut.
@@ -17,19 +19,18 @@ var (
 	proseSuffixes = map[string]bool{"": true, "txt": true, "text": true, "md": true, "markdown": true, "mdx": true, "rst": true}
 	languageName  = regexp.MustCompile(`^[a-z][a-z0-9+#]{0,9}$`)
 	firstHeading  = regexp.MustCompile(`\A\s*# +(.+)`)
-	backticks     = regexp.MustCompile("`{3,}")
 )
 
 // Markdown converts text of a media type, which may be empty, found at an address. The title is empty if the text has none.
-func Markdown(text, mediaType string, address *url.URL) (title, markdown string) {
+func Markdown(text, mediaType string, address *url.URL) (title, content string) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	language := languageOf(mediaType, address)
 	if strings.TrimSpace(text) == "" {
 		return "", ""
 	}
 	if language == "xml" || language == "rss" || language == "atom" || mediaType == "application/feed+json" {
-		if title, markdown, ok := feed(text, address); ok {
-			return title, markdown
+		if title, content, ok := feed(text, address); ok {
+			return title, content
 		}
 	}
 	switch language {
@@ -44,7 +45,7 @@ func Markdown(text, mediaType string, address *url.URL) (title, markdown string)
 			text = indented.String()
 		}
 	}
-	return "", fenced(text, language)
+	return "", markdown.Fenced(strings.TrimRight(text, "\n"), language)
 }
 
 // languageOf returns the tag for a code fence, or "" for prose.
@@ -59,12 +60,4 @@ func languageOf(mediaType string, address *url.URL) string {
 		return ""
 	}
 	return suffix
-}
-
-func fenced(code, language string) string {
-	fence := "```"
-	for _, run := range backticks.FindAllString(code, -1) {
-		fence = max(fence, run+"`")
-	}
-	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
 }

@@ -42,7 +42,7 @@ func (w *writer) article(article *wire.Article) []string {
 	return []string{
 		w.factList(article.GetFacts()),
 		w.html(article.GetBodyHtml()),
-		fenced(article.GetSource(), article.GetLanguage()),
+		sourceBlock(article.GetSource(), article.GetLanguage()),
 	}
 }
 

@@ -89,7 +89,7 @@ func (w *writer) details(post *wire.Post) string {
 }
 
 func (w *writer) body(post *wire.Post) string {
-	blocks := []string{w.html(post.GetBodyHtml()), fenced(post.GetBodyMarkdown(), "markdown"), w.factList(post.GetMedia())}
+	blocks := []string{w.html(post.GetBodyHtml()), sourceBlock(post.GetBodyMarkdown(), "markdown"), w.factList(post.GetMedia())}
 	if quoted := post.GetQuoted(); quoted != nil {
 		head := join(" · ", "Quoting "+bold(w.name(quoted)), w.details(quoted))
 		blocks = append(blocks, quote(paragraphs(head, w.body(quoted))))

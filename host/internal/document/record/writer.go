@@ -145,21 +145,12 @@ func quote(content string) string {
 	return strings.Join(lines, "\n")
 }
 
-var (
-	backticks    = regexp.MustCompile("`{3,}")
-	languageName = regexp.MustCompile(`^[\w+#-]*`)
-)
+var languageName = regexp.MustCompile(`^[\w+#-]*`)
 
-// fenced shows source verbatim, inside a fence longer than any that it holds.
-func fenced(source, language string) string {
+// sourceBlock shows source verbatim, if there is any.
+func sourceBlock(source, language string) string {
 	if source == "" {
 		return ""
 	}
-	fence := "```"
-	for _, run := range backticks.FindAllString(source, -1) {
-		if len(run) >= len(fence) {
-			fence = run + "`"
-		}
-	}
-	return fence + languageName.FindString(language) + "\n" + strings.TrimSuffix(source, "\n") + "\n" + fence
+	return markdown.Fenced(strings.TrimSuffix(source, "\n"), languageName.FindString(language))
 }
