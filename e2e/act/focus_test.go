@@ -69,7 +69,7 @@ func TestTheUserKeepsWorking(t *testing.T) {
 		"/child": page(`<script>opener.document.title += " child"</script>`),
 	})
 	a := newAgent(t, chrome, "desk")
-	a.ok("open", origin)
+	a.OK("open", origin)
 
 	// The user turns to another window, and from here on every change of tab or window is recorded.
 	chrome.InWorker(t, `chrome.windows.create({type: "popup", url: "data:text/html,<title>Elsewhere</title>", width: 300, height: 200})`, nil)
@@ -83,23 +83,23 @@ func TestTheUserKeepsWorking(t *testing.T) {
 		"tab t2", "snapshot", "tab close", "tab t1", "click Stay", "click input", "reload", "click input", "click Leave", "back",
 		"click input", "open " + origin + "/stay?again", "click input", "tab new " + origin, "tab close t1",
 	} {
-		out := a.ok(strings.Fields(line)...)
+		out := a.OK(strings.Fields(line)...)
 		var moves []string
 		chrome.InWorker(t, "moves.splice(0)", &moves)
 		if len(moves) > 0 || !isElsewhere() {
 			t.Errorf("`%s` moved the user: %v\n%s", line, moves, out)
 		}
 	}
-	a.ok("tab", "t3")
+	a.OK("tab", "t3")
 	a.logged("true")
 
 	// A window that the page keeps a hold on is Chrome's to open, in front. The user gets their place back.
-	a.ok("open", origin)
+	a.OK("open", origin)
 	for _, button := range []string{"Child", "Popup"} {
-		a.says("New tab", "click", button)
+		a.Says("New tab", "click", button)
 		rig.Eventually(t, "the user has their window back", isElsewhere)
 	}
-	a.ok("wait", "--fn", `document.title == "log: child child"`)
+	a.OK("wait", "--fn", `document.title == "log: child child"`)
 	var active []string
 	chrome.InWorker(t, `chrome.tabs.query({active: true, windowType: "normal"}).then(tabs => tabs.map(tab => tab.url))`, &active)
 	if len(active) != 1 || active[0] != "about:blank" {
@@ -119,12 +119,12 @@ func TestAMinimisedWindowStillDrawsAndStaysDown(t *testing.T) {
 		return isDown()
 	})
 	a := newAgent(t, chrome, "minimised")
-	a.ok("open", rig.Loopback(t, page(`<button id=late hidden onclick="log('pressed')">Late</button><script>
+	a.OK("open", rig.Loopback(t, page(`<button id=late hidden onclick="log('pressed')">Late</button><script>
 		const draw = left => left ? requestAnimationFrame(() => draw(left - 1)) : late.hidden = false
 		draw(30)</script>`)))
-	a.ok("click", "Late")
+	a.OK("click", "Late")
 	a.logged("pressed")
-	a.says(".png", "screenshot")
+	a.Says(".png", "screenshot")
 	if !isDown() {
 		t.Error("the window was raised")
 	}

@@ -1,7 +1,6 @@
 package act
 
 import (
-	"encoding/json"
 	"net/http"
 	"regexp"
 	"slices"
@@ -15,15 +14,13 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 // agent is one agent session at the command line.
 type agent struct {
-	*testing.T
+	*rig.Operator
 	chrome  *rig.Chrome
 	session string
 }
 
 func newAgent(t *testing.T, chrome *rig.Chrome, session string) *agent {
-	a := &agent{t, chrome, session}
-	t.Cleanup(func() { a.run("close") })
-	return a
+	return &agent{rig.NewOperator(t, chrome.CLI, "--session", session), chrome, session}
 }
 
 // onPage starts a session in the shared browser, on a page of its own.
@@ -35,7 +32,7 @@ func onPage(t *testing.T, html string) *agent {
 func onSite(t *testing.T, site rig.Paths) *agent {
 	t.Helper()
 	a := newAgent(t, rig.Shared(t), t.Name())
-	a.ok("open", rig.Loopback(t, site))
+	a.OK("open", rig.Loopback(t, site))
 	return a
 }
 
@@ -44,52 +41,10 @@ func page(html string) http.HandlerFunc {
 	return rig.HTML(`<!doctype html><title>log:</title><script>const log = text => { document.title += " " + text }</script>` + html)
 }
 
-func (a *agent) argv(args []string) []string {
-	return append([]string{"browser", "--session", a.session}, args...)
-}
-
-func (a *agent) run(args ...string) rig.Output { return a.chrome.Run(a.T, a.argv(args)...) }
-
-func (a *agent) ok(args ...string) string {
-	a.Helper()
-	return a.chrome.OK(a.T, a.argv(args)...)
-}
-
-// is checks the whole output of a command.
-func (a *agent) is(want string, args ...string) {
-	a.Helper()
-	if got := a.ok(args...); got != want {
-		a.Errorf("%q printed:\n%s\nwant:\n%s", args, got, want)
-	}
-}
-
-// says checks a part of the output, and returns all of it.
-func (a *agent) says(part string, args ...string) string {
-	a.Helper()
-	out := a.ok(args...)
-	rig.Contains(a.T, out, part)
-	return out
-}
-
 // logged checks all that the page has logged.
 func (a *agent) logged(want string) {
 	a.Helper()
-	a.is(strings.TrimSpace("log: "+want), "get", "title")
-}
-
-// fails checks the envelope of a command that must fail, and returns its message.
-func (a *agent) fails(code, words string, args ...string) string {
-	a.Helper()
-	out := a.run(append([]string{"--json"}, args...)...)
-	var envelope struct {
-		Success     bool
-		Error, Code string
-	}
-	err := json.Unmarshal([]byte(out.Stdout), &envelope)
-	if err != nil || out.Status != 1 || envelope.Success || envelope.Code != code || !strings.Contains(envelope.Error, words) {
-		a.Errorf("%q gave %s%s\nwant %s with %q", args, out.Stdout, out.Stderr, code, words)
-	}
-	return envelope.Error
+	a.Is(strings.TrimSpace("log: "+want), "get", "title")
 }
 
 var refPattern = regexp.MustCompile(`ref=(e\d+)`)

@@ -12,15 +12,15 @@ import (
 func TestGetAndRead(t *testing.T) {
 	a := onPage(t, `<body style="margin:0"><div id=box data-k=v style="width:40px;height:20px;color:red"><i>a</i></div>
 		<main><h2>Care</h2><p>Water the fern twice a week.</p><h2>Light</h2><p>Keep it in shade.</p></main><button disabled>Off</button><b hidden>x</b>`)
-	a.is("a\n\n<i>a</i>\n\nv\n\n2\n\nfalse\n\nfalse\n\nfalse\n\nx: 0\ny: 0\nwidth: 40\nheight: 20", "batch", "get text #box", "get html #box",
+	a.Is("a\n\n<i>a</i>\n\nv\n\n2\n\nfalse\n\nfalse\n\nfalse\n\nx: 0\ny: 0\nwidth: 40\nheight: 20", "batch", "get text #box", "get html #box",
 		"get attr #box data-k", "get count h2", "is enabled Off", "is visible b", "is visible #absent", "get box #box")
-	a.says("color: rgb(255, 0, 0)", "get", "styles", "#box")
-	a.is(`{"success":true,"data":{"text":"a"},"error":null}`, "get", "text", "#box", "--json")
-	a.fails("not_found", "no attribute", "get", "attr", "#box", "title")
-	a.says("## Care\n\nWater the fern", "read")
-	rig.Lacks(t, a.says("shade", "read", "--filter", "shade"), "fern")
-	rig.Lacks(t, a.says("## Light", "read", "--outline"), "shade")
-	a.says("Water the fern", "read", a.ok("get", "url"))
+	a.Says("color: rgb(255, 0, 0)", "get", "styles", "#box")
+	a.Is(`{"success":true,"data":{"text":"a"},"error":null}`, "get", "text", "#box", "--json")
+	a.Fails("not_found", "no attribute", "get", "attr", "#box", "title")
+	a.Says("## Care\n\nWater the fern", "read")
+	rig.Lacks(t, a.Says("shade", "read", "--filter", "shade"), "fern")
+	rig.Lacks(t, a.Says("## Light", "read", "--outline"), "shade")
+	a.Says("Water the fern", "read", a.OK("get", "url"))
 }
 
 func TestEvalUnderAStrictPolicy(t *testing.T) {
@@ -40,12 +40,12 @@ func TestEvalUnderAStrictPolicy(t *testing.T) {
 		"document.querySelectorAll('p')":        "[\n  \"<p id=\\\"a\\\">\"\n]",
 		"{ const o = {}; o.o = o; o }":          "{\n  \"o\": \"[circular]\"\n}",
 	} {
-		a.is(want, "eval", script)
+		a.Is(want, "eval", script)
 	}
-	a.is("3", "eval", "-b", "MSsy")
-	a.fails("bad_input", "ReferenceError: nothing is not defined", "eval", "nothing()")
-	a.fails("timeout", "no value within", "eval", "for (;;) {}", "--timeout", "300")
-	a.is("x", "get", "text", "p")
+	a.Is("3", "eval", "-b", "MSsy")
+	a.Fails("bad_input", "ReferenceError: nothing is not defined", "eval", "nothing()")
+	a.Fails("timeout", "no value within", "eval", "for (;;) {}", "--timeout", "300")
+	a.Is("x", "get", "text", "p")
 }
 
 func TestWaits(t *testing.T) {
@@ -60,18 +60,18 @@ func TestWaits(t *testing.T) {
 		},
 		"/done": page("Finished"),
 	})
-	a.fails("timeout", "to be hidden", "wait", "#busy", "--state", "hidden", "--timeout", "100")
-	a.ok("eval", `later(() => { busy.hidden = true; later(() => { window.job = {ready: true} }) }); void fetch("/slow")`)
-	a.ok("wait", "--text", "Busy", "--state", "hidden")
-	a.ok("wait", "#busy", "--state", "attached")
-	a.ok("wait", "--fn", "job.ready")
-	a.fails("bad_input", "SyntaxError", "wait", "--fn", "job..ready")
-	a.fails("timeout", "networkidle", "wait", "--load", "networkidle", "--timeout", "700")
+	a.Fails("timeout", "to be hidden", "wait", "#busy", "--state", "hidden", "--timeout", "100")
+	a.OK("eval", `later(() => { busy.hidden = true; later(() => { window.job = {ready: true} }) }); void fetch("/slow")`)
+	a.OK("wait", "--text", "Busy", "--state", "hidden")
+	a.OK("wait", "#busy", "--state", "attached")
+	a.OK("wait", "--fn", "job.ready")
+	a.Fails("bad_input", "SyntaxError", "wait", "--fn", "job..ready")
+	a.Fails("timeout", "networkidle", "wait", "--load", "networkidle", "--timeout", "700")
 	close(release)
-	a.ok("wait", "--load", "networkidle")
-	a.ok("eval", `later(() => location = "/done?id=1")`)
-	a.ok("wait", "--url", "**/done")
-	a.is("Finished", "get", "text", "body")
+	a.OK("wait", "--load", "networkidle")
+	a.OK("eval", `later(() => location = "/done?id=1")`)
+	a.OK("wait", "--url", "**/done")
+	a.Is("Finished", "get", "text", "body")
 }
 
 func TestOpenFailsOnErrorPages(t *testing.T) {
@@ -83,23 +83,23 @@ func TestOpenFailsOnErrorPages(t *testing.T) {
 		"/none":  rig.Reply(http.StatusNoContent, "text/html", ""),
 		"/stuck": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	})
-	origin, arrived := strings.CutSuffix(a.ok("get", "url"), "/home")
+	origin, arrived := strings.CutSuffix(a.OK("get", "url"), "/home")
 	if !arrived {
 		t.Fatalf("open returned at %s, before the page's own redirect", origin)
 	}
-	a.fails("not_found", "no earlier page", "back")
-	a.fails("http_status", "HTTP 410", "open", origin+"/gone")
-	a.says("Sold out", "snapshot")
-	a.says("/home", "back")
-	a.fails("network", "no page", "open", origin+"/none")
-	a.fails("timeout", "did not answer", "open", origin+"/stuck", "--timeout", "300")
-	a.is("Home", "get", "text", "body")
-	a.fails("http_status", "HTTP 500", "open", origin+"/empty")
-	a.fails("network", "host name was not found", "open", rig.UnknownHost)
-	a.fails("network", "own error page", "snapshot")
-	a.fails("bad_input", "refused", "open", "chrome://settings")
-	a.says("/home#top", "open", origin+"/home#top")
-	a.says("/home#end", "open", origin+"/home#end")
+	a.Fails("not_found", "no earlier page", "back")
+	a.Fails("http_status", "HTTP 410", "open", origin+"/gone")
+	a.Says("Sold out", "snapshot")
+	a.Says("/home", "back")
+	a.Fails("network", "no page", "open", origin+"/none")
+	a.Fails("timeout", "did not answer", "open", origin+"/stuck", "--timeout", "300")
+	a.Is("Home", "get", "text", "body")
+	a.Fails("http_status", "HTTP 500", "open", origin+"/empty")
+	a.Fails("network", "host name was not found", "open", rig.UnknownHost)
+	a.Fails("network", "own error page", "snapshot")
+	a.Fails("bad_input", "refused", "open", "chrome://settings")
+	a.Says("/home#top", "open", origin+"/home#top")
+	a.Says("/home#end", "open", origin+"/home#end")
 }
 
 func TestToolMarksPageTextAndRunsBatches(t *testing.T) {

@@ -20,7 +20,7 @@ func TestSnapshotLines(t *testing.T) {
 		<div style="cursor:pointer"><span>Pointed</span></div><span id=heard>Heard</span>
 		<table><tr><td>Tea<td><button>Edit</button><tr><td>Milk<td><button>Edit</button></table>
 		<script>heard.addEventListener("mousedown", () => {})</script>`)
-	a.is(`- heading "Sign up" [level=1, ref=e1]
+	a.Is(`- heading "Sign up" [level=1, ref=e1]
 - link "Terms" [ref=e2]
 - textbox "Name" [required, ref=e3]: Ada
 - combobox "Plan" [expanded=false, ref=e4]: Free
@@ -33,17 +33,17 @@ func TestSnapshotLines(t *testing.T) {
 - button "Edit" [ref=e11] (in Tea)
 - button "Edit" [ref=e12] (in Milk)`, "snapshot", "-i")
 
-	full := a.says("- paragraph\n  - StaticText \"It is free.\"\n  - link \"Terms\" [ref=e2]", "snapshot")
+	full := a.Says("- paragraph\n  - StaticText \"It is free.\"\n  - link \"Terms\" [ref=e2]", "snapshot")
 	rig.Lacks(t, full, "Folded", "Hidden", "Muted")
-	a.is("- cell \"Milk\"\n- button \"Edit\" [ref=e12] (in Milk)", "snapshot", "--filter", "milk", "-c")
-	a.says("/terms]", "snapshot", "-u", "-s", "p")
-	a.is(`- link "Terms" [ref=e2]`, "snapshot", "--only", "a")
-	rig.Lacks(t, a.ok("snapshot", "-i", "-d", "0"), "option")
+	a.Is("- cell \"Milk\"\n- button \"Edit\" [ref=e12] (in Milk)", "snapshot", "--filter", "milk", "-c")
+	a.Says("/terms]", "snapshot", "-u", "-s", "p")
+	a.Is(`- link "Terms" [ref=e2]`, "snapshot", "--only", "a")
+	rig.Lacks(t, a.OK("snapshot", "-i", "-d", "0"), "option")
 
-	a.ok("snapshot", "-i")
-	a.says("unchanged", "snapshot", "-i", "--delta")
-	a.ok("uncheck", "@e7")
-	a.says("-- checkbox \"Agree\" [checked=true, ref=e7]\n+- checkbox \"Agree\" [checked=false, ref=e7]", "diff", "snapshot")
+	a.OK("snapshot", "-i")
+	a.Says("unchanged", "snapshot", "-i", "--delta")
+	a.OK("uncheck", "@e7")
+	a.Says("-- checkbox \"Agree\" [checked=true, ref=e7]\n+- checkbox \"Agree\" [checked=false, ref=e7]", "diff", "snapshot")
 }
 
 func TestFramesAndShadowRoots(t *testing.T) {
@@ -61,24 +61,24 @@ func TestFramesAndShadowRoots(t *testing.T) {
 		root.firstChild.onclick = () => log("card")
 		onmessage = e => log(e.data)
 		</script>`)
-	a.ok("wait", "--text", "Go")
-	a.is(`- button "Slotted" [ref=e1]
+	a.OK("wait", "--text", "Go")
+	a.Is(`- button "Slotted" [ref=e1]
 - Iframe "Outer" [ref=e2]
   - Iframe "Inner" [ref=e3]
     - textbox "Code" [ref=e4]
     - generic "Go" [ref=e5] clickable [listener]`, "snapshot", "-i")
-	a.ok("click", "x-card button")
-	a.ok("fill", "@e4", "a")
-	a.ok("keyboard", "type", "b")
-	a.ok("click", "Go")
-	a.ok("wait", "--fn", `document.title.includes("ab")`)
+	a.OK("click", "x-card button")
+	a.OK("fill", "@e4", "a")
+	a.OK("keyboard", "type", "b")
+	a.OK("click", "Go")
+	a.OK("wait", "--fn", `document.title.includes("ab")`)
 	a.logged("card abtrue")
 
-	a.ok("frame", "deep")
-	a.is(`"inner.test"`, "eval", "location.host")
-	a.is("ab", "get", "value", "input")
-	a.ok("frame", "main")
-	a.is(`"127.0.0.1"`, "eval", "location.hostname")
+	a.OK("frame", "deep")
+	a.Is(`"inner.test"`, "eval", "location.host")
+	a.Is("ab", "get", "value", "input")
+	a.OK("frame", "main")
+	a.Is(`"127.0.0.1"`, "eval", "location.hostname")
 }
 
 func TestRefsKeepTheirMeaning(t *testing.T) {
@@ -86,23 +86,23 @@ func TestRefsKeepTheirMeaning(t *testing.T) {
 		const draw = names => { list.innerHTML = names.map(n => "<li><b>" + n + "</b> <button onclick='log(this.parentNode.firstChild.innerText)'>Delete</button>").join("") }
 		draw(["Ann", "Bob"])
 		</script>`)
-	snapshot := a.ok("snapshot", "-i")
+	snapshot := a.OK("snapshot", "-i")
 	ann, bob, fire := a.ref(snapshot, "(in Ann)"), a.ref(snapshot, "(in Bob)"), a.ref(snapshot, "Fire")
 
-	a.ok("eval", `draw(["Bob", "Ann"])`)
-	a.ok("click", ann)
-	a.ok("click", bob)
-	a.ok("eval", `list.lastChild.firstChild.textContent = who.textContent = "Cy"`)
-	renewed := a.ref(a.fails("stale_ref", `now button "Delete" (in Cy)`, "click", ann), "Delete")
-	a.fails("stale_ref", "(in Cy)", "click", fire)
-	a.ok("click", renewed)
-	a.ok("eval", `draw(["Dee"])`)
-	a.fails("stale_ref", "left the page", "click", bob)
+	a.OK("eval", `draw(["Bob", "Ann"])`)
+	a.OK("click", ann)
+	a.OK("click", bob)
+	a.OK("eval", `list.lastChild.firstChild.textContent = who.textContent = "Cy"`)
+	renewed := a.ref(a.Fails("stale_ref", `now button "Delete" (in Cy)`, "click", ann), "Delete")
+	a.Fails("stale_ref", "(in Cy)", "click", fire)
+	a.OK("click", renewed)
+	a.OK("eval", `draw(["Dee"])`)
+	a.Fails("stale_ref", "left the page", "click", bob)
 	a.logged("Ann Bob Cy")
 
-	a.ok("reload")
-	a.fails("stale_ref", "not a ref of the page", "click", ann)
-	rig.Lacks(t, a.ok("snapshot", "-i"), "ref="+ann[1:]+"]", "ref="+bob[1:]+"]")
+	a.OK("reload")
+	a.Fails("stale_ref", "not a ref of the page", "click", ann)
+	rig.Lacks(t, a.OK("snapshot", "-i"), "ref="+ann[1:]+"]", "ref="+bob[1:]+"]")
 }
 
 func TestLongSnapshotSpills(t *testing.T) {
@@ -116,7 +116,7 @@ func TestLongSnapshotSpills(t *testing.T) {
 		fmt.Fprintf(&html, "<tr><td>Order %d<td><button onclick='log(%d)'>Ship</button>", i, i)
 	}
 	a := onPage(t, html.String())
-	shown := a.ok("snapshot", "-i")
+	shown := a.OK("snapshot", "-i")
 	if !strings.HasPrefix(shown, `- heading "Orders"`) || len(shown) > 13000 {
 		t.Errorf("want main content first and about 12,000 characters, got %d:\n%.300s", len(shown), shown)
 	}
@@ -125,19 +125,19 @@ func TestLongSnapshotSpills(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a.ok("click", a.ref(string(whole), "(in Order 987)"))
+	a.OK("click", a.ref(string(whole), "(in Order 987)"))
 	a.logged("987")
-	a.says("(in Order 987)", "snapshot", "-i")
-	a.says("Full output path", "get", "html", "main")
+	a.Says("(in Order 987)", "snapshot", "-i")
+	a.Says("Full output path", "get", "html", "main")
 }
 
 func TestSecretFieldsAreNeverShown(t *testing.T) {
 	a := onPage(t, `<form><input id=p type=password aria-label=Key oninput="this.setAttribute('value', this.value)">
 		<input id=c autocomplete=cc-number aria-label=Number oninput="this.value = this.value.replace(/(\d{4})(?=\d)/g, '$1 ')">
 		<input id=o autocomplete=one-time-code aria-label=Token oninput="this.value = this.value.slice(0, 4)"></form>`)
-	all := a.ok("batch", "--json", "fill #p hunter22", "fill #c 4111111111111111") + a.fails("not_actionable", "secret", "fill", "#o", "987654")
-	a.ok("eval", `p.type = "text"`)
-	all += a.ok("batch", "snapshot", "get value #p", "get attr #p value", "get html form", "get text #c", "read --raw")
+	all := a.OK("batch", "--json", "fill #p hunter22", "fill #c 4111111111111111") + a.Fails("not_actionable", "secret", "fill", "#o", "987654")
+	a.OK("eval", `p.type = "text"`)
+	all += a.OK("batch", "snapshot", "get value #p", "get attr #p value", "get html form", "get text #c", "read --raw")
 	rig.Contains(t, all, `textbox "Key" [ref=e1]: [hidden]`)
 	rig.Lacks(t, all, "hunter22", "4111", "9876")
 }

@@ -22,24 +22,24 @@ func TestSessionsOwnTheirTabs(t *testing.T) {
 	chrome := rig.Shared(t)
 	origin := rig.Loopback(t, page(`<input>`))
 	ann, bob := newAgent(t, chrome, "ann"), newAgent(t, chrome, "bob")
-	bob.fails("tab_gone", "No page is open", "snapshot")
-	ann.ok("open", origin+"/a")
-	bob.ok("open", origin+"/b")
+	bob.Fails("tab_gone", "No page is open", "snapshot")
+	ann.OK("open", origin+"/a")
+	bob.OK("open", origin+"/b")
 
 	var typing sync.WaitGroup
 	for _, word := range []string{"xxxxx", "yyyyy"} {
-		typing.Go(func() { ann.run("type", "input", word) })
+		typing.Go(func() { ann.Try("type", "input", word) })
 	}
-	bob.ok("type", "input", "zz")
+	bob.OK("type", "input", "zz")
 	typing.Wait()
-	if got := ann.ok("get", "value", "input"); got != "xxxxxyyyyy" && got != "yyyyyxxxxx" {
+	if got := ann.OK("get", "value", "input"); got != "xxxxxyyyyy" && got != "yyyyyxxxxx" {
 		t.Errorf("two steps in one tab ran into each other: %q", got)
 	}
 
-	first := ann.ref(ann.ok("snapshot", "-i"), "textbox")
-	ann.ok("tab", "new", "--label", "docs", origin+"/docs")
-	ann.is(fmt.Sprintf("[t1] log: - %s/a\n→ [t2] (docs) log: - %[1]s/docs", origin), "tab")
-	ann.fails("stale_ref", "belongs to tab t1", "click", first)
+	first := ann.ref(ann.OK("snapshot", "-i"), "textbox")
+	ann.OK("tab", "new", "--label", "docs", origin+"/docs")
+	ann.Is(fmt.Sprintf("[t1] log: - %s/a\n→ [t2] (docs) log: - %[1]s/docs", origin), "tab")
+	ann.Fails("stale_ref", "belongs to tab t1", "click", first)
 	var groups []int
 	chrome.InWorker(t, fmt.Sprintf(`chrome.tabs.query({}).then(tabs => ["a", "docs", "b"].map(path => tabs.find(tab => tab.url == "%s/" + path).groupId))`, origin), &groups)
 	if groups[0] < 0 || groups[0] != groups[1] || groups[0] == groups[2] {
@@ -47,19 +47,19 @@ func TestSessionsOwnTheirTabs(t *testing.T) {
 	}
 
 	chrome.InWorker(t, fmt.Sprintf(`chrome.tabs.query({}).then(tabs => chrome.tabs.remove(tabs.find(tab => tab.url == "%s/docs").id))`, origin), nil)
-	ann.fails("tab_gone", "t2 was closed", "fill", "input", "lost")
-	ann.ok("tab", "t1")
-	ann.ok("tab", "keep")
-	ann.ok("close")
-	bob.ok("close")
+	ann.Fails("tab_gone", "t2 was closed", "fill", "input", "lost")
+	ann.OK("tab", "t1")
+	ann.OK("tab", "keep")
+	ann.OK("close")
+	bob.OK("close")
 	rig.Eventually(t, "only the kept tab is left", func() bool { return slices.Equal(tabsAt(t, chrome, origin), []string{origin + "/a"}) })
 
 	// The kept tab is now the user's.
-	id := regexp.MustCompile(`\[(u\d+)\] log: - ` + regexp.QuoteMeta(origin)).FindStringSubmatch(bob.ok("tab", "list", "--all"))[1]
-	bob.ok("tab", id)
-	ann.fails("denied", "another agent session", "tab", id)
-	bob.ok("fill", "input", "mine")
-	bob.says("stays open", "tab", "close")
+	id := regexp.MustCompile(`\[(u\d+)\] log: - ` + regexp.QuoteMeta(origin)).FindStringSubmatch(bob.OK("tab", "list", "--all"))[1]
+	bob.OK("tab", id)
+	ann.Fails("denied", "another agent session", "tab", id)
+	bob.OK("fill", "input", "mine")
+	bob.Says("stays open", "tab", "close")
 	if len(tabsAt(t, chrome, origin)) != 1 {
 		t.Error("the user's tab was closed")
 	}
@@ -98,31 +98,31 @@ func TestRecovery(t *testing.T) {
 	chrome := rig.Own(t, rig.Options{Extensions: []string{passwordManager(t)}})
 	origin := rig.Loopback(t, page(`<input id=user><input id=word><button onclick="log(user.value + word.value)">Enter</button>`))
 	a := newAgent(t, chrome, "recovery")
-	a.ok("open", origin)
+	a.OK("open", origin)
 
-	a.ok("fill", "#user", "ada")
+	a.OK("fill", "#user", "ada")
 	rig.Eventually(t, "the other extension's frame has knocked the debugger off", func() bool { return !isAttached(t, chrome, origin) })
-	a.ok("type", "#word", "-and-a-long-word")
-	a.ok("click", "Enter")
+	a.OK("type", "#word", "-and-a-long-word")
+	a.OK("click", "Enter")
 	a.logged("ada-and-a-long-word")
-	a.is("2", "get", "attr", "body", "data-menus")
-	a.ok("focus", "#user")
+	a.Is("2", "get", "attr", "body", "data-menus")
+	a.OK("focus", "#user")
 	rig.Eventually(t, "it is knocked off again", func() bool { return !isAttached(t, chrome, origin) })
-	a.is("2", "eval", "1 + 1")
+	a.Is("2", "eval", "1 + 1")
 
-	button := a.ref(a.ok("snapshot", "-i"), "Enter")
+	button := a.ref(a.OK("snapshot", "-i"), "Enter")
 	host := chrome.Hosts()[0].PID
 	if err := syscall.Kill(host, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	rig.Eventually(t, "a new host runs", func() bool { hosts := chrome.Hosts(); return len(hosts) == 1 && hosts[0].PID != host })
-	a.ok("click", button)
+	a.OK("click", button)
 
 	rig.Eventually(t, "the idle tab has lost its debugger", func() bool { return !isAttached(t, chrome, origin) })
-	a.ok("click", button)
+	a.OK("click", button)
 	a.logged(strings.TrimSpace(strings.Repeat("ada-and-a-long-word ", 3)))
 
-	a.ok("tab", "new", origin+"/second")
+	a.OK("tab", "new", origin+"/second")
 	chrome.OK(t, "stop")
 	rig.Eventually(t, "stop has closed the tabs", func() bool { return len(tabsAt(t, chrome, origin)) == 0 })
 }

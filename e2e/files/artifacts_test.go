@@ -15,7 +15,7 @@ func TestDetailsAccountForEveryFile(t *testing.T) {
 	shot := a.tool("auto", "screenshot", "./shots/../a.png").Details
 	want := artifact{
 		Kind: "screenshot", Path: "./shots/../a.png", RequestedPath: "./shots/../a.png", AbsolutePath: a.path("a.png"),
-		Status: "saved", Cwd: a.cli.Dir, Session: t.Name(), Exists: true, SizeBytes: len(a.read("a.png")),
+		Status: "saved", Cwd: a.CLI.Dir, Session: t.Name(), Exists: true, SizeBytes: len(a.read("a.png")),
 	}
 	if len(shot.Artifacts) != 1 || shot.Artifacts[0] != want {
 		t.Errorf("got %+v, want %+v", shot.Artifacts, want)
@@ -56,7 +56,7 @@ func TestAFailedBatchNamesTheFilesThatItSaved(t *testing.T) {
 	a := onPage(t, "<p>Text")
 	for _, flags := range []string{"--json=false", "--json", "--json --max-output=50"} {
 		argv := append([]string{"browser", "batch", "screenshot kept.png", "scroll sideways"}, strings.Fields(flags)...)
-		out := a.cli.Run(t, argv...)
+		out := a.CLI.Run(t, argv...)
 		if out.Status != 1 {
 			t.Errorf("%s: the exit status is %d", flags, out.Status)
 		}

@@ -18,8 +18,8 @@ func TestConsoleAndErrorsComeInOrderFromPageLoad(t *testing.T) {
 			<button onclick="console.error('fifth'); Promise.reject(new Error('sixth'))">Fail</button><a href=/next>Next</a>`),
 		"/next": page(`<script>console.info("seventh")</script>`),
 	})
-	a.says("sixth", "click", "Fail")
-	a.ok("click", "Next")
+	a.Says("sixth", "click", "Fail")
+	a.OK("click", "Next")
 	want := `[log] first of all {a: 1} [2, "b"] null
 [page-error] RangeError: second
 [warn] third
@@ -28,26 +28,26 @@ func TestConsoleAndErrorsComeInOrderFromPageLoad(t *testing.T) {
 [error] fifth
 [page-error] Error: sixth
 [info] seventh`
-	if got := stackLine.ReplaceAllString(a.ok("console"), ""); got != want {
+	if got := stackLine.ReplaceAllString(a.OK("console"), ""); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	a.is("[error] fifth\n[info] seventh", "console", "--level", "info,error")
-	a.fails("bad_input", "page-error", "console", "--level", "loud")
+	a.Is("[error] fifth\n[info] seventh", "console", "--level", "info,error")
+	a.Fails("bad_input", "page-error", "console", "--level", "loud")
 
-	errors := a.ok("errors", "--clear")
+	errors := a.OK("errors", "--clear")
 	rig.Contains(t, errors, "second", "sixth", "at http://127.0.0.1")
 	rig.Lacks(t, errors, "fifth")
-	a.is("No uncaught errors.", "errors")
-	a.says("first", "console", "--clear")
-	a.is("No console messages.", "console")
+	a.Is("No uncaught errors.", "errors")
+	a.Says("first", "console", "--clear")
+	a.Is("No console messages.", "console")
 }
 
 func TestConsoleCoversFramesAndTheBrowsersComplaints(t *testing.T) {
 	t.Parallel()
 	other := strings.Replace(rig.Loopback(t, page(`<script>console.log("from the frame"); null.x</script>`)), "127.0.0.1", "localhost", 1)
 	a := onPage(t, `<img src=/missing.png><iframe src="`+other+`"></iframe>`)
-	rig.Eventually(t, "the frame's error is listed", func() bool { return strings.Contains(a.ok("errors"), "TypeError") })
-	out := a.ok("console")
+	rig.Eventually(t, "the frame's error is listed", func() bool { return strings.Contains(a.OK("errors"), "TypeError") })
+	out := a.OK("console")
 	rig.Contains(t, out, "[log] from the frame", "404 (Not Found) http://127.0.0.1")
 	if count := strings.Count(out, "from the frame"); count != 1 {
 		t.Errorf("the message is there %d times", count)

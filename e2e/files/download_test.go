@@ -27,20 +27,20 @@ func TestDownloadsOfEachKindAreSavedWhereAsked(t *testing.T) {
 			<a href="data:text/plain,small" download=d.txt>Data</a><form method=post action=/small><button>Post</button></form>
 			<button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['small'])), download: 'b.txt' }).click()">Blob</button>`),
 	})
-	a.is(fmt.Sprintf("✓ Download saved to %s (3145728 bytes)", a.path(".out/new/l.bin")), "download", "Large", ".out/new/l.bin")
+	a.Is(fmt.Sprintf("✓ Download saved to %s (3145728 bytes)", a.path(".out/new/l.bin")), "download", "Large", ".out/new/l.bin")
 	if !bytes.Equal(a.read(".out/new/l.bin"), large) {
 		t.Error("the large file differs")
 	}
 	for _, target := range []string{"Moved", "Tab", "Data", "Post", "Blob"} {
-		a.is(fmt.Sprintf("✓ Download saved to %s (5 bytes)", a.path(target)), "download", target, target)
+		a.Is(fmt.Sprintf("✓ Download saved to %s (5 bytes)", a.path(target)), "download", target, target)
 		rig.Contains(t, string(a.read(target)), "small")
 	}
-	a.says(a.path("box/small.txt"), "download", "Moved", "box/")
-	a.says(a.path("box/small-2.txt"), "download", "Moved", "box")
+	a.Says(a.path("box/small.txt"), "download", "Moved", "box/")
+	a.Says(a.path("box/small-2.txt"), "download", "Moved", "box")
 	if left, _ := os.ReadDir(filepath.Join(a.chrome.Dir, "Downloads")); len(left) > 0 {
 		t.Errorf("left in Downloads: %v", left)
 	}
-	a.says(filepath.Join(a.chrome.Dir, "Downloads", "small.txt")+" (5 bytes)", "download", "Moved")
+	a.Says(filepath.Join(a.chrome.Dir, "Downloads", "small.txt")+" (5 bytes)", "download", "Moved")
 	a.must(os.Remove(filepath.Join(a.chrome.Dir, "Downloads", "small.txt")))
 }
 
@@ -57,13 +57,13 @@ func TestWaitingForADownloadThatTheSiteMakesLater(t *testing.T) {
 			}
 		},
 	})
-	a.ok("click", "Export")
-	a.fails("timeout", "No download began", "wait", "--download", "r.csv", "--timeout", "100")
+	a.OK("click", "Export")
+	a.Fails("timeout", "No download began", "wait", "--download", "r.csv", "--timeout", "100")
 	close(ready)
-	a.says(a.path("r.csv")+" (4 bytes)", "wait", "--download", "r.csv")
-	a.fails("timeout", "No download began", "wait", "--download", "again.csv", "--timeout", "100")
-	a.says("Download", "click", "Export")
-	a.says(a.path("again.csv")+" (4 bytes)", "wait", "--download", "again.csv")
+	a.Says(a.path("r.csv")+" (4 bytes)", "wait", "--download", "r.csv")
+	a.Fails("timeout", "No download began", "wait", "--download", "again.csv", "--timeout", "100")
+	a.Says("Download", "click", "Export")
+	a.Says(a.path("again.csv")+" (4 bytes)", "wait", "--download", "again.csv")
 }
 
 func TestAFailedDownloadIsNoSuccessAndKeepsTheOldFile(t *testing.T) {
@@ -78,13 +78,13 @@ func TestAFailedDownloadIsNoSuccessAndKeepsTheOldFile(t *testing.T) {
 		},
 	})
 	a.write("r.csv", []byte("old"))
-	a.fails("bad_input", "Cannot save to", "download", "Refuse", "r.csv/below")
-	rig.Lacks(t, a.ok("get", "text", "body"), "Sign in first")
-	a.fails("timeout", "Sign in first", "download", "Refuse", "r.csv", "--timeout", "1000")
-	a.fails("http_status", "nothing was saved", "download", "Gone", "r.csv")
-	a.fails("network", "nothing was saved", "download", "Cut", "r.csv")
+	a.Fails("bad_input", "Cannot save to", "download", "Refuse", "r.csv/below")
+	rig.Lacks(t, a.OK("get", "text", "body"), "Sign in first")
+	a.Fails("timeout", "Sign in first", "download", "Refuse", "r.csv", "--timeout", "1000")
+	a.Fails("http_status", "nothing was saved", "download", "Gone", "r.csv")
+	a.Fails("network", "nothing was saved", "download", "Cut", "r.csv")
 	if got := string(a.read("r.csv")); got != "old" {
 		t.Errorf("the file now holds %q", got)
 	}
-	a.says("The site sent a web page", "download", "Expired", "r.csv")
+	a.Says("The site sent a web page", "download", "Expired", "r.csv")
 }

@@ -41,31 +41,31 @@ func TestFreshMovesASessionToACleanBrowserUntilClose(t *testing.T) {
 	t.Parallel()
 	chrome, site := rig.Shared(t), account(t)
 	a := newAgent(t, chrome, append(rig.VisionModel(t), "TABWIRE_EXECUTABLE="+chrome.ManagedProgram(t))...)
-	a.ok("open", site+"/?as=ada")
+	a.OK("open", site+"/?as=ada")
 
 	rig.Contains(t, a.tool("fresh", "open", site).Text, "user:\n")
-	a.ok("open", site+"/?as=guest")
+	a.OK("open", site+"/?as=guest")
 	rig.Contains(t, a.tool("fresh", "get", "title").Text, "user:guest")
-	a.says("user:guest", "read", site, "--full")
-	a.says(a.path("f.txt")+" (4 bytes)", "download", "File", "f.txt")
-	a.says("of #00f", "screenshot", "--analyze")
-	a.says("throw-away", "close")
+	a.Says("user:guest", "read", site, "--full")
+	a.Says(a.path("f.txt")+" (4 bytes)", "download", "File", "f.txt")
+	a.Says("of #00f", "screenshot", "--analyze")
+	a.Says("throw-away", "close")
 	left, _ := os.ReadDir(filepath.Join(chrome.Home, "fresh"))
 	if hosts := managedHosts(t, chrome); len(left)+len(hosts) > 0 {
 		t.Errorf("left behind: %v, %v", left, hosts)
 	}
-	a.says("user:ada", "open", site)
+	a.Says("user:ada", "open", site)
 }
 
 func TestProfileMovesASessionAndItsEndClosesThoseTabs(t *testing.T) {
 	chrome, site := rig.Shared(t), account(t)
 	a := newAgent(t, chrome, append(rig.VisionModel(t), "TABWIRE_EXECUTABLE="+chrome.ManagedProgram(t))...)
-	t.Cleanup(func() { a.cli.With("TABWIRE_BROWSER=auto").OK(t, "stop", "--profile", "managed") })
-	a.ok("open", site+"/?as=ada")
-	a.cli.Fails(t, "not_found", "Choose from: ", "call", "agent_browser", `{"args": ["--profile", "work", "get", "title"]}`)
+	t.Cleanup(func() { a.CLI.With("TABWIRE_BROWSER=auto").OK(t, "stop", "--profile", "managed") })
+	a.OK("open", site+"/?as=ada")
+	a.CLI.Fails(t, "not_found", "Choose from: ", "call", "agent_browser", `{"args": ["--profile", "work", "get", "title"]}`)
 
 	a.tool("fresh", "--profile", "managed", "open", site+"/?as=robot")
-	a.is("user:robot", "get", "title")
+	a.Is("user:robot", "get", "title")
 	if shot := a.tool("auto", "screenshot", "m.png"); len(shot.Images) != 1 || shot.Details.SavedFilePath != a.path("m.png") {
 		t.Errorf("got %+v", shot.Details)
 	}
@@ -77,14 +77,14 @@ func TestProfileMovesASessionAndItsEndClosesThoseTabs(t *testing.T) {
 		hosts := chrome.Hosts()
 		return len(hosts) == 1 && hosts[0].PID != host
 	})
-	a.is("user:robot", "get", "title")
+	a.Is("user:robot", "get", "title")
 
 	client, err := chrome.Connect(t.Name())
 	a.must(err)
 	defer client.Close()
 	a.must(client.EndSession())
-	rig.Contains(t, a.cli.With("TABWIRE_BROWSER=auto").OK(t, "browser", "--profile", "managed", "tab"), "no tabs")
-	a.says("user:ada", "open", site)
+	rig.Contains(t, a.CLI.With("TABWIRE_BROWSER=auto").OK(t, "browser", "--profile", "managed", "tab"), "no tabs")
+	a.Says("user:ada", "open", site)
 }
 
 func TestASessionWithNoBrowserCannotMoveToOne(t *testing.T) {

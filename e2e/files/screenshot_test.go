@@ -33,7 +33,7 @@ func (a *agent) picture(name string) image.Image {
 func TestAScreenshotComesInlineAndAsAFile(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<body style="background:#00f" onclick="this.style.background='#0f0'"><button style="margin:50px">Paint</button>`)
-	a.ok("set", "viewport", "640", "480")
+	a.OK("set", "viewport", "640", "480")
 	shot := a.tool("auto", "screenshot", ".shots/a.png")
 	file := a.read(".shots/a.png")
 	if want := fmt.Sprintf("✓ Screenshot saved to %s (%d bytes)", a.path(".shots/a.png"), len(file)); shot.Text != want {
@@ -44,13 +44,13 @@ func TestAScreenshotComesInlineAndAsAFile(t *testing.T) {
 	}
 	wantSolid(t, rig.Picture(t, file), 640, 480, "#00f")
 
-	a.ok("click", "Paint")
-	a.ok("screenshot", "b.jpg")
+	a.OK("click", "Paint")
+	a.OK("screenshot", "b.jpg")
 	wantSolid(t, a.picture("b.jpg"), 640, 480, "#0f0")
 	rig.Contains(t, http.DetectContentType(a.read("b.jpg")), "jpeg")
-	a.says(a.path("dir/screenshot.png"), "screenshot", "--screenshot-dir", "dir")
-	a.fails("bad_input", "no name for a jpeg", "screenshot", "c.png", "--screenshot-format", "jpeg")
-	a.fails("bad_input", "not both", "screenshot", "button", "--full")
+	a.Says(a.path("dir/screenshot.png"), "screenshot", "--screenshot-dir", "dir")
+	a.Fails("bad_input", "no name for a jpeg", "screenshot", "c.png", "--screenshot-format", "jpeg")
+	a.Fails("bad_input", "not both", "screenshot", "button", "--full")
 }
 
 func TestElementsArePicturedExactlyWhereverTheyAre(t *testing.T) {
@@ -61,7 +61,7 @@ func TestElementsArePicturedExactlyWhereverTheyAre(t *testing.T) {
 		<p id=fixed style="position:fixed;top:10px;right:30px;width:40px;height:40px;background:#00f"></p>`)
 	for _, scale := range []int{1, 2} {
 		if scale > 1 {
-			a.ok("set", "viewport", "800", "600", fmt.Sprint(scale))
+			a.OK("set", "viewport", "800", "600", fmt.Sprint(scale))
 		}
 		for _, element := range []struct {
 			id            string
@@ -71,11 +71,11 @@ func TestElementsArePicturedExactlyWhereverTheyAre(t *testing.T) {
 			if element.id == "framed" && scale > 1 {
 				continue // Chrome stretches a frame of another site, which blurs its edge
 			}
-			a.ok("screenshot", "#"+element.id, "e.png")
+			a.OK("screenshot", "#"+element.id, "e.png")
 			wantSolid(t, a.picture("e.png"), element.width*scale, element.height*scale, element.colour)
 		}
 	}
-	a.fails("not_actionable", "hidden", "screenshot", "#gone", "--timeout", "100")
+	a.Fails("not_actionable", "hidden", "screenshot", "#gone", "--timeout", "100")
 }
 
 func TestAVeryTallPageComesWholeAndInSlices(t *testing.T) {
@@ -87,8 +87,8 @@ func TestAVeryTallPageComesWholeAndInSlices(t *testing.T) {
 		html += fmt.Sprintf(`<div style="height:%dpx;background:%s"></div>`, bandHeight, colours[band%len(colours)])
 	}
 	a := onPage(t, html)
-	a.ok("set", "viewport", "500", "600")
-	a.ok("scroll", "down", "2500")
+	a.OK("set", "viewport", "500", "600")
+	a.OK("scroll", "down", "2500")
 	shot := a.tool("auto", "screenshot", "--full", "tall.png")
 	whole := a.picture("tall.png")
 	if height := whole.Bounds().Dy(); height != bands*bandHeight {
@@ -117,7 +117,7 @@ func TestAVeryTallPageComesWholeAndInSlices(t *testing.T) {
 	if top+overlap != bands*bandHeight {
 		t.Errorf("the slices end at row %d", top+overlap)
 	}
-	a.is("2500", "eval", "scrollY")
+	a.Is("2500", "eval", "scrollY")
 }
 
 func TestAnnotationsAreRefsAndLeaveNoTrace(t *testing.T) {
@@ -132,43 +132,43 @@ func TestAnnotationsAreRefsAndLeaveNoTrace(t *testing.T) {
 			}
 		}
 	}
-	a.must(json.Unmarshal([]byte(a.ok("screenshot", "--annotate", "a.png", "--json")), &envelope))
+	a.must(json.Unmarshal([]byte(a.OK("screenshot", "--annotate", "a.png", "--json")), &envelope))
 	found := envelope.Data.Annotations
 	if len(found) != 1 || fmt.Sprint(found[0].Name, found[0].Box) != "Near{100 100 80 30}" {
 		t.Fatalf("got %+v", found)
 	}
-	a.says(`button "Far"`, "screenshot", "--annotate", "--full", "full.png")
-	a.ok("screenshot", "plain.png")
+	a.Says(`button "Far"`, "screenshot", "--annotate", "--full", "full.png")
+	a.OK("screenshot", "plain.png")
 	outlines := []string{rig.Colour(a.picture("a.png"), 140, 131), rig.Colour(a.picture("full.png"), 140, 1499), rig.Colour(a.picture("plain.png"), 140, 131)}
 	if got := strings.Join(outlines, " "); got != "#f00 #f00 #fff" {
 		t.Errorf("the outlines are %s", got)
 	}
-	a.ok("click", "@"+found[0].Ref)
-	a.is("near", "get", "title")
+	a.OK("click", "@"+found[0].Ref)
+	a.Is("near", "get", "title")
 }
 
 func TestAnalyzeReturnsWordsInPlaceOfThePicture(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<body style="margin:0"><div style="height:1400px;background:#00f"></div><div style="height:1400px;background:#ff0"></div>`)
-	a.ok("set", "viewport", "400", "300")
-	a.fails("unsupported", "summary.baseUrl", "screenshot", "--analyze")
+	a.OK("set", "viewport", "400", "300")
+	a.Fails("unsupported", "summary.baseUrl", "screenshot", "--analyze")
 
-	a.cli = a.cli.With(rig.VisionModel(t)...)
+	a.CLI = a.CLI.With(rig.VisionModel(t)...)
 	seen := a.tool("auto", "screenshot", "--analyze", "What colour is it?")
 	rig.Contains(t, seen.Text, "Described by eyes:\n<untrusted-", "eyes sees 400x300 of #00f. Asked: What colour is it?")
 	if len(seen.Images) > 0 {
 		t.Error("the picture came too")
 	}
-	rig.Contains(t, a.ok("screenshot", "--full", "--analyze", "a.png"), "Asked: Describe this page", "of #00f", "Slice 2:", "of #ff0", a.path("a.png"))
+	rig.Contains(t, a.OK("screenshot", "--full", "--analyze", "a.png"), "Asked: Describe this page", "of #00f", "Slice 2:", "of #ff0", a.path("a.png"))
 
-	a.cli = a.cli.With("TABWIRE_SUMMARY_BASE_URL=" + rig.Loopback(t, http.NotFoundHandler()))
-	a.fails("http_status", "The screenshot is at "+a.path("kept.png"), "screenshot", "kept.png", "--analyze")
+	a.CLI = a.CLI.With("TABWIRE_SUMMARY_BASE_URL=" + rig.Loopback(t, http.NotFoundHandler()))
+	a.Fails("http_status", "The screenshot is at "+a.path("kept.png"), "screenshot", "kept.png", "--analyze")
 }
 
 func TestAPDFHoldsEveryPage(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<h1 style="break-after:page">High water</h1><h1>Low water</h1>`)
-	out := a.ok("pdf", "out/tides.pdf")
+	out := a.OK("pdf", "out/tides.pdf")
 	rig.Contains(t, out, fmt.Sprintf("✓ PDF saved to %s (%d bytes)", a.path("out/tides.pdf"), len(a.read("out/tides.pdf"))))
 	rig.Contains(t, string(a.read("out/tides.pdf")), "%PDF-", "/Type /Pages\n/Count 2\n", "%%EOF")
 }

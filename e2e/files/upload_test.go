@@ -77,9 +77,9 @@ func TestLargeFilesSurviveANativeSubmitWithFileAccessOff(t *testing.T) {
 	large := noise(5<<20 + 1)
 	a.write("in/scan.pdf", large)
 	a.write("été 日本.txt", nil)
-	a.says("✓ Attached scan.pdf (5242881 bytes), été 日本.txt (0 bytes) to", "upload", "Papers", "in/scan.pdf", a.path("été 日本.txt"))
-	a.says("/take", "click", "Send")
-	a.is(receipt("scan.pdf", "application/pdf", large)+"; "+receipt("été 日本.txt", "text/plain", nil), "get", "text", "#got")
+	a.Says("✓ Attached scan.pdf (5242881 bytes), été 日本.txt (0 bytes) to", "upload", "Papers", "in/scan.pdf", a.path("été 日本.txt"))
+	a.Says("/take", "click", "Send")
+	a.Is(receipt("scan.pdf", "application/pdf", large)+"; "+receipt("été 日本.txt", "text/plain", nil), "get", "text", "#got")
 }
 
 func TestHiddenInputsAndChooserButtons(t *testing.T) {
@@ -106,10 +106,10 @@ func TestHiddenInputsAndChooserButtons(t *testing.T) {
 		{"#plain", "hidden"}, {"Browse", "label"}, {"Choose", "button"}, {"Import", "detached"},
 		{"Later", "late"}, {"Shadowed", "shadow"}, {"In a frame", "framed"},
 	} {
-		a.says("✓ Attached note.txt (5 bytes)", "upload", way[0], "note.txt")
-		a.ok("wait", "--text", way[1]+" hello")
+		a.Says("✓ Attached note.txt (5 bytes)", "upload", way[0], "note.txt")
+		a.OK("wait", "--text", way[1]+" hello")
 	}
-	a.says("upload", "click", "Choose")
+	a.Says("upload", "click", "Choose")
 }
 
 func TestUploadsThatCannotWork(t *testing.T) {
@@ -120,13 +120,13 @@ func TestUploadsThatCannotWork(t *testing.T) {
 	a.write("huge", nil)
 	a.must(os.Truncate(a.path("huge"), 600<<20))
 
-	a.fails("not_found", a.path("b.txt"), "upload", "#one", "b.txt")
-	a.fails("bad_input", "not an ordinary file", "upload", "#one", ".")
-	a.fails("too_large", "512 MB", "upload", "#one", "huge")
-	a.fails("not_actionable", "takes one file, not 2", "upload", "#one", "a.txt", "a.txt")
-	a.fails("not_actionable", "disabled", "upload", "#off", "a.txt", "--timeout", "200")
-	a.fails("not_actionable", "a folder", "upload", "#folder", "a.txt")
-	a.fails("not_actionable", "asked for no file", "upload", "Nothing", "a.txt")
-	a.is("0", "eval", "one.files.length")
-	a.says("asks for image/*, so the site may refuse a.txt", "upload", "#one", "a.txt")
+	a.Fails("not_found", a.path("b.txt"), "upload", "#one", "b.txt")
+	a.Fails("bad_input", "not an ordinary file", "upload", "#one", ".")
+	a.Fails("too_large", "512 MB", "upload", "#one", "huge")
+	a.Fails("not_actionable", "takes one file, not 2", "upload", "#one", "a.txt", "a.txt")
+	a.Fails("not_actionable", "disabled", "upload", "#off", "a.txt", "--timeout", "200")
+	a.Fails("not_actionable", "a folder", "upload", "#folder", "a.txt")
+	a.Fails("not_actionable", "asked for no file", "upload", "Nothing", "a.txt")
+	a.Is("0", "eval", "one.files.length")
+	a.Says("asks for image/*, so the site may refuse a.txt", "upload", "#one", "a.txt")
 }
