@@ -35,23 +35,32 @@ export function sightOf(document: Document): (element: Element) => Sight {
     }
     if (element.localName === "math") return "verbatim";
     if (style.visibility !== "visible") return closest.call(element, PANEL) ? "collapsed" : "textless";
-    return isUnreadable(style) && element.textContent?.trim() ? "textless" : "shown";
+    return "shown";
   };
 }
 
 function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
-  // Content that fades in on scrolling never gets its cue in a background tab.
-  if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") return true;
-  const positioned = style.position === "absolute" || style.position === "fixed";
-  const clips = style.overflowY === "hidden" || style.overflowY === "clip";
+  if (style.opacity === "0" && !fadesIn(element, style)) return true;
+  const { position, overflowY } = style;
+  const positioned = position === "absolute" || position === "fixed";
+  const clips = overflowY === "hidden" || overflowY === "clip";
   if ((!positioned && !clips) || element.getClientRects().length === 0) return false;
   const { width, height, right, bottom } = element.getBoundingClientRect();
   if (clips && Math.min(width, height) <= 1 && style.display !== "inline") return true;
   return positioned && (right + scrollX < -500 || (bottom + scrollY < -500 && Number.parseFloat(style.top) < 0));
 }
 
-function isUnreadable(style: CSSStyleDeclaration): boolean {
+/** Whether the text directly inside a shown element can be made out. */
+export function isLegible(element: Element): boolean {
+  const style = getComputedStyle(element);
   // Gradient headings are transparent too, and painted by their background.
   const transparent = style.color === "rgba(0, 0, 0, 0)" && style.backgroundClip !== "text";
-  return transparent || Number.parseFloat(style.fontSize) < 2;
+  return !transparent && !(Number.parseFloat(style.fontSize) < 2);
+}
+
+/** Content that fades in on scrolling never gets its cue in a background tab. Script libraries start it off displaced. */
+function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {
+  const own = element instanceof HTMLElement ? element.style : undefined;
+  const scripted = own?.opacity === "0" && Boolean(own.transform || own.translate || own.willChange);
+  return scripted || style.transitionDuration !== "0s" || style.animationName !== "none";
 }

@@ -1,6 +1,6 @@
 // Serialises a document as it is rendered: shadow roots flattened, and what a reader could not see left out.
 import { Fault } from "../bridge/wire/fault.ts";
-import { type Sight, sightOf } from "./capture-visibility.ts";
+import { isLegible, type Sight, sightOf } from "./capture-visibility.ts";
 
 /** The HTML of one frame. The content of slots[i] belongs after parts[i]. */
 export interface Capture {
@@ -24,6 +24,7 @@ const FRAMES = new Set(["iframe", "frame"]);
 const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;
 /** What is hidden has already been decided, and what was typed into a field stays in the browser. */
 const DROPPED_ATTRIBUTE = /^(on.*|style|hidden|value|checked|srcdoc|srcset|nonce|d)$|[^\w:.-]/;
+const NOT_BLANK = /\S/;
 const MAX_ATTRIBUTE_LENGTH = 4096;
 /** Frames this small are trackers and buttons. */
 const MIN_FRAME_PIXELS = 40;
@@ -39,7 +40,7 @@ export function capture(document: Document, shadowOf: ShadowOf, maxLength: numbe
 
   // A stack in place of recursion, because a script can nest elements deeper than the call stack goes.
   const root = isTop ? document.documentElement : document.body;
-  const stack: (string | { node: Node; parent: Sight })[] = root ? [{ node: root, parent: "shown" }] : [];
+  const stack: (string | { element: Element; parent: Sight })[] = root ? [{ element: root, parent: "shown" }] : [];
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (maxLength > 0 && earlierLength + html.length > maxLength) {
       throw new Fault("too_large", `${document.URL} renders more than the limit of ${maxLength >> 20} MB of HTML`);
@@ -48,9 +49,7 @@ export function capture(document: Document, shadowOf: ShadowOf, maxLength: numbe
       html += next;
       continue;
     }
-    const { node, parent } = next;
-    if (node instanceof Text && parent !== "textless") html += escapeHtml(node.data);
-    if (!(node instanceof Element)) continue;
+    const { element: node, parent } = next;
     const name = nameOf(node);
     if (DROPPED.has(name)) continue;
     if (node instanceof HTMLScriptElement) {
@@ -75,7 +74,15 @@ export function capture(document: Document, shadowOf: ShadowOf, maxLength: numbe
       html += openTag(node, tag, seen === "collapsed");
       if (!VOID.has(tag)) stack.push(`</${tag}>`);
     }
-    for (const child of renderedChildren(node, shadowOf).reverse()) stack.push({ node: child, parent: seen });
+    let showsText: boolean | undefined;
+    for (const child of renderedChildren(node, shadowOf).reverse()) {
+      if (child instanceof Element) stack.push({ element: child, parent: seen });
+      else if (child instanceof Text && seen !== "textless") {
+        const { data } = child;
+        if (seen === "shown" && NOT_BLANK.test(data)) showsText ??= isLegible(node);
+        if (showsText !== false) stack.push(escapeHtml(data));
+      }
+    }
   }
   result.parts.push(html);
   return result;
@@ -89,14 +96,27 @@ function nameOf(element: Element): string {
 function renderedChildren(element: Element, shadowOf: ShadowOf): Node[] {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
-  return [...Reflect.get(Node.prototype, "childNodes", shadowOf(element) ?? element)];
+  const parent = shadowOf(element) ?? element;
+  const first =
+    parent instanceof HTMLFormElement ? Reflect.get(Node.prototype, "firstChild", parent) : parent.firstChild;
+  const children: Node[] = [];
+  for (let child = first; child; child = nextOf(child)) children.push(child);
+  return children;
 }
+
+function nextOf(node: Node): ChildNode | null {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, "nextSibling", node) : node.nextSibling;
+}
+
+const { getAttribute, getAttributeNames } = Element.prototype;
 
 function openTag(element: Element, name: string, unfold = false): string {
   let tag = `<${name}`;
-  for (const { name: key, value } of Reflect.get(Element.prototype, "attributes", element)) {
-    if (DROPPED_ATTRIBUTE.test(key) || value.length > MAX_ATTRIBUTE_LENGTH || (unfold && key === "aria-hidden"))
-      continue;
+  // Reading `attributes` would make an object for each.
+  for (const key of getAttributeNames.call(element)) {
+    if (DROPPED_ATTRIBUTE.test(key) || (unfold && key === "aria-hidden")) continue;
+    const value = getAttribute.call(element, key) ?? "";
+    if (value.length > MAX_ATTRIBUTE_LENGTH) continue;
     tag += ` ${key}="${escapeHtml(key === "href" || key === "src" ? absolute(value, element) : value)}"`;
   }
   if (element instanceof HTMLInputElement && element.checked) tag += " checked";
@@ -106,7 +126,7 @@ function openTag(element: Element, name: string, unfold = false): string {
 
 /** A frame's links would otherwise be read against the URL of the page around it. */
 function absolute(url: string, element: Element): string {
-  return url.startsWith("#") ? url : (URL.parse(url, element.baseURI)?.href ?? url);
+  return /^(#|https?:\/\/)/.test(url) ? url : (URL.parse(url, element.baseURI)?.href ?? url);
 }
 
 function indexIn(parent: Window, child: Window): number {
@@ -115,5 +135,5 @@ function indexIn(parent: Window, child: Window): number {
 }
 
 function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
+  return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character) : text;
 }

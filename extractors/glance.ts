@@ -3,6 +3,7 @@
 export interface Glance {
   /** The caller's selector matches. */
   ready: boolean;
+  /** Only for telling whether the page still changes. */
   textLength: number;
   /** The page has scripts or frames, so its content can still change. */
   scripted: boolean;
@@ -22,8 +23,7 @@ const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
 
 export function glance(document: Document, readySelector: string): Glance {
   const main = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
-  const textLength = document.body?.innerText.length ?? 0;
-  const mainLength = main === document.body ? textLength : main.innerText.length;
+  const mainLength = main?.innerText.length ?? 0;
   const scripts = [...document.scripts].filter(({ type }) => /^$|script|module/.test(type));
   const scripted = scripts.length > 0 || document.querySelector("iframe, frame, meta[http-equiv=refresh i]") !== null;
   const shows = (selector: string): boolean =>
@@ -31,12 +31,13 @@ export function glance(document: Document, readySelector: string): Glance {
   const expectant = scripted && (mainLength < THIN_LENGTH || shows(SPINNER));
   const lazy = (): boolean =>
     shows(`${LAZY_MARK}:not(img, picture, video, :has(img))`) || scripts.some(({ text }) => LAZY_CODE.test(text));
+  const complete = !scripted || (mainLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy());
   return {
     ready: readySelector !== "" && document.querySelector(readySelector) !== null,
-    textLength,
+    textLength: complete || main === document.body ? mainLength : (document.body?.innerText.length ?? 0),
     scripted,
     expectant,
-    complete: !scripted || (mainLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy()),
+    complete,
   };
 }
 

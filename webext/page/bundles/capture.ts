@@ -1,10 +1,7 @@
 import { type Capture, capture } from "../../../extractors/capture.ts";
 import { type Glance, glance, scrollToEnd } from "../../../extractors/glance.ts";
+import { shadowOf } from "../dom.ts";
 import { expose } from "../expose.ts";
-
-function shadowOf(element: Element): ShadowRoot | null {
-  return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
-}
 
 const functions = {
   capture: (maxBytes: number): Capture => capture(document, shadowOf, maxBytes),
