@@ -107,6 +107,37 @@ func TestTheUserKeepsWorking(t *testing.T) {
 	}
 }
 
+func TestATabInFrontLeavesItsWindowBehind(t *testing.T) {
+	t.Parallel()
+	screen := newDesktop(t)
+	chrome := rig.Own(t, rig.Options{Display: screen.display})
+	a := newAgent(t, chrome, "front")
+	origin := rig.Loopback(t, page(`<input><button onclick="log('pressed')">Go</button>`))
+	a.OK("open", origin)
+	chrome.InWorker(t, `chrome.tabs.query({title: "log:"}).then(([{id}]) => chrome.tabs.update(id, {active: true}))`, nil)
+	chrome.InWorker(t, `chrome.windows.create({type: "popup", url: "data:text/html,<title>Elsewhere</title>", width: 300, height: 200})`, nil)
+	isElsewhere := func() bool { return strings.Contains(screen.xdotool("getactivewindow", "getwindowname"), "Elsewhere") }
+	rig.Eventually(t, "the other window has the focus", isElsewhere)
+	chrome.InWorker(t, `globalThis.moves = []; chrome.windows.onFocusChanged.addListener(() => moves.push("window"))`, nil)
+
+	for _, line := range []string{"snapshot", "fill input text", "press Enter", "screenshot", "reload"} {
+		a.OK(strings.Fields(line)...)
+		var moves []string
+		chrome.InWorker(t, "moves.splice(0)", &moves)
+		if len(moves) > 0 || !isElsewhere() {
+			t.Errorf("`%s` moved the user: %v", line, moves)
+		}
+	}
+	// Chrome raises the window for a press, and the user gets their place back.
+	a.OK("click", "Go")
+	a.logged("pressed")
+	rig.Eventually(t, "the focus has come and gone", func() bool {
+		var moves []string
+		chrome.InWorker(t, "moves", &moves)
+		return len(moves) >= 2 && isElsewhere()
+	})
+}
+
 func TestAMinimisedWindowStillDrawsAndStaysDown(t *testing.T) {
 	t.Parallel()
 	chrome := rig.Own(t, rig.Options{Display: newDesktop(t).display})

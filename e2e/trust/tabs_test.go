@@ -45,9 +45,23 @@ func TestTheUsersTabAsksToBeReadAndAgainToBeUsed(t *testing.T) {
 	a.userAnswers("Allow this time", "wants to read your tab on shop.test")
 	a.does("tab", id)
 	rig.Contains(t, a.does("snapshot"), `button "Add"`)
-	for _, command := range [][]string{{"click", "Add"}, {"eval", "1"}, {"open", shop + "/other"}, {"reload"}} {
+	for _, command := range [][]string{{"click", "Add"}, {"eval", "1"}, {"open", shop + "/other"}, {"reload"}, {"set", "viewport", "300", "300"}} {
 		rig.Contains(t, a.mustAsk(command...), "click and type in their tab")
 	}
+}
+
+func TestWhatTheUserOpensFromATabThatIsOnlyReadStaysTheirs(t *testing.T) {
+	a := start(t)
+	tab := a.chrome.Visit(t, a.site("shop.test", rig.HTML(`<p>Basket`)))
+	popup := a.chrome.Popup(t)
+	popup.Press("Share this tab")
+	popup.Shows("Shared while it stays on shop.test")
+	popup.Close()
+
+	a.does("snapshot")
+	tab.Do("Runtime.evaluate", map[string]any{"expression": `void open("/mine")`, "userGesture": true}, nil)
+	a.chrome.ScreenAt(t, "https://shop.test/mine").Shows("Basket")
+	rig.Lacks(t, a.does("tab"), "/mine")
 }
 
 func TestASharedTabIsOpenWhileItStaysOnItsSite(t *testing.T) {

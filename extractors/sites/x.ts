@@ -23,6 +23,7 @@ const SIGN_IN = '[data-testid^="login"], a[href$="/login"], a[href*="/flow/login
 // A last hint, for when neither the requests nor the markup tell.
 const ERROR_WORDS = /something went wrong|algo sali[oó] mal|etwas ist schiefgelaufen|une erreur s.est produite/i;
 const SIGN_IN_WORDS = /\b(log|sign) in\b|iniciar sesi[oó]n|anmelden|se connecter/i;
+const MAX_NOTICE = 600;
 
 const STATUS = /^\/(\w+|i\/web)\/status(?:es)?\/(\d+)/;
 const FEED = /^\/(search|home|hashtag\/[^/]+|i\/(bookmarks|(lists|communities)\/\d+))\/?$/;
@@ -56,7 +57,9 @@ export const x: Site = {
     if (empty) return { ...missing(text(empty)), listing: heading(url) };
     if (!waited) return undefined;
     // A signed-out visitor sees sign-in links beside any error, so the error is looked for first.
-    const notice = (one(document, '[data-testid="primaryColumn"]', "main") ?? document.body).innerText;
+    const { innerText } = one(document, '[data-testid="primaryColumn"]', "main") ?? document.body;
+    // In a longer text the words are somebody's post, in a layout that the reader can still take.
+    const notice = innerText.length <= MAX_NOTICE ? innerText : "";
     if (ERROR_WORDS.test(notice) || offersRetry()) return challenge(RATE_LIMIT);
     return one(document, SIGN_IN) || SIGN_IN_WORDS.test(notice) ? loginWall() : undefined;
   },

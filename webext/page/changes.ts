@@ -91,6 +91,11 @@ export function hasMutated(): boolean {
   return (watch?.mutations ?? 0) > 0;
 }
 
+/** Whether text or elements have been added, and not only attributes changed. */
+export function hasSpoken(): boolean {
+  return (watch?.spoke.size ?? 0) > 0;
+}
+
 function newTexts({ spoke, hiddenBefore }: Watch, appeared: Element[]): PageNodeJson[] {
   const speakers = new Set([...spoke, ...hiddenBefore].filter((element) => element.isConnected && isRendered(element)));
   const texts = new Set<string>();

@@ -9,6 +9,8 @@ import { Problem } from "./problem.ts";
 import { checkedState, isNativeToggle, roleOf } from "./roles.ts";
 import { keep } from "./target.ts";
 
+const CHOSEN = "[aria-selected=true],[aria-checked=true]";
+
 /** The best-matching items: by value, by label, then by label in any case. */
 function named<T>(items: T[], wanted: string, value: (item: T) => string | null, label: (item: T) => string): T[] {
   const tests = [
@@ -96,9 +98,13 @@ export function customOption(list: Element, wanted: string): Element {
   throw noSuchOption(list, wanted, options.map(label));
 }
 
+export function isAmongChosen(option: Element): boolean {
+  return option.matches(CHOSEN) && closest(option, "[aria-multiselectable=true]") !== undefined;
+}
+
 /** A list shows that it took an option by marking it, or by closing. */
 export function isTaken(option: Element): boolean {
-  return !option.isConnected || !isVisible(option) || option.matches("[aria-selected=true],[aria-checked=true]");
+  return !option.isConnected || !isVisible(option) || option.matches(CHOSEN);
 }
 
 export function toggleFor(element: Element): Element {

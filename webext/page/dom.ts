@@ -7,11 +7,19 @@ const SHADOW_HOSTS = new Set(
 const NEVER_SHOWN = new Set("script style noscript template head meta link title datalist".split(" "));
 
 const seenRoots = new Set<ShadowRoot>();
-let searchedForRoots = false;
+let rootsAreKnown = false;
+const additions = new MutationObserver(forgetSearch);
+
+function forgetSearch(): void {
+  rootsAreKnown = false;
+  additions.disconnect();
+}
 
 export function shadowOf(element: Element): ShadowRoot | null {
+  // A form's fields shadow its properties, even localName.
+  if (!(element instanceof HTMLElement) || element instanceof HTMLFormElement) return null;
   const tag = element.localName;
-  if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
   const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
   if (root) seenRoots.add(root);
   return root ?? null;
@@ -60,13 +68,21 @@ export function allElements(root: Document | Element | ShadowRoot = document, fo
     const shadow = shadowOf(element);
     if (shadow) allElements(shadow, found);
   }
-  if (root === document) searchedForRoots = true;
   return found;
 }
 
-/** The document and the shadow roots met so far. Cheap, because only the first call searches. */
+/** The document and every shadow root in it. */
+export function allRoots(): (Document | ShadowRoot)[] {
+  allElements();
+  rootsAreKnown = true;
+  const roots = knownRoots();
+  for (const root of roots) additions.observe(root, { subtree: true, childList: true });
+  return roots;
+}
+
+/** Like allRoots, but it searches only if nodes have come or gone, so it misses a root that an old element has grown. */
 export function knownRoots(): (Document | ShadowRoot)[] {
-  if (!searchedForRoots) allElements();
+  if (!rootsAreKnown) return allRoots();
   for (const root of seenRoots) if (!root.isConnected) seenRoots.delete(root);
   return [document, ...seenRoots];
 }

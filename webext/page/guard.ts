@@ -1,13 +1,14 @@
 // Watches a press arrive. The page can change between aiming and pressing; a press on anything else is swallowed.
 
 import { apart, centreOf, reaches } from "./aim.ts";
-import { elementAt, isVisible } from "./dom.ts";
+import { elementAt, isVisible, lineage } from "./dom.ts";
 
 /**
  * hit: the element got the press. blocked: something else would have, and nothing did.
  * slipped: the element got the press but moved away before the release. unseen: no press came to this frame.
+ * redrawn: a copy took the element's place before the release, and no click came of it.
  */
-export type Verdict = "hit" | "blocked" | "slipped" | "unseen";
+export type Verdict = "hit" | "blocked" | "slipped" | "redrawn" | "unseen";
 
 /** How far a drag of the browser's own kind, with a payload, has come. */
 export type DragState = "none" | "started" | "dropped";
@@ -26,7 +27,12 @@ export function arm(element: Element): void {
   // The step may be cancelled before it disarms us, and the user's own clicks must not be swallowed for long.
   const signal = AbortSignal.any([armed.signal, AbortSignal.timeout(LIFETIME_MS)]);
   const isOnTarget = (event: MouseEvent): boolean => reaches(element, elementAt(event.clientX, event.clientY));
+  const isOnCopy = ({ clientX, clientY }: MouseEvent): boolean =>
+    lineage(elementAt(clientX, clientY)).some(
+      ({ localName, textContent }) => localName === element.localName && textContent === element.textContent,
+    );
   let pressedAt = centreOf(element);
+  let clicked = false;
 
   const judge = (event: Event): void => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -35,6 +41,10 @@ export function arm(element: Element): void {
       pressedAt = centreOf(element);
     } else if (verdict === "hit" && event.type === "pointerup" && event.detail < 2) {
       if (isVisible(element) && apart(pressedAt, centreOf(element)) && !isOnTarget(event)) verdict = "slipped";
+      else if (!element.isConnected && !clicked && isOnCopy(event)) verdict = "redrawn";
+    } else if (/click/.test(event.type)) {
+      clicked = true;
+      if (verdict === "redrawn" && isOnCopy(event)) verdict = "hit";
     }
     if (verdict === "blocked") {
       event.preventDefault();

@@ -1,7 +1,7 @@
 // Readies a frame for its picture, and puts it back afterwards.
 
 import { requireVisible } from "./aim.ts";
-import { boxesOf, knownRoots, nextFrame } from "./dom.ts";
+import { allRoots, boxesOf, knownRoots, nextFrame } from "./dom.ts";
 import { allFrames, frameIdOf, visibleFrames } from "./frames.ts";
 import { describe } from "./names.ts";
 import { Problem } from "./problem.ts";
@@ -101,7 +101,7 @@ export const picturing = {
 
   /** Blurs secrets that show as plain text, blanks the frames that may not be read, and counts those. */
   veil(readableFrameIds: number[], tabHasClosedFrame: boolean): number {
-    const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+    const fields = allRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
     for (const field of fields) {
       if (field.value !== "" && field.type !== "password" && isSecret(field)) cover(field, "blur(12px)");
     }

@@ -1,7 +1,7 @@
 // Answers to `get` and `is`.
 
 import { toggleFor } from "./choices.ts";
-import { childrenOf, isRendered, knownRoots, shadowOf } from "./dom.ts";
+import { allRoots, childrenOf, isRendered, shadowOf } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { fold, isPresented } from "./locate.ts";
 import { rawValue } from "./names.ts";
@@ -15,7 +15,7 @@ const STYLES = `display position visibility opacity z-index overflow width heigh
 
 /** innerText, which stops at shadow roots, continued through them. */
 export function renderedText(element: Element): string {
-  const hosts = knownRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
+  const hosts = allRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
   const read = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
     if (!isRendered(node)) return "";

@@ -30,6 +30,7 @@ export interface Listed {
 }
 
 const PROSE_LENGTH = 120;
+const GONE = { final: true, absent: true };
 
 const entries: Entry[] = [];
 const numbers = new WeakMap<Element, number>();
@@ -109,7 +110,7 @@ export function list(elements: Element[]): PageNodeJson[] {
 /** The element that a number stands for or, if the page drew it anew, the only one with the same meaning. */
 export function elementFor(number: number): Element {
   const entry = entries[number - 1];
-  if (!entry) throw new Problem("stale_ref", "is from an earlier page. Take a new snapshot.", { final: true });
+  if (!entry) throw new Problem("stale_ref", "is from an earlier page. Take a new snapshot.", GONE);
   const element = entry.element.deref();
   const was = `${entry.role} ${JSON.stringify(entry.name)}${entry.context?.text ? ` (in ${entry.context.text})` : ""}`;
   // A hidden element's text cannot be read, so its meaning is checked once it shows again.
@@ -127,7 +128,7 @@ export function elementFor(number: number): Element {
     return heir;
   }
   if (!element?.isConnected) {
-    throw new Problem("stale_ref", `was ${was}, which has left the page. Take a new snapshot.`, { final: true });
+    throw new Problem("stale_ref", `was ${was}, which has left the page. Take a new snapshot.`, GONE);
   }
   const now = entry.context && nameOf(element, entry.role) === entry.name ? reread(element, entry.context) : "";
   throw new Problem(

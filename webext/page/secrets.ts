@@ -1,8 +1,7 @@
 // Fields whose values never leave the page.
 
-import { knownRoots } from "./dom.ts";
-
-export const HIDDEN_VALUE = "[hidden]";
+import { HIDDEN, passesLuhn } from "../secrecy.ts";
+import { allRoots, knownRoots } from "./dom.ts";
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc|cc-exp)/i;
 const SECRET_NAME =
@@ -30,9 +29,7 @@ export function isSecret(element: Element): boolean {
 /** The lengths and prefixes of the big card networks, and the Luhn check digit. */
 function isCardNumber(text: string): boolean {
   const digits = text.length <= 24 ? text.replace(/[ -]/g, "") : "";
-  if (!/^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[025])\d{14})$/.test(digits)) return false;
-  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (place % 2 === 1 ? 2 : 1));
-  return weighted.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
+  return /^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[025])\d{14})$/.test(digits) && passesLuhn(digits);
 }
 
 /** What the secret fields of this frame hold now. */
@@ -46,13 +43,13 @@ export function secretValues(): string[] {
 
 /** The value as it may be shown. An empty field is no secret. */
 export function shown(element: Element, value: string): string {
-  return value !== "" && isSecret(element) ? HIDDEN_VALUE : value;
+  return value !== "" && isSecret(element) ? HIDDEN : value;
 }
 
 /** Hides secret fields' values in markup, where frameworks mirror them. */
 export function withoutSecrets(html: string): string {
   let clean = html;
-  for (const field of knownRoots().flatMap((root) => [...root.querySelectorAll("input[value],textarea")])) {
+  for (const field of allRoots().flatMap((root) => [...root.querySelectorAll("input[value],textarea")])) {
     if (!isSecret(field)) continue;
     const blank = field.cloneNode() as Element;
     if (field.localName === "input") blank.setAttribute("value", shown(field, field.getAttribute("value") ?? ""));

@@ -2,7 +2,11 @@
 
 export type Likeness = "same" | "reformatted" | "different";
 
-const AMOUNT = /^[^\p{L}\d.-]*(-?)\p{Sc}?\s*(\d{1,3}(?:[, ]\d{3})+|\d*)(\.\d+)?\s*[%\p{Sc}]?$/u;
+/** As in 1,234.5 and as in 1.234,5. */
+const AMOUNTS = [
+  /^[^\p{L}\d.,-]*(-?)\p{Sc}?\s*(\d{1,3}(?:[, ']\d{3})+|\d*)(?:\.(\d+))?\s*[%\p{Sc}]?$/u,
+  /^[^\p{L}\d.,-]*(-?)\p{Sc}?\s*(\d{1,3}(?:[. ']\d{3})+|\d*)(?:,(\d+))?\s*[%\p{Sc}]?$/u,
+];
 
 function spacedAlike(text: string): string {
   return text
@@ -18,11 +22,14 @@ function lettersAndDigits(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-function amountOf(text: string): number | undefined {
-  const [, sign, whole = "", fraction = ""] = AMOUNT.exec(text) ?? [];
-  // A leading zero marks a code, not a quantity.
-  if (whole + fraction === "" || /^0\d/.test(whole)) return undefined;
-  return Number(sign + whole.replace(/\D/g, "") + fraction);
+/** The numbers that the text can be read as, the English reading first. */
+function amountsOf(text: string): number[] {
+  return AMOUNTS.flatMap((notation) => {
+    const [, sign, whole = "", fraction = ""] = notation.exec(text) ?? [];
+    // A leading zero marks a code, not a quantity.
+    if (whole + fraction === "" || /^0\d/.test(whole)) return [];
+    return Number(`${sign}${whole.replace(/\D/g, "")}.${fraction}`);
+  });
 }
 
 /** With `within`, the field may hold other text around what was wanted. */
@@ -33,12 +40,16 @@ export function compareValues(wanted: string, held: string, within = false): Lik
   // An emptied mask still shows its punctuation.
   if (want === "") return haveCore === "" || /^\+\d{1,3}\D*$/.test(have) ? "reformatted" : "different";
   if (wantCore === "") return "different";
+
+  const [wantAmount] = want.startsWith("+") ? [] : amountsOf(want);
+  const haveAmounts = have.startsWith("+") ? [] : amountsOf(have);
+  // Digits typed after others make another number, but a sign or a decimal mark must survive.
+  const isComparable = !within || !/^\d+$/.test(want);
+  if (wantAmount !== undefined && haveAmounts.length > 0 && isComparable) {
+    return haveAmounts.includes(wantAmount) ? "reformatted" : "different";
+  }
   if (within) return haveCore.includes(wantCore) ? "reformatted" : "different";
 
-  const [wantAmount, haveAmount] = [amountOf(want), amountOf(have)];
-  if (wantAmount !== undefined && haveAmount !== undefined && !want.startsWith("+") && !have.startsWith("+")) {
-    return wantAmount === haveAmount ? "reformatted" : "different";
-  }
   const countryCode = /^\+(\d{1,3})/.exec(have)?.[1] ?? "";
   const added = haveCore.endsWith(wantCore) ? haveCore.slice(0, -wantCore.length) : undefined;
   if (added === undefined || !countryCode.startsWith(added)) return "different";

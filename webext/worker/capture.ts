@@ -3,12 +3,9 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { Capture, FrameSlot } from "../../extractors/capture.ts";
 import type { CaptureFunctions } from "../page/bundles/capture.ts";
 import { permits } from "./gate.ts";
-import { inject } from "./inject.ts";
+import { FRAME_PATIENCE_MS, inject } from "./inject.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 import { within } from "./wait.ts";
-
-/** One stuck frame must not cost the page. */
-const FRAME_PATIENCE_MS = 2000;
 
 type Tab = Pick<ReadingTab, "id" | "call">;
 type Frame = chrome.webNavigation.GetAllFrameResultDetails;
@@ -48,8 +45,9 @@ async function fill(parent: Capture, id: number, frames: Frame[], tab: Tab, maxB
 }
 
 async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<Capture | undefined> {
-  // An about:blank or srcdoc frame holds its parent's content, which the gate has admitted.
-  const allowed = frame.url.startsWith("about:") || (await permits(tab.call, { right: "read", url: frame.url }));
+  // A frame with no address of its own holds its parent's content, which the gate has admitted.
+  const { url } = frame;
+  const allowed = /^(about|data):/.test(url) || (await permits(tab.call, { right: "read", url }));
   if (!allowed) return undefined;
   const page = inject<CaptureFunctions>("capture", { tabId: tab.id, documentId: frame.documentId }, tab.call.signal);
   return within(FRAME_PATIENCE_MS, page.capture(maxBytes)).catch(() => undefined);

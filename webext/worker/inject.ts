@@ -10,6 +10,9 @@ export interface Target {
   documentId?: string;
 }
 
+/** One stuck frame must not cost the page. */
+export const FRAME_PATIENCE_MS = 2000;
+
 type Functions = Record<string, (...args: never[]) => unknown>;
 
 /** A bundle's functions as the worker sees them. Arguments and results travel as JSON, so undefined becomes null. */
@@ -66,6 +69,16 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
     // Without the exception for "then", awaiting the proxy would call into the page.
     get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)),
   });
+}
+
+/** Injects a bundle while the page is still loading, which spares its first call two round trips. */
+export function preload(bundle: string, tabId: number, documentId: string): void {
+  const script = {
+    target: { tabId, documentIds: [documentId] },
+    files: [`page/${bundle}.js`],
+    injectImmediately: true,
+  };
+  chrome.scripting.executeScript(script).catch(() => undefined);
 }
 
 function callInPage(bundle: string, name: string, json: string): Promise<Reply> | "absent" {

@@ -70,6 +70,7 @@ async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
 async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
   const { navigation, call } = tab;
   await navigation.until(() => navigation.stage !== "requested", Number.POSITIVE_INFINITY, call.signal);
+  if (navigation.stage === "committed") await tab.preload("capture");
   const parsed = await navigation.until(() => navigation.stage !== "committed", PARSE_PATIENCE_MS, call.signal);
   const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
 

@@ -1,8 +1,8 @@
 import { Fault } from "../../bridge/wire/fault.ts";
 import type { Call } from "./call.ts";
 import { listen, send, wake } from "./debugger.ts";
-import { admit } from "./gate.ts";
-import { DocumentGone, inject, type Remote } from "./inject.ts";
+import { admit, permits } from "./gate.ts";
+import { DocumentGone, inject, preload, type Remote } from "./inject.ts";
 import { Navigation } from "./navigation.ts";
 import { Traffic } from "./traffic.ts";
 import { abortable, within } from "./wait.ts";
@@ -35,6 +35,12 @@ export class ReadingTab {
       this.#admitted = documentId;
     }
     return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
+  }
+
+  /** Gets a bundle ready in the current document, if that may be read as things stand. */
+  async preload(bundle: string): Promise<void> {
+    const { url, documentId } = this.navigation;
+    if (documentId && (await permits(this.call, { right: "read", url }))) preload(bundle, this.id, documentId);
   }
 
   /** Makes the page run as if it were in front, and says whether that worked: another extension's frame prevents it. */

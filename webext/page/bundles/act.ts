@@ -1,6 +1,6 @@
 // What the worker can ask of a frame that an agent drives.
 import { aimAt, expose as exposeElement, type Point, requireEnabled, requireVisible } from "../aim.ts";
-import { type Changes, changesSoFar, hasMutated, settle, startWatching } from "../changes.ts";
+import { type Changes, changesSoFar, hasMutated, hasSpoken, settle, startWatching } from "../changes.ts";
 import * as choices from "../choices.ts";
 import { noteListeners } from "../clickable.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
@@ -112,6 +112,7 @@ const typing = {
     startWatching();
     return { wantsKeys: fields.prepareFill(element, text), subject: describe(heldElement()) };
   },
+  hasSpoken,
   reselect: () => fields.prepareFill(heldElement(), ""),
   prepareType: (target: LocalTarget) => {
     const element = hold(target);
@@ -164,7 +165,11 @@ const choosing = {
       : null;
   },
   isListOpen: (target: LocalTarget) => choices.shownOptions(hold(target)).length > 0,
-  aimAtOption: (target: LocalTarget, wanted: string) => aim(choices.customOption(hold(target), wanted), "press"),
+  /** Null for an option that is one of several chosen, which a press would take back. */
+  aimAtOption: (target: LocalTarget, wanted: string) => {
+    const option = keep(choices.customOption(hold(target), wanted));
+    return choices.isAmongChosen(option) ? null : aim(option, "press");
+  },
   isOptionTaken: () => choices.isTaken(heldElement()),
   /** With a label, the target is any button of a radio group. */
   holdToggle: (target: LocalTarget, label: string | null) => {

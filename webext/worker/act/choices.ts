@@ -35,7 +35,8 @@ async function clickOption(step: Step, list: Target | undefined, option: string)
     if (!(await frame.page.isListOpen(local))) await press(step, frame, await frame.page.aimAtHeld());
   });
   const frame = await onTarget(step, list, async (frame, local) => {
-    await press(step, frame, await frame.page.aimAtOption(local, option));
+    const aim = await frame.page.aimAtOption(local, option);
+    if (aim) await press(step, frame, aim);
     return frame;
   });
   if (await poll(step, EFFECT_PATIENCE_MS, async () => (await unlessGone(frame.page.isOptionTaken())) ?? true)) return;

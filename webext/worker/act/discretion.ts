@@ -10,6 +10,11 @@ export async function admitUsersTab(step: Step): Promise<void> {
   await step.admit(url, step.right === "read" ? "read" : "act");
 }
 
+/** Leave to read a tab of the user's is not leave to send it elsewhere, or to change how it looks. */
+export async function admitChange(step: Step): Promise<void> {
+  if (step.tab.record.adopted) await step.admit((await chrome.tabs.get(step.tab.chromeId)).url ?? "", "act");
+}
+
 /** The user can take a driven tab to a page of ours, where Chrome would let our debugger in. */
 export async function refuseBrowserPage(step: Step): Promise<void> {
   const { url } = await chrome.tabs.get(step.tab.chromeId);

@@ -1,11 +1,9 @@
 // Finds the way between a page and the frames inside it.
 import type { Point } from "../../page/aim.ts";
+import { FRAME_PATIENCE_MS } from "../inject.ts";
 import { within } from "../wait.ts";
 import type { ScriptContext } from "./contexts.ts";
 import type { Frame, Step } from "./step.ts";
-
-/** One stuck frame must not cost the page. */
-export const FRAME_PATIENCE_MS = 2000;
 
 /** Runs in a child frame. */
 function findSelfInParent(): number {

@@ -42,7 +42,7 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
       const acted = await session.lobby.run(() => kind.inSession(call, session, input), call.signal);
       return { ...acted, tab: session.current && (await describeTab(call, session, session.current)) };
     }
-    if (Date.now() < session.stoppedUntil) throw stoppedByUser();
+    requireUnstopped(session);
     const url = kind.destination?.(input);
     if (url && url !== "about:blank" && !(name === "open" && session.current))
       await admit(call, { right: "read", url });
@@ -61,6 +61,10 @@ export async function endSessions(name?: string): Promise<void> {
   const sessions = await (name === undefined ? allSessions() : familyOf(name));
   await Promise.all(sessions.map((session) => session.end()));
   for (const session of sessions) forgetSecrets(session.name);
+}
+
+function requireUnstopped(session: Session): void {
+  if (Date.now() < session.stoppedUntil) throw stoppedByUser();
 }
 
 function blockedBy({ type, message = "" }: PageDialogJson): Fault {
@@ -85,6 +89,7 @@ async function runInTab(
       "tab_gone",
       `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`,
     );
+  requireUnstopped(session);
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, patienceMs, AbortSignal.any([call.signal, running.signal]));
   tab.running = running;
@@ -98,6 +103,7 @@ async function runInTab(
     await admitUsersTab(step);
     if (request.step.case !== "open" && request.step.case !== "history") await refuseBrowserPage(step);
     if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
+    tab.operated = !tab.record.adopted || kind.right !== "read" || kind.mayOperate === true;
     await step.answered(tab.wake());
     acted = await abortable(kind.run(step, input), step.signal);
     if (step.delivered) acted.changes = await settle(step);

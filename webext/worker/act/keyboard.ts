@@ -79,6 +79,7 @@ export async function key(step: Step, { chord, down, up }: KeyStep): Promise<Act
   await deliverToFocus(step);
   if (down && up) await stroke(step, keys);
   else await Promise.all((down ? keys : keys.toReversed()).map((each) => keyEvent(step, each, down)));
+  step.requireArrival();
   return {};
 }
 
@@ -144,6 +145,7 @@ export async function fill(step: Step, { target, text }: Pick<TextStep, "target"
   const clear = (): Promise<void> => stroke(step, parseChord("Backspace"));
   const readBack = async (): Promise<Reading | undefined> =>
     (await unlessGone(frame.page.readBack(text, false))) ?? undefined;
+  const enteredAt = Date.now();
   if (wantsKeys) await (text === "" ? clear() : step.send("Input.insertText", { text }));
 
   let reading = await readBack();
@@ -152,6 +154,13 @@ export async function fill(step: Step, { target, text }: Pick<TextStep, "target"
     return reading?.likeness !== "different";
   };
   if (reading?.likeness !== "different" || (await poll(step, 150, isTaken))) return verdictOn(step, reading);
+  // A field that hands its text on, as a scanner's or a tag box's does, must not get it twice.
+  if (reading.value === "" && ((await frame.page.hasSpoken()) || step.tab.monitor.askedForDataAt >= enteredAt)) {
+    throw new Fault(
+      "outcome_unknown",
+      `${step.subject} was emptied as the text went in, and the page reacted, so it may have used the text. Take a snapshot.`,
+    );
+  }
   // Some masks follow key presses only.
   if (wantsKeys && reading.focused && text.length <= MAX_RETYPED && !/[\n\r\t]/.test(text)) {
     if (await persist(step, step.subject, frame.page.reselect)) await clear();

@@ -22,7 +22,7 @@ export async function countMatches(step: Step, target: Target): Promise<{ all: n
       return count;
     });
   } catch (error) {
-    if (error instanceof Refused && /^(not_found|stale_ref)$/.test(error.code)) return { all: 0, visible: 0 };
+    if (error instanceof Refused && error.refusal.absent) return { all: 0, visible: 0 };
     throw error;
   }
 }

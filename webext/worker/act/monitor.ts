@@ -8,6 +8,8 @@ import { abortable, within } from "../wait.ts";
 export type Loading = "idle" | "asked" | "requested" | "committed" | "parsed";
 
 const MAX_NOTES = 5;
+/** Chrome never reports the end of a response whose body the page does not read. */
+const UNREAD_MS = 1000;
 export const MAX_VISITED = 500;
 
 type Notes = Pick<PageChangesJson, "navigation" | "answered" | "downloads" | "errors" | "fileChooser">;
@@ -22,17 +24,21 @@ export class Monitor {
   readonly visited = new Set<string>();
   /** When the page sent a form whose answer has not come, or 0. */
   unansweredPostAt = 0;
+  /** The addresses whose latest page was the answer to a POST. */
+  readonly posted = new Set<string>();
   /** When the latest navigation began. */
   startedAt = 0;
   /** When the page last asked for a new tab. */
   askedForTabAt = 0;
+  /** When a script last sent a request. */
+  askedForDataAt = 0;
   /** When a request last began or ended. */
   trafficAt = 0;
   /** When the latest answered request for data began, and how many have been answered. */
   lastData = { startedAt: 0, count: 0 };
   onDialog: (() => void) | undefined;
   readonly #tabId: number;
-  readonly #requests = new Map<string, { startedAt: number; isData: boolean }>();
+  readonly #requests = new Map<string, { startedAt: number; isData: boolean; heardAt?: number }>();
   readonly #stops: (() => void)[];
   #mainFrame = "";
   #since = 0;
@@ -88,6 +94,10 @@ export class Monitor {
     for (const name of names) this.#note("downloads", name);
   }
 
+  noteError(message: string): void {
+    this.#note("errors", message);
+  }
+
   /** For a navigation that we are about to start. */
   expectNavigation(): void {
     this.#set("asked");
@@ -96,8 +106,10 @@ export class Monitor {
 
   /** Counts the requests in flight that began at or after a time. With dataOnly, images and the like do not count. */
   requestsSince(time: number, dataOnly: boolean): number {
-    return [...this.#requests.values()].filter(({ startedAt, isData }) => startedAt >= time && (isData || !dataOnly))
-      .length;
+    const now = Date.now();
+    return [...this.#requests.values()].filter(
+      ({ startedAt, isData, heardAt = now }) => startedAt >= time && (isData || !dataOnly) && now - heardAt < UNREAD_MS,
+    ).length;
   }
 
   /** Waits for a condition on this tab, and says whether it came true within ms. */
@@ -183,12 +195,20 @@ export class Monitor {
       if (this.#requests.delete(requestId)) this.trafficAt = Date.now();
       this.notify();
     };
+    const hear = ({ requestId }: { requestId: string }): void => {
+      const request = this.#requests.get(requestId);
+      if (request?.isData) request.heardAt = Date.now();
+    };
     return [
+      listen(id, "Network.responseReceived", hear),
+      listen(id, "Network.dataReceived", hear),
       listen(id, "Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId }, { sessionId }) => {
         if (type === "Document" && frameId === this.#mainFrame) {
           this.#response = { requestId, status: 0, error: "" };
           this.unansweredPostAt = request.method === "POST" ? Date.now() : 0;
+          this.posted[request.method === "POST" ? "add" : "delete"](request.url);
         }
+        if (/^(XHR|Fetch)$/.test(type)) this.askedForDataAt = Date.now();
         // A frame's document may end in another process, where we would not hear of it, and streams never end.
         if (sessionId || /^(Document|EventSource|WebSocket|Ping|Media)$/.test(type)) return;
         this.trafficAt = Date.now();

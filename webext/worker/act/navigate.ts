@@ -3,6 +3,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, DialogStep, HistoryStep, OpenStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { netFault } from "../net-error.ts";
 import { within } from "../wait.ts";
+import { admitChange } from "./discretion.ts";
 import { awaitNavigation } from "./settle.ts";
 import { type Step, unlessGone } from "./step.ts";
 
@@ -30,14 +31,9 @@ async function giveUp(step: Step, url: string): Promise<never> {
   throw new Fault("timeout", `${url} did not answer within ${step.patienceMs} ms. Try again, or raise --timeout.`);
 }
 
-/** Leave to read a tab of the user's is not leave to send it elsewhere. */
-async function mayLeave(step: Step): Promise<void> {
-  if (step.tab.record.adopted) await step.admit((await chrome.tabs.get(step.tab.chromeId)).url ?? "", "act");
-}
-
 export async function open(step: Step, { url }: Pick<OpenStep, "url">): Promise<ActedJson> {
   if (url === "") return {};
-  await mayLeave(step);
+  await admitChange(step);
   if (url !== "about:blank") await step.admit(url);
   const { monitor } = step.tab;
   monitor.expectNavigation();
@@ -63,9 +59,16 @@ export async function history(step: Step, { delta }: HistoryStep): Promise<Acted
     const way = ["earlier page", "page to reload", "later page"][delta + 1];
     throw new Fault("not_found", `Tab ${step.tab.record.id} has no ${way}. Use \`open URL\`.`);
   }
-  await mayLeave(step);
+  await admitChange(step);
   await step.admit(entry.url);
   const { monitor } = step.tab;
+  // Under the debugger, Chrome sends the form again without its usual question.
+  if (delta === 0 && monitor.posted.has(entry.url.replace(/#.*/s, ""))) {
+    throw new Fault(
+      "not_actionable",
+      "This page is the answer to a form, and a reload would send the form again. Use `open URL`, or go back and submit it if you mean to.",
+    );
+  }
   monitor.expectNavigation();
   step.delivered = true;
   await (delta === 0 ? step.send("Page.reload", {}) : step.send("Page.navigateToHistoryEntry", { entryId: entry.id }));

@@ -16,6 +16,7 @@ import { frameAt, toTab } from "./frames.ts";
 import { BACKGROUND_TAB } from "./keys.ts";
 import { type Frame, Refused, type Step, unlessGone } from "./step.ts";
 import { onTarget, poll } from "./target.ts";
+import { undoRaise } from "./user-focus.ts";
 
 type Button = "left" | "right" | "middle";
 type MouseEvent = Protocol.Input.DispatchMouseEventRequest;
@@ -37,6 +38,7 @@ function move(step: Step, { x, y }: Point): Promise<void> {
 
 function down(step: Step, button: Button, clickCount = 1, modifiers = 0): Promise<void> {
   step.tab.pointer.buttons |= BUTTON_BITS[button];
+  if (clickCount === 1) void undoRaise(step.tab.chromeId, step.tab.focusedWindow);
   return mouseEvent(step, "mousePressed", { button, clickCount, modifiers, force: 0.5 });
 }
 
@@ -102,6 +104,12 @@ export async function press(step: Step, frame: Frame, aim: Aim, how: Partial<Cli
     throw new Fault(
       "not_actionable",
       `${aim.subject} moved away between press and release, so the click missed it. Check the page, then click again.`,
+    );
+  }
+  if (verdict === "redrawn") {
+    throw new Fault(
+      "outcome_unknown",
+      `The page drew ${aim.subject} anew between press and release, so it got the press but no click. Check the page; focus and \`press Enter\` may work instead.`,
     );
   }
   if (verdict === "unseen") {
@@ -194,5 +202,6 @@ export async function mouse(step: Step, input: MouseStep): Promise<ActedJson> {
   else if (action === "down") await down(step, button);
   else if (action === "up") await up(step, button);
   else await mouseEvent(step, "mouseWheel", { deltaX: x, deltaY: y });
+  step.requireArrival();
   return {};
 }

@@ -1,4 +1,5 @@
 // Tabs that a driven page opens. They join its session, behind whatever the user is doing.
+import { Fault } from "../../../bridge/wire/fault.ts";
 import { listen, send } from "../debugger.ts";
 import { within } from "../wait.ts";
 import { OPEN_TAB_BINDING } from "./quiet.ts";
@@ -19,14 +20,15 @@ export function tendPopups(): void {
     if (listening.has(tab)) return;
     listening.add(tab);
     const stop = listen(tab.chromeId, "Runtime.bindingCalled", ({ name, payload }) => {
-      if (name === OPEN_TAB_BINDING) openFor(tab, payload).catch(() => undefined);
+      if (name !== OPEN_TAB_BINDING) return;
+      openFor(tab, payload).catch((error) => tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`));
     });
     tab.closed.addEventListener("abort", stop);
   });
 }
 
 export function isAgentsDoing(tab: DrivenTab): boolean {
-  return tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS;
+  return tab.operated && (tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS);
 }
 
 function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
@@ -42,7 +44,8 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
   const isAgents = isAgentsDoing(source);
   if (isAgents) source.monitor.askedForTabAt = Date.now();
   const from = await chrome.tabs.get(source.chromeId);
-  if (from.active && !source.running) return void (await chrome.tabs.create({ url, openerTabId: from.id }));
+  if (from.active && !(isAgents && source.running))
+    return void (await chrome.tabs.create({ url, openerTabId: from.id }));
   if (!isAgents) return;
 
   const popup = await session.openBehind();
@@ -54,7 +57,7 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
   const started = await within(COMMIT_MS, navigating).catch(() => undefined);
   if (!started?.isDownload) {
     announce(session, source, popup);
-    return forgetBlankPage(popup);
+    return forgetBlankPage(popup).catch(() => undefined);
   }
   await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
   for (const page of popup.monitor.visited) source.monitor.visited.add(page);

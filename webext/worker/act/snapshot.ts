@@ -2,8 +2,9 @@
 import type { ActedJson, PageNodeJson, SnapshotStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { SnapshotOptions } from "../../page/snapshot.ts";
 import type { LocalTarget } from "../../page/target.ts";
+import { FRAME_PATIENCE_MS } from "../inject.ts";
 import { within } from "../wait.ts";
-import { FRAME_PATIENCE_MS, linkChildren } from "./frames.ts";
+import { linkChildren } from "./frames.ts";
 import { pointOutListeners } from "./listeners.ts";
 import type { Frame, Step } from "./step.ts";
 import { onTarget, persist } from "./target.ts";

@@ -55,6 +55,7 @@ export class Step {
   /** The frames whose changes the result reports, by document. */
   readonly watched = new Map<string, Frame>();
   readonly #admitted = new Set<string>();
+  #inputCutOff = false;
 
   constructor(call: Call, session: Session, tab: DrivenTab, right: Right, patienceMs: number, signal: AbortSignal) {
     this.call = call;
@@ -103,12 +104,21 @@ export class Step {
     } catch (error) {
       const { message } = Fault.from(error);
       // Input that was cut off may have arrived. It is not sent again, and the step's own check tells.
-      if (CUT_OFF.test(message) && method.startsWith("Input.")) return undefined;
+      if (CUT_OFF.test(message) && method.startsWith("Input.")) {
+        this.#inputCutOff = true;
+        return undefined;
+      }
       if (!NEVER_SENT.test(message) && !CUT_OFF.test(message)) throw error;
       this.signal.throwIfAborted();
       await this.tab.wakeAgain();
       return attempt();
     }
+  }
+
+  /** For input that has no target to check. */
+  requireArrival(): void {
+    if (!this.#inputCutOff) return;
+    throw new Fault("outcome_unknown", "The debugger left the tab while the input was on its way. Check the page.");
   }
 
   /** Waits for the tab's answer, but not for ever: its page may be stuck in a loop. */

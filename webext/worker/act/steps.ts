@@ -41,6 +41,8 @@ export interface PageStep<I> {
   destination?(input: I): string;
   /** The default wait for a target or a condition, if not the brief one of an action. */
   patienceMs?: number;
+  /** The step begins as a read, and asks for more itself before it presses or loads anything. */
+  mayOperate?: boolean;
   /** The step can run while a dialog blocks the page. */
   despiteDialog?(input: I): boolean;
 }
@@ -67,8 +69,8 @@ async function anyTab(session: Session): Promise<DrivenTab> {
 }
 
 export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>> } = {
-  open: { right: "read", run: open, patienceMs: LONG_MS, tab: anyTab, destination: ({ url }) => url },
-  history: { right: "read", run: history, patienceMs: LONG_MS },
+  open: { right: "read", mayOperate: true, run: open, patienceMs: LONG_MS, tab: anyTab, destination: ({ url }) => url },
+  history: { right: "read", mayOperate: true, run: history, patienceMs: LONG_MS },
   capture: { right: "read", run: capture },
   snapshot: { right: "read", run: snapshot },
   get: { right: "read", run: get, despiteDialog: ({ target }) => !target },
@@ -96,8 +98,8 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
 
   stage: { inSession: stage },
   // The upload right is asked for once the input is found, so that the user is shown the frame that gets the files.
-  upload: { right: "read", run: upload },
-  download: { right: "read", run: download, patienceMs: LONG_MS },
+  upload: { right: "read", mayOperate: true, run: upload },
+  download: { right: "read", mayOperate: true, run: download, patienceMs: LONG_MS },
   screenshot: { right: "read", run: screenshot },
   pdf: { right: "read", run: pdf, patienceMs: LONG_MS },
 

@@ -11,6 +11,8 @@ import { Refs } from "./refs.ts";
 
 /** Long enough for a model's turn, so that the debugging bar does not come and go between steps. */
 const IDLE_MS = 30_000;
+/** The debugger takes over a page's prompts and file choosers, so it soon leaves a tab of the user's that was only read. */
+const GLANCE_MS = 1000;
 const ATTACH_TRIES = 5;
 
 export interface TabRecord {
@@ -58,6 +60,8 @@ export class DrivenTab {
   /** The user sent the debugger away, so the step in progress must not bring it back. */
   cancelled = false;
   crashed = false;
+  /** Whether the latest step can have set the page going. If not, what happens in the tab is the user's doing. */
+  operated = false;
   /** Aborts the step in progress, if any. */
   running: AbortController | undefined;
   /** The window that the user was in when the latest step began. */
@@ -126,11 +130,14 @@ export class DrivenTab {
   rest(): void {
     this.usedAt = Date.now();
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = setTimeout(() => {
-      // A dialog can be answered only by the debugger that saw it open.
-      if (this.running || this.keepAwake.size > 0 || this.monitor.dialog) this.rest();
-      else void this.sleep();
-    }, IDLE_MS);
+    this.#idleTimer = setTimeout(
+      () => {
+        // A dialog can be answered only by the debugger that saw it open.
+        if (this.running || this.keepAwake.size > 0 || this.monitor.dialog) this.rest();
+        else void this.sleep();
+      },
+      this.record.adopted && !this.operated ? GLANCE_MS : IDLE_MS,
+    );
   }
 
   /** Hands the page back as it was, and detaches. */

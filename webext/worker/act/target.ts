@@ -3,9 +3,9 @@ import { toJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { LocalTarget } from "../../page/target.ts";
-import { DocumentGone } from "../inject.ts";
+import { DocumentGone, FRAME_PATIENCE_MS } from "../inject.ts";
 import { sleep, within } from "../wait.ts";
-import { FRAME_PATIENCE_MS, framesBelow } from "./frames.ts";
+import { framesBelow } from "./frames.ts";
 import { type Frame, Refused, type Step } from "./step.ts";
 
 const PAUSES_MS = [0, 20, 50, 100];
@@ -86,7 +86,7 @@ async function homeOfRef(step: Step, ref: number): Promise<[Frame, LocalTarget]>
   const message = other
     ? `belongs to tab ${other}. Switch to it with \`tab ${other}\`.`
     : "is not a ref of the page that is open now. Take a new snapshot.";
-  throw new Refused({ code: "stale_ref", message, final: true });
+  throw new Refused({ code: "stale_ref", message, final: true, absent: !other });
 }
 
 function candidateLine({ role, name, ref, context }: PageNodeJson): string {

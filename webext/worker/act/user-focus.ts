@@ -28,6 +28,12 @@ export async function restoreActiveTab({ id, active, windowId }: chrome.tabs.Tab
   if (active && former !== undefined) await chrome.tabs.update(former, { active: true }).catch(() => undefined);
 }
 
+/** A press in the tab that a window shows raises that window. */
+export async function undoRaise(tabId: number, former: Promise<number>): Promise<void> {
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  if (tab?.active) await restoreWindowFocus(await former, tab.windowId);
+}
+
 export async function restoreWindowFocus(former: number, taker: number): Promise<void> {
   if (former === taker) return;
   for (const end = Date.now() + HANDOVER_MS; (await focusedWindow()) !== taker; await sleep(LOOK_MS)) {

@@ -1,8 +1,9 @@
 // The forms of `wait`.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, WaitStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { FRAME_PATIENCE_MS } from "../inject.ts";
 import { sleep, within } from "../wait.ts";
-import { FRAME_PATIENCE_MS, framesBelow } from "./frames.ts";
+import { framesBelow } from "./frames.ts";
 import { countMatches } from "./look.ts";
 import { type Step, unlessGone } from "./step.ts";
 import { persist, poll } from "./target.ts";

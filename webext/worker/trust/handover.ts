@@ -139,7 +139,7 @@ export async function letGo(tab: DrivenTab, reason: Fault): Promise<void> {
   tab.running?.abort(reason);
   await tab.sleep();
   // A window that opens now, such as a sign-in provider's, is the user's.
-  tab.usedAt = 0;
+  tab.operated = false;
 }
 
 /** Only ever called because the user pressed a button. */

@@ -36,3 +36,8 @@ test("credentials are told from other headers", () => {
   const headers = { Authorization: "Bearer abcdefghijklm", "X-Api-Key": "nopqrstuvwxyz", Accept: "application/json" };
   assert.deepEqual(tokensIn(headers), ["abcdefghijklm", "nopqrstuvwxyz"]);
 });
+
+test("a secret that is also a role or a folder's name leaves those alone", () => {
+  const result = { nodes: [{ role: "button", name: "button" }], download: { path: "/home/button/a.csv" } };
+  assert.deepEqual(new Mask(["button"]).deep(result), { ...result, nodes: [{ role: "button", name: "[hidden]" }] });
+});

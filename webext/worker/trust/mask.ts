@@ -1,14 +1,13 @@
 // Replaces known secrets in text, in the spellings that pages and protocols give them.
-
-export const HIDDEN = "[hidden]";
+import { HIDDEN } from "../../secrecy.ts";
 
 /** A shorter secret, such as a card's security code, would be found in any page. It is hidden only where it stands alone. */
 const MIN_LENGTH = 6;
 const MIN_TOKEN_LENGTH = 12;
 const AUTH_HEADER =
   /^(proxy-)?authorization$|(^|-)(api-?key|(auth|access|session|security|private|[cx]srf)-?token|secret)$/i;
-/** Fields of base64, in which a short secret turns up by chance. */
-const BINARY = new Set(["pieces"]);
+/** Fields that hold no page text, and in which a secret turns up by chance: base64, ARIA's words, a download's place. */
+const VERBATIM = new Set(["pieces", "role", "states", "download.path"]);
 const HTML_ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 /** The credentials in a request's headers, without their scheme. */
@@ -83,6 +82,9 @@ function mapStrings(value: unknown, map: (text: string, key: string) => string, 
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, map, key));
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, BINARY.has(name) ? item : mapStrings(item, map, name)]),
+    Object.entries(value).map(([name, item]) => [
+      name,
+      VERBATIM.has(name) || VERBATIM.has(`${key}.${name}`) ? item : mapStrings(item, map, name),
+    ]),
   );
 }

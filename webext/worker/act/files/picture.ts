@@ -10,9 +10,10 @@ import {
 import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Box } from "../../../page/picture.ts";
 import { redraw } from "../../debugger.ts";
+import { FRAME_PATIENCE_MS } from "../../inject.ts";
 import { within } from "../../wait.ts";
 import { permitsAll } from "../discretion.ts";
-import { FRAME_PATIENCE_MS, framesBelow, toTab } from "../frames.ts";
+import { framesBelow, toTab } from "../frames.ts";
 import { emulatedScale } from "../inspect/emulation.ts";
 import { snapshot } from "../snapshot.ts";
 import { type Frame, Refused, type Step } from "../step.ts";

@@ -2,6 +2,7 @@
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { GeoStep, MediaStep, OfflineStep, ScreenStep } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
 import { send } from "../../debugger.ts";
+import { admitChange } from "../discretion.ts";
 import { inEachProcess, onEachProcess, type Process, perTab } from "../events.ts";
 import type { Step } from "../step.ts";
 import type { DrivenTab } from "../tab.ts";
@@ -91,6 +92,7 @@ onEachProcess(async (tab, process) => {
 });
 
 async function pretend<K extends keyof Pretence>(step: Step, kind: K, value: Pretence[K]): Promise<ActedJson> {
+  await admitChange(step);
   const page = await admitPage(step);
   pretenceOf(step.tab)[kind] = value;
   await step.answered(inEachProcess(step.tab, (tab, process) => apply(kind, tab, process)));

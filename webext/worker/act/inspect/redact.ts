@@ -1,5 +1,5 @@
 // Hides credentials in traffic by what they are called. It is done as a request is noted, so none is ever kept.
-import { HIDDEN_VALUE } from "../../../page/secrets.ts";
+import { HIDDEN, passesLuhn } from "../../../secrecy.ts";
 
 const SECRET_WORDS = [
   "pass(word|wd|code|phrase)?|pwd|pin|secret|token|jwt|credentials?|cookie|authorization|auth|signature|sig",
@@ -20,25 +20,17 @@ function isSecretName(name: string): boolean {
   return SECRET_NAME.test(spaced.toLowerCase().replace(/[^a-z\d]+/g, " "));
 }
 
-function passesLuhn(text: string): boolean {
-  const digits = [...text.replace(/\D/g, "")].reverse().map(Number);
-  const sum = digits.reduce((total, digit, at) => total + (at % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit), 0);
-  return sum % 10 === 0;
-}
-
 function maskFields(text: string): string {
-  return text.replace(FORM_FIELD, (field, lead, name) =>
-    isSecretName(name) ? `${lead}${name}=${HIDDEN_VALUE}` : field,
-  );
+  return text.replace(FORM_FIELD, (field, lead, name) => (isSecretName(name) ? `${lead}${name}=${HIDDEN}` : field));
 }
 
 export function maskUrl(url: string): string {
-  return maskFields(url.replace(/^(\w+:\/\/)[^/?#]*@/, `$1${HIDDEN_VALUE}@`));
+  return maskFields(url.replace(/^(\w+:\/\/)[^/?#]*@/, `$1${HIDDEN}@`));
 }
 
 export function maskHeaders(headers: Record<string, string>): Record<string, string> {
   const mask = (name: string, value: string): string => {
-    if (isSecretName(name) && !/^access-control-/i.test(name)) return HIDDEN_VALUE;
+    if (isSecretName(name) && !/^access-control-/i.test(name)) return HIDDEN;
     return URL_HEADER.test(name) ? maskUrl(value) : value;
   };
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(name, String(value))]));
@@ -48,11 +40,10 @@ export function maskHeaders(headers: Record<string, string>): Record<string, str
 export function maskBody(body: string): string {
   if (/^\s*[[{]/.test(body)) {
     return body.replace(JSON_MEMBER, (member, name, colon) =>
-      isSecretName(name) ? `"${name}"${colon}"${HIDDEN_VALUE}"` : member,
+      isSecretName(name) ? `"${name}"${colon}"${HIDDEN}"` : member,
     );
   }
-  const named = (whole: string, start: string, name: string): string =>
-    isSecretName(name) ? start + HIDDEN_VALUE : whole;
+  const named = (whole: string, start: string, name: string): string => (isSecretName(name) ? start + HIDDEN : whole);
   if (body.startsWith("--")) return body.replace(MULTIPART_FIELD, named);
   if (/^\s*</.test(body)) return body.replace(XML_ELEMENT, named);
   return /^[^\s=]{1,100}=/.test(body) ? maskFields(body) : body;
@@ -60,5 +51,5 @@ export function maskBody(body: string): string {
 
 /** What a user sends may also hold a card's number under any name. */
 export function maskRequestBody(body: string): string {
-  return maskBody(body).replace(CARD_LIKE, (number) => (passesLuhn(number) ? HIDDEN_VALUE : number));
+  return maskBody(body).replace(CARD_LIKE, (number) => (passesLuhn(number) ? HIDDEN : number));
 }
