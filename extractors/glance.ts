@@ -16,6 +16,7 @@ export interface Glance {
 const THIN_LENGTH = 200;
 /** A page that has this much text when it is parsed was rendered by its server. */
 const AMPLE_LENGTH = 4000;
+const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
 const SPINNER = "[aria-busy=true], [class*='spinner' i], [class*='skeleton' i], [class~='loading'], [id='loading']";
 const LAZY_MARK =
   ":is([id*='sentinel' i], [class*='sentinel' i], [class*='infinite' i], [class*='lazy' i], [id*='lazy' i])";
@@ -24,14 +25,15 @@ const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
 export function glance(document: Document, readySelector: string): Glance {
   const main = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
   const mainLength = main?.innerText.length ?? 0;
+  const contentLength = mainLength - furnitureLength(main);
   const scripts = [...document.scripts].filter(({ type }) => /^$|script|module/.test(type));
   const scripted = scripts.length > 0 || document.querySelector("iframe, frame, meta[http-equiv=refresh i]") !== null;
   const shows = (selector: string): boolean =>
     [...(main?.querySelectorAll(selector) ?? [])].some((element) => element.checkVisibility());
-  const expectant = scripted && (mainLength < THIN_LENGTH || shows(SPINNER));
+  const expectant = scripted && (contentLength < THIN_LENGTH || shows(SPINNER));
   const lazy = (): boolean =>
     shows(`${LAZY_MARK}:not(img, picture, video, :has(img))`) || scripts.some(({ text }) => LAZY_CODE.test(text));
-  const complete = !scripted || (mainLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy());
+  const complete = !scripted || (contentLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy());
   return {
     ready: readySelector !== "" && document.querySelector(readySelector) !== null,
     textLength: complete || main === document.body ? mainLength : (document.body?.innerText.length ?? 0),
@@ -39,6 +41,18 @@ export function glance(document: Document, readySelector: string): Glance {
     expectant,
     complete,
   };
+}
+
+/** A server may render a frame of menus in full, and leave the content to a script. */
+function furnitureLength(root: HTMLElement | null): number {
+  let length = 0;
+  let outer: HTMLElement | undefined;
+  for (const element of root?.querySelectorAll<HTMLElement>(FURNITURE) ?? []) {
+    if (outer?.contains(element)) continue;
+    outer = element;
+    if (element.checkVisibility()) length += element.innerText?.length ?? 0;
+  }
+  return length;
 }
 
 /** Scrolls down a screen at a time, and says whether there was anywhere to go. The tab must be awake. */

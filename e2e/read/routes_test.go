@@ -60,7 +60,7 @@ func TestAFrameOfMenusDoesNotPassAsThePage(t *testing.T) {
 		}
 		rig.HTML(`<title>Orders</title><nav>`+strings.Repeat(`<a href="/x">Another department</a> `, 150)+`</nav>
 			<div id="view"></div><footer>`+prose(30)+`</footer>
-			<script>fetch("/data").then(r => r.text()).then(html => view.innerHTML = html)</script>`)(w, r)
+			<script>fetch("/data").then(r => r.text()).then(html => setTimeout(() => view.innerHTML = html, 600))</script>`)(w, r)
 	}
 	site := chrome.Site(t, "shell.test", rig.Paths{
 		"/": shell, "/other": shell, "/data": rig.HTML(article("Order 4711", "<p>Shipped on Tuesday.</p>")),
