@@ -31,7 +31,7 @@ func faultFrame(id uint32, err error) *Frame {
 	return &Frame{Id: id, Kind: &Frame_Response{&Response{Result: &Response_Fault{fault}}}}
 }
 
-// Recover, when deferred, turns a panic into an error, so that one odd page cannot end every agent's session.
+// Recover turns a panic into an error when it is deferred, so that one odd page cannot end every agent's session.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		slog.Error("panic while serving a request", "cause", cause, "stack", string(debug.Stack()))

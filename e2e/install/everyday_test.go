@@ -76,7 +76,7 @@ func TestAClientIsNeverGivenAnotherProfile(t *testing.T) {
 	cli.Read(t, site+"/login?as=private", "--profile", "chromium-2")
 
 	cli.Fails(t, "ambiguous", `"chromium", "chromium-2"`, "read", site+"/me")
-	cli.Fails(t, "not_found", `"chromium", "chromium-2"`, "read", site+"/me", "--profile", "wrok")
+	cli.Fails(t, "not_found", `"chromium", "chromium-2"`, "read", site+"/me", "--profile", "nobody")
 	cli.Fails(t, "bad_input", "everyday", "read", site+"/me", "--profile", "chromium", "--browser", "headless")
 	expectUser(t, cli, site, "work", "--profile", " Chromium ")
 	expectUser(t, cli.With("TABWIRE_PROFILE=chromium-2"), site, "private")
