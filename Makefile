@@ -34,10 +34,11 @@ lint: extension
 	node_modules/.bin/biome ci
 	node_modules/.bin/tsc
 
+# The build's flags, so that no package is compiled twice. `lint` runs vet.
 test: build
 	e2e/need.sh chromium Xvfb openbox xdotool
 	$(NODE) --test "webext/**/*.test.ts"
-	go test ./...
+	CGO_ENABLED=0 go test -trimpath -vet=off ./...
 
 # The long form of the load test that `make test` runs.
 .PHONY: load
