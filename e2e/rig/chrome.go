@@ -109,6 +109,8 @@ func (c *Chrome) Launch() error {
 	extensions := append([]string{filepath.Join(c.Home, "extension")}, c.options.Extensions...)
 	flags := slices.Concat(c.Flags(), c.options.Flags, []string{
 		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		// Preloading the address bar's popups takes nearly half the CPU of a start.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 		"--window-size=1280,800", "--remote-debugging-pipe",
 		"--user-data-dir=" + c.Profile, "--load-extension=" + strings.Join(extensions, ","),
 	})
