@@ -44,7 +44,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// borrow takes a browser for the length of a test, and afterwards puts its settings back.
+// borrow takes a browser for the length of a test, and afterwards closes the pages left open and puts its settings back.
 func borrow(t *testing.T) *rig.Chrome {
 	chrome := <-idle
 	t.Cleanup(func() { idle <- chrome })
@@ -55,6 +55,7 @@ func borrow(t *testing.T) *rig.Chrome {
 		}
 	}
 	t.Cleanup(func() {
+		chrome.InWorker(t, `chrome.tabs.query({ url: "*://*/*" }).then((tabs) => Promise.allSettled(tabs.map(({ id }) => chrome.tabs.remove(id))))`, nil)
 		chrome.InWorker(t, `Promise.all([chrome.storage.session.remove("ledger"), chrome.storage.local.remove("settings")])`, nil)
 		// The host hears of the change a moment later.
 		rig.Eventually(t, "the host has lost its label", func() bool { return chrome.JSON(t, "status").Browsers[0].Label != "work" })
