@@ -78,6 +78,30 @@ func TestElementsArePicturedExactlyWhereverTheyAre(t *testing.T) {
 	a.Fails("not_actionable", "hidden", "screenshot", "#gone", "--timeout", "100")
 }
 
+// Chrome does not draw a frame of another site until it is in sight, and this one takes its time then.
+func TestAFrameThatComesIntoSightIsPicturedOnceItIsDrawn(t *testing.T) {
+	t.Parallel()
+	slow := page(`<p id=framed style="margin:30px;width:70px;height:40px"></p><script>
+		new IntersectionObserver(([{isIntersecting}]) => isIntersecting && requestAnimationFrame(() => {
+			for (const end = Date.now() + 200; Date.now() < end;);
+			framed.style.background = "#f0f";
+		})).observe(framed)</script>`)
+	other := strings.Replace(rig.Loopback(t, slow), "127.0.0.1", "localhost", 1)
+	a := onPage(t, `<div style="height:3000px"></div><iframe style="position:absolute;left:0;top:3000px;border:0" src="`+other+`"></iframe><div style="height:2000px"></div>`)
+	a.OK("screenshot", "#framed", "element.png")
+	wantSolid(t, a.picture("element.png"), 70, 40, "#f0f")
+
+	a.OK("scroll", "up", "9000")
+	a.OK("reload")
+	a.OK("scroll", "down", "3000")
+	a.OK("screenshot", "view.png")
+	if got := rig.Colour(a.picture("view.png"), 60, 50); got != "#f0f" {
+		t.Errorf("the frame in the viewport is %s", got)
+	}
+
+	a.Says("outside the viewport may be blank: 1", "screenshot", "--full", "full.png")
+}
+
 func TestAVeryTallPageComesWholeAndInSlices(t *testing.T) {
 	t.Parallel()
 	const bandHeight, bands = 1000, 18

@@ -19,6 +19,9 @@ export interface Box {
 
 /** A step can be cancelled before it tidies up. */
 const LIFETIME_MS = 60_000;
+const DRAW_PATIENCE_MS = 1000;
+/** One in which observers learn what is in sight, one in which they act, and one by which that has been painted. */
+const FRAMES_TO_DRAW = 3;
 const INK = "#d6231e";
 
 let undo: (() => void)[] = [];
@@ -86,6 +89,12 @@ function boxOfRef(ref: number): Box | null {
 export const picturing = {
   nextFrame,
   pixelRatio: (): number => devicePixelRatio,
+  viewportBox: (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }),
+
+  async drawn(): Promise<void> {
+    const end = Date.now() + DRAW_PATIENCE_MS;
+    for (let count = 0; count < FRAMES_TO_DRAW; count++) await nextFrame(end - Date.now());
+  },
 
   async frameElement(target: LocalTarget): Promise<{ subject: string; box: Box | null }> {
     const element = hold(target);

@@ -18,6 +18,7 @@ import { emulatedScale } from "../inspect/emulation.ts";
 import { snapshot } from "../snapshot.ts";
 import { type Frame, Refused, type Step } from "../step.ts";
 import { onTarget, persist } from "../target.ts";
+import { awaitDrawn, awaitFrames, overlap } from "./drawn-frames.ts";
 import { readStream } from "./stream.ts";
 
 /** Past the size of a GPU texture, Chrome repeats the top of the page. */
@@ -60,18 +61,13 @@ async function capture(step: Step, request: Protocol.Page.CaptureScreenshotReque
   }
 }
 
-function overlap(a: Box, b: Box): Box | undefined {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const width = Math.min(a.x + a.width, b.x + b.width) - x;
-  const height = Math.min(a.y + a.height, b.y + b.height) - y;
-  return width >= 1 && height >= 1 ? { x, y, width, height } : undefined;
-}
-
 function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
   return onTarget(step, target, async (frame, local) => {
     const { subject, box } = await frame.page.frameElement(local);
     if (!box) throw new Refused({ code: "not_actionable", message: "takes up no room on the page." });
     step.subject = subject;
+    // The page around a frame of another site scrolls only afterwards.
+    if (frame.id !== 0) await awaitDrawn(frame);
     return { ...box, ...(await toTab(step, frame, { x: box.x, y: box.y }, false)) };
   });
 }
@@ -96,6 +92,7 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
     const width = Math.min(Math.round(wanted.width), Math.floor(TILE_PIXELS / density));
     const height = Math.min(Math.round(wanted.height), Math.floor(MAX_PIXELS / width / density ** 2));
     const area = { ...wanted, width, height };
+    const blanks = await awaitFrames(step, frames, area, viewport);
     const annotations = input.annotate ? await annotate(step, frames, area) : [];
     const format = input.jpegQuality ? { format: "jpeg" as const, quality: input.jpegQuality } : {};
     if (wanted === viewport && density === ratio) {
@@ -125,8 +122,8 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
       `${width}x${Math.min(done, height)}`,
       `${Math.round(wanted.width)}x${Math.round(wanted.height)}`,
     ];
-    const note = got === whole ? "" : `⚠ Cut to ${got} of ${whole} CSS pixels. Scroll and take another for the rest.`;
-    return { pieces, annotations, note };
+    const cut = got === whole ? "" : `⚠ Cut to ${got} of ${whole} CSS pixels. Scroll and take another for the rest.`;
+    return { pieces, annotations, note: `${cut} ${blanks}`.trim() };
   });
 }
 
