@@ -3,9 +3,8 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { Capture, FrameSlot } from "../../extractors/capture.ts";
 import type { CaptureFunctions } from "../page/bundles/capture.ts";
 import { permits } from "./gate.ts";
-import { FRAME_PATIENCE_MS, inject } from "./inject.ts";
+import { ifFrameAnswers, inject } from "./inject.ts";
 import type { ReadingTab } from "./reading-tab.ts";
-import { within } from "./wait.ts";
 
 type Tab = Pick<ReadingTab, "id" | "call">;
 type Frame = chrome.webNavigation.GetAllFrameResultDetails;
@@ -50,5 +49,5 @@ async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<C
   const allowed = /^(about|data):/.test(url) || (await permits(tab.call, { right: "read", url }));
   if (!allowed) return undefined;
   const page = inject<CaptureFunctions>("capture", { tabId: tab.id, documentId: frame.documentId }, tab.call.signal);
-  return within(FRAME_PATIENCE_MS, page.capture(maxBytes)).catch(() => undefined);
+  return ifFrameAnswers(page.capture(maxBytes));
 }

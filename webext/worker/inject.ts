@@ -1,7 +1,7 @@
 // Typed calls into the scripts of page/bundles.
 import { Fault } from "../../bridge/wire/fault.ts";
 import type { Bundles, Reply } from "../page/expose.ts";
-import { abortable } from "./wait.ts";
+import { abortable, within } from "./wait.ts";
 
 /** With a documentId, a call cannot land in a page that replaced the one that the gate admitted. */
 export interface Target {
@@ -12,6 +12,11 @@ export interface Target {
 
 /** One stuck frame must not cost the page. */
 export const FRAME_PATIENCE_MS = 2000;
+
+/** A frame's answer, or nothing if the frame is stuck or the question fails. */
+export function ifFrameAnswers<T>(question: Promise<T>): Promise<T | undefined> {
+  return within(FRAME_PATIENCE_MS, question).catch(() => undefined);
+}
 
 type Functions = Record<string, (...args: never[]) => unknown>;
 

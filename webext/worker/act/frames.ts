@@ -1,6 +1,6 @@
 // Finds the way between a page and the frames inside it.
 import type { Point } from "../../page/aim.ts";
-import { FRAME_PATIENCE_MS } from "../inject.ts";
+import { FRAME_PATIENCE_MS, ifFrameAnswers } from "../inject.ts";
 import { within } from "../wait.ts";
 import type { ScriptContext } from "./contexts.ts";
 import type { Frame, Step } from "./step.ts";
@@ -49,7 +49,7 @@ export async function framesBelow(step: Step, parent: Frame): Promise<Frame[]> {
     const child = id === null ? undefined : await step.readableFrame(id);
     return child ? [child, ...(await framesBelow(step, child))] : [];
   };
-  const subtrees = ids.map(async (id) => (await within(FRAME_PATIENCE_MS, subtree(id)).catch(() => undefined)) ?? []);
+  const subtrees = ids.map(async (id) => (await ifFrameAnswers(subtree(id))) ?? []);
   return (await Promise.all(subtrees)).flat();
 }
 

@@ -2,7 +2,7 @@
 import type { ActedJson, PageNodeJson, SnapshotStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { SnapshotOptions } from "../../page/snapshot.ts";
 import type { LocalTarget } from "../../page/target.ts";
-import { FRAME_PATIENCE_MS } from "../inject.ts";
+import { FRAME_PATIENCE_MS, ifFrameAnswers } from "../inject.ts";
 import { within } from "../wait.ts";
 import { linkChildren } from "./frames.ts";
 import { pointOutListeners } from "./listeners.ts";
@@ -18,7 +18,7 @@ interface Tree {
 
 async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope: LocalTarget | null): Promise<Tree> {
   // Without this, such elements still show as text, and text is a target.
-  await within(FRAME_PATIENCE_MS, pointOutListeners(step, frame)).catch(() => undefined);
+  await ifFrameAnswers(pointOutListeners(step, frame));
   const nodes: PageNodeJson[] = JSON.parse(await frame.page.snapshot(options, scope));
   const holders = nodes.filter(({ role }) => role === "Iframe");
   const inner: Tree["inner"] = new Map();

@@ -3,8 +3,8 @@ import { toJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { LocalTarget } from "../../page/target.ts";
-import { DocumentGone, FRAME_PATIENCE_MS } from "../inject.ts";
-import { sleep, within } from "../wait.ts";
+import { DocumentGone, ifFrameAnswers } from "../inject.ts";
+import { sleep } from "../wait.ts";
 import { framesBelow } from "./frames.ts";
 import { type Frame, Refused, type Step } from "./step.ts";
 
@@ -68,9 +68,7 @@ export async function tryOnTarget<T>(step: Step, target: Target, attempt: Attemp
 
 /** The frames with the best matches: exact before substring. */
 async function holdersAmong(frames: Frame[], target: LocalTarget): Promise<Frame[]> {
-  const counts = await Promise.all(
-    frames.map(({ page }) => within(FRAME_PATIENCE_MS, page.count(target)).catch(() => undefined)),
-  );
+  const counts = await Promise.all(frames.map(({ page }) => ifFrameAnswers(page.count(target))));
   const exact = frames.filter((_, index) => counts[index]?.all && !counts[index].loose);
   return exact.length > 0 ? exact : frames.filter((_, index) => counts[index]?.all);
 }

@@ -1,8 +1,8 @@
 // The forms of `wait`.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, WaitStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { FRAME_PATIENCE_MS } from "../inject.ts";
-import { sleep, within } from "../wait.ts";
+import { ifFrameAnswers } from "../inject.ts";
+import { sleep } from "../wait.ts";
 import { framesBelow } from "./frames.ts";
 import { countMatches } from "./look.ts";
 import { type Step, unlessGone } from "./step.ts";
@@ -13,9 +13,7 @@ const NETWORK_QUIET_MS = 500;
 async function showsText(step: Step, text: string): Promise<boolean> {
   const frame = await step.frame();
   if (await frame.page.showsText(text)) return true;
-  const asked = (await framesBelow(step, frame)).map(({ page }) =>
-    within(FRAME_PATIENCE_MS, page.showsText(text)).catch(() => false),
-  );
+  const asked = (await framesBelow(step, frame)).map(({ page }) => ifFrameAnswers(page.showsText(text)));
   return (await Promise.all(asked)).includes(true);
 }
 

@@ -1,7 +1,6 @@
 // Chrome draws a frame of another origin only while it is in sight, and begins late. Otherwise its picture is blank.
 import type { Box } from "../../../page/picture.ts";
-import { FRAME_PATIENCE_MS } from "../../inject.ts";
-import { within } from "../../wait.ts";
+import { ifFrameAnswers } from "../../inject.ts";
 import { toTab } from "../frames.ts";
 import type { Frame, Step } from "../step.ts";
 
@@ -12,17 +11,8 @@ export function overlap(a: Box, b: Box): Box | undefined {
   return width >= 1 && height >= 1 ? { x, y, width, height } : undefined;
 }
 
-/** A frame that is stuck, clipped away or gone does not cost the picture. */
-async function briefly(work: Promise<unknown>): Promise<void> {
-  await within(FRAME_PATIENCE_MS, work).catch(() => undefined);
-}
-
 async function placeOf(step: Step, frame: Frame): Promise<Box> {
   return { ...(await frame.page.viewportBox()), ...(await toTab(step, frame, { x: 0, y: 0 }, false)) };
-}
-
-export function awaitDrawn(frame: Frame): Promise<void> {
-  return briefly(frame.page.drawn());
 }
 
 /** Waits for the area's frames that are in the viewport, and warns of the others. */
@@ -35,7 +25,7 @@ export async function awaitFrames(step: Step, [top, ...inner]: Frame[], area: Bo
     if (overlap(pictured, viewport)) await frame.page.drawn();
     else if (originOf(frame) !== originOf(top)) unseen++;
   };
-  await Promise.all(inner.map((frame) => briefly(awaitOne(frame))));
+  await Promise.all(inner.map((frame) => ifFrameAnswers(awaitOne(frame))));
   if (unseen === 0) return "";
   return `⚠ Frames of other sites outside the viewport may be blank: ${unseen}. Scroll to one and take another.`;
 }

@@ -10,7 +10,7 @@ import {
 import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Box } from "../../../page/picture.ts";
 import { redraw } from "../../debugger.ts";
-import { FRAME_PATIENCE_MS } from "../../inject.ts";
+import { FRAME_PATIENCE_MS, ifFrameAnswers } from "../../inject.ts";
 import { within } from "../../wait.ts";
 import { permitsAll } from "../discretion.ts";
 import { framesBelow, toTab } from "../frames.ts";
@@ -18,7 +18,7 @@ import { emulatedScale } from "../inspect/emulation.ts";
 import { snapshot } from "../snapshot.ts";
 import { type Frame, Refused, type Step } from "../step.ts";
 import { onTarget, persist } from "../target.ts";
-import { awaitDrawn, awaitFrames, overlap } from "./drawn-frames.ts";
+import { awaitFrames, overlap } from "./drawn-frames.ts";
 import { readStream } from "./stream.ts";
 
 /** Past the size of a GPU texture, Chrome repeats the top of the page. */
@@ -67,7 +67,7 @@ function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
     if (!box) throw new Refused({ code: "not_actionable", message: "takes up no room on the page." });
     step.subject = subject;
     // The page around a frame of another site scrolls only afterwards.
-    if (frame.id !== 0) await awaitDrawn(frame);
+    if (frame.id !== 0) await ifFrameAnswers(frame.page.drawn());
     return { ...box, ...(await toTab(step, frame, { x: box.x, y: box.y }, false)) };
   });
 }
