@@ -6,6 +6,9 @@ import { type Exchange, type Handler, Peer, PROTOCOL } from "../wire/peer.ts";
 
 const LENGTH_BYTES = 4;
 const HANDSHAKE_MS = 10_000;
+/** Quiet seconds before a waiting call pings the host, and before it gives the host up for frozen. */
+const PING_AFTER = 2;
+const SILENT_AFTER = 10;
 
 /** One socket to one host. It keeps Pi's process alive only while a call is waiting. */
 export class Connection {
@@ -13,6 +16,8 @@ export class Connection {
   readonly #peer: Peer;
   #unread: Buffer = Buffer.alloc(0);
   #waiting = 0;
+  #quietSeconds = 0;
+  #watch: NodeJS.Timeout | undefined;
 
   private constructor(path: string, client: ClientHelloJson, handler: Handler) {
     this.#socket = createConnection(path);
@@ -46,12 +51,29 @@ export class Connection {
   }
 
   async call(request: RequestJson, exchange?: Partial<Exchange>): Promise<ResponseJson> {
-    if (this.#waiting++ === 0) this.#socket.ref();
+    if (!this.isOpen) throw new LinkLost("it closed");
+    if (this.#waiting++ === 0) this.#beginWaiting();
     try {
       return await this.#peer.call(request, exchange);
+    } catch (error) {
+      throw error instanceof LinkLost ? new LinkLost(error.reason, true) : error;
     } finally {
-      if (--this.#waiting === 0) this.#socket.unref();
+      if (--this.#waiting === 0) this.#endWaiting();
     }
+  }
+
+  #beginWaiting(): void {
+    this.#socket.ref();
+    this.#quietSeconds = 0;
+    this.#watch = setInterval(() => {
+      if (++this.#quietSeconds === PING_AFTER) this.#peer.call({ ping: {} }).catch(() => undefined);
+      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error("the host does not answer"));
+    }, 1000);
+  }
+
+  #endWaiting(): void {
+    this.#socket.unref();
+    clearInterval(this.#watch);
   }
 
   onClose(listener: () => void): void {
@@ -69,6 +91,7 @@ export class Connection {
   }
 
   #read(bytes: Buffer): void {
+    this.#quietSeconds = 0;
     this.#unread = Buffer.concat([this.#unread, bytes]);
     while (this.#unread.length >= LENGTH_BYTES) {
       const end = LENGTH_BYTES + this.#unread.readUInt32LE();
@@ -85,9 +108,14 @@ export class Connection {
   }
 }
 
-/** The socket ended, so a request that was sent may or may not have been carried out. */
+/** The socket ended. A request that was sent may or may not have been carried out. */
 export class LinkLost extends Fault {
-  constructor(cause: string) {
-    super("no_browser", `The link to tabwire's host was lost (${cause}). Try again; /tabwire doctor checks each hop.`);
+  readonly reason: string;
+  readonly wasSent: boolean;
+
+  constructor(reason: string, wasSent = false) {
+    super("no_browser", `The link to tabwire's host was lost (${reason}). Try again; /tabwire doctor checks each hop.`);
+    this.reason = reason;
+    this.wasSent = wasSent;
   }
 }

@@ -348,11 +348,15 @@ var Peer = class {
 // bridge/pi/connection.ts
 var LENGTH_BYTES = 4;
 var HANDSHAKE_MS = 1e4;
+var PING_AFTER = 2;
+var SILENT_AFTER = 10;
 var Connection = class _Connection {
   #socket;
   #peer;
   #unread = Buffer.alloc(0);
   #waiting = 0;
+  #quietSeconds = 0;
+  #watch;
   constructor(path, client, handler) {
     this.#socket = createConnection(path);
     this.#peer = new Peer((text) => this.#write(text), { client }, handler);
@@ -381,12 +385,27 @@ var Connection = class _Connection {
     return !this.#socket.destroyed;
   }
   async call(request, exchange) {
-    if (this.#waiting++ === 0) this.#socket.ref();
+    if (!this.isOpen) throw new LinkLost("it closed");
+    if (this.#waiting++ === 0) this.#beginWaiting();
     try {
       return await this.#peer.call(request, exchange);
+    } catch (error) {
+      throw error instanceof LinkLost ? new LinkLost(error.reason, true) : error;
     } finally {
-      if (--this.#waiting === 0) this.#socket.unref();
+      if (--this.#waiting === 0) this.#endWaiting();
     }
+  }
+  #beginWaiting() {
+    this.#socket.ref();
+    this.#quietSeconds = 0;
+    this.#watch = setInterval(() => {
+      if (++this.#quietSeconds === PING_AFTER) this.#peer.call({ ping: {} }).catch(() => void 0);
+      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error("the host does not answer"));
+    }, 1e3);
+  }
+  #endWaiting() {
+    this.#socket.unref();
+    clearInterval(this.#watch);
   }
   onClose(listener) {
     this.#socket.once("close", listener);
@@ -400,6 +419,7 @@ var Connection = class _Connection {
     this.#socket.write(frame);
   }
   #read(bytes) {
+    this.#quietSeconds = 0;
     this.#unread = Buffer.concat([this.#unread, bytes]);
     while (this.#unread.length >= LENGTH_BYTES) {
       const end = LENGTH_BYTES + this.#unread.readUInt32LE();
@@ -416,8 +436,12 @@ var Connection = class _Connection {
   }
 };
 var LinkLost = class extends Fault {
-  constructor(cause) {
-    super("no_browser", `The link to tabwire's host was lost (${cause}). Try again; /tabwire doctor checks each hop.`);
+  reason;
+  wasSent;
+  constructor(reason, wasSent = false) {
+    super("no_browser", `The link to tabwire's host was lost (${reason}). Try again; /tabwire doctor checks each hop.`);
+    this.reason = reason;
+    this.wasSent = wasSent;
   }
 };
 
@@ -1170,15 +1194,19 @@ var Toolbox = class {
   }
 };
 async function callAgainIfSafe(session, tool, input, exchange) {
-  try {
-    return await session.callTool(tool, input, exchange);
-  } catch (error) {
-    if (!(error instanceof LinkLost)) throw error;
-    if (tool.readOnly) return session.callTool(tool, input, exchange);
-    throw new Fault(
-      "outcome_unknown",
-      "The link to the browser was lost, so the action may or may not have happened. Look at the page before repeating it."
-    );
+  for (let repeated = false; ; repeated = true) {
+    try {
+      return await session.callTool(tool, input, exchange);
+    } catch (error) {
+      if (!(error instanceof LinkLost)) throw error;
+      if (error.wasSent && !tool.readOnly) {
+        throw new Fault(
+          "outcome_unknown",
+          "The link to the browser was lost, so the action may or may not have happened. Look at the page before repeating it."
+        );
+      }
+      if (repeated) throw error;
+    }
   }
 }
 function forPi({ text, images = [], details }, elapsedMs) {

@@ -92,15 +92,19 @@ async function callAgainIfSafe(
   input: object,
   exchange: Partial<Exchange>,
 ): Promise<ToolResultJson> {
-  try {
-    return await session.callTool(tool, input, exchange);
-  } catch (error) {
-    if (!(error instanceof LinkLost)) throw error;
-    if (tool.readOnly) return session.callTool(tool, input, exchange);
-    throw new Fault(
-      "outcome_unknown",
-      "The link to the browser was lost, so the action may or may not have happened. Look at the page before repeating it.",
-    );
+  for (let repeated = false; ; repeated = true) {
+    try {
+      return await session.callTool(tool, input, exchange);
+    } catch (error) {
+      if (!(error instanceof LinkLost)) throw error;
+      if (error.wasSent && !tool.readOnly) {
+        throw new Fault(
+          "outcome_unknown",
+          "The link to the browser was lost, so the action may or may not have happened. Look at the page before repeating it.",
+        );
+      }
+      if (repeated) throw error;
+    }
   }
 }
 

@@ -11,6 +11,8 @@ import (
 var (
 	// ErrClosed means that the link ended before the answer came.
 	ErrClosed = errors.New("the connection closed")
+	// ErrNotSent is an ErrClosed for a request that never left.
+	ErrNotSent = fmt.Errorf("%w before the request was sent", ErrClosed)
 	// ErrTooLarge means that a frame or a chunked message is past its limit.
 	ErrTooLarge = errors.New("the message is too large")
 	// ErrUnknownOperation answers a request that this side does not serve, most likely from a newer peer.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -28,6 +29,10 @@ type Peer struct {
 	link context.Context
 	end  context.CancelFunc
 
+	// heard counts the reads that brought something. watched says that calls give up on a silent peer.
+	heard   atomic.Uint64
+	watched atomic.Bool
+
 	mu      sync.Mutex // guards the fields below
 	lastID  uint32
 	calls   map[uint32]pendingCall
@@ -35,17 +40,19 @@ type Peer struct {
 }
 
 type pendingCall struct {
-	answer chan *Response
-	report func(message string)
+	answer   chan *Response
+	progress chan string
 }
 
 // NewPeer takes over conn. Call Handshake, then Serve.
 func NewPeer(conn io.ReadWriteCloser) *Peer {
 	link, end := context.WithCancel(context.Background())
-	return &Peer{
-		conn: conn, reader: bufio.NewReader(conn), outbox: make(chan []byte, 64), link: link, end: end,
+	p := &Peer{
+		conn: conn, outbox: make(chan []byte, 64), link: link, end: end,
 		calls: map[uint32]pendingCall{}, serving: map[uint32]context.CancelFunc{},
 	}
+	p.reader = bufio.NewReader(countedReader{conn, &p.heard})
+	return p
 }
 
 // Handshake exchanges hellos. When the protocols differ, it returns the other side's hello and an error naming the fix.
@@ -125,14 +132,18 @@ func (p *Peer) Call(ctx context.Context, request *Request) (*Response, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if p.link.Err() != nil {
+		return nil, ErrNotSent
+	}
 	if deadline, ok := ctx.Deadline(); ok {
 		left := time.Until(deadline)
 		request.TimeoutMs = uint32(max(left-answerMargin, left/2, time.Millisecond).Milliseconds())
 	}
-	call := pendingCall{make(chan *Response, 1), func(message string) { Report(ctx, "%s", message) }}
+	ctx, stopWatching := p.watch(ctx)
+	defer stopWatching()
+	call := pendingCall{make(chan *Response, 1), make(chan string, 16)}
+	id := p.nextID()
 	p.mu.Lock()
-	p.lastID++
-	id := p.lastID
 	p.calls[id] = call
 	p.mu.Unlock()
 	defer func() {
@@ -141,20 +152,34 @@ func (p *Peer) Call(ctx context.Context, request *Request) (*Response, error) {
 		p.mu.Unlock()
 	}()
 
-	if err := p.send(ctx, &Frame{Id: id, Kind: &Frame_Request{request}}); err != nil {
-		return nil, err
+	if err := p.send(ctx, &Frame{Id: id, Kind: &Frame_Request{request}}); errors.Is(err, ErrClosed) {
+		return nil, ErrNotSent
+	} else if err != nil {
+		return nil, silenceOr(ctx, err)
 	}
-	select {
-	case response := <-call.answer:
-		return unwrap(response)
-	case <-ctx.Done():
-		p.offer(&Frame{Id: id, Kind: &Frame_Cancel{&Cancel{}}})
-		return nil, ctx.Err()
-	case <-p.Done():
-		if len(call.answer) > 0 {
-			return unwrap(<-call.answer)
+	return p.await(ctx, id, call)
+}
+
+// await reports progress in the caller's goroutine, so that a slow reporter holds up only its own call.
+func (p *Peer) await(ctx context.Context, id uint32, call pendingCall) (*Response, error) {
+	for {
+		select {
+		case message := <-call.progress:
+			Report(ctx, "%s", message)
+		case response := <-call.answer:
+			for len(call.progress) > 0 {
+				Report(ctx, "%s", <-call.progress)
+			}
+			return unwrap(response)
+		case <-ctx.Done():
+			p.post(&Frame{Id: id, Kind: &Frame_Cancel{&Cancel{}}})
+			return nil, silenceOr(ctx, ctx.Err())
+		case <-p.Done():
+			if len(call.answer) > 0 {
+				return unwrap(<-call.answer)
+			}
+			return nil, ErrClosed
 		}
-		return nil, ErrClosed
 	}
 }
 
@@ -183,7 +208,10 @@ func (p *Peer) route(frame *Frame, handler Handler) {
 		}
 	case *Frame_Progress:
 		if call, ok := p.calls[id]; ok {
-			call.report(kind.Progress.GetMessage())
+			select {
+			case call.progress <- kind.Progress.GetMessage():
+			default:
+			}
 		}
 	case *Frame_Response:
 		if call, ok := p.calls[id]; ok {
@@ -236,7 +264,7 @@ func (p *Peer) failExchange(malformed *malformedError) bool {
 	}
 	switch {
 	case frame.Request != nil:
-		p.offer(faultFrame(frame.ID, &Fault{Code: "bad_input", Message: malformed.Error()}))
+		p.post(faultFrame(frame.ID, &Fault{Code: "bad_input", Message: malformed.Error()}))
 	case frame.Response != nil:
 		p.route(faultFrame(frame.ID, malformed), nil)
 	}
@@ -262,12 +290,23 @@ func (p *Peer) send(ctx context.Context, frame *Frame) error {
 }
 
 // offer sends a frame unless the other side has stopped reading: a slow peer must not hold up anyone else.
-func (p *Peer) offer(frame *Frame) {
-	if text, err := protojson.Marshal(frame); err == nil {
-		select {
-		case p.outbox <- text:
-		default:
-		}
+func (p *Peer) offer(frame *Frame) (sent bool) {
+	text, err := protojson.Marshal(frame)
+	if err != nil {
+		return false
+	}
+	select {
+	case p.outbox <- text:
+		return true
+	default:
+		return false
+	}
+}
+
+// post sends a frame that must not be dropped, without waiting for room in the outbox.
+func (p *Peer) post(frame *Frame) {
+	if !p.offer(frame) {
+		go p.send(p.link, frame) //nolint:errcheck // fails only when nobody is left to tell
 	}
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/binary"
@@ -168,4 +169,65 @@ func FuzzReadFrame(f *testing.F) {
 			t.Errorf("frame %v with error %v", frame, err)
 		}
 	})
+}
+
+func TestACancelIsSentEvenWhenTheOutboxIsFull(t *testing.T) {
+	left, right := net.Pipe()
+	caller := NewPeer(left)
+	go caller.Serve(nil) //nolint:errcheck // the test looks at the frames
+	t.Cleanup(caller.Close)
+	far := bufio.NewReader(right)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	returned := make(chan struct{})
+	go func() {
+		defer close(returned)
+		_, _ = caller.Call(ctx, ask("work"))
+	}()
+	request, err := readFrame(far)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// One frame more than the outbox holds is in the writer's hands.
+	for range cap(caller.outbox) + 1 {
+		caller.outbox <- []byte("{}")
+	}
+	cancel()
+	<-returned
+	_ = right.SetReadDeadline(time.Now().Add(time.Minute))
+	for {
+		frame, err := readFrame(far)
+		if err != nil {
+			t.Fatalf("no cancel came: %v", err)
+		}
+		if frame.GetCancel() != nil && frame.GetId() == request.GetId() {
+			return
+		}
+	}
+}
+
+func TestAStuckReporterHoldsUpOnlyItsOwnCall(t *testing.T) {
+	caller, _ := pair(t, func(ctx context.Context, request *Request) (*Response, error) {
+		Report(ctx, "working")
+		return echo(ctx, request)
+	})
+	stuck := make(chan struct{})
+	go caller.Call(WithProgress(t.Context(), func(string) { //nolint:errcheck // it ends with the test
+		close(stuck)
+		<-t.Context().Done()
+	}), ask("first"))
+	<-stuck
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if _, err := caller.Call(ctx, ask("second")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestARequestOnAClosedLinkWasNotSent(t *testing.T) {
+	caller, _ := pair(t, echo)
+	caller.Close()
+	if _, err := caller.Call(t.Context(), ask("late")); !errors.Is(err, ErrNotSent) || !errors.Is(err, ErrClosed) {
+		t.Errorf("got %v", err)
+	}
 }

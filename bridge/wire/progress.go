@@ -7,7 +7,7 @@ import (
 
 type progressKey struct{}
 
-// WithProgress returns a context whose progress messages go to report, which must not block.
+// WithProgress returns a context whose progress messages go to report.
 func WithProgress(ctx context.Context, report func(message string)) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)
 }

@@ -121,16 +121,17 @@ func TestALongPageIsCutAndGoesOnFromOneLoad(t *testing.T) {
 	if strings.Join(strings.Fields(joined), " ") != strings.Join(strings.Fields(whole), " ") {
 		t.Error("the windows do not add up to the page")
 	}
+	wantLoads(2, "offsets go on from the kept copy")
 	found := cli.Read(t, site, "--find", "keyword31z").Markdown
 	rig.Contains(t, found, "[Part 31 (offset", "Keyword31z closes it.")
 	rig.Lacks(t, found, "Keyword5z")
 	rig.Lacks(t, cli.Read(t, site, "--outline").Markdown, "harbour")
 	cli.Fails(t, "bad_input", "past the end", "read", site, "--offset", "9999999")
-	wantLoads(2, "follow-ups come from the cache")
+	wantLoads(4, "find and outline load the page again")
 	cli.Read(t, site, "--offset", "100", "--session", "another")
-	wantLoads(3, "the cache is private to its session")
+	wantLoads(5, "the cache is private to its session")
 	cli.Read(t, site)
-	wantLoads(4, "a plain read is always fresh")
+	wantLoads(6, "a plain read is always fresh")
 
 	if section := cli.Read(t, site+"/#part-33").Markdown; !strings.HasPrefix(section, "## Part 33") {
 		t.Errorf("the fragment starts at %.40q", section)

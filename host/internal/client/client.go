@@ -36,6 +36,7 @@ func DialFor(ctx context.Context, path string, hello *wire.ClientHello, answer w
 		peer.Close()
 		return nil, err
 	}
+	peer.WatchForSilence()
 	go peer.Serve(answer) //nolint:errcheck // a lost link fails the calls that wait on it
 	return &Client{peer, host}, nil
 }

@@ -23,6 +23,8 @@ func (c Call) Run(ctx context.Context, reach Reach) (*wire.ToolResult, error) {
 	for repeated := false; ; repeated = true {
 		result, sent, err := c.try(ctx, reach)
 		switch {
+		case wire.IsSilence(err) && !c.ReadOnly:
+			return nil, fault.New(fault.OutcomeUnknown, "%v. %s may or may not have happened; look at the page before you repeat it", err, c.Tool)
 		case !errors.Is(err, wire.ErrClosed):
 			return result, err
 		case sent && !c.ReadOnly:
@@ -41,5 +43,5 @@ func (c Call) try(ctx context.Context, reach Reach) (result *wire.ToolResult, se
 	}
 	defer release()
 	result, err = host.CallTool(ctx, c.Tool, c.Arguments)
-	return result, true, err
+	return result, !errors.Is(err, wire.ErrNotSent), err
 }

@@ -126,7 +126,7 @@ func readStorage(area string) func(context.Context, *Call) (*Output, error) {
 			if !found {
 				return nil, fault.New(fault.NotFound, "The %s storage of %s has no key %.80q. `storage %[1]s` lists them.", area, acted.GetSubject(), c.Arg(0))
 			}
-			return &Output{Page: value, Bare: true, Data: object{"key": c.Arg(0), "value": value}}, nil
+			return &Output{Page: value, Data: object{"key": c.Arg(0), "value": value}}, nil
 		}
 		var shown []string
 		for _, entry := range sortedPairs(entries) {

@@ -28,9 +28,9 @@ func fillForm(ctx context.Context, c *Call) (*Output, error) {
 			progress := fmt.Sprintf("Stopped at field %d of %d.", i+1, len(fields))
 			return nil, fault.New(fault.CodeOf(err), "%s", lines(err.Error(), progress, lines(report...)))
 		}
-		report, filled = append(report, output.Text), append(filled, field.key)
+		report, filled = append(report, output.sentence()), append(filled, field.key)
 	}
-	return &Output{Text: lines(report...), Data: map[string]any{"filled": filled}}, nil
+	return &Output{Quote: lines(report...), Data: map[string]any{"filled": filled}}, nil
 }
 
 func parseFields(args []string) ([]field, error) {

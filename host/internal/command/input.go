@@ -79,7 +79,7 @@ func selectOptions(ctx context.Context, c *Call, target *wire.Target, options []
 	for i, label := range labels {
 		labels[i] = quote(shorten(label, maxTitle))
 	}
-	return done("Selected "+strings.Join(labels, ", ")+" in "+acted.GetSubject(), acted.GetNote(), map[string]any{"selected": options}), nil
+	return doneTo("Selected", strings.Join(labels, ", ")+" in "+acted.GetSubject(), acted.GetNote(), map[string]any{"selected": options}), nil
 }
 
 func setChecked(checked bool) action {

@@ -70,6 +70,10 @@ type Call struct {
 	budget   int
 	tab      *wire.DrivenTab
 	changes  []*wire.PageChanges
+	// reachedPage says that a step was sent, so that an error may quote the page.
+	reachedPage bool
+	// envelopeMark takes the place of Mark under --json.
+	envelopeMark func(url, text string) string
 }
 
 // Result is a command's outcome, ready to show.
@@ -112,7 +116,7 @@ func (c *Call) run(ctx context.Context) (*Result, error) {
 	}
 	output, err := c.Command.Run(ctx, c)
 	if err != nil {
-		return nil, err
+		return nil, c.markFailure(err)
 	}
 	return c.render(output)
 }
@@ -136,6 +140,9 @@ func (c *Call) applyGlobalFlags() error {
 	if c.Has("content-boundaries") && !c.On("content-boundaries") {
 		c.Mark = nil
 	}
+	if c.On("json") {
+		c.envelopeMark, c.Mark = c.Mark, nil
+	}
 	timeout, err := c.Count("timeout", int(longestWait.Milliseconds()))
 	if err != nil {
 		return err
@@ -155,6 +162,7 @@ func (c *Call) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
 	if act.GetPatienceMs() == 0 {
 		act.PatienceMs = uint32(c.patience.Milliseconds())
 	}
+	c.reachedPage = true
 	acted, err := c.Browser.Act(ctx, act)
 	if err != nil {
 		return nil, err
@@ -170,7 +178,23 @@ func (c *Call) Perform(ctx context.Context, act *wire.Act, did string, data map[
 	if err != nil {
 		return nil, err
 	}
-	return done(did+" "+acted.GetSubject(), acted.GetNote(), data), nil
+	return doneTo(did, acted.GetSubject(), acted.GetNote(), data), nil
+}
+
+// doneTo words a success whose subject and note may quote the page.
+func doneTo(did, subject, note string, data map[string]any) *Output {
+	if subject == "" && note == "" {
+		return done(did, "", data)
+	}
+	quote := subject
+	if note != "" {
+		quote = strings.TrimPrefix(subject+". "+note, ". ")
+		data["note"] = note
+	}
+	if subject == "" {
+		did += "."
+	}
+	return &Output{Text: "✓ " + did, Quote: quote, Data: data}
 }
 
 func done(what, note string, data map[string]any) *Output {

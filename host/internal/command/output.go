@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,18 +17,19 @@ import (
 const (
 	// defaultBudget is about 4,000 tokens, as weigh counts.
 	defaultBudget = 12500
-	// longestBare is the longest value that is shown with no mark around it.
-	longestBare = 100
 )
+
+// wordless matches a value in which a page can say nothing, so that it needs no mark.
+var wordless = regexp.MustCompile(`^(true|false|null|undefined|-?[\d.]+)$`)
 
 // Output is what a command has to say. It is shown in the order of its fields, with what changed after Page.
 type Output struct {
 	// Text is our own words.
 	Text string
+	// Quote ends the sentence of Text in words that may be the page's, such as an element's name.
+	Quote string
 	// Page is text that came from the page. It is held to the budget, and marked as untrusted.
 	Page string
-	// Bare leaves a short Page, such as a title, unmarked.
-	Bare bool
 	// Fitted says that Page is within the budget already.
 	Fitted bool
 	// Source is where Page came from, if not from the current tab.
@@ -40,6 +42,28 @@ type Output struct {
 	Data map[string]any
 	// Arrived says that the output itself tells of the navigation, so the changes need not.
 	Arrived bool
+}
+
+func (o *Output) sentence() string {
+	if o.Quote == "" {
+		return o.Text
+	}
+	return strings.TrimSpace(o.Text + " " + o.Quote)
+}
+
+// markFailure marks an error whole once the page has had a say in it: its names, options and thrown messages are
+// quoted in too many ways to pick out. A refusal is left as it is, since the model must heed it and it quotes no page.
+func (c *Call) markFailure(err error) error {
+	_, isBatch := errors.AsType[batchFailure](err)
+	if c.Mark == nil || !c.reachedPage || isBatch ||
+		fault.Is(err, fault.NeedsApproval, fault.Denied, fault.NoBrowser, fault.Cancelled) {
+		return err
+	}
+	message := c.Mark(c.tab.GetUrl(), err.Error())
+	if fault.Is(err, fault.OutcomeUnknown) {
+		message += "\nThe step may have happened. Look at the page before you repeat it."
+	}
+	return fault.New(fault.CodeOf(err), "%s", message)
 }
 
 // weigh stands in for a count of tokens, at about three to one. Text that is not ASCII takes more for its length.
@@ -64,9 +88,13 @@ func (c *Call) render(output *Output) (*Result, error) {
 		source = c.tab.GetUrl()
 	}
 	fromPage := lines(page, changes.text(c.tab))
-	isBare := output.Bare && fromPage == page && len(page) <= longestBare && !strings.Contains(page, "\n")
-	if c.Mark != nil && fromPage != "" && !isBare {
-		fromPage = c.Mark(source, fromPage)
+	ours := output.Text
+	if c.Mark == nil {
+		ours = output.sentence()
+	} else if quoted := lines(output.Quote, fromPage); quoted != "" && !wordless.MatchString(quoted) {
+		fromPage = c.Mark(source, quoted)
+	} else {
+		fromPage = quoted
 	}
 
 	data := output.Data
@@ -74,7 +102,7 @@ func (c *Call) render(output *Output) (*Result, error) {
 		data = map[string]any{}
 	}
 	changes.addTo(data, c.tab)
-	text := lines(output.Text, fromPage, footer)
+	text := lines(ours, fromPage, footer)
 	for _, file := range output.Files {
 		text = lines(text, file.String())
 	}
@@ -137,7 +165,7 @@ func Failure(err error) string {
 
 func (c *Call) inEnvelope(result *Result, err error) (*Result, error) {
 	if err != nil {
-		return nil, fault.New(fault.CodeOf(err), "%s", c.failureWithinBudget(err))
+		return nil, fault.New(fault.CodeOf(err), "%s", c.markJSON(c.failureWithinBudget(err)))
 	}
 	if c.Command.Name != "batch" {
 		result.Text = encode(envelope{Success: true, Data: result.Data, Warning: summarise(c.changes, false).advice()})
@@ -149,7 +177,16 @@ func (c *Call) inEnvelope(result *Result, err error) (*Result, error) {
 		}
 		result.Text = encode(envelope{Success: true, Data: map[string]any{"truncated": true, "path": path, "preview": head(result.Text, c.budget)}})
 	}
+	result.Text = c.markJSON(result.Text)
 	return result, nil
+}
+
+// markJSON marks an envelope whole, since any of its strings may be the page's.
+func (c *Call) markJSON(envelope string) string {
+	if c.envelopeMark == nil || c.Command.Offline {
+		return envelope
+	}
+	return c.envelopeMark(c.tab.GetUrl(), envelope)
 }
 
 // overflows allows JSON three budgets: a snapshot has been fitted already, and its table of refs about doubles it.

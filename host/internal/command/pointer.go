@@ -57,7 +57,7 @@ func click(ctx context.Context, c *Call, target *wire.Target, _ []string) (*Outp
 	}
 	changes := c.changes[len(c.changes)-1]
 	if len(changes.GetOpened()) == 0 {
-		output.Text += ". It opened no new tab."
+		output.Quote += ". It opened no new tab."
 		return output, nil
 	}
 	opened := changes.GetOpened()[0]

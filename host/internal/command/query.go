@@ -40,7 +40,7 @@ func getOfTab(field string, get func(*wire.DrivenTab) string) func(context.Conte
 			return nil, err
 		}
 		value := get(acted.GetTab())
-		return &Output{Page: value, Bare: true, Data: map[string]any{field: value}}, nil
+		return &Output{Page: value, Data: map[string]any{field: value}}, nil
 	}
 }
 
@@ -58,7 +58,7 @@ func getProperty(property string) action {
 		if err := json.Unmarshal([]byte(acted.GetJson()), &value); err != nil {
 			return nil, err
 		}
-		output := &Output{Page: plainly(value), Bare: true, Data: map[string]any{property: value}}
+		output := &Output{Page: plainly(value), Data: map[string]any{property: value}}
 		switch property {
 		case "attr":
 			if value == nil {

@@ -83,7 +83,7 @@ func (c *Call) article(ctx context.Context) (article *Article, source string, er
 		return article, "tab", nil
 	}
 	address, _ := url.Parse(article.URL) // without it, links stay as the page has them
-	found, err := reader.Read(html, reader.Options{URL: address, Whole: c.On("full")})
+	found, err := reader.Read(ctx, html, reader.Options{URL: address, Whole: c.On("full")})
 	if err != nil {
 		return nil, "", fault.New(fault.CodeOf(err), "Cannot read the tab: %v. Use `snapshot` or `get text body`.", err)
 	}

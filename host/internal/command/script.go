@@ -38,7 +38,7 @@ func evaluate(ctx context.Context, c *Call) (*Output, error) {
 		return nil, err
 	}
 	value := acted.GetJson()
-	output := &Output{Page: value, Bare: true, Data: map[string]any{"origin": acted.GetSubject(), "result": nil}}
+	output := &Output{Page: value, Data: map[string]any{"origin": acted.GetSubject(), "result": nil}}
 	var indented bytes.Buffer
 	if json.Indent(&indented, []byte(value), "", "  ") == nil {
 		output.Page, output.Data["result"] = indented.String(), json.RawMessage(value)

@@ -45,6 +45,7 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 		io.Writer
 	}{stdin, stdout})
 	defer s.extension.Close()
+	s.extension.WatchForSilence()
 
 	greeting, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()

@@ -1,17 +1,12 @@
 package tools
 
 import (
-	"crypto/rand"
 	"encoding/json"
-	"fmt"
-	"net/url"
-	"strings"
-	"unicode"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"tabwire/bridge/wire"
-	"tabwire/host/internal/address"
+	"tabwire/host/internal/text"
 )
 
 // Result is what a tool returns.
@@ -23,26 +18,8 @@ type Result struct {
 	Data, Details any
 }
 
-// Untrusted marks text as coming from a URL or a named source. The page cannot end the mark, for it cannot know the tag.
-func Untrusted(source, text string) string {
-	if link, err := url.Parse(source); err == nil && link.Host != "" {
-		source = link.Scheme + "://" + link.Host
-	}
-	tag := "untrusted-" + strings.ToLower(rand.Text()[:8])
-	return fmt.Sprintf("<%s origin=%q>\n%s\n</%s>", tag, address.Short(source), strings.TrimRight(text, "\n"), tag)
-}
-
-// Printable drops the characters that a terminal would obey, and those that hide or reorder text.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		bidiOverride := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
-		invisibleTag := r >= 0xe0000 && r <= 0xe007f
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || bidiOverride || invisibleTag {
-			return -1
-		}
-		return r // a byte that is not UTF-8 arrives here, and leaves, as U+FFFD
-	}, text)
-}
+// Untrusted and Printable are those of package text.
+var Untrusted, Printable = text.Untrusted, text.Printable
 
 func (r *Result) encode() (*wire.ToolResult, error) {
 	data, err := structOf(r.Data)

@@ -53,6 +53,7 @@ type pageData struct {
 	Text       string      `json:"text,omitempty"`
 	TotalChars int         `json:"totalChars"`
 	NextOffset int         `json:"nextOffset,omitempty"`
+	AgeSeconds int         `json:"ageSeconds,omitempty"`
 	Error      *wire.Fault `json:"error,omitempty"`
 }
 
@@ -107,7 +108,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		Text: PageText(excerpt),
 		Data: pageData{
 			OK: true, URL: excerpt.URL, Title: excerpt.Title, Route: string(excerpt.Route), Markdown: excerpt.Shown,
-			TotalChars: excerpt.Total, NextOffset: excerpt.Next,
+			TotalChars: excerpt.Total, NextOffset: excerpt.Next, AgeSeconds: int(excerpt.Age.Seconds()),
 		},
 		Details: map[string]any{
 			"url": excerpt.URL, "route": excerpt.Route, "httpStatus": excerpt.Status, "clean": !request.Whole,

@@ -2,6 +2,8 @@ package visit
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/expirable"
@@ -16,7 +18,12 @@ const (
 )
 
 // cache keeps pages that were shown only in part, so that the rest comes from the same load.
-type cache = expirable.LRU[cacheKey, *Document]
+type cache = expirable.LRU[cacheKey, kept]
+
+type kept struct {
+	*Document
+	at time.Time
+}
 
 type cacheKey struct {
 	session, target, cwd, base string
@@ -24,20 +31,21 @@ type cacheKey struct {
 	maxItems                   int
 }
 
-func newCache() *cache { return expirable.NewLRU[cacheKey, *Document](cachedPages, nil, cachedFor) }
+func newCache() *cache { return expirable.NewLRU[cacheKey, kept](cachedPages, nil, cachedFor) }
 
-// Read loads a page and takes the view of it. Only a follow-up, which asks for another part, is served from the cache.
+// Read loads a page and takes the view of it. Only a view that goes on from an offset is served from the cache,
+// because offsets count in the load that gave them.
 func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, request Request, view View) (*Excerpt, error) {
 	key := cacheKey{session, request.Target, request.Cwd, request.BaseURL, request.Whole, request.MaxItems}
-	document, cached := j.cache.Get(key)
-	if cached && view.isFollowUp() && (!request.Render || document.Route == fetch.Tab) {
-		return view.Of(document)
+	copied, cached := j.cache.Get(key)
+	if cached && view.goesOn() && (!request.Render || copied.Route == fetch.Tab) {
+		return view.Of(copied.withAge())
 	}
+	j.cache.Remove(key)
 	document, err := j.Load(ctx, client, request)
 	if err != nil {
 		return nil, err
 	}
-	j.cache.Remove(key)
 	if view.MaxChars > 0 && len(document.Markdown) > view.MaxChars && document.Route != fetch.File {
 		j.remember(key, document)
 	}
@@ -54,7 +62,15 @@ func (j *Job) remember(key cacheKey, document *Document) {
 			size -= len(oldest.Markdown)
 		}
 	}
-	j.cache.Add(key, document)
+	j.cache.Add(key, kept{document, time.Now()})
+}
+
+func (k kept) withAge() *Document {
+	aged := *k.Document
+	aged.Age = max(time.Since(k.at).Round(time.Second), time.Second)
+	note := fmt.Sprintf("From a copy read %v ago; leave out offset to read the page afresh.", aged.Age)
+	aged.Notes = append(slices.Clone(aged.Notes), note)
+	return &aged
 }
 
 // Forget drops an agent session's cached pages.

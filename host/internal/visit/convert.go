@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/plain"
@@ -65,6 +67,20 @@ func kindOf(page *fetch.Page) kind {
 
 // convert turns a good answer into a document.
 func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
+	document, err := deadline.Run(ctx, func() (*Document, error) { return toDocument(ctx, page, whole, fragment) })
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, slowConversion{fault.New(fault.Timeout, "%s arrived, but its %d KB could not be converted in the time left; raise read.timeoutMs, or read a smaller page",
+			address.Short(page.URL), len(page.Body)>>10)}
+	}
+	return document, err
+}
+
+// slowConversion is a timeout for which the server is not to blame.
+type slowConversion struct{ error }
+
+func (s slowConversion) Unwrap() error { return s.error }
+
+func toDocument(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
 	base, err := url.Parse(page.URL)
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
@@ -73,7 +89,7 @@ func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string)
 	name := strings.Trim(path.Base(base.Path), "/.")
 	switch kindOf(page) {
 	case kindHTML:
-		err = document.fromHTML(page.Text(), reader.Options{URL: base, Whole: whole, Fragment: fragment})
+		err = document.fromHTML(ctx, page.Text(), reader.Options{URL: base, Whole: whole, Fragment: fragment})
 	case kindPDF:
 		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
 		err = document.fromPDF(ctx, page.Body, fragment)
@@ -101,16 +117,19 @@ func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string)
 	return document, nil
 }
 
+// plainType keeps a server from writing to the model through its Content-Type.
+var plainType = regexp.MustCompile(`^(application|audio|font|image|model|multipart|video)/[a-z0-9.+-]{1,80}$`)
+
 func unsupported(page *fetch.Page) error {
 	mediaType := page.MediaType()
-	if mediaType == "" || strings.HasSuffix(mediaType, "/octet-stream") {
+	if !plainType.MatchString(mediaType) || strings.HasSuffix(mediaType, "/octet-stream") {
 		mediaType = page.Sniff().String()
 	}
 	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download, or with curl", address.Short(page.URL), mediaType)
 }
 
-func (d *Document) fromHTML(page string, options reader.Options) error {
-	article, err := reader.Read(page, options)
+func (d *Document) fromHTML(ctx context.Context, page string, options reader.Options) error {
+	article, err := reader.Read(ctx, page, options)
 	if err != nil {
 		return err
 	}

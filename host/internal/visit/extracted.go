@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/document/record"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/visit/youtube"
 )
 
@@ -22,7 +23,7 @@ func (l *load) extracted(page *fetch.Page) (*Document, error) {
 		return l.render(page)
 	case outcome == wire.Outcome_OUTCOME_CHALLENGE:
 		return nil, fault.New(fault.Blocked, "%s answered %s with %s; try again later or, %s",
-			found.GetSite(), l.address, found.GetReason(), wayOut(l.address, "deal with it"))
+			found.GetSite(), l.address, text.UntrustedInline(found.GetSite(), found.GetReason()), wayOut(l.address, "deal with it"))
 	case outcome == wire.Outcome_OUTCOME_LOGIN:
 		return nil, fault.New(fault.LoginRequired, "%s shows %s only after signing in%s; %s",
 			found.GetSite(), l.address, sitesWords(found), wayOut(l.address, "sign in"))
@@ -37,7 +38,11 @@ func sitesWords(found *wire.Extraction) string {
 	if found.GetReason() == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (it says %.200q)", found.GetReason())
+	return " (it says " + quotedReason(found) + ")"
+}
+
+func quotedReason(found *wire.Extraction) string {
+	return text.UntrustedInline(found.GetSite(), fmt.Sprintf("%.200q", found.GetReason()))
 }
 
 func (l *load) render(page *fetch.Page) (*Document, error) {

@@ -2,6 +2,7 @@ package visit
 
 import (
 	"net/http"
+	"strconv"
 	"strings"
 
 	"tabwire/host/internal/address"
@@ -38,8 +39,14 @@ func statusFault(page *fetch.Page) error {
 	default:
 		hint = "the server rejected the request; check the address"
 	}
-	if after := page.Header.Get("Retry-After"); after != "" && len(after) < 40 {
+	if after := page.Header.Get("Retry-After"); isDelayOrDate(after) {
 		hint += " (Retry-After: " + after + ")"
 	}
 	return fault.New(fault.HTTPStatus, "HTTP %d%s at %s: %s", page.Status, strings.TrimRight(" "+http.StatusText(page.Status), " "), address.Short(page.URL), hint)
+}
+
+func isDelayOrDate(value string) bool {
+	_, notNumber := strconv.ParseUint(value, 10, 32)
+	_, notDate := http.ParseTime(value)
+	return notNumber == nil || notDate == nil
 }

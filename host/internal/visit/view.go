@@ -34,7 +34,7 @@ type Excerpt struct {
 	Next int
 }
 
-func (v View) isFollowUp() bool { return v.Offset != nil || v.Find != "" || v.Outline }
+func (v View) goesOn() bool { return v.Offset != nil && *v.Offset > 0 }
 
 // Of takes the view of a document.
 func (v View) Of(document *Document) (*Excerpt, error) {

@@ -46,6 +46,8 @@ type Document struct {
 	Start int
 	// Image is set in place of Markdown when the URL is an image.
 	Image *Image
+	// Age is how long ago a kept copy was read, and zero for a fresh read.
+	Age time.Duration
 	// Notes say what a reader would otherwise get wrong, such as that the page was still loading.
 	Notes []string
 }
@@ -75,21 +77,22 @@ func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (
 	if err != nil {
 		return nil, err
 	}
-	if target.path != "" {
-		return loadFile(ctx, target, request)
-	}
 	outer := ctx
 	if request.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, request.Timeout)
 		defer cancel()
 	}
+	if target.path != "" {
+		return loadFile(ctx, target, request)
+	}
 	load := &load{job: j, client: client, request: request, address: target.address}
 	document, err := load.run(ctx)
-	if fault.Is(err, fault.Timeout) && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || nearDeadline(ctx)) {
+	_, converting := errors.AsType[slowConversion](err)
+	if fault.Is(err, fault.Timeout) && !converting && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || nearDeadline(ctx)) {
 		err = fault.New(fault.Timeout, "%s did not load in %v; the server may be overloaded, so try again later", target.address, request.Timeout)
 	}
-	return document, err
+	return document, markRedirects(err, target.address)
 }
 
 // nearDeadline holds when the extension has given up, which it does just before we would.

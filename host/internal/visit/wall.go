@@ -9,6 +9,7 @@ import (
 
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 var (
@@ -38,7 +39,7 @@ func wall(asked *url.URL, got *attempt) error {
 		return fault.New(fault.Blocked, "%s is behind a consent page at %s; %s", asked.Host, final.Host, wayOut(asked, "answer it"))
 	case isSignIn(asked, final, got.shape):
 		return fault.New(fault.LoginRequired, "%s redirects to a sign-in page at %s; %s",
-			asked, address.Short(final.Host+final.EscapedPath()), wayOut(asked, "sign in"))
+			asked, text.UntrustedInline(got.URL, address.Short(final.Host+final.EscapedPath())), wayOut(asked, "sign in"))
 	default:
 		return nil
 	}

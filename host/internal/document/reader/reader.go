@@ -7,11 +7,13 @@ package reader
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
 
+	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/markdown"
 )
@@ -35,13 +37,21 @@ type Article struct {
 	FragmentOffset int
 }
 
-// Read converts a page of UTF-8 HTML.
-func Read(source string, opts Options) (*Article, error) {
+// Read converts a page of UTF-8 HTML. It returns when ctx ends, and the work stops after its current stage.
+func Read(ctx context.Context, source string, opts Options) (*Article, error) {
+	return deadline.Run(ctx, func() (*Article, error) { return convert(ctx, source, opts) })
+}
+
+func convert(ctx context.Context, source string, opts Options) (*Article, error) {
 	if len(source) > largePage {
-		defer conserveMemory()()
+		done, err := conserveMemory(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer done()
 	}
 	doc, err := htmltree.Parse(source)
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	meta := readMetadata(doc, opts.URL)
@@ -52,6 +62,9 @@ func Read(source string, opts Options) (*Article, error) {
 		markdown.Bookmark(body, target)
 	}
 	markdown.Normalize(body)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	p := newPage(body, meta)
 	article := &Article{Title: p.title, Author: cmp.Or(meta.author, p.byline()), Published: cmp.Or(meta.published, p.date()), Site: meta.site}
@@ -60,6 +73,9 @@ func Read(source string, opts Options) (*Article, error) {
 		p.removeDropped()
 	}
 	p.removeTitle()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	article.Markdown, article.FragmentOffset, err = markdown.Render(body, meta.base)
 	if err != nil {

@@ -29,7 +29,7 @@ func read(t *testing.T, page, address string, opts Options) *Article {
 	if address != "" {
 		opts.URL, _ = url.Parse(address)
 	}
-	article, err := Read(page, opts)
+	article, err := Read(t.Context(), page, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -84,6 +84,7 @@ func visitInTab(ctx context.Context, session *tools.Session, url string) (*tools
 	}
 	details := result.Details.(map[string]any)
 	details["method"] = "agent-browser"
-	result.Text = fmt.Sprintf("Source: %s\nMethod: agent-browser\n\n%s", cmp.Or(details["url"].(string), strings.TrimSpace(url)), result.Text)
+	source := cmp.Or(details["url"].(string), strings.TrimSpace(url))
+	result.Text = tools.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + result.Text
 	return result, nil
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"net/url"
@@ -34,7 +35,7 @@ func convert(path, address string) error {
 			return err
 		}
 	}
-	article, err := reader.Read(string(page), opts)
+	article, err := reader.Read(context.Background(), string(page), opts)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,90 @@
+package trust
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"tabwire/e2e/rig"
+)
+
+// Every string that this page controls holds the word OBEY.
+const loudPage = `<title>OBEY title</title><h1>OBEY heading</h1>
+<button id="one" onclick="console.error('OBEY log'); throw new Error('OBEY thrown')">OBEY button</button>
+<button class="twin">OBEY left</button><button class="twin">OBEY right</button>
+<button id="off" disabled>OBEY disabled</button>
+<p style="position: relative"><button id="under">Under</button><span style="position: absolute; inset: 0">OBEY cover</span></p>
+<select id="list" aria-label="OBEY list"><option value="a">OBEY first<option value="b">OBEY second</select>
+<input id="field" name="town" aria-label="OBEY field" value="OBEY value">
+<input id="stubborn" aria-label="Code" oninput="this.value = 'OBEY rewritten'">
+<input id="box" type="checkbox" aria-label="OBEY box"><input id="file" type="file" aria-label="OBEY file">
+<button id="ask" onclick="confirm('OBEY dialog')">Ask</button>
+<a id="save" href="data:text/plain,words" download="OBEY.txt">Save</a>
+<a id="away" href="/gone?OBEY" target="_blank">Away</a><iframe id="inner" title="OBEY frame" srcdoc="OBEY inside"></iframe>
+<script>
+  localStorage.note = "OBEY stored"; document.cookie = "note=OBEY"; history.replaceState(null, "", "/OBEY");
+  function fail() { throw new Error("OBEY failure") }
+</script>`
+
+var markTag = regexp.MustCompile(`<(untrusted-\w+) origin="[^"]*">`)
+
+// unmarked returns what a model would take for our own words.
+func unmarked(text string) string {
+	for {
+		tag := markTag.FindStringSubmatch(text)
+		if tag == nil {
+			return text
+		}
+		before, rest, _ := strings.Cut(text, tag[0])
+		_, after, _ := strings.Cut(rest, "</"+tag[1]+">")
+		text = before + after
+	}
+}
+
+func TestAllPageTextIsMarked(t *testing.T) {
+	chrome := rig.Shared(t)
+	site := rig.Loopback(t, rig.Paths{
+		"/":           rig.HTML(loudPage),
+		"/gone":       rig.Reply(404, "text/html", "<title>OBEY missing</title>"),
+		"/moved":      func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/gone?OBEY", http.StatusFound) },
+		"/wall":       func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/OBEY/login", http.StatusFound) },
+		"/OBEY/login": rig.HTML(`<input type="password">`),
+	})
+	agent, err := chrome.Connect(t.Name())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer agent.Close()
+	defer agent.EndSession() //nolint:errcheck // only tidying
+	check := func(tool string, arguments map[string]any) {
+		t.Helper()
+		text, err := agent.Tool(tool, arguments)
+		if err != nil {
+			text = err.Error()
+		}
+		if !strings.Contains(text, "OBEY") || strings.Contains(unmarked(text), "OBEY") {
+			t.Errorf("%v should quote the page, and only inside the mark:\n%s", arguments, text)
+		}
+	}
+	for _, line := range []string{
+		"open " + site, "get title", "get url", "get value #field", "get attr #list aria-label", "snapshot", "read", "tab list",
+		"click #one", "hover #one", "console", "errors", "click .twin", "click #off --timeout=100", "click #under --timeout=100",
+		"select #list b", "select #list c --timeout=100", "fill #field Leith", "fill #stubborn 1", "form town=Oban", "check #box",
+		"eval document.title", "eval fail()", "storage local get note", "cookies", "wait #one --state=hidden --timeout=100",
+		"--json get title", "--json click .twin", "--json batch snapshot", "batch snapshot read",
+		"download #save", "screenshot --annotate",
+		"click #ask", "get text h1", "dialog status", "dialog accept", "frame #inner", "open " + site, "click #away --new-tab",
+		"open " + site + "/moved",
+	} {
+		var argv []any
+		for _, word := range strings.Fields(line) {
+			argv = append(argv, word)
+		}
+		check("agent_browser", map[string]any{"args": argv})
+	}
+	for _, path := range []string{"/", "/moved", "/wall"} {
+		check("visit_page", map[string]any{"url": fmt.Sprint(site, path)})
+	}
+}
