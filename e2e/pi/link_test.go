@@ -24,7 +24,7 @@ func TestAnActionThatWasNeverSentHasAKnownOutcome(t *testing.T) {
 		}
 	}()
 	program := filepath.Join(cli.Dir, "tabwire")
-	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = up ] || exec '%s' \"$@\"\necho '{\"ok\":true,\"kind\":\"everyday\",\"socket\":\"%s\"}'\n", rig.Binary(), socket)
+	script := fmt.Sprintf("#!/bin/sh\ncase \" $* \" in *' up '*) ;; *) exec '%s' \"$@\" ;; esac\necho '{\"ok\":true,\"kind\":\"everyday\",\"socket\":\"%s\"}'\n", rig.Binary(), socket)
 	if err := os.WriteFile(program, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ var wordless = regexp.MustCompile(`^(true|false|null|undefined|-?[\d.]+)$`)
 type Output struct {
 	// Text is our own words.
 	Text string
-	// Quote ends the sentence of Text in words that may be the page's, such as an element's name.
+	// Quote ends the sentence of Text in words that may be the page's, such as an element's name. The sentence is then marked whole.
 	Quote string
 	// Page is text that came from the page. It is held to the budget, and marked as untrusted.
 	Page string
@@ -89,12 +89,11 @@ func (c *Call) render(output *Output) (*Result, error) {
 	}
 	fromPage := lines(page, changes.text(c.tab))
 	ours := output.Text
-	if c.Mark == nil {
-		ours = output.sentence()
-	} else if quoted := lines(output.Quote, fromPage); quoted != "" && !wordless.MatchString(quoted) {
-		fromPage = c.Mark(source, quoted)
-	} else {
-		fromPage = quoted
+	if output.Quote != "" {
+		ours, fromPage = "", lines(output.sentence(), fromPage)
+	}
+	if c.Mark != nil && fromPage != "" && !wordless.MatchString(fromPage) {
+		fromPage = c.Mark(source, fromPage)
 	}
 
 	data := output.Data
