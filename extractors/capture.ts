@@ -30,7 +30,12 @@ const MAX_ATTRIBUTE_LENGTH = 4096;
 const MIN_FRAME_PIXELS = 40;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-export function capture(document: Document, shadowOf: ShadowOf, maxLength: number): Capture {
+export function capture(
+  document: Document,
+  shadowOf: ShadowOf,
+  maxLength: number,
+  isSecret?: (field: Element) => boolean,
+): Capture {
   const view = document.defaultView;
   const isTop = view === view?.parent;
   const result: Capture = { parts: [], slots: [], index: view && !isTop ? indexIn(view.parent, view) : -1 };
@@ -74,6 +79,7 @@ export function capture(document: Document, shadowOf: ShadowOf, maxLength: numbe
       html += openTag(node, tag, seen === "collapsed");
       if (!VOID.has(tag)) stack.push(`</${tag}>`);
     }
+    if (name === "textarea" && isSecret?.(node)) continue;
     let showsText: boolean | undefined;
     for (const child of renderedChildren(node, shadowOf).reverse()) {
       if (child instanceof Element) stack.push({ element: child, parent: seen });

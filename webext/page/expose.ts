@@ -1,7 +1,8 @@
 // The page's half of worker/inject.ts.
 import { Fault, type FaultCode } from "../../bridge/wire/fault.ts";
+import type { Sighting } from "../secrecy.ts";
 
-export type Reply = ({ value: unknown } | { fault: { code: FaultCode; message: string } }) & { secrets: string[] };
+export type Reply = ({ value: unknown } | { fault: { code: FaultCode; message: string } }) & { secrets?: Sighting };
 export type Entry = (name: string, args: unknown[]) => Promise<Reply>;
 export type Bundles = { tabwire?: Record<string, Entry> };
 
@@ -12,7 +13,7 @@ export type Bundles = { tabwire?: Record<string, Entry> };
 export function expose(
   bundle: string,
   functions: Record<string, (...args: never[]) => unknown>,
-  secrets = (): string[] => [],
+  secrets?: () => Sighting,
 ): void {
   const scope = globalThis as Bundles;
   // An element with the id "tabwire" would show through as a property of the window.
@@ -20,10 +21,10 @@ export function expose(
   // An injected function that throws gives the worker a bare null, so failures travel as values.
   scope.tabwire[bundle] ??= async (name, args) => {
     try {
-      return { value: await functions[name]?.(...(args as never[])), secrets: secrets() };
+      return { value: await functions[name]?.(...(args as never[])), secrets: secrets?.() };
     } catch (error) {
       const { code, message } = Fault.from(error);
-      return { fault: { code, message }, secrets: secrets() };
+      return { fault: { code, message }, secrets: secrets?.() };
     }
   };
 }

@@ -23,6 +23,7 @@ const DRAW_PATIENCE_MS = 1000;
 /** One in which observers learn what is in sight, one in which they act, and one by which that has been painted. */
 const FRAMES_TO_DRAW = 3;
 const INK = "#d6231e";
+const GREY = "#808080";
 
 let undo: (() => void)[] = [];
 let expiry: ReturnType<typeof setTimeout> | undefined;
@@ -33,17 +34,59 @@ function force(element: HTMLElement, property: string, value: string): void {
   const hadStyle = element.hasAttribute("style");
   const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;
   style.setProperty(property, value, "important");
-  undo.unshift(() => {
+  untilRestored(() => {
     style.setProperty(property, ...before);
     if (!hadStyle && element.getAttribute("style") === "") element.removeAttribute("style");
   });
+}
+
+function untilRestored(putBack: () => void): void {
+  undo.unshift(putBack);
   clearTimeout(expiry);
   expiry = setTimeout(picturing.restore, LIFETIME_MS);
 }
 
-function cover(element: HTMLElement, filter: string): void {
+/** Turns every pixel of the element the same grey. */
+function cover(element: HTMLElement): void {
   force(element, "transition-property", "none");
-  force(element, "filter", filter);
+  force(element, "filter", "contrast(0)");
+}
+
+/** The filter keeps transparency, so on a clear background it would leave grey letters. */
+function paintOver(field: HTMLElement): void {
+  cover(field);
+  force(field, "background-color", GREY);
+  force(field, "background-clip", "border-box");
+  force(field, "-webkit-text-fill-color", "transparent");
+  force(field, "text-shadow", "none");
+}
+
+function filledFields(): HTMLInputElement[] {
+  const fields = allRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+  return fields.filter(({ value, type }) => value !== "" && type !== "password");
+}
+
+function textNodes(): Text[] {
+  const nodes: Text[] = [];
+  for (const root of allRoots()) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) nodes.push(walker.currentNode as Text);
+  }
+  return nodes.filter(({ data, parentElement }) => data.trim() && !parentElement?.matches("script,style,textarea"));
+}
+
+/** Replacing the letters also keeps them out of a PDF's text. */
+function rewrite(node: Text, painted: string): void {
+  const { data, parentElement } = node;
+  // An editor would take a change of its text for the user's, and save it.
+  if (parentElement?.isContentEditable) {
+    paintOver(parentElement);
+    return;
+  }
+  node.data = painted;
+  untilRestored(() => {
+    if (node.data === painted) node.data = data;
+  });
 }
 
 /** Sticky and fixed parts are pictured where the page is scrolled to. At the top they hide the least. */
@@ -108,18 +151,27 @@ export const picturing = {
     return { subject: describe(element), box: boxOf(surface) };
   },
 
-  /** Blurs secrets that show as plain text, blanks the frames that may not be read, and counts those. */
-  veil(readableFrameIds: number[], tabHasClosedFrame: boolean): number {
-    const fields = allRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
-    for (const field of fields) {
-      if (field.value !== "" && field.type !== "password" && isSecret(field)) cover(field, "blur(12px)");
+  /** The worker looks for secrets in these, so that no other site's secret enters this page's process. */
+  texts: (): string[] => [...textNodes().map(({ data }) => data), ...filledFields().map(({ value }) => value)],
+
+  /** Paints over the copies of secrets. Each pair is one of `texts` and what to show in its place. */
+  paintCopies(pairs: [string, string][]): void {
+    const painted = new Map(pairs);
+    for (const field of filledFields()) if (painted.has(field.value)) paintOver(field);
+    for (const node of textNodes()) {
+      const text = painted.get(node.data);
+      if (text !== undefined) rewrite(node, text);
     }
+  },
+
+  /** Paints over secret fields, blanks the frames that may not be read, and counts those. */
+  veil(readableFrameIds: number[], tabHasClosedFrame: boolean): number {
+    for (const field of filledFields()) if (isSecret(field)) paintOver(field);
     const isClosed = (frame: Element): boolean => !readableFrameIds.includes(frameIdOf(frame) ?? -1);
     const closed = visibleFrames().filter(isClosed);
     // A frame that is hidden now may show in print, and an object or embed can hold a page too.
     const objects = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLElement>("object,embed")]);
-    for (const holder of tabHasClosedFrame ? [...allFrames().filter(isClosed), ...objects] : closed)
-      cover(holder, "contrast(0)");
+    for (const holder of tabHasClosedFrame ? [...allFrames().filter(isClosed), ...objects] : closed) cover(holder);
     return closed.length;
   },
 

@@ -1,44 +1,55 @@
 // Fields whose values never leave the page.
 
-import { HIDDEN, passesLuhn } from "../secrecy.ts";
+import { HIDDEN, isCardNumber, isSecretLabel, isSecretPair, type Sighting } from "../secrecy.ts";
 import { allRoots, knownRoots } from "./dom.ts";
+import { nameOf } from "./names.ts";
+
+type Field = HTMLInputElement | HTMLTextAreaElement;
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc|cc-exp)/i;
-const SECRET_NAME =
-  /pass(word|wd|code|phrase)|card.?(num|no\b)|cc.?num|credit.?card|(^|[^a-z])(cvv|cvc|csc|t?otp)($|[^a-z])|(security|verification|one.?time).?code/i;
+const TAKES_NO_TEXT = /^(checkbox|radio|submit|button|reset|image|file|range|color)$/;
 
 /** A "show password" button changes the type of a field that still holds the secret. */
 const onceSecret = new WeakSet<Element>();
 
 export function isSecret(element: Element): boolean {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
-  if (element.matches("[type=checkbox],[type=radio],[type=submit],[type=button]")) return false;
-  const names = [element.name, element.id, element.ariaLabel, element.labels?.[0]?.textContent].join(" ");
-  if (
+  if (onceSecret.has(element)) return true;
+  if (TAKES_NO_TEXT.test(element.type)) return false;
+  const secret =
     element.type === "password" ||
     SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
-    SECRET_NAME.test(names) ||
-    isCardNumber(element.value) ||
-    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))
-  ) {
-    onceSecret.add(element);
-  }
-  return onceSecret.has(element);
+    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")) ||
+    isNamedSecret(element);
+  if (secret) onceSecret.add(element);
+  return secret;
 }
 
-/** The lengths and prefixes of the big card networks, and the Luhn check digit. */
-function isCardNumber(text: string): boolean {
-  const digits = text.length <= 24 ? text.replace(/[ -]/g, "") : "";
-  return /^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[025])\d{14})$/.test(digits) && passesLuhn(digits);
+function isNamedSecret(field: Field): boolean {
+  const value = field.value || field.defaultValue;
+  // In India a PIN code is a postal code.
+  if (value === "" || field.autocomplete.includes("postal-code")) return false;
+  const names = [field.name, field.id];
+  // A label may be hidden from sight, or from the accessible name by an aria-label.
+  const labels = [
+    nameOf(field, "textbox"),
+    field.labels?.[0]?.contains(field) ? "" : (field.labels?.[0]?.textContent ?? ""),
+  ];
+  return (
+    names.some((name) => isSecretPair(name, value)) ||
+    labels.some((label) => isSecretLabel(label, value)) ||
+    isCardNumber(value, [...names, ...labels])
+  );
 }
 
 /** What the secret fields of this frame hold now. */
-export function secretValues(): string[] {
-  const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+export function secretValues(): Sighting {
+  const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<Field>("input,textarea")]);
   // The page's own hidden fields hold ids and flags, under names such as "passwordPolicy".
-  return fields
+  const values = fields
     .filter((field) => field.value !== "" && field.type !== "hidden" && isSecret(field))
     .map(({ value }) => value);
+  return { values, origins: [location.origin, ...location.ancestorOrigins] };
 }
 
 /** The value as it may be shown. An empty field is no secret. */

@@ -1,10 +1,11 @@
 // Joins the captures of a tab's frames into one document.
 import { Fault } from "../../bridge/wire/fault.ts";
-import type { Capture, FrameSlot } from "../../extractors/capture.ts";
-import type { CaptureFunctions } from "../page/bundles/capture.ts";
+import type { FrameSlot } from "../../extractors/capture.ts";
+import type { CaptureFunctions, FrameCapture } from "../page/bundles/capture.ts";
 import { permits } from "./gate.ts";
 import { ifFrameAnswers, inject } from "./inject.ts";
 import type { ReadingTab } from "./reading-tab.ts";
+import { learnSecrets } from "./trust/secrets.ts";
 
 type Tab = Pick<ReadingTab, "id" | "call">;
 type Frame = chrome.webNavigation.GetAllFrameResultDetails;
@@ -19,12 +20,13 @@ export async function captureTab(tab: ReadingTab, maxBytes: number): Promise<str
 }
 
 /** Puts the contents of its frames into the capture of one frame. */
-export async function joinFrames(top: Capture, frameId: number, tab: Tab, maxBytes: number): Promise<string> {
+export async function joinFrames(top: FrameCapture, frameId: number, tab: Tab, maxBytes: number): Promise<string> {
   const frames = top.slots.length > 0 ? await chrome.webNavigation.getAllFrames({ tabId: tab.id }) : [];
   return fill(top, frameId, frames ?? [], tab, maxBytes);
 }
 
-async function fill(parent: Capture, id: number, frames: Frame[], tab: Tab, maxBytes: number): Promise<string> {
+async function fill(parent: FrameCapture, id: number, frames: Frame[], tab: Tab, maxBytes: number): Promise<string> {
+  learnSecrets(tab.call.caller.session, parent.secrets);
   if (parent.slots.length === 0) return parent.parts.join("");
   const captured = await Promise.all(
     frames
@@ -43,7 +45,7 @@ async function fill(parent: Capture, id: number, frames: Frame[], tab: Tab, maxB
   return parent.parts.map((part, i) => part + (contents[i] ?? "")).join("");
 }
 
-async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<Capture | undefined> {
+async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<FrameCapture | undefined> {
   // A frame with no address of its own holds its parent's content, which the gate has admitted.
   const { url } = frame;
   const allowed = /^(about|data):/.test(url) || (await permits(tab.call, { right: "read", url }));

@@ -1,6 +1,7 @@
 // Typed calls into the scripts of page/bundles.
 import { Fault } from "../../bridge/wire/fault.ts";
 import type { Bundles, Reply } from "../page/expose.ts";
+import type { Sighting } from "../secrecy.ts";
 import { abortable, within } from "./wait.ts";
 
 /** With a documentId, a call cannot land in a page that replaced the one that the gate admitted. */
@@ -32,7 +33,7 @@ export class DocumentGone extends Fault {
   }
 }
 
-let noteSecrets: ((tabId: number, values: string[]) => void) | undefined;
+let noteSecrets: ((tabId: number, sighting: Sighting) => void) | undefined;
 
 /** Hears of the values that a page's secret fields hold, before the call that found them returns. */
 export function onSecrets(listener: typeof noteSecrets): void {
@@ -65,7 +66,7 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
     const invoked = invoke(name, args).catch((error) => Promise.reject(explain(Fault.from(error).message)));
     const reply = await abortable(invoked, signal);
     if (!reply) throw new DocumentGone("it navigated");
-    noteSecrets?.(tabId, reply.secrets);
+    if (reply.secrets) noteSecrets?.(tabId, reply.secrets);
     if ("fault" in reply) throw new Fault(reply.fault.code, reply.fault.message);
     return reply.value;
   }

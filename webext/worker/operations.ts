@@ -14,7 +14,9 @@ import type { Call } from "./call.ts";
 import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
 import { readTab } from "./read-tab.ts";
+import { concealFetched, concealPage } from "./trust/conceal.ts";
 import { awaitAnswer, endGrants } from "./trust/requests.ts";
+import { forgetSecrets } from "./trust/secrets.ts";
 import { unlessStopped } from "./trust/stop.ts";
 
 type Name = NonNullable<Request["op"]["case"]>;
@@ -37,17 +39,18 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
   act: { access: "per step", run: async (input, call) => ({ acted: await act(input, call) }) },
   fetch: {
     access: ({ url }) => ({ right: "read", url }),
-    run: async (input, call) => ({ fetched: await fetchUrl(input, call) }),
+    run: async (input, call) => ({ fetched: await concealFetched(call.caller.session, await fetchUrl(input, call)) }),
   },
   readTab: {
     access: ({ url }) => ({ right: "read", url }),
-    run: async (input, call) => ({ tabPage: await readTab(input, call) }),
+    run: async (input, call) => ({ tabPage: await concealPage(call.caller.session, await readTab(input, call)) }),
   },
 };
 
 /** Ends one agent session or, with no name, all. */
 async function end(session: string | undefined): Promise<ResponseJson> {
   await endSessions(session);
+  forgetSecrets(session);
   await endGrants(session);
   return {};
 }

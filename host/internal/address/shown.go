@@ -15,8 +15,10 @@ var (
 	login = regexp.MustCompile(`^(\s*\w+://)?(?:[^/?#]*|[^/?#:]*:\d*[^\d/?#].*)@`)
 )
 
-// Short cuts a URL that is too long to show.
-func Short(address string) string {
+// Short is a URL as it may be shown: without its secrets, and cut if it is too long.
+func Short(address string) string { return cut(Conceal(address)) }
+
+func cut(address string) string {
 	if utf8.RuneCountInString(address) <= MaxShown {
 		return address
 	}
@@ -24,7 +26,9 @@ func Short(address string) string {
 }
 
 // ShortWithin applies Short to each URL in a message.
-func ShortWithin(message string) string { return anyURL.ReplaceAllStringFunc(message, Short) }
+func ShortWithin(message string) string {
+	return anyURL.ReplaceAllStringFunc(ConcealWithin(message), cut)
+}
 
 // Redact masks the user and password in a URL, which may be malformed or a template.
 func Redact(address string) string { return login.ReplaceAllString(address, "${1}***@") }

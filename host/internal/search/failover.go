@@ -120,7 +120,7 @@ func (in *inquiry) advice() string {
 	case code == fault.Blocked && in.plan.httpOnly:
 		return "try again later, or search through a browser, which is blocked less often"
 	case code == fault.Blocked:
-		return "try again later or, to let the user answer it, run agent_browser open " + withoutPassword(in.pageURL()) + ` and then handover "answer it"`
+		return "try again later or, to let the user answer it, run agent_browser open " + withoutSecrets(in.pageURL()) + ` and then handover "answer it"`
 	case code == fault.ChangedLayout:
 		return "run `tabwire doctor --live` and report its table"
 	case code == fault.NeedsApproval, code == fault.Denied, code == fault.NoBrowser:

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
@@ -19,7 +20,7 @@ const maxReason = 200
 
 // load requests one page of results when the engine's turn has come, and logs the attempt.
 func (in *inquiry) load(ctx context.Context, route fetch.Route, address string) (engine.Page, error) {
-	attempt := Attempt{Engine: in.engine.Name, Route: route, URL: withoutPassword(address)}
+	attempt := Attempt{Engine: in.engine.Name, Route: route, URL: withoutSecrets(address)}
 	var page engine.Page
 	err := in.Health.awaitTurn(ctx, in.engine.Name, max(in.Settings.PaceMs.Duration(), in.engine.MinPace))
 	if err == nil {
@@ -104,11 +105,11 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	return page, nil
 }
 
-// withoutPassword hides the credentials in a results page's address that a caller gave.
-func withoutPassword(address string) string {
-	if link, err := url.Parse(address); err == nil && link.User != nil {
+// withoutSecrets hides the credentials in a results page's address that a caller gave.
+func withoutSecrets(page string) string {
+	if link, err := url.Parse(page); err == nil && link.User != nil {
 		link.User = nil
-		return link.String()
+		page = link.String()
 	}
-	return address
+	return address.Conceal(page)
 }

@@ -107,7 +107,7 @@ func (s *Searcher) answer(ctx context.Context, p *plan, engines []*engine.Engine
 	winner, all := s.race(ctx, p, engines)
 	answer := Answer{Query: p.Query, Attempts: skipped}
 	if winner != nil {
-		answer.Engine, answer.Route, answer.URL = winner.engine.Name, winner.route, withoutPassword(winner.pageURL())
+		answer.Engine, answer.Route, answer.URL = winner.engine.Name, winner.route, withoutSecrets(winner.pageURL())
 		answer.Results = winner.collect(ctx)
 		answer.Notes = winner.notes
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
 )
@@ -51,7 +52,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	outer := ctx
 	ctx, cancel := context.WithTimeout(ctx, longestCall)
 	defer cancel()
-	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", Printable(message)) })
+	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", Printable(address.ConcealWithin(message))) })
 
 	result, err := t.runPatiently(ctx, session, arguments)
 	switch {
@@ -60,7 +61,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	case errors.Is(err, context.Canceled):
 		return nil, fault.New(fault.Cancelled, "%s was cancelled", t.Name)
 	case err != nil:
-		return nil, fault.New(fault.CodeOf(err), "%s", Printable(err.Error()))
+		return nil, fault.New(fault.CodeOf(err), "%s", Printable(address.ConcealWithin(err.Error())))
 	}
 	return result.encode()
 }

@@ -92,7 +92,7 @@ func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (
 	if fault.Is(err, fault.Timeout) && !converting && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || nearDeadline(ctx)) {
 		err = fault.New(fault.Timeout, "%s did not load in %v; the server may be overloaded, so try again later", target.address, request.Timeout)
 	}
-	return document, markRedirects(err, target.address)
+	return conceal(request.Target, document, markRedirects(err, target.address))
 }
 
 // nearDeadline holds when the extension has given up, which it does just before we would.

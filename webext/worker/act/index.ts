@@ -3,8 +3,8 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Call } from "../call.ts";
 import { admit } from "../gate.ts";
+import { concealStep } from "../trust/conceal.ts";
 import { requireHandedBack } from "../trust/handover.ts";
-import { concealing, forgetSecrets } from "../trust/secrets.ts";
 import { plain } from "../trust/wording.ts";
 import { abortable, within } from "../wait.ts";
 import { admitDialog, admitUsersTab, refuseBrowserPage, tellableNotes } from "./discretion.ts";
@@ -25,7 +25,7 @@ const MAX_QUOTE = 100;
 tendSessions();
 
 export function act(request: Act, call: Call): Promise<ActedJson> {
-  return concealing(call.caller.session, () => dispatch(request, call));
+  return concealStep(call.caller.session, request, () => dispatch(request, call));
 }
 
 async function dispatch(request: Act, call: Call): Promise<ActedJson> {
@@ -60,7 +60,6 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
 export async function endSessions(name?: string): Promise<void> {
   const sessions = await (name === undefined ? allSessions() : familyOf(name));
   await Promise.all(sessions.map((session) => session.end()));
-  for (const session of sessions) forgetSecrets(session.name);
 }
 
 function requireUnstopped(session: Session): void {

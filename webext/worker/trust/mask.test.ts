@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Mask, tokensIn } from "./mask.ts";
+import { isWeak, Mask, tokensIn } from "./mask.ts";
+import { maskResult } from "./mask-result.ts";
+
+const deep = (mask, result) => maskResult(result, "", () => mask);
 
 const CHARACTERS = [...String.raw`abXY09 &<>"'\/+%.*([$^|é密🔑`];
 
@@ -15,7 +18,7 @@ test("a secret of any characters is hidden in each spelling, and JSON stays vali
     const mask = new Mask([secret]);
     for (const spelt of [secret, encodeURIComponent(secret), new URLSearchParams({ "": secret }).toString().slice(1)])
       assert.equal(mask.text(`was ${spelt};`), "was [hidden];", secret);
-    const { json } = mask.deep({ json: JSON.stringify([secret, JSON.stringify({ secret }), 1.5]) });
+    const { json } = deep(mask, { json: JSON.stringify([secret, JSON.stringify({ secret }), 1.5]) });
     assert.deepEqual(JSON.parse(json), ["[hidden]", '{"secret":"[hidden]"}', 1.5], secret);
   }
 });
@@ -29,7 +32,7 @@ test("a card number is hidden however it is grouped", () => {
 
 test("a short secret spoils neither other numbers nor a picture", () => {
   const result = { text: "order 1234567, room 737", json: '{"737":"737"}', pieces: ["AAqwertyAA"] };
-  assert.deepEqual(new Mask(["737", "123456", "qwerty"]).deep(result), { ...result, json: '{"737":"[hidden]"}' });
+  assert.deepEqual(deep(new Mask(["737", "123456", "qwerty"]), result), { ...result, json: '{"737":"[hidden]"}' });
 });
 
 test("credentials are told from other headers", () => {
@@ -39,5 +42,46 @@ test("credentials are told from other headers", () => {
 
 test("a secret that is also a role or a folder's name leaves those alone", () => {
   const result = { nodes: [{ role: "button", name: "button" }], download: { path: "/home/button/a.csv" } };
-  assert.deepEqual(new Mask(["button"]).deep(result), { ...result, nodes: [{ role: "button", name: "[hidden]" }] });
+  assert.deepEqual(deep(new Mask(["button"]), result), { ...result, nodes: [{ role: "button", name: "[hidden]" }] });
+});
+
+test("passwords that pages hold by chance are told from the rest", () => {
+  for (const weak of [
+    "postgres",
+    "mysecretpassword",
+    "my-secret-pw",
+    "Summer2024!",
+    "P@ssw0rd",
+    "admin123",
+    "12345678",
+  ])
+    assert.ok(isWeak(weak), weak);
+  for (const strong of ["Tr0ub4dor&3", "xK9mQ2vLp", "correct horse battery staple", "4539 1488 0343 6467"])
+    assert.ok(!isWeak(strong), strong);
+});
+
+test("a weak secret is hidden as a word, and never inside one, in a tag or in a link's path", () => {
+  const mask = new Mask(["postgres", "section"]);
+  for (const text of ["is postgres.", "?a=postgres&b", "x%20postgres", "db://me:postgres@host", "密码是postgres"])
+    assert.equal(mask.text(text), text.replace("postgres", "[hidden]"));
+  const whole =
+    '<section class="a section"><a href="/db/postgres">postgres-operator</a> postgres://h/postgres ?section=2</section>';
+  assert.equal(mask.text(whole), whole);
+  let seed = 11;
+  const letter = () => {
+    seed = (seed * 48271) % 2147483647;
+    return "abqzQé_7"[seed % 8];
+  };
+  for (let round = 0; round < 300; round++) {
+    const text = `${letter()}postgres postgres${letter()} ${letter()}-section`;
+    assert.equal(mask.text(text), text);
+  }
+});
+
+test("a tab's address loses its secrets, and a page's link keeps its own", () => {
+  const url = "https://a.test/?token=abc";
+  assert.deepEqual(deep(new Mask([]), { tab: { url, title: "a.test/?token=abc" }, nodes: [{ url }] }), {
+    tab: { url: "https://a.test/?token=[hidden]", title: "a.test/?token=[hidden]" },
+    nodes: [{ url }],
+  });
 });

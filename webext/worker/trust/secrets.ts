@@ -1,38 +1,58 @@
-// Secrets that an agent session's tabs have held, and their removal from all that leaves the extension.
+// Secrets that an agent session's tabs have held.
 // A field's own value is hidden in the page (page/secrets.ts). This is for its copies: in a log, a request, a script's result.
-import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { Fault } from "../../../bridge/wire/fault.ts";
+import { getDomain } from "tldts";
+import type { Sighting } from "../../secrecy.ts";
 import { ownerOf } from "../act/session.ts";
 import { onSecrets } from "../inject.ts";
-import { Mask, tokensIn } from "./mask.ts";
+import { isWeak, Mask, tokensIn } from "./mask.ts";
 import { Stored } from "./stored.ts";
 
 const MAX_SECRETS = 300;
 const MAX_SECRET_LENGTH = 8192;
+const MAX_MASKS = 100;
+
+/** Each secret with the places where it was seen. A weak one is hidden only there. */
+type Secrets = Map<string, string[]>;
+type Saved = Record<string, [string, string[]][]>;
 
 /** In memory only, but a restart of the worker does not forget them. */
-const saved = new Stored<Record<string, string[]>>(
-  "session",
-  "secrets",
-  (sessions) => ({ ...sessions }) as Record<string, string[]>,
-);
-const known = new Map<string, Set<string>>();
+const saved = new Stored<Saved>("session", "secrets", (sessions) => ({ ...sessions }) as Saved);
+const known = new Map<string, Secrets>();
 const masks = new Map<string, Mask>();
-const restored = saved.get().then((sessions) => {
-  for (const [session, secrets] of Object.entries(sessions)) learn(session.slice(1), secrets);
+
+export const secretsRestored = saved.get().then((sessions) => {
+  for (const [key, secrets] of Object.entries(sessions))
+    known.set(key.slice(1), new Map([...secrets, ...(known.get(key.slice(1)) ?? [])]));
+  masks.clear();
 });
 
-function learn(session: string, values: string[]): void {
-  const secrets = known.get(session) ?? new Set();
-  const fresh = values.filter((value) => value.length <= MAX_SECRET_LENGTH && !secrets.has(value));
+/** A site or, on a machine that has no domain, one port: two apps on localhost have nothing to do with each other. */
+function placeOf(url: string): string {
+  const { hostname = "", host = "" } = URL.parse(url.replace(/^blob:/, "")) ?? {};
+  return getDomain(hostname, { allowPrivateDomains: true }) ?? host;
+}
+
+/** Notes values that must not leave the extension. */
+export function learnSecrets(session: string, { values, origins }: Sighting): void {
+  if (values.length === 0) return;
+  const secrets: Secrets = known.get(session) ?? new Map();
+  const places = origins.map(placeOf);
+  const isKnown = (value: string): boolean =>
+    secrets.has(value) && places.every((place) => secrets.get(value)?.includes(place));
+  const fresh = values.filter((value) => value.length <= MAX_SECRET_LENGTH && !isKnown(value));
   if (fresh.length === 0) return;
-  known.set(session, new Set([...secrets, ...fresh].slice(-MAX_SECRETS)));
-  masks.delete(session);
+  for (const value of fresh) secrets.set(value, [...new Set([...(secrets.get(value) ?? []), ...places])]);
+  known.set(session, new Map([...secrets].slice(-MAX_SECRETS)));
+  changed();
+}
+
+function changed(): void {
+  masks.clear();
   void save();
 }
 
 async function save(): Promise<void> {
-  await restored;
+  await secretsRestored;
   await saved.update((sessions) => {
     for (const key of Object.keys(sessions)) delete sessions[key];
     // The prefix keeps a session named "__proto__" an ordinary key.
@@ -40,66 +60,43 @@ async function save(): Promise<void> {
   });
 }
 
-/** Notes values that must not leave the extension, found in a driven tab. */
-export function learnSecrets(tabId: number | undefined, values: string[]): void {
-  const session = ownerOf(tabId)?.session.name;
-  if (session !== undefined) learn(session, values);
+const isWithin = (session: string, outer: string): boolean => `${session}/`.startsWith(`${outer}/`);
+
+/** Forgets the secrets of a session and those named within it or, with no name, all. */
+export function forgetSecrets(session: string | undefined): void {
+  const ended = [...known.keys()].filter((name) => session === undefined || isWithin(name, session));
+  for (const name of ended) known.delete(name);
+  if (ended.length > 0) changed();
 }
 
-export function forgetSecrets(session: string): void {
-  masks.delete(session);
-  if (known.delete(session)) void save();
-}
-
-function maskOf(session: string): Mask {
-  const mask = masks.get(session) ?? new Mask([...(known.get(session) ?? [])]);
-  masks.set(session, mask);
+/** The mask for what came from these URLs or, with none given, from anywhere. */
+export function maskAt(session: string, urls?: string[]): Mask {
+  const places = urls && [...new Set(urls.map(placeOf))];
+  const key = JSON.stringify([session, places]);
+  const cached = masks.get(key);
+  if (cached) return cached;
+  // An agent reads in its own session what it typed in one that it named.
+  const family = [...known].filter(([name]) => isWithin(name, session) || isWithin(session, name));
+  const secrets = family
+    .flatMap(([, secrets]) => [...secrets])
+    .filter(([value, seenAt]) => !places || !isWeak(value) || seenAt.some((place) => places.includes(place)));
+  const mask = new Mask(secrets.map(([value]) => value));
+  if (masks.size >= MAX_MASKS) masks.clear();
+  masks.set(key, mask);
   return mask;
 }
 
-/** Masks gzipped JSON that comes in pieces of base64, as a trace does. */
-export async function concealPacked(session: string, pieces: string[]): Promise<string[]> {
-  if (!known.has(session)) return pieces;
-  const mask = maskOf(session);
-  const clean = (lines: string): string => (mask.text(lines) === lines ? lines : mask.json(lines));
-  let rest = "";
-  const byLines = new TransformStream<string, string>({
-    transform(text, out) {
-      const end = text.lastIndexOf("\n") + 1;
-      if (end > 0) out.enqueue(clean(rest + text.slice(0, end)));
-      rest = (end > 0 ? "" : rest) + text.slice(end);
-    },
-    flush: (out) => out.enqueue(clean(rest)),
-  });
-  const packed = new Blob(pieces.map((piece) => base64Decode(piece) as Uint8Array<ArrayBuffer>))
-    .stream()
-    .pipeThrough(new DecompressionStream("gzip"))
-    .pipeThrough(new TextDecoderStream())
-    .pipeThrough(byLines)
-    .pipeThrough(new TextEncoderStream())
-    .pipeThrough(new CompressionStream("gzip"));
-  return Array.fromAsync(packed, (piece) => base64Encode(piece));
-}
-
-/** Runs a step, and masks the session's secrets in its result or its failure. */
-export async function concealing<T>(session: string, step: () => Promise<T>): Promise<T> {
-  await restored;
-  try {
-    const result = await step();
-    return maskOf(session).deep(result);
-  } catch (error) {
-    const fault = Fault.from(error);
-    fault.message = maskOf(session).text(fault.message);
-    throw fault;
-  }
+function learnInTab(tabId: number | undefined, sighting: Sighting): void {
+  const session = ownerOf(tabId)?.session.name;
+  if (session !== undefined) learnSecrets(session, sighting);
 }
 
 export function watchForSecrets(): void {
-  onSecrets(learnSecrets);
+  onSecrets(learnInTab);
   chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
     if (!method.startsWith("Network.requestWillBeSent")) return;
-    type Headers = { headers?: Record<string, string> };
-    const { request, headers = request?.headers } = params as Headers & { request?: Headers };
-    learnSecrets(tabId, tokensIn(headers ?? {}));
+    type Sent = { headers?: Record<string, string>; documentURL?: string };
+    const { request, documentURL, headers = request?.headers } = params as Sent & { request?: Sent };
+    learnInTab(tabId, { values: tokensIn(headers ?? {}), origins: documentURL ? [documentURL] : [] });
   });
 }

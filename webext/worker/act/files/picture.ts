@@ -11,6 +11,7 @@ import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/file
 import type { Box } from "../../../page/picture.ts";
 import { redraw } from "../../debugger.ts";
 import { FRAME_PATIENCE_MS, ifFrameAnswers } from "../../inject.ts";
+import { maskAt } from "../../trust/secrets.ts";
 import { within } from "../../wait.ts";
 import { permitsAll } from "../discretion.ts";
 import { framesBelow, toTab } from "../frames.ts";
@@ -27,6 +28,7 @@ const MAX_PIXELS = 40e6;
 const MAX_BASE64_LENGTH = 56 << 20;
 const MAX_LABELS = 500;
 const STALL_MS = 500;
+const PAINT = "█".repeat(6);
 
 /** Takes the picture while what the agent may not read is out of sight. */
 async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>): Promise<ActedJson> {
@@ -40,6 +42,7 @@ async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>)
     const blanked = (await Promise.all(frames.map(({ page }) => page.veil(ids, hasClosed)))).reduce(
       (sum, count) => sum + count,
     );
+    await Promise.all(frames.map((frame) => paintCopies(step, frame)));
     const acted = await take(frames);
     // A page that came meanwhile has passed neither the gate nor the veil.
     if ((await step.frame(0)).documentId !== frames[0]?.documentId)
@@ -49,6 +52,14 @@ async function veiled(step: Step, take: (frames: Frame[]) => Promise<ActedJson>)
   } finally {
     await within(FRAME_PATIENCE_MS, Promise.allSettled(frames.map(({ page }) => page.restore())));
   }
+}
+
+async function paintCopies(step: Step, { page, url }: Frame): Promise<void> {
+  const mask = maskAt(step.session.name, [url]);
+  if (mask.isEmpty) return;
+  const paint = (text: string): [string, string] => [text, mask.text(text, () => PAINT)];
+  const pairs = (await page.texts()).map(paint).filter(([text, painted]) => text !== painted);
+  if (pairs.length > 0) await page.paintCopies(pairs);
 }
 
 /** In a background tab that stands still, Chrome can wait for ever for the frame to copy. */

@@ -5,9 +5,9 @@ import type { ConsoleEntryJson, ConsoleStep } from "../../../../bridge/wire/gen/
 import { send } from "../../debugger.ts";
 import { wasUsers } from "../../trust/handover.ts";
 import { pagesOfOrigin } from "../../trust/listed-paths.ts";
+import { maskUrl } from "../../trust/secret-urls.ts";
 import { onEachProcess, onTabEvent, type Process, perTab } from "../events.ts";
 import type { Step } from "../step.ts";
-import { maskUrl } from "./redact.ts";
 import { admitPage, cut, keepWatching, omissions, readable } from "./watch.ts";
 
 type Value = Protocol.Runtime.RemoteObject;

@@ -8,10 +8,11 @@ import type {
   RequestsStep,
 } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
 import { send } from "../../debugger.ts";
+import { maskUrl } from "../../trust/secret-urls.ts";
 import { onEachProcess, onTabEvent, type Process, perTab } from "../events.ts";
 import type { Step } from "../step.ts";
 import { type DrivenTab, onWake } from "../tab.ts";
-import { maskBody, maskHeaders, maskRequestBody, maskUrl } from "./redact.ts";
+import { maskBody, maskHeaders, maskRequestBody } from "./redact.ts";
 import { admitPage, cut, keepWatching, omissions, readable } from "./watch.ts";
 
 const MAX_REQUESTS = 1000;

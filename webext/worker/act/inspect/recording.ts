@@ -4,7 +4,7 @@ import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { RecordStep } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
 import { listen } from "../../debugger.ts";
-import { concealPacked } from "../../trust/secrets.ts";
+import { concealPacked } from "../../trust/conceal.ts";
 import { onTabEvent, perTab } from "../events.ts";
 import { readStream } from "../files/stream.ts";
 import type { Step } from "../step.ts";

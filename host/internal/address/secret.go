@@ -1,0 +1,62 @@
+package address
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"tabwire/bridge/policy"
+)
+
+const minRandomLength = 12
+
+// secretNames reads the list as webext/secrecy.ts does, which says what each part is for.
+type secretNames struct{ secret, mentionsSecret, secretIfRandom, ordinary, about, filler, random, flag *regexp.Regexp }
+
+var loadSecretNames = sync.OnceValue(func() secretNames {
+	var list struct {
+		Secret, SecretIfRandom, Ordinary, About, Filler []string
+		Random, Flag                                    string
+	}
+	if err := json.Unmarshal(policy.SecretNames, &list); err != nil {
+		panic(err) // the file is built in
+	}
+	anyOf := func(format string, phrases []string) *regexp.Regexp {
+		return regexp.MustCompile(fmt.Sprintf(format, strings.Join(phrases, "|")))
+	}
+	const endsWith = `(?:^| )(?:%s)$`
+	return secretNames{
+		secret: anyOf(endsWith, list.Secret), mentionsSecret: anyOf(`(?:^| )(?:%s)(?: |$)`, list.Secret),
+		secretIfRandom: anyOf(endsWith, list.SecretIfRandom), ordinary: anyOf(endsWith, list.Ordinary),
+		about: anyOf(endsWith, list.About), filler: anyOf(`(?: (?:%s))+$`, list.Filler),
+		random: regexp.MustCompile(list.Random), flag: regexp.MustCompile("(?i)" + list.Flag),
+	}
+})
+
+var (
+	hump         = regexp.MustCompile(`([a-z])([A-Z])`)
+	afterAcronym = regexp.MustCompile(`([A-Z]{2})([A-Z][a-z]{2})`)
+)
+
+// wordsOf reads "user[newPassword2]" and "X-APIKey" as words.
+func wordsOf(name string) string {
+	spaced := afterAcronym.ReplaceAllString(hump.ReplaceAllString(percents.ReplaceAllString(name, " "), "$1 $2"), "$1 $2")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(spaced), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+}
+
+func isSecretPair(name, value string) bool {
+	names := loadSecretNames()
+	words := names.filler.ReplaceAllString(wordsOf(name), "")
+	switch {
+	case names.flag.MatchString(value) || names.ordinary.MatchString(words):
+		return false
+	case names.secret.MatchString(words):
+		return true
+	case len(value) < minRandomLength || !names.random.MatchString(value):
+		return false
+	}
+	return names.secretIfRandom.MatchString(words) || names.mentionsSecret.MatchString(words) && !names.about.MatchString(words)
+}

@@ -1,0 +1,52 @@
+// Masks each string of a step's result by what it is and by the site that it came from.
+import type { Mask } from "./mask.ts";
+import { maskUrl, maskUrlsIn } from "./secret-urls.ts";
+
+/** Fields that hold no page text, and in which a secret turns up by chance: base64, ARIA's words, a download's place. */
+const VERBATIM = new Set(["pieces", "role", "states", "download.path"]);
+/** A page's own links stay whole, for the agent to follow. */
+const PAGE_NODES = new Set(["nodes", "appeared"]);
+const LOGS_AND_NOTES = new Set(["text", "args", "errors", "note", "message", "bodyProblem"]);
+
+interface Sourced {
+  url?: string;
+  title?: string;
+  base64?: boolean;
+  requestHeaders?: Record<string, string>;
+}
+
+/** Logs outlive a navigation, so an entry also belongs to the site that it names. A tab belongs to its own alone. */
+function sourcesOf({ url, title, requestHeaders }: Sourced, outer: string[]): string[] {
+  if (typeof url !== "string") return outer;
+  if (title !== undefined) return [url];
+  return [...outer, url, requestHeaders?.Referer ?? url];
+}
+
+/** A field named "json" holds JSON text, and stays valid. */
+export function maskResult<T>(result: T, tabUrl: string, maskAt: (urls: string[]) => Mask): T {
+  function maskString(text: string, key: string, mask: Mask, isNode: boolean): string {
+    if (key === "json") return mask.json(text);
+    // Chrome gives a page with no title its URL for one, without the scheme.
+    const isAddress = (key === "url" && !isNode) || (key === "title" && !/\s/.test(text));
+    if (isAddress) return mask.text(maskUrl(text));
+    return mask.text(key === "title" || LOGS_AND_NOTES.has(key) ? maskUrlsIn(text) : text);
+  }
+
+  function walk(value: unknown, key: string, urls: string[], mask: Mask, isNode: boolean): unknown {
+    if (typeof value === "string") return maskString(value, key, mask, isNode);
+    if (typeof value !== "object" || value === null || (isNode && mask.isEmpty)) return value;
+    if (Array.isArray(value)) return value.map((item) => walk(item, key, urls, mask, isNode));
+    const sources = isNode ? urls : sourcesOf(value, urls);
+    const own = sources === urls ? mask : maskAt(sources);
+    const isVerbatim = (name: string): boolean =>
+      VERBATIM.has(name) || VERBATIM.has(`${key}.${name}`) || (name === "responseBody" && !!(value as Sourced).base64);
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [
+        name,
+        isVerbatim(name) ? item : walk(item, name, sources, own, isNode || PAGE_NODES.has(name)),
+      ]),
+    );
+  }
+
+  return walk(result, "", [tabUrl], maskAt([tabUrl]), false) as T;
+}
