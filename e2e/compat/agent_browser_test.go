@@ -37,7 +37,8 @@ func TestAgentBrowserCallShapes(t *testing.T) {
 	a.call("agent_browser", `{"args": ["batch"], "stdin": "[[\"open\",\"https://example.com\"],[\"snapshot\",\"-i\"]]"}`, "✓ Example", `link "More"`)
 	a.call("agent_browser", `{"args": ["eval", "--stdin"], "stdin": "document.title"}`, `"Example"`)
 	a.fails("bad_input", "reads no stdin", "agent_browser", `{"args": ["snapshot"], "stdin": "x"}`)
-	if text := a.call("agent_browser", `{"args": ["get", "title", "--json"]}`, `"title":"Example"`).Text; !json.Valid([]byte(text)) {
+	a.call("agent_browser", `{"args": ["get", "title", "--json"]}`, "<untrusted-", `"title":"Example"`)
+	if text := a.call("agent_browser", `{"args": ["get", "title", "--json", "--content-boundaries=false"]}`, `"title":"Example"`).Text; !json.Valid([]byte(text)) {
 		t.Errorf("not JSON: %s", text)
 	}
 	a.call("agent_browser", `{"args": ["screenshot", ".dogfood/home.png"]}`, filepath.Join(a.cli.Dir, ".dogfood", "home.png"))
