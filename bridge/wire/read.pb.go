@@ -81,8 +81,10 @@ type Fetch struct {
 	// Skips the request when a site extractor claims the URL.
 	UnlessExtractor bool        `protobuf:"varint,4,opt,name=unless_extractor,json=unlessExtractor,proto3" json:"unless_extractor,omitempty"`
 	Limits          *BodyLimits `protobuf:"bytes,5,opt,name=limits,proto3" json:"limits,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The agent gave the URL itself, and the web did not supply it. Only then is loopback free.
+	Named         bool `protobuf:"varint,6,opt,name=named,proto3" json:"named,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Fetch) Reset() {
@@ -148,6 +150,13 @@ func (x *Fetch) GetLimits() *BodyLimits {
 		return x.Limits
 	}
 	return nil
+}
+
+func (x *Fetch) GetNamed() bool {
+	if x != nil {
+		return x.Named
+	}
+	return false
 }
 
 // BodyLimits are in bytes after decompression.
@@ -305,6 +314,8 @@ type ReadTab struct {
 	ReadySelector string  `protobuf:"bytes,5,opt,name=ready_selector,json=readySelector,proto3" json:"ready_selector,omitempty"`
 	Consent       Consent `protobuf:"varint,6,opt,name=consent,proto3,enum=tabwire.v1.Consent" json:"consent,omitempty"`
 	MaxHtmlBytes  uint32  `protobuf:"varint,7,opt,name=max_html_bytes,json=maxHtmlBytes,proto3" json:"max_html_bytes,omitempty"`
+	// As in Fetch.
+	Named         bool `protobuf:"varint,8,opt,name=named,proto3" json:"named,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -386,6 +397,13 @@ func (x *ReadTab) GetMaxHtmlBytes() uint32 {
 		return x.MaxHtmlBytes
 	}
 	return 0
+}
+
+func (x *ReadTab) GetNamed() bool {
+	if x != nil {
+		return x.Named
+	}
+	return false
 }
 
 type TabPage struct {
@@ -480,14 +498,15 @@ var File_tabwire_v1_read_proto protoreflect.FileDescriptor
 const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"\x15tabwire/v1/read.proto\x12\n" +
-	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\x8b\x02\n" +
+	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xa1\x02\n" +
 	"\x05Fetch\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x128\n" +
 	"\aheaders\x18\x02 \x03(\v2\x1e.tabwire.v1.Fetch.HeadersEntryR\aheaders\x12\x1f\n" +
 	"\vno_redirect\x18\x03 \x01(\bR\n" +
 	"noRedirect\x12)\n" +
 	"\x10unless_extractor\x18\x04 \x01(\bR\x0funlessExtractor\x12.\n" +
-	"\x06limits\x18\x05 \x01(\v2\x16.tabwire.v1.BodyLimitsR\x06limits\x1a:\n" +
+	"\x06limits\x18\x05 \x01(\v2\x16.tabwire.v1.BodyLimitsR\x06limits\x12\x14\n" +
+	"\x05named\x18\x06 \x01(\bR\x05named\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"4\n" +
@@ -506,7 +525,7 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"unfinished\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xe2\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf8\x01\n" +
 	"\aReadTab\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04lazy\x18\x02 \x01(\bR\x04lazy\x12\x18\n" +
@@ -514,7 +533,8 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\tmax_items\x18\x04 \x01(\rR\bmaxItems\x12%\n" +
 	"\x0eready_selector\x18\x05 \x01(\tR\rreadySelector\x12-\n" +
 	"\aconsent\x18\x06 \x01(\x0e2\x13.tabwire.v1.ConsentR\aconsent\x12$\n" +
-	"\x0emax_html_bytes\x18\a \x01(\rR\fmaxHtmlBytes\"\x97\x02\n" +
+	"\x0emax_html_bytes\x18\a \x01(\rR\fmaxHtmlBytes\x12\x14\n" +
+	"\x05named\x18\b \x01(\bR\x05named\"\x97\x02\n" +
 	"\aTabPage\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +

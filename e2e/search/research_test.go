@@ -85,8 +85,10 @@ func TestAResultIsNeverTakenForALocalFile(t *testing.T) {
 	if err := os.WriteFile(secret, []byte("My private tide tables."), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	link := rig.Loopback(t, http.NotFoundHandler()) + "/?" + strings.Repeat("/..", 30) + secret
-	engine := rig.Loopback(t, rig.Reply(http.StatusOK, "application/json", `{"results": [{"title": "Tides", "url": "`+link+`"}]}`))
+	engine := rig.Loopback(t, rig.Paths{"/search": func(w http.ResponseWriter, r *http.Request) {
+		link := "http://" + r.Host + "/?" + strings.Repeat("/..", 30) + secret
+		rig.Reply(http.StatusOK, "application/json", `{"results": [{"title": "Tides", "url": "`+link+`"}]}`)(w, r)
+	}})
 	text := cli.With("SEARXNG_URL="+engine).OK(t, "search", "tide tables", "--content")
 	rig.Lacks(t, text, "My private")
 	rig.Contains(t, text, "[Not read (http_status)")

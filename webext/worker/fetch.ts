@@ -7,6 +7,8 @@ import { admit } from "./gate.ts";
 import { sharedHeaders } from "./headers.ts";
 import { netFault } from "./net-error.ts";
 import { noteAddress } from "./trust/addresses.ts";
+import { metFence, throughFence } from "./trust/fence.ts";
+import { noteLead } from "./trust/named.ts";
 import { within } from "./wait.ts";
 
 /** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
@@ -15,7 +17,10 @@ const TEXT_PATIENCE_MS = 8000;
 /** What fetch() hides: the reason for a failure, and the status and target of a redirect that was not followed. */
 interface Trace {
   url: string;
+  session: string;
   requestId?: string;
+  /** Where the latest redirect pointed. */
+  next?: string;
   error: PromiseWithResolvers<string>;
   response: PromiseWithResolvers<FetchedJson>;
   started: PromiseWithResolvers<void>;
@@ -23,12 +28,17 @@ interface Trace {
 
 const traces = new Set<Trace>();
 
-export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
+export function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
+  return throughFence(new URL(request.url), () => follow(request, call));
+}
+
+async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
   if (request.unlessExtractor && claims(request.url)) return { url: request.url, hasExtractor: true };
   const url = new URL(request.url);
   url.hash = "";
   const trace: Trace = {
     url: url.href,
+    session: call.caller.session,
     error: Promise.withResolvers(),
     response: Promise.withResolvers(),
     started: Promise.withResolvers(),
@@ -53,7 +63,10 @@ export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson>
   } catch (error) {
     call.signal.throwIfAborted();
     if (error instanceof Fault) throw error;
-    throw netFault(request.url, (await within(500, trace.error.promise)) ?? Fault.from(error).message);
+    const reason = (await within(500, trace.error.promise)) ?? Fault.from(error).message;
+    if (!trace.next || !metFence(trace.next, reason)) throw netFault(request.url, reason);
+    await admit(call, { right: "read", url: trace.next });
+    return await fetchUrl({ ...request, url: trace.next }, call);
   } finally {
     traces.delete(trace);
     done.abort();
@@ -121,5 +134,11 @@ chrome.webRequest.onHeadersReceived.addListener(
 chrome.webRequest.onResponseStarted.addListener((event) => {
   noteAddress(event);
   traceOf(event)?.started.resolve();
+}, tabless);
+chrome.webRequest.onBeforeRedirect.addListener((event) => {
+  const trace = traceOf(event);
+  if (!trace) return;
+  trace.next = event.redirectUrl;
+  noteLead(trace.session, event.url, event.redirectUrl);
 }, tabless);
 chrome.webRequest.onErrorOccurred.addListener((event) => traceOf(event)?.error.resolve(event.error), tabless);

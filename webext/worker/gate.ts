@@ -3,6 +3,7 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { Call } from "./call.ts";
 import { type Decision, record } from "./trust/activity.ts";
 import { resolvesInside } from "./trust/addresses.ts";
+import { isStray, namedRestored, noteNamed } from "./trust/named.ts";
 import { ask } from "./trust/requests.ts";
 import { type Access, judge, type Scope, satisfies, type Verdict } from "./trust/rules.ts";
 import { isSearch } from "./trust/sites.ts";
@@ -39,10 +40,13 @@ export async function admit(call: Call, access: Access): Promise<void> {
       verdict.concern === "tab" ? access.userTab?.title : undefined,
     );
     log(call, access, site, fault.code === "denied" ? "denied" : "asked");
+    if (verdict.concern === "loopback")
+      fault.message = `${site} is on this computer, and the web led there: ${fault.message}`;
     throw fault;
   }
   if (verdict.outcome === "granted" && access.right === "upload" && !(await spend(call, verdict.grant)))
     return admit(call, access);
+  if (access.named) noteNamed(call.caller.session, access.url);
   log(call, access, site, verdict.outcome);
 }
 
@@ -64,10 +68,11 @@ function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
 /** Gives nothing for the browser's own pages and those of extensions, ours above all. */
 async function verdictFor(name: string, spent: Scope[], access: Access): Promise<Verdict | undefined> {
   if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
-  const [policy, { grants }] = await Promise.all([settled(), ledger.get()]);
+  const [policy, { grants }] = await Promise.all([settled(), ledger.get(), namedRestored]);
   const { session } = askerOf({ session: name, agent: "", cwd: "" });
   const passing = current(grants).filter(({ asker }) => !asker || asker.session === session);
-  return judge(policy, [...spent, ...passing], access, resolvesInside);
+  const stray = isStray(session, access);
+  return judge(policy, [...spent, ...passing], { ...access, stray }, resolvesInside);
 }
 
 function isWebPage(url: string): boolean {

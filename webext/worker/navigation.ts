@@ -1,5 +1,6 @@
 // Follows a tab's main frame without the debugger: webRequest has the status, webNavigation the progress.
 import { sharedHeaders } from "./headers.ts";
+import { metFence } from "./trust/fence.ts";
 import { abortable, within } from "./wait.ts";
 
 /** In order. A navigation that fails, or that ends without a page, goes from "requested" to "failed". */
@@ -93,6 +94,9 @@ chrome.webNavigation.onErrorOccurred.addListener((event) => {
   // A document that stops loading, or that a script replaces, is reported as aborted too.
   if (event.error === "net::ERR_ABORTED" && event.documentId === navigation?.documentId) {
     if (navigation.stage !== "requested") navigation.update({ stage: "loaded" });
+  } else if (metFence(event.url, event.error)) {
+    // Nothing was sent, so no other event has told of this address.
+    navigation?.update({ stage: "failed", url: event.url, status: 0, headers: {}, error: event.error });
   } else navigation?.update({ stage: "failed", error: event.error });
 });
 for (const event of [chrome.webNavigation.onHistoryStateUpdated, chrome.webNavigation.onReferenceFragmentUpdated]) {

@@ -15,6 +15,7 @@ import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
 import { readTab } from "./read-tab.ts";
 import { concealFetched, concealPage } from "./trust/conceal.ts";
+import { forgetNamed, noteNamed } from "./trust/named.ts";
 import { awaitAnswer, endGrants } from "./trust/requests.ts";
 import { forgetSecrets } from "./trust/secrets.ts";
 import { unlessStopped } from "./trust/stop.ts";
@@ -36,13 +37,20 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
   endSession: { access: "none", run: (_, call) => end(call.caller.session) },
   stop: { access: "none", run: () => end(undefined) },
   awaitAnswer: { access: "none", run: ({ request }, call) => awaitAnswer(request, call).then(() => ({})) },
-  act: { access: "per step", run: async (input, call) => ({ acted: await act(input, call) }) },
+  act: {
+    access: "per step",
+    run: async (input, call) => {
+      const { step } = input;
+      if (step.case === "open" || step.case === "newTab") noteNamed(call.caller.session, step.value.url);
+      return { acted: await act(input, call) };
+    },
+  },
   fetch: {
-    access: ({ url }) => ({ right: "read", url }),
+    access: ({ url, named }) => ({ right: "read", url, named }),
     run: async (input, call) => ({ fetched: await concealFetched(call.caller.session, await fetchUrl(input, call)) }),
   },
   readTab: {
-    access: ({ url }) => ({ right: "read", url }),
+    access: ({ url, named }) => ({ right: "read", url, named }),
     run: async (input, call) => ({ tabPage: await concealPage(call.caller.session, await readTab(input, call)) }),
   },
 };
@@ -52,6 +60,7 @@ async function end(session: string | undefined): Promise<ResponseJson> {
   await endSessions(session);
   forgetSecrets(session);
   await endGrants(session);
+  await forgetNamed(session);
   return {};
 }
 

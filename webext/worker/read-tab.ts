@@ -12,6 +12,7 @@ import { netFault } from "./net-error.ts";
 import { ReadingTab } from "./reading-tab.ts";
 import { settle } from "./settle.ts";
 import { withTab } from "./tabs.ts";
+import { metFence, withFencedTab } from "./trust/fence.ts";
 import { Slots } from "./wait.ts";
 
 const MAX_READING_TABS = 6;
@@ -22,9 +23,10 @@ const MAX_HOPS = 8;
 
 const slots = new Slots(MAX_READING_TABS);
 
-export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
+export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<TabPageJson> {
   const url = request.extract ? addressOf(request.url) : request.url;
-  const read = async (tabId: number): Promise<TabPageJson> => {
+  /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
+  const read = async (tabId: number): Promise<TabPageJson | string> => {
     const tab = new ReadingTab(tabId, url, call);
     // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
     const discard = (item: chrome.downloads.DownloadItem): void => {
@@ -42,6 +44,7 @@ export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
     } catch (error) {
       // A failure names the URL that the tab had come to, which is that site's content too.
       await admit(call, { right: "read", url: tab.navigation.url });
+      if (metFence(tab.navigation.url, tab.navigation.error) && hops < MAX_HOPS) return tab.navigation.url;
       throw error;
     } finally {
       tab.dispose();
@@ -49,7 +52,13 @@ export function readTab(request: ReadTab, call: Call): Promise<TabPageJson> {
       setTimeout(() => chrome.downloads.onCreated.removeListener(discard), tab.navigation.documentId ? 0 : 3000);
     }
   };
-  return slots.run(() => withTab(url, read), call.signal);
+  const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> =>
+    withTab(url, (tabId) => {
+      made(tabId);
+      return read(tabId);
+    });
+  const outcome = await slots.run(() => withFencedTab(call.caller.session, fenced), call.signal);
+  return typeof outcome === "string" ? readTab({ ...request, url: outcome }, call, hops + 1) : outcome;
 }
 
 async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {

@@ -30,6 +30,8 @@ const acceptPages = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q
 type Request struct {
 	URL    string
 	Header map[string]string
+	// From is the page that led to the URL, as by a refresh. It is empty for one that the caller chose.
+	From string
 	// NoRedirect returns a redirect itself, with its Location header.
 	NoRedirect bool
 	// UnlessExtractor skips the request, and sets Page.HasExtractor, when a site extractor wants the URL in a tab.
@@ -66,6 +68,11 @@ type Client struct {
 	Env     map[string]string
 	// Consent is the answer for Google's consent page: "reject", "accept" or "leave".
 	Consent string
+	// Named keeps what Session has named from call to call.
+	Named   *Named
+	Session string
+
+	found bool
 }
 
 // HasBrowser reports whether the fetch and tab routes exist.
@@ -82,7 +89,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	}
 	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
 		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
-		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes},
+		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}, Named: c.isNamed(request.URL, request.From),
 	})
 	if err != nil {
 		return nil, err
@@ -99,7 +106,7 @@ var consents = map[string]wire.Consent{"reject": wire.Consent_CONSENT_REJECT, "a
 func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) {
 	tab, err := c.Browser.ReadTab(ctx, &wire.ReadTab{
 		Url: request.URL, Lazy: request.Lazy, Extract: request.Extract, MaxItems: uint32(max(request.MaxItems, 0)),
-		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes,
+		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes, Named: c.isNamed(request.URL, ""),
 	})
 	if err != nil {
 		return nil, err

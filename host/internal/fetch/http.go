@@ -28,6 +28,7 @@ import (
 const (
 	userAgent    = "Mozilla/5.0 (compatible; tabwire/" + wire.Version + ")"
 	maxRedirects = 20
+	dialTimeout  = 10 * time.Second
 	// textPatience is how long a text body may keep coming before we take what there is.
 	textPatience = 8 * time.Second
 )
@@ -44,7 +45,7 @@ var transport = &http.Transport{
 	Proxy: func(request *http.Request) (*url.URL, error) {
 		return request.Context().Value(proxyKey{}).(*httpproxy.Config).ProxyFunc()(request.URL)
 	},
-	DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+	DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 	TLSHandshakeTimeout: 10 * time.Second,
 	IdleConnTimeout:     30 * time.Second,
 	ForceAttemptHTTP2:   true,
@@ -73,7 +74,7 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	}
 	// Some sites set a cookie and redirect to themselves. The jar lasts for this one request.
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
-	client := http.Client{Transport: c, Jar: jar, CheckRedirect: request.checkRedirect}
+	client := http.Client{Transport: &fence{c, request.From}, Jar: jar, CheckRedirect: request.checkRedirect}
 	response, err := client.Do(outgoing)
 	if err != nil {
 		return nil, explain(ctx, outgoing.URL, err)
@@ -139,11 +140,11 @@ func explain(ctx context.Context, link *url.URL, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if fault.Is(err, fault.TooLarge) {
-		return err
-	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
+	}
+	if fault.Is(err, fault.TooLarge) || fault.Is(err, fault.Denied) {
+		return err
 	}
 	code, words := fault.Network, "the connection failed; check the address, or try again"
 	dial, _ := errors.AsType[*net.OpError](err)

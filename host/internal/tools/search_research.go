@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
@@ -28,6 +29,8 @@ const (
 // Finding is a search result, and what reading its page gave.
 type Finding struct {
 	search.Result
+	// Source is the address that the passages came from, after redirects.
+	Source   string      `json:"source,omitempty"`
 	Passages []Quote     `json:"passages,omitempty"`
 	Error    *wire.Fault `json:"error,omitempty"`
 
@@ -66,6 +69,9 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 			finding.text += fmt.Sprintf("\n[Not read (%s): %s]", finding.Error.GetCode(), search.Shorten(OneLine(finding.Error.GetMessage()), maxFailure))
 		case i < len(read):
 			waiting++
+			if finding.Source != finding.URL {
+				finding.text += "\n[Read from " + address.Short(OneLine(finding.Source)) + "]"
+			}
 		}
 		left -= findings[i].size()
 	}
@@ -83,15 +89,15 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 	}
 }
 
-// readAll returns each finding's page as Markdown, or sets its Error.
+// readAll returns each finding's page as Markdown, and sets its Source or its Error.
 func readAll(ctx context.Context, session *Session, findings []Finding) []string {
 	pages := make([]string, len(findings))
 	read := func(i int) (err error) {
 		defer wire.Recover(&err)
 		request := visit.Request{Target: findings[i].URL, Timeout: session.Config.Search.ContentTimeoutMs.Duration()}
-		document, err := session.Visits.Load(ctx, session.Fetch, request)
+		document, err := session.Visits.Load(ctx, session.Fetch.ForFound(), request)
 		if err == nil {
-			pages[i] = document.Markdown
+			pages[i], findings[i].Source = document.Markdown, document.URL
 		}
 		return err
 	}

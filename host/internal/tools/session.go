@@ -22,17 +22,19 @@ type Services struct {
 	Visits   *visit.Job
 	Engines  *search.Health
 	Commands *command.Job
+	Named    *fetch.Named
 }
 
 // NewServices returns the jobs of a host that has just started.
 func NewServices(dir home.Dir) *Services {
-	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}, Commands: command.NewJob(dir)}
+	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}, Commands: command.NewJob(dir), Named: fetch.NewNamed()}
 }
 
 // EndSession forgets what was kept for an agent session.
 func (s *Services) EndSession(id string) {
 	s.Visits.Forget(id)
 	s.Commands.Forget(id)
+	s.Named.Forget(id)
 }
 
 // Session is what one call of a tool knows of its caller.
@@ -56,6 +58,6 @@ func (s *Services) NewSession(hello *wire.ClientHello, client *wire.Peer, browse
 	if err != nil {
 		return nil, err
 	}
-	fetcher := &fetch.Client{Browser: browser, Env: hello.GetEnv(), Consent: settings.Consent}
+	fetcher := &fetch.Client{Browser: browser, Env: hello.GetEnv(), Consent: settings.Consent, Named: s.Named, Session: hello.GetSession()}
 	return &Session{Services: s, Hello: hello, Config: settings, Client: client, Browser: browser, Fetch: fetcher}, nil
 }

@@ -66,12 +66,13 @@ func (l *load) doubts(fetched *attempt) bool {
 
 func (l *load) fetch(ctx context.Context, unlessExtractor bool) (*attempt, error) {
 	wire.Report(ctx, "Fetching %s", l.address.Host)
-	next := l.address
+	next, from := l.address, ""
 	for hop := 0; ; hop++ {
-		page, err := l.client.Get(ctx, fetch.Request{URL: next.String(), UnlessExtractor: unlessExtractor})
+		page, err := l.client.Get(ctx, fetch.Request{URL: next.String(), From: from, UnlessExtractor: unlessExtractor})
 		if err != nil {
 			return nil, err
 		}
+		from = page.URL
 		fetched := examine(page)
 		if next = fetched.shape.redirect(page.URL); next == nil {
 			return fetched, nil

@@ -1,7 +1,10 @@
 // Tabs that a driven page opens. They join its session, behind whatever the user is doing.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { listen, send } from "../debugger.ts";
+import { tendFence } from "../trust/fence.ts";
+import { noteLead } from "../trust/named.ts";
 import { within } from "../wait.ts";
+import { raiseFence } from "./fenced.ts";
 import { OPEN_TAB_BINDING } from "./quiet.ts";
 import { ownerOf, type Session } from "./session.ts";
 import { type DrivenTab, onWake } from "./tab.ts";
@@ -16,6 +19,7 @@ const listening = new WeakSet<DrivenTab>();
 
 export function tendPopups(): void {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(claim);
+  tendFence((tabId) => ownerOf(tabId)?.session.name);
   onWake(async (tab) => {
     if (listening.has(tab)) return;
     listening.add(tab);
@@ -50,6 +54,8 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
 
   const popup = await session.openBehind();
   popup.stepBeganAt = source.stepBeganAt;
+  noteLead(session.name, from.url, url);
+  await raiseFence({ session, tab: popup });
   await popup.wake();
   popup.rest();
   const referral = refer ? { referrer: from.url, referrerPolicy: "strictOriginWhenCrossOrigin" as const } : {};
@@ -72,13 +78,15 @@ async function forgetBlankPage({ chromeId, monitor, closed }: DrivenTab): Promis
 }
 
 /** Takes in a tab that Chrome opened for the page. It came up in front, so the user gets their place back. */
-async function claim({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): Promise<void> {
+async function claim({ sourceTabId, tabId, url }: { sourceTabId: number; tabId: number; url: string }): Promise<void> {
   const { session, tab: source } = ownerOf(sourceTabId) ?? {};
   if (!session || !source || ownerOf(tabId) || !isAgentsDoing(source)) return;
   const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
   if (!opened) return;
   const popup = session.add(tabId);
+  noteLead(session.name, (await chrome.tabs.get(sourceTabId).catch(() => undefined))?.url, url);
   await restoreActiveTab(opened);
+  await raiseFence({ session, tab: popup });
   await restoreWindowFocus(await source.focusedWindow, opened.windowId);
   announce(session, source, popup);
 }

@@ -1,5 +1,6 @@
 // Waits out what a step set going, for no longer than it takes, and gathers what changed.
 import type { PageChangesJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { passFence } from "./fenced.ts";
 import { type Step, unlessGone } from "./step.ts";
 
 /** A navigation that the page asked for begins within this time, or was called off. */
@@ -14,6 +15,11 @@ const MAX_REDIRECTS = 5;
 
 /** Waits for the navigation in progress, and for any that its page starts while it loads. */
 export async function awaitNavigation(step: Step, commitMs = COMMIT_MS): Promise<void> {
+  await awaitLoad(step, commitMs);
+  for (let hop = 0; hop < MAX_REDIRECTS && (await passFence(step)); hop++) await awaitLoad(step, commitMs);
+}
+
+async function awaitLoad(step: Step, commitMs: number): Promise<void> {
   const { monitor } = step.tab;
   const leaves = (stage: string, ms: number): Promise<boolean> =>
     monitor.until(() => monitor.loading !== stage, ms, step.signal);
@@ -59,7 +65,7 @@ export async function settle(step: Step): Promise<PageChangesJson> {
     await monitor.until(() => step.session.news.opened.length > 0 || monitor.hasDownload, NEW_TAB_MS, step.signal);
   }
   // A page that was loading before the step, and still is, is no reason to wait again.
-  if (monitor.loading === "idle" || monitor.startedAt < step.startedAt) return changes;
+  if (monitor.startedAt < step.startedAt || (monitor.loading === "idle" && !monitor.navigation?.error)) return changes;
   await awaitNavigation(step);
   return askFrames(step);
 }

@@ -44,7 +44,7 @@ async function adopt(call: Call, session: Session, chromeId: number): Promise<Dr
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
   if (!tab?.url || tab.incognito)
     throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
-  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url, userTab: userTabOf(tab) });
+  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url, userTab: userTabOf(tab), named: true });
   const owner = ownerOf(chromeId);
   if (owner?.session === session) return owner.tab;
   if (owner)

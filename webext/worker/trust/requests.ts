@@ -27,7 +27,10 @@ export async function ask(call: Call, scope: Scope, concern: Concern, tabTitle?:
   const asker = askerOf(call.caller);
   const what = `${deed(scope).replace("your", "their")} ${scope.site}`;
   if (!hasWindow()) {
-    const fix = "run `tabwire stop`, then allow it once with `--browser visible`, or use the everyday browser";
+    const fix =
+      concern === "loopback"
+        ? `if the user wants it, give the address yourself, as localhost:${scope.site.split(":").at(-1)}`
+        : "run `tabwire stop`, then allow it once with `--browser visible`, or use the everyday browser";
     return new Fault("denied", `only the user can let you ${what}, and this browser has no window to ask in; ${fix}`);
   }
   return ledger.update(({ refusals, requests }) => {

@@ -1,4 +1,5 @@
 // What is allowed, as a pure function of the user's settings and answers. docs/security.md has the table.
+import { placeOf } from "./places.ts";
 import { BUILT_IN_PRIVATE } from "./private-list.ts";
 import { contains, covers, domainOf, hostOf, isLoopback, isPrivateNetwork, isSearch, listed } from "./sites.ts";
 
@@ -13,6 +14,10 @@ export interface Access {
   userTab?: UserTab;
   /** For an upload, the paths to show the user. */
   files?: string[];
+  /** The agent gave the URL itself, or the user opened it. */
+  named?: boolean;
+  /** The URL is on loopback, and the agent session has not named it. The gate works this out. */
+  stray?: boolean;
 }
 
 export interface UserTab {
@@ -40,7 +45,7 @@ export interface Policy {
 }
 
 /** Why the user is asked. */
-export type Concern = "private" | "network" | "tab" | "site";
+export type Concern = "private" | "network" | "loopback" | "tab" | "site";
 
 export type Verdict =
   | { outcome: "allowed" | "never"; site: string }
@@ -101,6 +106,8 @@ export function judge(
       return { outcome: "ask", site: scope.site, scope, concern: "tab" };
   }
 
+  if (access.stray) return judgeStray([...passing, ...policy.grants], access);
+
   const inside = policy.mode !== "open" && (isPrivateNetwork(host) || resolvesInside(host));
   const freeToRead = right === "read" && !inside && (policy.mode === "balanced" || isSearch(url));
   if (!entry && (isLoopback(host) || policy.mode === "open" || freeToRead)) return { outcome: "allowed", site };
@@ -121,4 +128,20 @@ export function judge(
     scope: { site, right, files },
     concern: entry ? "private" : inside ? "network" : "site",
   };
+}
+
+/** The web has led to loopback. That asks in every mode, and about one port: each is another program. */
+function judgeStray(grants: Scope[], { right, url: address, files }: Access): Verdict {
+  const url = new URL(address);
+  const site = placeOf(url);
+  const grant = grants.find(
+    (held) =>
+      includes(held.right, right) &&
+      // A grant for a public site does not open the names that it points at loopback.
+      (held.site === site || (isLoopback(hostOf(url)) && covers(held.site, url))) &&
+      held.tabId === undefined &&
+      JSON.stringify(held.files) === JSON.stringify(files),
+  );
+  if (grant) return { outcome: "granted", site, grant };
+  return { outcome: "ask", site, scope: { site, right, files }, concern: "loopback" };
 }

@@ -83,7 +83,8 @@ export async function listing(call: Call, tab: chrome.tabs.Tab): Promise<DrivenT
   if (await isShared(tab, call)) return { id, url: url.href, title: tab.title, shared: true };
   if (url.href === "about:blank") return { id, url: url.href };
   const isPrivate = listed(privateList(await settings.get()), url);
-  if (isPrivate || !(await permits(call, { right: "read", url: url.href }))) return { id, ...originOnly(url.href) };
+  if (isPrivate || !(await permits(call, { right: "read", url: url.href, named: true })))
+    return { id, ...originOnly(url.href) };
   // Chrome shows the whole address in place of a missing title.
   const title = tab.title?.includes(url.host) && /[?#]/.test(tab.title) ? undefined : tab.title;
   return { id, url: url.origin + url.pathname, title };

@@ -1,7 +1,7 @@
 // Names for places on the web. A site is a host, which includes its subdomains, with an optional path: "github.com/settings".
 import { getDomain, parse } from "tldts";
 
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f[\da-f]{2}:[\da-f]+|0:0)\])$/;
 const PRIVATE_IPV4 =
   /^(10\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
 const PRIVATE_IPV6 = /^\[(f[cd][\da-f]{2}|fe[89a-f][\da-f]):/;

@@ -48,6 +48,7 @@ export function consequence({ scope, concern }: AccessRequest): string {
   const why = {
     private: "This site is on your private list. ",
     network: "This address is on your own network. ",
+    loopback: "This address is on your computer, and a web page led there. ",
     tab: "You opened this tab. ",
     site: "",
   }[concern];

@@ -101,7 +101,7 @@ func excerpts(ctx context.Context, session *tools.Session, answer search.Answer,
 		} else if len(finding.Passages) > 0 {
 			excerpt = finding.Passages[0].Text
 		}
-		entries = append(entries, fmt.Sprintf("[%d] %s\n%s", i+1, finding.URL, search.Shorten(strings.Join(strings.Fields(excerpt), " "), length)))
+		entries = append(entries, fmt.Sprintf("[%d] %s\n%s", i+1, address.Short(cmp.Or(finding.Source, finding.URL)), search.Shorten(strings.Join(strings.Fields(excerpt), " "), length)))
 	}
 	return entries
 }

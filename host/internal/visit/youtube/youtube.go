@@ -126,7 +126,7 @@ func (r Reader) appPlayer(ctx context.Context, id string, client map[string]stri
 // download fills in the best captions that YouTube will send, and says whether there were any.
 func (r Reader) download(ctx context.Context, tracks []track, video *wire.Transcript) bool {
 	for _, track := range ranked(tracks, r.Locale)[:min(len(tracks), tracksTried)] {
-		if cues := parseCues(r.try(ctx, fetch.Request{URL: track.address()})); len(cues) > 0 {
+		if cues := parseCues(r.try(ctx, fetch.Request{URL: track.address(), From: origin})); len(cues) > 0 {
 			video.Cues, video.Language, video.Automatic = cues, track.LanguageCode, track.automatic()
 			return true
 		}

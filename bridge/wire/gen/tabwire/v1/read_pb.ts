@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/read.proto.
  */
 export const file_tabwire_v1_read: GenFile = /*@__PURE__*/
-  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEizAEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0iwgEKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhUKDWhhc19leHRyYWN0b3IYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKeAQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNItcBCgdUYWJQYWdlEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuVGFiUGFnZS5IZWFkZXJzRW50cnkSDAoEaHRtbBgEIAEoCRIqCgpleHRyYWN0aW9uGAUgASgLMhYudGFid2lyZS52MS5FeHRyYWN0aW9uEhIKCnVuZmluaXNoZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
+  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEi2wEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0iwgEKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhUKDWhhc19leHRyYWN0b3IYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKtAQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNEg0KBW5hbWVkGAggASgIItcBCgdUYWJQYWdlEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuVGFiUGFnZS5IZWFkZXJzRW50cnkSDAoEaHRtbBgEIAEoCRIqCgpleHRyYWN0aW9uGAUgASgLMhYudGFid2lyZS52MS5FeHRyYWN0aW9uEhIKCnVuZmluaXNoZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
 
 /**
  * Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
@@ -48,6 +48,13 @@ export type Fetch = Message<"tabwire.v1.Fetch"> & {
    * @generated from field: tabwire.v1.BodyLimits limits = 5;
    */
   limits?: BodyLimits | undefined;
+
+  /**
+   * The agent gave the URL itself, and the web did not supply it. Only then is loopback free.
+   *
+   * @generated from field: bool named = 6;
+   */
+  named: boolean;
 };
 
 /**
@@ -84,6 +91,13 @@ export type FetchJson = {
    * @generated from field: tabwire.v1.BodyLimits limits = 5;
    */
   limits?: BodyLimitsJson;
+
+  /**
+   * The agent gave the URL itself, and the web did not supply it. Only then is loopback free.
+   *
+   * @generated from field: bool named = 6;
+   */
+  named?: boolean;
 };
 
 /**
@@ -275,6 +289,13 @@ export type ReadTab = Message<"tabwire.v1.ReadTab"> & {
    * @generated from field: uint32 max_html_bytes = 7;
    */
   maxHtmlBytes: number;
+
+  /**
+   * As in Fetch.
+   *
+   * @generated from field: bool named = 8;
+   */
+  named: boolean;
 };
 
 /**
@@ -325,6 +346,13 @@ export type ReadTabJson = {
    * @generated from field: uint32 max_html_bytes = 7;
    */
   maxHtmlBytes?: number;
+
+  /**
+   * As in Fetch.
+   *
+   * @generated from field: bool named = 8;
+   */
+  named?: boolean;
 };
 
 /**
