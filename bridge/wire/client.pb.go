@@ -503,7 +503,9 @@ func (x *EngineHealth) GetLastError() string {
 
 // Stop closes our tabs and ends a host that tabwire started. The user's own browser keeps running.
 type Stop struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The host closes the tabs, answers with EndedSessions and stays.
+	TabsOnly      bool `protobuf:"varint,1,opt,name=tabs_only,json=tabsOnly,proto3" json:"tabs_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -538,6 +540,138 @@ func (*Stop) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{7}
 }
 
+func (x *Stop) GetTabsOnly() bool {
+	if x != nil {
+		return x.TabsOnly
+	}
+	return false
+}
+
+// EndedSessions says whose tabs were closed.
+type EndedSessions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those that had tabs.
+	Sessions []*EndedSession `protobuf:"bytes,1,rep,name=sessions,proto3" json:"sessions,omitempty"`
+	// A tab in which the user has typed or navigated is still open.
+	UsersWork     bool `protobuf:"varint,2,opt,name=users_work,json=usersWork,proto3" json:"users_work,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndedSessions) Reset() {
+	*x = EndedSessions{}
+	mi := &file_tabwire_v1_client_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndedSessions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndedSessions) ProtoMessage() {}
+
+func (x *EndedSessions) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_client_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndedSessions.ProtoReflect.Descriptor instead.
+func (*EndedSessions) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *EndedSessions) GetSessions() []*EndedSession {
+	if x != nil {
+		return x.Sessions
+	}
+	return nil
+}
+
+func (x *EndedSessions) GetUsersWork() bool {
+	if x != nil {
+		return x.UsersWork
+	}
+	return false
+}
+
+type EndedSession struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Session string                 `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
+	// The agent and its folder.
+	Title  string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
+	Closed uint32 `protobuf:"varint,3,opt,name=closed,proto3" json:"closed,omitempty"`
+	// Kept tabs, and the user's.
+	Left          uint32 `protobuf:"varint,4,opt,name=left,proto3" json:"left,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndedSession) Reset() {
+	*x = EndedSession{}
+	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndedSession) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndedSession) ProtoMessage() {}
+
+func (x *EndedSession) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndedSession.ProtoReflect.Descriptor instead.
+func (*EndedSession) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *EndedSession) GetSession() string {
+	if x != nil {
+		return x.Session
+	}
+	return ""
+}
+
+func (x *EndedSession) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *EndedSession) GetClosed() uint32 {
+	if x != nil {
+		return x.Closed
+	}
+	return 0
+}
+
+func (x *EndedSession) GetLeft() uint32 {
+	if x != nil {
+		return x.Left
+	}
+	return 0
+}
+
 // EndSession closes the agent session's tabs and forgets what was cached for it.
 type EndSession struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -547,7 +681,7 @@ type EndSession struct {
 
 func (x *EndSession) Reset() {
 	*x = EndSession{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[8]
+	mi := &file_tabwire_v1_client_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -559,7 +693,7 @@ func (x *EndSession) String() string {
 func (*EndSession) ProtoMessage() {}
 
 func (x *EndSession) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[8]
+	mi := &file_tabwire_v1_client_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -572,7 +706,7 @@ func (x *EndSession) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EndSession.ProtoReflect.Descriptor instead.
 func (*EndSession) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{8}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{10}
 }
 
 // Confirm puts a question to the user in the client's own interface. Any answer but yes is a fault.
@@ -586,7 +720,7 @@ type Confirm struct {
 
 func (x *Confirm) Reset() {
 	*x = Confirm{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	mi := &file_tabwire_v1_client_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -598,7 +732,7 @@ func (x *Confirm) String() string {
 func (*Confirm) ProtoMessage() {}
 
 func (x *Confirm) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[9]
+	mi := &file_tabwire_v1_client_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -611,7 +745,7 @@ func (x *Confirm) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Confirm.ProtoReflect.Descriptor instead.
 func (*Confirm) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{9}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Confirm) GetQuestion() string {
@@ -641,7 +775,7 @@ type Complete struct {
 
 func (x *Complete) Reset() {
 	*x = Complete{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[10]
+	mi := &file_tabwire_v1_client_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +787,7 @@ func (x *Complete) String() string {
 func (*Complete) ProtoMessage() {}
 
 func (x *Complete) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[10]
+	mi := &file_tabwire_v1_client_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +800,7 @@ func (x *Complete) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Complete.ProtoReflect.Descriptor instead.
 func (*Complete) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{10}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Complete) GetSystem() string {
@@ -738,7 +872,7 @@ type Completion struct {
 
 func (x *Completion) Reset() {
 	*x = Completion{}
-	mi := &file_tabwire_v1_client_proto_msgTypes[11]
+	mi := &file_tabwire_v1_client_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -750,7 +884,7 @@ func (x *Completion) String() string {
 func (*Completion) ProtoMessage() {}
 
 func (x *Completion) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_client_proto_msgTypes[11]
+	mi := &file_tabwire_v1_client_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -763,7 +897,7 @@ func (x *Completion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Completion.ProtoReflect.Descriptor instead.
 func (*Completion) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{11}
+	return file_tabwire_v1_client_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Completion) GetText() string {
@@ -844,8 +978,18 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\vcooldown_ms\x18\x05 \x01(\rR\n" +
 	"cooldownMs\x12\x1d\n" +
 	"\n" +
-	"last_error\x18\x06 \x01(\tR\tlastError\"\x06\n" +
-	"\x04Stop\"\f\n" +
+	"last_error\x18\x06 \x01(\tR\tlastError\"#\n" +
+	"\x04Stop\x12\x1b\n" +
+	"\ttabs_only\x18\x01 \x01(\bR\btabsOnly\"d\n" +
+	"\rEndedSessions\x124\n" +
+	"\bsessions\x18\x01 \x03(\v2\x18.tabwire.v1.EndedSessionR\bsessions\x12\x1d\n" +
+	"\n" +
+	"users_work\x18\x02 \x01(\bR\tusersWork\"j\n" +
+	"\fEndedSession\x12\x18\n" +
+	"\asession\x18\x01 \x01(\tR\asession\x12\x14\n" +
+	"\x05title\x18\x02 \x01(\tR\x05title\x12\x16\n" +
+	"\x06closed\x18\x03 \x01(\rR\x06closed\x12\x12\n" +
+	"\x04left\x18\x04 \x01(\rR\x04left\"\f\n" +
 	"\n" +
 	"EndSession\"%\n" +
 	"\aConfirm\x12\x1a\n" +
@@ -879,7 +1023,7 @@ func file_tabwire_v1_client_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_client_proto_rawDescData
 }
 
-var file_tabwire_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_tabwire_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_tabwire_v1_client_proto_goTypes = []any{
 	(*ClientHello)(nil),     // 0: tabwire.v1.ClientHello
 	(*CallTool)(nil),        // 1: tabwire.v1.CallTool
@@ -889,26 +1033,29 @@ var file_tabwire_v1_client_proto_goTypes = []any{
 	(*HostStatus)(nil),      // 5: tabwire.v1.HostStatus
 	(*EngineHealth)(nil),    // 6: tabwire.v1.EngineHealth
 	(*Stop)(nil),            // 7: tabwire.v1.Stop
-	(*EndSession)(nil),      // 8: tabwire.v1.EndSession
-	(*Confirm)(nil),         // 9: tabwire.v1.Confirm
-	(*Complete)(nil),        // 10: tabwire.v1.Complete
-	(*Completion)(nil),      // 11: tabwire.v1.Completion
-	nil,                     // 12: tabwire.v1.ClientHello.EnvEntry
-	(*structpb.Struct)(nil), // 13: google.protobuf.Struct
+	(*EndedSessions)(nil),   // 8: tabwire.v1.EndedSessions
+	(*EndedSession)(nil),    // 9: tabwire.v1.EndedSession
+	(*EndSession)(nil),      // 10: tabwire.v1.EndSession
+	(*Confirm)(nil),         // 11: tabwire.v1.Confirm
+	(*Complete)(nil),        // 12: tabwire.v1.Complete
+	(*Completion)(nil),      // 13: tabwire.v1.Completion
+	nil,                     // 14: tabwire.v1.ClientHello.EnvEntry
+	(*structpb.Struct)(nil), // 15: google.protobuf.Struct
 }
 var file_tabwire_v1_client_proto_depIdxs = []int32{
-	12, // 0: tabwire.v1.ClientHello.env:type_name -> tabwire.v1.ClientHello.EnvEntry
-	13, // 1: tabwire.v1.CallTool.arguments:type_name -> google.protobuf.Struct
+	14, // 0: tabwire.v1.ClientHello.env:type_name -> tabwire.v1.ClientHello.EnvEntry
+	15, // 1: tabwire.v1.CallTool.arguments:type_name -> google.protobuf.Struct
 	3,  // 2: tabwire.v1.ToolResult.images:type_name -> tabwire.v1.Image
-	13, // 3: tabwire.v1.ToolResult.data:type_name -> google.protobuf.Struct
-	13, // 4: tabwire.v1.ToolResult.details:type_name -> google.protobuf.Struct
+	15, // 3: tabwire.v1.ToolResult.data:type_name -> google.protobuf.Struct
+	15, // 4: tabwire.v1.ToolResult.details:type_name -> google.protobuf.Struct
 	6,  // 5: tabwire.v1.HostStatus.engines:type_name -> tabwire.v1.EngineHealth
-	3,  // 6: tabwire.v1.Complete.images:type_name -> tabwire.v1.Image
-	7,  // [7:7] is the sub-list for method output_type
-	7,  // [7:7] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	9,  // 6: tabwire.v1.EndedSessions.sessions:type_name -> tabwire.v1.EndedSession
+	3,  // 7: tabwire.v1.Complete.images:type_name -> tabwire.v1.Image
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_client_proto_init() }
@@ -922,7 +1069,7 @@ func file_tabwire_v1_client_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_client_proto_rawDesc), len(file_tabwire_v1_client_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -730,6 +730,7 @@ type Response struct {
 	//	*Response_Fault
 	//	*Response_Tool
 	//	*Response_Status
+	//	*Response_Ended
 	//	*Response_Completion
 	//	*Response_Fetched
 	//	*Response_TabPage
@@ -803,6 +804,15 @@ func (x *Response) GetStatus() *HostStatus {
 	return nil
 }
 
+func (x *Response) GetEnded() *EndedSessions {
+	if x != nil {
+		if x, ok := x.Result.(*Response_Ended); ok {
+			return x.Ended
+		}
+	}
+	return nil
+}
+
 func (x *Response) GetCompletion() *Completion {
 	if x != nil {
 		if x, ok := x.Result.(*Response_Completion); ok {
@@ -855,6 +865,10 @@ type Response_Status struct {
 	Status *HostStatus `protobuf:"bytes,11,opt,name=status,proto3,oneof"`
 }
 
+type Response_Ended struct {
+	Ended *EndedSessions `protobuf:"bytes,12,opt,name=ended,proto3,oneof"`
+}
+
 type Response_Completion struct {
 	Completion *Completion `protobuf:"bytes,20,opt,name=completion,proto3,oneof"`
 }
@@ -876,6 +890,8 @@ func (*Response_Fault) isResponse_Result() {}
 func (*Response_Tool) isResponse_Result() {}
 
 func (*Response_Status) isResponse_Result() {}
+
+func (*Response_Ended) isResponse_Result() {}
 
 func (*Response_Completion) isResponse_Result() {}
 
@@ -1244,12 +1260,13 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\fawait_answer\x18' \x01(\v2\x17.tabwire.v1.AwaitAnswerH\x00R\vawaitAnswer\x12E\n" +
 	"\x0fprofile_changed\x18( \x01(\v2\x1a.tabwire.v1.ProfileChangedH\x00R\x0eprofileChanged\x12.\n" +
 	"\x06record\x18) \x01(\v2\x14.tabwire.v1.ActivityH\x00R\x06recordB\x04\n" +
-	"\x02op\"\xe7\x02\n" +
+	"\x02op\"\x9a\x03\n" +
 	"\bResponse\x12)\n" +
 	"\x05fault\x18\x01 \x01(\v2\x11.tabwire.v1.FaultH\x00R\x05fault\x12,\n" +
 	"\x04tool\x18\n" +
 	" \x01(\v2\x16.tabwire.v1.ToolResultH\x00R\x04tool\x120\n" +
-	"\x06status\x18\v \x01(\v2\x16.tabwire.v1.HostStatusH\x00R\x06status\x128\n" +
+	"\x06status\x18\v \x01(\v2\x16.tabwire.v1.HostStatusH\x00R\x06status\x121\n" +
+	"\x05ended\x18\f \x01(\v2\x19.tabwire.v1.EndedSessionsH\x00R\x05ended\x128\n" +
 	"\n" +
 	"completion\x18\x14 \x01(\v2\x16.tabwire.v1.CompletionH\x00R\n" +
 	"completion\x12/\n" +
@@ -1315,10 +1332,11 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Activity)(nil),       // 24: tabwire.v1.Activity
 	(*ToolResult)(nil),     // 25: tabwire.v1.ToolResult
 	(*HostStatus)(nil),     // 26: tabwire.v1.HostStatus
-	(*Completion)(nil),     // 27: tabwire.v1.Completion
-	(*Fetched)(nil),        // 28: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 29: tabwire.v1.TabPage
-	(*Acted)(nil),          // 30: tabwire.v1.Acted
+	(*EndedSessions)(nil),  // 27: tabwire.v1.EndedSessions
+	(*Completion)(nil),     // 28: tabwire.v1.Completion
+	(*Fetched)(nil),        // 29: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 30: tabwire.v1.TabPage
+	(*Acted)(nil),          // 31: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1347,15 +1365,16 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	7,  // 23: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
 	25, // 24: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
 	26, // 25: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	27, // 26: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	28, // 27: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	29, // 28: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	30, // 29: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	30, // [30:30] is the sub-list for method output_type
-	30, // [30:30] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	27, // 26: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
+	28, // 27: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	29, // 28: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	30, // 29: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	31, // 30: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1399,6 +1418,7 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Response_Fault)(nil),
 		(*Response_Tool)(nil),
 		(*Response_Status)(nil),
+		(*Response_Ended)(nil),
 		(*Response_Completion)(nil),
 		(*Response_Fetched)(nil),
 		(*Response_TabPage)(nil),

@@ -45,7 +45,7 @@ func TestTheUsersTabAsksToBeReadAndAgainToBeUsed(t *testing.T) {
 	a.userAnswers("Allow this time", "wants to read your tab on shop.test")
 	a.does("tab", id)
 	rig.Contains(t, a.does("snapshot"), `button "Add"`)
-	for _, command := range [][]string{{"click", "Add"}, {"eval", "1"}, {"open", shop + "/other"}, {"reload"}, {"set", "viewport", "300", "300"}} {
+	for _, command := range [][]string{{"click", "Add"}, {"eval", "1"}, {"reload"}, {"set", "viewport", "300", "300"}} {
 		rig.Contains(t, a.mustAsk(command...), "click and type in their tab")
 	}
 }

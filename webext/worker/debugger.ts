@@ -1,5 +1,6 @@
 // chrome.debugger, which shows the user a bar for as long as it is attached.
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+import { timed } from "./own-commands.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -15,7 +16,9 @@ export async function send<M extends keyof Commands>(
   method: M,
   ...[params]: Commands[M]["paramsType"]
 ): Promise<Commands[M]["returnType"]> {
-  const result = await chrome.debugger.sendCommand(target, method, params as Record<string, unknown> | undefined);
+  const result = await timed(target.tabId, method, () =>
+    chrome.debugger.sendCommand(target, method, params as Record<string, unknown> | undefined),
+  );
   return result as Commands[M]["returnType"];
 }
 

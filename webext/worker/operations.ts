@@ -57,11 +57,11 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
 
 /** Ends one agent session or, with no name, all. */
 async function end(session: string | undefined): Promise<ResponseJson> {
-  await endSessions(session);
+  const ended = await endSessions(session);
   forgetSecrets(session);
   await endGrants(session);
   await forgetNamed(session);
-  return {};
+  return { ended };
 }
 
 function nameOf(op: Request["op"]): string {

@@ -4,6 +4,7 @@ import { listen, send, wake } from "./debugger.ts";
 import { admit, permits } from "./gate.ts";
 import { DocumentGone, inject, preload, type Remote } from "./inject.ts";
 import { Navigation } from "./navigation.ts";
+import { isClaimed } from "./tabs.ts";
 import { Traffic } from "./traffic.ts";
 import { abortable, within } from "./wait.ts";
 
@@ -27,6 +28,9 @@ export class ReadingTab {
   async page<F extends Record<string, (...args: never[]) => unknown>>(bundle: string): Promise<Remote<F>> {
     const { stage, url, documentId } = this.navigation;
     if (stage === "closed") throw new Fault("tab_gone", `the tab of ${url} was closed before it was read; try again`);
+    // What it shows now may be the user's page, and not the one that was asked for.
+    if (isClaimed(this.id))
+      throw new Fault("tab_gone", "the user began to work in the tab of this read, so it was left to them; try again");
     if (stage === "requested" || !documentId) throw new DocumentGone("it navigated");
     if (this.#admitted !== documentId) {
       const frame = await chrome.webNavigation.getFrame({ documentId });

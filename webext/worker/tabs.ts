@@ -1,9 +1,12 @@
 // Opens and closes tabs without the user noticing.
-import { closeTarget } from "./debugger.ts";
+import { closeTarget, detach } from "./debugger.ts";
+import { watchUser } from "./user-work.ts";
 
 /** No read lasts this long, and a tab id that old may belong to an earlier run of the browser. */
 const SWEEP_AGE_MS = 5 * 60_000;
 const KEY_PREFIX = "readTab:";
+
+const claimed = new Set<number>();
 
 /** Opens an inactive, muted tab in the user's current window. */
 export async function openTab(url: string): Promise<number> {
@@ -22,16 +25,32 @@ export async function closeTab(tabId: number): Promise<void> {
   if (!(await closeTarget(tabId))) await chrome.tabs.remove(tabId).catch(() => undefined);
 }
 
-/** Runs work on a tab that is closed afterwards, even if the extension is reloaded meanwhile. */
+/** Makes a tab that we opened an ordinary one, for the user to keep. */
+export async function leaveTab(tabId: number): Promise<void> {
+  await detach(tabId);
+  await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true }).catch(() => undefined);
+}
+
+/** Whether the user has typed or navigated in a tab that withTab is using. */
+export function isClaimed(tabId: number): boolean {
+  return claimed.has(tabId);
+}
+
+/** Runs work on a tab that is closed afterwards, even if the extension is reloaded meanwhile, unless the user works in it. */
 export async function withTab<T>(url: string, work: (tabId: number) => Promise<T>): Promise<T> {
   const tabId = await openTab(url);
   const key = KEY_PREFIX + tabId;
   // Session storage would not outlive a reload of the extension, but the tab does.
   void chrome.storage.local.set({ [key]: Date.now() });
+  const stopWatching = watchUser(tabId, "when shown", () => {
+    claimed.add(tabId);
+    void chrome.storage.local.remove(key);
+  });
   try {
     return await work(tabId);
   } finally {
-    await closeTab(tabId);
+    stopWatching();
+    await (claimed.delete(tabId) ? leaveTab(tabId) : closeTab(tabId));
     void chrome.storage.local.remove(key);
   }
 }

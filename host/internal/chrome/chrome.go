@@ -49,9 +49,9 @@ func (b *Browser) EndSession(ctx context.Context) error {
 }
 
 // Stop closes the tabs of every session.
-func (b *Browser) Stop(ctx context.Context) error {
-	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{}}})
-	return err
+func (b *Browser) Stop(ctx context.Context) (*wire.EndedSessions, error) {
+	response, err := b.read(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{}}})
+	return response.GetEnded(), err
 }
 
 // Fetch requests a URL with the profile's cookies and no tab.

@@ -100,7 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print JSON")
-	flags.StringVar(&a.session, "session", "", "the agent session, which owns its tabs and grants (default \"default\")")
+	flags.StringVar(&a.session, "session", "", "the agent session, which owns its tabs and grants (by default the calling agent's, or else the project's)")
 	flags.StringVar(&a.profile, "profile", "", "the Chrome profile's label, when several are connected")
 	flags.StringVar(&a.browser, "browser", "", "auto, everyday, visible, headless or none (default auto)")
 	browsers := cobra.FixedCompletions([]string{"auto", "everyday", "visible", "headless", "none"}, cobra.ShellCompDirectiveNoFileComp)

@@ -29,8 +29,9 @@ func (a *app) hello() *wire.ClientHello {
 	if mode, err := launch.ParseMode(a.browser); a.browser != "" && err == nil {
 		env["TABWIRE_BROWSER"] = mode
 	}
+	session, agent := defaultSession(cwd)
 	return &wire.ClientHello{
-		Session: cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), tools.DefaultSession), Agent: "The command line",
+		Session: cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), session), Agent: agent,
 		Cwd: cwd, Env: env, Attended: terminalWidth(a.stderr) > 0,
 	}
 }

@@ -19,8 +19,8 @@ func stopCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "stop",
 		Short: "Close every agent's tabs, and end the browsers that tabwire started",
-		Long: "Close every agent's tabs, and end the browsers that tabwire started. Your own browser keeps running.\n" +
-			"--profile or --browser stops only that one.",
+		Long: "Close every agent's tabs, and end the browsers that tabwire started. Your own browser keeps running,\n" +
+			"and a tab in which you have typed or navigated stays open. --profile or --browser stops only that one.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stopped, err := a.stop(cmd.Context())
@@ -34,19 +34,36 @@ func stopCommand(a *app) *cobra.Command {
 				fmt.Fprintln(a.stdout, "Nothing to stop.")
 			}
 			for _, host := range stopped {
-				if host.Kind == socket.Everyday {
-					fmt.Fprintf(a.stdout, "Closed the agents' tabs in %s.\n", tools.Printable(host.Label))
-				} else {
-					fmt.Fprintf(a.stdout, "Stopped %s.\n", tools.Printable(host.Label))
-				}
+				fmt.Fprint(a.stdout, tools.Printable(describeStop(host)))
 			}
 			return nil
 		},
 	}
 }
 
+// describeStop says what became of one browser, and of each agent's tabs in it.
+func describeStop(host launch.Stopped) string {
+	var text strings.Builder
+	switch {
+	case host.LeftRunning:
+		fmt.Fprintf(&text, "Left %s running, because you have worked in its tabs. Close its window to end it.\n", host.Label)
+	case host.Kind == socket.Everyday:
+		fmt.Fprintf(&text, "Closed the agents' tabs in %s.\n", host.Label)
+	default:
+		fmt.Fprintf(&text, "Stopped %s.\n", host.Label)
+	}
+	for _, each := range host.Sessions {
+		fmt.Fprintf(&text, "  %s (session %s): %d closed", cell(each.Title), cell(each.Session), each.Closed)
+		if each.Left > 0 {
+			fmt.Fprintf(&text, ", %d left open for you", each.Left)
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
 // stop stops what the flags name, or everything. Settings do not narrow it, and a damaged settings file does not prevent it.
-func (a *app) stop(ctx context.Context) ([]socket.Host, error) {
+func (a *app) stop(ctx context.Context) ([]launch.Stopped, error) {
 	hosts, err := launch.Running(a.home)
 	if err != nil {
 		return nil, err
@@ -62,8 +79,10 @@ func (a *app) stop(ctx context.Context) ([]socket.Host, error) {
 		return nil, fault.New(fault.NotFound, "no running profile is labelled %q; `tabwire status` lists them", a.profile)
 	}
 	var failures error
+	stopped := []launch.Stopped{}
 	for _, host := range hosts {
-		failures = errors.Join(failures, launch.Stop(ctx, a.home, host))
+		outcome, err := launch.Stop(ctx, a.home, host)
+		stopped, failures = append(stopped, outcome), errors.Join(failures, err)
 	}
-	return hosts, failures
+	return stopped, failures
 }

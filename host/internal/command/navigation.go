@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
 )
 
 var navigationCommands = []*Command{
-	{Name: "open", Aliases: []string{"goto", "navigate"}, Usage: "[URL]", Summary: "load a page in the current tab, or in a first one", Run: open},
+	{Name: "open", Aliases: []string{"goto", "navigate"}, Usage: "[URL]", Summary: "load a page in the current tab, or in a new one if that is the user's", Run: open},
 	{Name: "back", Summary: "go back", Run: history(-1)},
 	{Name: "forward", Summary: "go forward", Run: history(1)},
 	{Name: "reload", Summary: "load the page again", Run: history(0)},
@@ -56,6 +57,9 @@ func (c *Call) arrive(ctx context.Context, act *wire.Act) (*Output, error) {
 	if status := acted.GetChanges().GetNavigation().GetStatus(); status > 0 {
 		data["status"] = status
 	}
+	if note := acted.GetNote(); note != "" {
+		data["note"] = note
+	}
 	page := fmt.Sprintf("✓ %s\n  %s", shorten(tab.GetTitle(), maxTitle), shorten(tab.GetUrl(), maxURL))
 	if tab.GetTitle() == "" {
 		page = "✓ " + shorten(tab.GetUrl(), maxURL)
@@ -77,13 +81,13 @@ func closeTabs(ctx context.Context, c *Call) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tabs struct{ Closed, Staying int }
+	var tabs struct{ Closed, Left []string }
 	if err := json.Unmarshal([]byte(acted.GetJson()), &tabs); err != nil {
 		return nil, err
 	}
 	note := ""
-	if tabs.Staying > 0 {
-		note = fmt.Sprintf("Left open for the user: %d.", tabs.Staying)
+	if len(tabs.Left) > 0 {
+		note = "Left open for the user: " + strings.Join(tabs.Left, ", ") + "."
 	}
-	return done("Closed "+plural(tabs.Closed, "tab"), note, map[string]any{"closed": true}), nil
+	return done("Closed "+plural(len(tabs.Closed), "tab"), note, map[string]any{"closed": true}), nil
 }

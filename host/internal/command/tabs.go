@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"regexp"
 
 	"tabwire/bridge/wire"
@@ -114,7 +115,17 @@ func closeTab(ctx context.Context, c *Call) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	output := done("Closed "+acted.GetSubject(), acted.GetNote(), map[string]any{"tabId": acted.GetSubject(), "closed": true})
+	var fate struct{ Closed, Adopted bool }
+	if err := json.Unmarshal([]byte(acted.GetJson()), &fate); err != nil {
+		return nil, err
+	}
+	did, note := "Let go of ", "The user has typed or navigated in it, so it stays open and is no longer driven."
+	if fate.Closed {
+		did, note = "Closed ", ""
+	} else if fate.Adopted {
+		note = "It is the user's own tab, so it stays open and is no longer driven."
+	}
+	output := done(did+acted.GetSubject(), note, map[string]any{"tabId": acted.GetSubject(), "closed": fate.Closed})
 	if tab := acted.GetTab(); tab != nil {
 		output.Page = "Current tab: " + tabLine(tab)
 	}

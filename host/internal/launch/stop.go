@@ -33,8 +33,55 @@ func Running(dir home.Dir) ([]socket.Host, error) {
 	return hosts, err
 }
 
-// Stop ends a managed browser. Any other host closes its tabs and exits, and an everyday browser then starts a new one.
-func Stop(ctx context.Context, dir home.Dir, host socket.Host) error {
+// Stopped is what Stop did to one host.
+type Stopped struct {
+	socket.Host
+	Sessions []SessionTabs `json:"sessions"`
+	// LeftRunning is set for a managed browser that shows tabs in which the user has worked.
+	LeftRunning bool `json:"leftRunning,omitempty"`
+}
+
+// SessionTabs counts what became of one agent session's tabs.
+type SessionTabs struct {
+	Session string `json:"session"`
+	// Title names the agent and its folder, as the tab group does.
+	Title  string `json:"title"`
+	Closed uint32 `json:"closed"`
+	Left   uint32 `json:"left"`
+}
+
+// Stop closes the agents' tabs, and then ends the host or, unless the user has work in it, the managed browser.
+func Stop(ctx context.Context, dir home.Dir, host socket.Host) (Stopped, error) {
+	ended := closeTabs(ctx, host)
+	stopped := Stopped{Host: host, Sessions: []SessionTabs{}, LeftRunning: host.Kind == socket.Visible && ended.GetUsersWork()}
+	for _, each := range ended.GetSessions() {
+		tabs := SessionTabs{each.GetSession(), each.GetTitle(), each.GetClosed(), each.GetLeft()}
+		if host.Managed != "" && !stopped.LeftRunning {
+			tabs.Closed, tabs.Left = tabs.Closed+tabs.Left, 0 // kept tabs go with their browser
+		}
+		stopped.Sessions = append(stopped.Sessions, tabs)
+	}
+	if stopped.LeftRunning {
+		return stopped, nil
+	}
+	return stopped, halt(ctx, dir, host)
+}
+
+// closeTabs returns nil for a host that does not answer, which is to be stopped all the same.
+func closeTabs(ctx context.Context, host socket.Host) *wire.EndedSessions {
+	ctx, cancel := context.WithTimeout(ctx, stopWait)
+	defer cancel()
+	connection, err := client.Dial(ctx, host.Socket, &wire.ClientHello{Agent: "The command line"})
+	if err != nil {
+		return nil
+	}
+	defer connection.Close()
+	response, _ := connection.Peer().Call(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{TabsOnly: true}}})
+	return response.GetEnded()
+}
+
+// halt ends a managed browser. Any other host closes its tabs and exits, and an everyday browser then starts a new one.
+func halt(ctx context.Context, dir home.Dir, host socket.Host) error {
 	if host.Managed != "" {
 		return End(ctx, dir, host.Managed)
 	}
@@ -45,7 +92,7 @@ func Stop(ctx context.Context, dir home.Dir, host socket.Host) error {
 func StopAll(ctx context.Context, dir home.Dir) error {
 	hosts, err := Running(dir)
 	for _, host := range hosts {
-		err = errors.Join(err, Stop(ctx, dir, host))
+		err = errors.Join(err, halt(ctx, dir, host))
 	}
 	forgetFresh(dir)
 	return err

@@ -92,15 +92,27 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
 		return c.passOn(ctx, request)
 	case *wire.Request_Stop:
-		if err := c.closeTabs(ctx, c.browser.Stop); err != nil {
-			slog.Warn("stopping with tabs still open", "error", err)
-		}
-		c.stop()
-		<-c.peer.Done() // hanging up is the answer
-		return nil, nil
+		return c.stopAgents(ctx, op.Stop)
 	default:
 		return nil, wire.ErrUnknownOperation
 	}
+}
+
+func (c *connection) stopAgents(ctx context.Context, stop *wire.Stop) (*wire.Response, error) {
+	var ended *wire.EndedSessions
+	err := c.closeTabs(ctx, func(ctx context.Context) (err error) {
+		ended, err = c.browser.Stop(ctx)
+		return err
+	})
+	if stop.GetTabsOnly() {
+		return &wire.Response{Result: &wire.Response_Ended{Ended: ended}}, err
+	}
+	if err != nil {
+		slog.Warn("stopping with tabs still open", "error", err)
+	}
+	c.stop()
+	<-c.peer.Done() // hanging up is the answer
+	return nil, nil
 }
 
 func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.ToolResult, error) {

@@ -1,11 +1,13 @@
 // The act operation: the one way in for a step, and the one way out for its result.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { EndedSessionsJson } from "../../../bridge/wire/gen/tabwire/v1/client_pb.ts";
 import type { Call } from "../call.ts";
 import { admit } from "../gate.ts";
 import { concealStep } from "../trust/conceal.ts";
 import { requireHandedBack } from "../trust/handover.ts";
 import { plain } from "../trust/wording.ts";
+import { hasSparedTabs } from "../user-work.ts";
 import { abortable, within } from "../wait.ts";
 import { admitDialog, admitUsersTab, refuseBrowserPage, tellableNotes } from "./discretion.ts";
 import { allSessions, familyOf, type Session, sessionOf } from "./session.ts";
@@ -44,7 +46,7 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
     }
     requireUnstopped(session);
     const url = kind.destination?.(input);
-    if (url && url !== "about:blank" && !(name === "open" && session.current))
+    if (url && url !== "about:blank" && !(name === "open" && session.current?.isUsers === false))
       await admit(call, { right: "read", url });
     const tab = await session.lobby.run(
       () => kind.tab?.(session, input) ?? currentOrShared(call, session),
@@ -57,9 +59,14 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
 }
 
 /** Ends one agent session or, with no name, all. */
-export async function endSessions(name?: string): Promise<void> {
+export async function endSessions(name?: string): Promise<EndedSessionsJson> {
   const sessions = await (name === undefined ? allSessions() : familyOf(name));
-  await Promise.all(sessions.map((session) => session.end()));
+  const ending = sessions.map(async (session) => {
+    const { closed, left } = await session.end();
+    return { session: session.name, title: session.title, closed: closed.length, left: left.length };
+  });
+  const ended = (await Promise.all(ending)).filter(({ closed, left }) => closed + left > 0);
+  return { sessions: ended, usersWork: await hasSparedTabs() };
 }
 
 function requireUnstopped(session: Session): void {

@@ -33,8 +33,27 @@ async function giveUp(step: Step, url: string): Promise<never> {
 
 export async function open(step: Step, { url }: Pick<OpenStep, "url">): Promise<ActedJson> {
   if (url === "") return {};
-  await admitChange(step);
+  const { insteadOf, record } = step.tab;
+  if (!insteadOf) return load(step, url);
+  step.tab.insteadOf = "";
+  const moved = `Tab ${insteadOf} is the user's and stays as it was, so this is a new tab, ${record.id}.`;
+  try {
+    const { note } = await load(step, url);
+    return { note: note ? `${moved} ${note}` : moved };
+  } catch (error) {
+    if (error instanceof Fault) error.message += ` ${moved}`;
+    throw error;
+  }
+}
+
+async function load(step: Step, url: string): Promise<ActedJson> {
   if (url !== "about:blank") await step.admit(url);
+  if (step.tab.isUsers) {
+    throw new Fault(
+      "not_actionable",
+      `The user has just begun to work in tab ${step.tab.record.id}, so it stays as it is. Repeat \`open URL\` for a new tab.`,
+    );
+  }
   const { monitor } = step.tab;
   monitor.expectNavigation();
   step.delivered = true;
@@ -61,6 +80,12 @@ export async function history(step: Step, { delta }: HistoryStep): Promise<Acted
   }
   await admitChange(step);
   await step.admit(entry.url);
+  if (await step.tab.holdsDraft()) {
+    throw new Fault(
+      "not_actionable",
+      `The user has entered something in tab ${step.tab.record.id}, which leaving the page could lose. Use \`open URL\`, which loads it in a new tab.`,
+    );
+  }
   const { monitor } = step.tab;
   // Under the debugger, Chrome sends the form again without its usual question.
   if (delta === 0 && monitor.posted.has(entry.url.replace(/#.*/s, ""))) {

@@ -3,6 +3,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import { listen, send } from "../debugger.ts";
 import { tendFence } from "../trust/fence.ts";
 import { noteLead } from "../trust/named.ts";
+import { userActedLast } from "../user-work.ts";
 import { within } from "../wait.ts";
 import { raiseFence } from "./fenced.ts";
 import { OPEN_TAB_BINDING } from "./quiet.ts";
@@ -32,6 +33,7 @@ export function tendPopups(): void {
 }
 
 export function isAgentsDoing(tab: DrivenTab): boolean {
+  if (userActedLast(tab.chromeId)) return false;
   return tab.operated && (tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS);
 }
 
@@ -68,7 +70,7 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
   await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
   for (const page of popup.monitor.visited) source.monitor.visited.add(page);
   source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
-  await session.release(popup, false);
+  await session.release(popup);
 }
 
 /** A page may close its own tab only if the tab has no other history. */

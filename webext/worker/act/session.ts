@@ -1,8 +1,9 @@
 // The tabs of each agent session. They belong to the extension, so they outlive the host and its clients.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
-import { closeTab, openTab } from "../tabs.ts";
+import { closeTab, leaveTab, openTab } from "../tabs.ts";
 import { isTaken } from "../trust/state.ts";
+import { watchUser } from "../user-work.ts";
 import { Slots, within } from "../wait.ts";
 import { DrivenTab, type TabRecord } from "./tab.ts";
 
@@ -22,6 +23,12 @@ interface SessionRecord {
   usedAt: number;
 }
 
+/** What became of the tabs that a session let go of, by their ids. */
+export interface Released {
+  closed: string[];
+  left: string[];
+}
+
 const sessions = new Map<string, Session>();
 
 export class Session {
@@ -38,7 +45,7 @@ export class Session {
 
   constructor(record: SessionRecord) {
     this.#record = record;
-    for (const tab of record.tabs) this.#track(tab);
+    for (const tab of record.tabs) this.#track(tab, "now");
     sessions.set(record.name, this);
   }
 
@@ -103,7 +110,10 @@ export class Session {
   }
 
   add(chromeId: number, { label = "", adopted = false } = {}): DrivenTab {
-    const tab = this.#track({ chromeId, id: `t${++this.#record.lastTab}`, label, adopted, kept: false });
+    const tab = this.#track(
+      { chromeId, id: `t${++this.#record.lastTab}`, label, adopted, kept: false },
+      adopted ? "used" : "now",
+    );
     if (!adopted) this.#grouping = this.#grouping.then(() => this.#group(chromeId)).catch(() => undefined);
     this.save();
     return tab;
@@ -122,35 +132,41 @@ export class Session {
     this.current ??= this.tabs.toSorted((a, b) => b.usedAt - a.usedAt)[0];
   }
 
-  /** Takes a tab out of the session, and closes it unless it is to stay. */
-  async release(tab: DrivenTab, kept: boolean): Promise<void> {
-    const stays = kept || (await isTaken(tab.chromeId));
+  /** Takes a tab out of the session, and closes it unless it is kept or the user's. Says whether it closed it. */
+  async release(tab: DrivenTab, kept = false): Promise<boolean> {
+    const isSpared = kept || tab.isUsers || (await isTaken(tab.chromeId));
     // Only an attached tab closes without a leave-page prompt.
-    if (!stays) await within(2000, tab.wake()).catch(() => undefined);
+    if (!isSpared) await within(2000, tab.wake()).catch(() => undefined);
     await this.#grouping;
+    // The user may have begun to type meanwhile.
+    const stays = isSpared || tab.isUsers;
     this.drop(tab);
-    tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} was closed while the step ran.`));
+    const fate = stays ? "was left to the user" : "was closed";
+    tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} ${fate} while the step ran.`));
     // Chrome saves a group whose last tab closes, and shows it on the bookmarks bar.
     if (!tab.record.adopted) await chrome.tabs.ungroup(tab.chromeId).catch(() => undefined);
-    if (!stays) return closeTab(tab.chromeId);
-    await tab.sleep();
-    if (!tab.record.adopted)
-      await chrome.tabs.update(tab.chromeId, { muted: false, autoDiscardable: true }).catch(() => undefined);
+    await (stays ? tab.sleep() : closeTab(tab.chromeId));
+    if (stays && !tab.record.adopted) await leaveTab(tab.chromeId);
+    return !stays;
   }
 
   /** Closes the session's tabs, except those that are kept or the user's. */
-  async closeAll(): Promise<void> {
-    await Promise.all([...this.tabs].map((tab) => this.release(tab, tab.record.kept || tab.record.adopted)));
+  async closeAll(): Promise<Released> {
+    const tabs = [...this.tabs];
+    const closed = await Promise.all(tabs.map((tab) => this.release(tab, tab.record.kept)));
     this.current = undefined;
     this.news.opened.length = 0;
     this.news.closed.length = 0;
     this.save();
+    const ids = tabs.map(({ record }) => record.id);
+    return { closed: ids.filter((_, i) => closed[i]), left: ids.filter((_, i) => !closed[i]) };
   }
 
-  async end(): Promise<void> {
-    await this.closeAll();
+  async end(): Promise<Released> {
+    const released = await this.closeAll();
     sessions.delete(this.name);
     await chrome.storage.local.remove(KEY_PREFIX + this.name);
+    return released;
   }
 
   /** Writes the record if it has changed. */
@@ -163,9 +179,14 @@ export class Session {
     void chrome.storage.local.set({ [KEY_PREFIX + this.name]: this.#record });
   }
 
-  #track(record: TabRecord): DrivenTab {
+  #track(record: TabRecord, start: "now" | "used"): DrivenTab {
     const tab = new DrivenTab(record, () => ++this.#record.lastRef);
     this.tabs.push(tab);
+    const stop = watchUser(tab.chromeId, start, (draftIn) => {
+      tab.claim(draftIn);
+      this.save();
+    });
+    tab.closed.addEventListener("abort", stop);
     return tab;
   }
 
@@ -195,7 +216,13 @@ async function restore(): Promise<void> {
     const tabs = record.tabs.filter(({ chromeId }) =>
       open.some(({ id, groupId }) => id === chromeId && (sameRun || groupId === record.groupId)),
     );
-    new Session({ ...record, tabs, groupId: tabs.length > 0 ? record.groupId : undefined });
+    const session = new Session({ ...record, tabs, groupId: tabs.length > 0 ? record.groupId : undefined });
+    // Nobody watched while the extension reloaded, so a tab that is in front may have been worked in.
+    const inFront = session.tabs.filter(
+      ({ chromeId }) => !sameRun && open.some(({ id, active }) => active && id === chromeId),
+    );
+    for (const tab of inFront) tab.claim();
+    if (inFront.length > 0) session.save();
   }
   await chrome.storage.session.set({ sameRun: true });
 }

@@ -24,7 +24,7 @@ import type { Session } from "./session.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import type { DrivenTab } from "./tab.ts";
-import { closeOneTab, closeSession, keepTab, listTabs, switchTab } from "./tab-steps.ts";
+import { closeOneTab, closeSession, keepTab, listTabs, switchTab, tabToLoadIn } from "./tab-steps.ts";
 import { wait } from "./waiting.ts";
 
 export type StepName = NonNullable<Act["step"]["case"]>;
@@ -69,7 +69,14 @@ async function anyTab(session: Session): Promise<DrivenTab> {
 }
 
 export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>> } = {
-  open: { right: "read", mayOperate: true, run: open, patienceMs: LONG_MS, tab: anyTab, destination: ({ url }) => url },
+  open: {
+    right: "read",
+    mayOperate: true,
+    run: open,
+    patienceMs: LONG_MS,
+    tab: tabToLoadIn,
+    destination: ({ url }) => url,
+  },
   history: { right: "read", mayOperate: true, run: history, patienceMs: LONG_MS },
   capture: { right: "read", run: capture },
   snapshot: { right: "read", run: snapshot },

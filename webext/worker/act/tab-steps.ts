@@ -11,13 +11,14 @@ import type { Call } from "../call.ts";
 import { admit } from "../gate.ts";
 import { requireHandedBack } from "../trust/handover.ts";
 import { latestShared, listing, userTabOf, whereabouts } from "../trust/sharing.ts";
+import { isTaken } from "../trust/state.ts";
 import { familyOf, ownerOf, type Session } from "./session.ts";
 import type { DrivenTab } from "./tab.ts";
 
 export async function describeTab(call: Call, session: Session, tab: DrivenTab): Promise<DrivenTabJson> {
-  const { id, label, kept, adopted } = tab.record;
+  const { id, label, kept } = tab.record;
   const place = await whereabouts(call, await chrome.tabs.get(tab.chromeId).catch(() => undefined));
-  return { id, label, kept: kept || adopted, current: session.current === tab, ...place };
+  return { id, label, kept: kept || tab.isUsers, current: session.current === tab, ...place };
 }
 
 export async function listTabs(call: Call, session: Session, { all }: ListTabsStep): Promise<ActedJson> {
@@ -32,6 +33,16 @@ export async function currentOrShared(call: Call, session: Session): Promise<Dri
   const shared = session.isBlank ? await latestShared(call) : undefined;
   if (shared !== undefined) session.current = await adopt(call, session, shared);
   return session.require();
+}
+
+/** The tab in which `open` loads its page: the current one, unless that is the user's. */
+export async function tabToLoadIn(session: Session, { url }: { url: string }): Promise<DrivenTab> {
+  const { current } = session;
+  // During a hand-over the step fails, and says to wait for the user.
+  if (current && (url === "" || !current.isUsers || (await isTaken(current.chromeId)))) return current;
+  const tab = await session.open();
+  tab.insteadOf = current?.record.id ?? "";
+  return tab;
 }
 
 export async function switchTab(call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
@@ -59,11 +70,10 @@ async function adopt(call: Call, session: Session, chromeId: number): Promise<Dr
 
 export async function closeOneTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
   const tab = session.require(name);
-  const { id, adopted } = tab.record;
   await requireHandedBack(tab.chromeId);
-  await session.release(tab, adopted);
+  const closed = await session.release(tab);
   session.fallBack();
-  return { subject: id, note: adopted ? "It is the user's own tab, so it stays open and is no longer driven." : "" };
+  return { subject: tab.record.id, json: JSON.stringify({ closed, adopted: tab.record.adopted }) };
 }
 
 export async function keepTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
@@ -74,9 +84,7 @@ export async function keepTab(_call: Call, session: Session, { tab: name }: TabS
 
 export async function closeSession(_call: Call, session: Session, { all }: CloseStep): Promise<ActedJson> {
   const sessions = all ? await familyOf(session.name) : [session];
-  const tabs = sessions.flatMap(({ tabs }) => tabs);
-  const staying = tabs.filter(({ record }) => record.kept || record.adopted).length;
-  const closed = tabs.length - staying;
-  await Promise.all(sessions.map((each) => each.closeAll()));
-  return { json: JSON.stringify({ closed, staying }) };
+  const released = await Promise.all(sessions.map((each) => each.closeAll()));
+  const [closed, left] = [released.flatMap(({ closed }) => closed), released.flatMap(({ left }) => left)];
+  return { json: JSON.stringify({ closed, left }) };
 }

@@ -14,6 +14,7 @@ const IDLE_MS = 30_000;
 /** The debugger takes over a page's prompts and file choosers, so it soon leaves a tab of the user's that was only read. */
 const GLANCE_MS = 1000;
 const ATTACH_TRIES = 5;
+const MAX_DRAFTS = 20;
 
 export interface TabRecord {
   chromeId: number;
@@ -23,6 +24,10 @@ export interface TabRecord {
   /** The user's own tab, which is never closed or grouped. */
   adopted: boolean;
   kept: boolean;
+  /** The user has typed or navigated in the tab, so it is neither closed nor sent to another page. */
+  claimed?: boolean;
+  /** The latest documents in which the user has entered something. */
+  drafts?: string[];
   /** When the user took the tab in each hand-over and, once they have, when they gave it back. */
   withUser?: { from: number; to?: number }[];
 }
@@ -62,6 +67,8 @@ export class DrivenTab {
   crashed = false;
   /** Whether the latest step can have set the page going. If not, what happens in the tab is the user's doing. */
   operated = false;
+  /** The tab of the user's in place of which `open` made this one, until a result has said so. */
+  insteadOf = "";
   /** Aborts the step in progress, if any. */
   running: AbortController | undefined;
   /** The window that the user was in when the latest step began. */
@@ -96,6 +103,30 @@ export class DrivenTab {
 
   get gone(): boolean {
     return this.closed.aborted;
+  }
+
+  /** Whether the user opened the tab, or has worked in it. */
+  get isUsers(): boolean {
+    return this.record.adopted || this.record.claimed === true;
+  }
+
+  /** Notes that the user has worked in the tab and, given a document, that they have entered something there. */
+  claim(draftIn?: string): void {
+    const { record } = this;
+    if (!this.isUsers) chrome.tabs.update(this.chromeId, { muted: false }).catch(() => undefined);
+    record.claimed = true;
+    if (draftIn && !record.drafts?.includes(draftIn))
+      record.drafts = [...(record.drafts ?? []), draftIn].slice(-MAX_DRAFTS);
+  }
+
+  /** Whether the user has entered something in the page that the tab shows now, or in one of its frames. */
+  async holdsDraft(): Promise<boolean> {
+    const { drafts } = this.record;
+    if (!drafts) return false;
+    const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.chromeId })) ?? [];
+    return frames.some(
+      ({ documentId, documentLifecycle }) => documentLifecycle === "active" && drafts.includes(documentId),
+    );
   }
 
   wake(): Promise<void> {

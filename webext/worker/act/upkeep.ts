@@ -1,5 +1,6 @@
 // Keeps sessions in step with what pages and the user do to their tabs.
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { noticeUserWork } from "../user-work.ts";
 import { onTabEvent } from "./events.ts";
 import { tendPopups } from "./popups.ts";
 import { allSessions, ownerOf } from "./session.ts";
@@ -18,6 +19,7 @@ export function stoppedByUser(): Fault {
 
 export function tendSessions(): void {
   tendPopups();
+  noticeUserWork(allSessions());
   chrome.tabs.onRemoved.addListener(noteClosed);
   chrome.debugger.onDetach.addListener(noteDetached);
   onTabEvent("Inspector.targetCrashed", (tab, _, { sessionId }) => sessionId || noteCrashed(tab));
@@ -38,7 +40,7 @@ function noteCrashed(tab: DrivenTab): void {
   tab.crashed = true;
   session?.drop(tab);
   tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} crashed while the step ran. Open the page again.`));
-  void session?.release(tab, tab.record.adopted);
+  void session?.release(tab);
 }
 
 function noteDetached({ tabId }: chrome.debugger.Debuggee, reason: string): void {

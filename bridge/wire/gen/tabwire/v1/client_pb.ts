@@ -12,7 +12,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/client.proto.
  */
 export const file_tabwire_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJECghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QijgEKClRvb2xSZXN1bHQSDAoEdGV4dBgBIAEoCRIhCgZpbWFnZXMYAiADKAsyES50YWJ3aXJlLnYxLkltYWdlEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EigKB2RldGFpbHMYBCABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0IikKBUltYWdlEhIKCm1lZGlhX3R5cGUYASABKAkSDAoEZGF0YRgCIAEoDCILCglHZXRTdGF0dXMilwEKCkhvc3RTdGF0dXMSDQoFbGFiZWwYASABKAkSDAoEa2luZBgCIAEoCRILCgNwaWQYAyABKAUSDwoHdmVyc2lvbhgEIAEoCRIPCgdwcm9ibGVtGAUgASgJEikKB2VuZ2luZXMYBiADKAsyGC50YWJ3aXJlLnYxLkVuZ2luZUhlYWx0aBISCgpnb3JvdXRpbmVzGAcgASgNIoABCgxFbmdpbmVIZWFsdGgSDgoGZW5naW5lGAEgASgJEhEKCXN1Y2Nlc3NlcxgCIAEoDRIQCghmYWlsdXJlcxgDIAEoDRISCgpsYXRlbmN5X21zGAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEhIKCmxhc3RfZXJyb3IYBiABKAkiBgoEU3RvcCIMCgpFbmRTZXNzaW9uIhsKB0NvbmZpcm0SEAoIcXVlc3Rpb24YASABKAkirgEKCENvbXBsZXRlEg4KBnN5c3RlbRgBIAEoCRIOCgZwcm9tcHQYAiABKAkSIQoGaW1hZ2VzGAMgAygLMhEudGFid2lyZS52MS5JbWFnZRISCgptYXhfdG9rZW5zGAQgASgNEhAKCHByb3ZpZGVyGAUgASgJEg0KBW1vZGVsGAYgASgJEhgKEHJlYXNvbmluZ19lZmZvcnQYByABKAkSEAoIZGVzY3JpYmUYCCABKAgiVAoKQ29tcGxldGlvbhIMCgR0ZXh0GAEgASgJEg0KBW1vZGVsGAIgASgJEhYKDmNvbnRleHRfd2luZG93GAMgASgNEhEKCXRydW5jYXRlZBgEIAEoCEIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_google_protobuf_struct]);
+  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJECghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QijgEKClRvb2xSZXN1bHQSDAoEdGV4dBgBIAEoCRIhCgZpbWFnZXMYAiADKAsyES50YWJ3aXJlLnYxLkltYWdlEiUKBGRhdGEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EigKB2RldGFpbHMYBCABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0IikKBUltYWdlEhIKCm1lZGlhX3R5cGUYASABKAkSDAoEZGF0YRgCIAEoDCILCglHZXRTdGF0dXMilwEKCkhvc3RTdGF0dXMSDQoFbGFiZWwYASABKAkSDAoEa2luZBgCIAEoCRILCgNwaWQYAyABKAUSDwoHdmVyc2lvbhgEIAEoCRIPCgdwcm9ibGVtGAUgASgJEikKB2VuZ2luZXMYBiADKAsyGC50YWJ3aXJlLnYxLkVuZ2luZUhlYWx0aBISCgpnb3JvdXRpbmVzGAcgASgNIoABCgxFbmdpbmVIZWFsdGgSDgoGZW5naW5lGAEgASgJEhEKCXN1Y2Nlc3NlcxgCIAEoDRIQCghmYWlsdXJlcxgDIAEoDRISCgpsYXRlbmN5X21zGAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEhIKCmxhc3RfZXJyb3IYBiABKAkiGQoEU3RvcBIRCgl0YWJzX29ubHkYASABKAgiTwoNRW5kZWRTZXNzaW9ucxIqCghzZXNzaW9ucxgBIAMoCzIYLnRhYndpcmUudjEuRW5kZWRTZXNzaW9uEhIKCnVzZXJzX3dvcmsYAiABKAgiTAoMRW5kZWRTZXNzaW9uEg8KB3Nlc3Npb24YASABKAkSDQoFdGl0bGUYAiABKAkSDgoGY2xvc2VkGAMgASgNEgwKBGxlZnQYBCABKA0iDAoKRW5kU2Vzc2lvbiIbCgdDb25maXJtEhAKCHF1ZXN0aW9uGAEgASgJIq4BCghDb21wbGV0ZRIOCgZzeXN0ZW0YASABKAkSDgoGcHJvbXB0GAIgASgJEiEKBmltYWdlcxgDIAMoCzIRLnRhYndpcmUudjEuSW1hZ2USEgoKbWF4X3Rva2VucxgEIAEoDRIQCghwcm92aWRlchgFIAEoCRINCgVtb2RlbBgGIAEoCRIYChByZWFzb25pbmdfZWZmb3J0GAcgASgJEhAKCGRlc2NyaWJlGAggASgIIlQKCkNvbXBsZXRpb24SDAoEdGV4dBgBIAEoCRINCgVtb2RlbBgCIAEoCRIWCg5jb250ZXh0X3dpbmRvdxgDIAEoDRIRCgl0cnVuY2F0ZWQYBCABKAhCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_google_protobuf_struct]);
 
 /**
  * ClientHello tells the host what it cannot know, because Chrome started it.
@@ -455,6 +455,12 @@ export const EngineHealthSchema: GenMessage<EngineHealth, {jsonType: EngineHealt
  * @generated from message tabwire.v1.Stop
  */
 export type Stop = Message<"tabwire.v1.Stop"> & {
+  /**
+   * The host closes the tabs, answers with EndedSessions and stays.
+   *
+   * @generated from field: bool tabs_only = 1;
+   */
+  tabsOnly: boolean;
 };
 
 /**
@@ -463,6 +469,12 @@ export type Stop = Message<"tabwire.v1.Stop"> & {
  * @generated from message tabwire.v1.Stop
  */
 export type StopJson = {
+  /**
+   * The host closes the tabs, answers with EndedSessions and stays.
+   *
+   * @generated from field: bool tabs_only = 1;
+   */
+  tabsOnly?: boolean;
 };
 
 /**
@@ -471,6 +483,120 @@ export type StopJson = {
  */
 export const StopSchema: GenMessage<Stop, {jsonType: StopJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_client, 7);
+
+/**
+ * EndedSessions says whose tabs were closed.
+ *
+ * @generated from message tabwire.v1.EndedSessions
+ */
+export type EndedSessions = Message<"tabwire.v1.EndedSessions"> & {
+  /**
+   * Those that had tabs.
+   *
+   * @generated from field: repeated tabwire.v1.EndedSession sessions = 1;
+   */
+  sessions: EndedSession[];
+
+  /**
+   * A tab in which the user has typed or navigated is still open.
+   *
+   * @generated from field: bool users_work = 2;
+   */
+  usersWork: boolean;
+};
+
+/**
+ * EndedSessions says whose tabs were closed.
+ *
+ * @generated from message tabwire.v1.EndedSessions
+ */
+export type EndedSessionsJson = {
+  /**
+   * Those that had tabs.
+   *
+   * @generated from field: repeated tabwire.v1.EndedSession sessions = 1;
+   */
+  sessions?: EndedSessionJson[];
+
+  /**
+   * A tab in which the user has typed or navigated is still open.
+   *
+   * @generated from field: bool users_work = 2;
+   */
+  usersWork?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.EndedSessions.
+ * Use `create(EndedSessionsSchema)` to create a new message.
+ */
+export const EndedSessionsSchema: GenMessage<EndedSessions, {jsonType: EndedSessionsJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_client, 8);
+
+/**
+ * @generated from message tabwire.v1.EndedSession
+ */
+export type EndedSession = Message<"tabwire.v1.EndedSession"> & {
+  /**
+   * @generated from field: string session = 1;
+   */
+  session: string;
+
+  /**
+   * The agent and its folder.
+   *
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * @generated from field: uint32 closed = 3;
+   */
+  closed: number;
+
+  /**
+   * Kept tabs, and the user's.
+   *
+   * @generated from field: uint32 left = 4;
+   */
+  left: number;
+};
+
+/**
+ * @generated from message tabwire.v1.EndedSession
+ */
+export type EndedSessionJson = {
+  /**
+   * @generated from field: string session = 1;
+   */
+  session?: string;
+
+  /**
+   * The agent and its folder.
+   *
+   * @generated from field: string title = 2;
+   */
+  title?: string;
+
+  /**
+   * @generated from field: uint32 closed = 3;
+   */
+  closed?: number;
+
+  /**
+   * Kept tabs, and the user's.
+   *
+   * @generated from field: uint32 left = 4;
+   */
+  left?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.EndedSession.
+ * Use `create(EndedSessionSchema)` to create a new message.
+ */
+export const EndedSessionSchema: GenMessage<EndedSession, {jsonType: EndedSessionJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_client, 9);
 
 /**
  * EndSession closes the agent session's tabs and forgets what was cached for it.
@@ -493,7 +619,7 @@ export type EndSessionJson = {
  * Use `create(EndSessionSchema)` to create a new message.
  */
 export const EndSessionSchema: GenMessage<EndSession, {jsonType: EndSessionJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 8);
+  messageDesc(file_tabwire_v1_client, 10);
 
 /**
  * Confirm puts a question to the user in the client's own interface. Any answer but yes is a fault.
@@ -526,7 +652,7 @@ export type ConfirmJson = {
  * Use `create(ConfirmSchema)` to create a new message.
  */
 export const ConfirmSchema: GenMessage<Confirm, {jsonType: ConfirmJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 9);
+  messageDesc(file_tabwire_v1_client, 11);
 
 /**
  * Complete asks the client for one answer from a language model.
@@ -639,7 +765,7 @@ export type CompleteJson = {
  * Use `create(CompleteSchema)` to create a new message.
  */
 export const CompleteSchema: GenMessage<Complete, {jsonType: CompleteJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 10);
+  messageDesc(file_tabwire_v1_client, 12);
 
 /**
  * @generated from message tabwire.v1.Completion
@@ -700,5 +826,5 @@ export type CompletionJson = {
  * Use `create(CompletionSchema)` to create a new message.
  */
 export const CompletionSchema: GenMessage<Completion, {jsonType: CompletionJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_client, 11);
+  messageDesc(file_tabwire_v1_client, 13);
 
