@@ -1,9 +1,11 @@
 // The console tells only a message's origin, while a list can name a path such as github.com/settings.
 // So each driven tab remembers the listed paths that it has shown, and they weigh on all messages of their origin.
+// So do the pages that it has loaded, any of which may be for a signed-in user only.
 import { perTab } from "../act/events.ts";
 import { ownerOf } from "../act/session.ts";
 import { type DrivenTab, onWake } from "../act/tab.ts";
 import { privateList } from "./rules.ts";
+import { loadsIn } from "./signed-in/loads.ts";
 import { covers } from "./sites.ts";
 import { settings } from "./state.ts";
 
@@ -28,5 +30,6 @@ onWake(async (tab) => {
 
 /** The pages that must be readable for a message of this origin to be. */
 export function pagesOfOrigin(tab: DrivenTab, origin: string): string[] {
-  return [origin, ...[...pathsOf(tab)].filter((url) => url.startsWith(`${origin}/`))];
+  const loaded = loadsIn(tab.chromeId).map(({ document }) => document.url);
+  return [origin, ...[...pathsOf(tab), ...loaded].filter((url) => url.startsWith(`${origin}/`))];
 }

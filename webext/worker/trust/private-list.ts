@@ -7,7 +7,22 @@ export const PRIVATE_GROUPS: Record<string, string[]> = {
     mail.google.com messages.google.com voice.google.com outlook.live.com outlook.office.com outlook.office365.com
     outlook.cloud.microsoft teams.microsoft.com mail.yahoo.com mail.aol.com mail.proton.me app.fastmail.com app.hey.com
     app.tuta.com mail.zoho.com mail.yandex.com mail.qq.com mail.163.com icloud.com web.whatsapp.com web.telegram.org
-    messenger.com app.slack.com discord.com/channels x.com/messages x.com/i/chat linkedin.com/messaging`),
+    messenger.com x.com/messages x.com/i/chat linkedin.com/messaging instagram.com/direct facebook.com/messages`),
+  "Team chat": words(`
+    slack.com app.slack.com discord.com/channels chat.google.com teams.live.com teams.cloud.microsoft app.element.io
+    zulipchat.com cloud.mattermost.com web.webex.com app.zoom.us chat.reddit.com chatgpt.com/c claude.ai/chat
+    gemini.google.com/app`),
+  "Documents and files": words(`
+    docs.google.com drive.google.com drive.usercontent.google.com keep.google.com calendar.google.com
+    contacts.google.com photos.google.com sharepoint.com onedrive.live.com officeapps.live.com m365.cloud.microsoft
+    word.cloud.microsoft excel.cloud.microsoft powerpoint.cloud.microsoft loop.cloud.microsoft notion.so app.notion.com
+    dropbox.com app.box.com drive.proton.me docs.proton.me atlassian.net quip.com coda.io/d airtable.com
+    evernote.com/client figma.com/files figma.com/design figma.com/board miro.com/app app.asana.com app.clickup.com
+    trello.com/b trello.com/c overleaf.com/project app.docusign.com apps.docusign.com`),
+  "Identity providers": words(`
+    okta.com okta-emea.com oktapreview.com onelogin.com manage.auth0.com duosecurity.com console.jumpcloud.com
+    pingone.com cloudflareaccess.com myapps.microsoft.com myapplications.microsoft.com myaccount.microsoft.com
+    mysignins.microsoft.com id.atlassian.com secure.login.gov`),
   "Banks and payments": words(`
     bank chase.com bankofamerica.com wellsfargo.com citi.com capitalone.com usbank.com pnc.com americanexpress.com
     discover.com schwab.com fidelity.com vanguard.com robinhood.com rbcroyalbank.com td.com hsbc.com hsbc.co.uk
@@ -30,3 +45,16 @@ export const PRIVATE_GROUPS: Record<string, string[]> = {
 };
 
 export const BUILT_IN_PRIVATE = Object.values(PRIVATE_GROUPS).flat();
+
+/** These give each customer a host, as in acme.slack.com. Their makers' own hosts are public. */
+const TENANT_DOMAINS = words(`slack.com okta.com onelogin.com zulipchat.com`);
+/** These have the app on the main host, and public pages beside it. */
+const APP_DOMAINS = words(`dropbox.com airtable.com`);
+const MAKERS_HOST = /^(api|blog|community|developers?|docs|help|status|support)\./;
+
+/** Whether a host under a built-in entry is its maker's public site, which the entry leaves out. */
+export function isMakersSite(entry: string, host: string): boolean {
+  const hasTenants = TENANT_DOMAINS.includes(entry);
+  if (hasTenants && (host === entry || host === `www.${entry}`)) return true;
+  return (hasTenants || APP_DOMAINS.includes(entry)) && host.replace(MAKERS_HOST, "") === entry && host !== entry;
+}

@@ -47,6 +47,7 @@ export function consequence({ scope, concern }: AccessRequest): string {
   }[scope.right];
   const why = {
     private: "This site is on your private list. ",
+    "signed-in": "The page seems to be one that only you can see, because you are signed in. ",
     network: "This address is on your own network. ",
     loopback: "This address is on your computer, and a web page led there. ",
     tab: "You opened this tab. ",
