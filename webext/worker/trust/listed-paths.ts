@@ -5,7 +5,7 @@ import { perTab } from "../act/events.ts";
 import { ownerOf } from "../act/session.ts";
 import { type DrivenTab, onWake } from "../act/tab.ts";
 import { privateList } from "./rules.ts";
-import { loadsIn } from "./signed-in/loads.ts";
+import { loadsIn, watchLoads } from "./signed-in/loads.ts";
 import { covers } from "./sites.ts";
 import { settings } from "./state.ts";
 
@@ -25,6 +25,7 @@ for (const event of [chrome.webNavigation.onCommitted, chrome.webNavigation.onHi
 }
 // An attach replays the messages of pages that loaded before the tab was ours.
 onWake(async (tab) => {
+  await watchLoads(tab.chromeId, () => tab.monitor.dialog !== undefined);
   for (const { url } of (await chrome.webNavigation.getAllFrames({ tabId: tab.chromeId })) ?? []) await note(tab, url);
 });
 

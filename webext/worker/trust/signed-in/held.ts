@@ -2,36 +2,44 @@
 // So the result waits here, and the call that is repeated after their answer makes no second request.
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { Call } from "../../call.ts";
-import { REQUEST_MS } from "../requests.ts";
+import { admit } from "../../gate.ts";
 import { mayBeSingleUse } from "../single-use.ts";
 
-export class Held<T> {
+/** As long as a request stays open. */
+const HELD_MS = 3600_000;
+
+/** For a check on the way, when the whole result passes the gate before it leaves. */
+export const notYetKnown = async (): Promise<boolean> => false;
+
+/** A result's `url` is that of the page that the link led to. */
+export class Held<T extends { url?: string }> {
   readonly #results = new Map<string, T>();
 
-  /** Waits for the gate, and holds the result if the gate asks the user. */
-  async unless<R>(admission: Promise<R>, call: Call, url: string, result: T): Promise<R> {
+  /** Gives the result once it is admitted, and holds it if the user is asked. */
+  async unless(admission: Promise<unknown>, call: Call, link: string, result: T): Promise<T> {
     try {
-      return await admission;
+      await admission;
+      return result;
     } catch (error) {
-      if (error instanceof Fault && error.code === "needs_approval" && mayBeSingleUse(url)) {
-        const key = keyOf(call, url);
+      if (error instanceof Fault && error.code === "needs_approval" && mayBeSingleUse(link)) {
+        const key = keyOf(call, link);
         this.#results.set(key, result);
-        setTimeout(() => this.#results.delete(key), REQUEST_MS);
+        setTimeout(() => this.#results.delete(key), HELD_MS);
       }
       throw error;
     }
   }
 
-  /** Gives what is held for the address, once `admit` has let it go. */
-  async release(call: Call, url: string, admit: (result: T) => Promise<void>): Promise<T | undefined> {
-    const result = this.#results.get(keyOf(call, url));
-    if (result === undefined) return undefined;
-    await admit(result);
-    this.#results.delete(keyOf(call, url));
+  /** Gives what is held for the link. It throws while the user has yet to allow that. */
+  async release(call: Call, link: string): Promise<T | undefined> {
+    const result = this.#results.get(keyOf(call, link));
+    if (!result) return undefined;
+    await admit(call, { right: "read", url: result.url ?? link, isSignedIn: async () => true });
+    this.#results.delete(keyOf(call, link));
     return result;
   }
 }
 
-function keyOf({ caller }: Call, url: string): string {
-  return `${caller.session} ${url}`;
+function keyOf({ caller }: Call, link: string): string {
+  return `${caller.session} ${link}`;
 }

@@ -50,8 +50,8 @@ export async function isSignedInFetch(fetched: Exchange, text: () => Promise<str
   if (isOpenToAll(fetched.url) || !mayBePersonal(fetched)) return false;
   if (!canRepeat(fetched)) return looksSignedIn(fetched, outline(await text()));
   const askedAt = Date.now();
-  const [stranger, body] = await Promise.all([strangersAnswer(fetched, askedAt - REMEMBERED_MS), text()]);
-  const user = { ...fetched, text: body };
+  const stranger = await strangersAnswer(fetched, askedAt - REMEMBERED_MS);
+  const user = { ...fetched, text: await text() };
   // A remembered answer can show that a page is public. One that differs may only be out of date.
   return isForUserAlone(user, stranger) && isForUserAlone(user, await strangersAnswer(fetched, askedAt));
 }
