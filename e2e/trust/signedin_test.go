@@ -96,7 +96,7 @@ func TestAPageForASignedInUserAsksOncePerSite(t *testing.T) {
 	a.neverLearnt(letter)
 
 	a.badgeIs("1")
-	a.userAnswers("Allow this time", "payroll.test", signedInConcern)
+	a.userAnswers("Allow this time", signedInConcern, "payroll.test")
 	for _, path := range []string{"/redirects", "/app"} {
 		rig.Contains(t, a.gets("", "read", acme+path), letter)
 	}
@@ -138,7 +138,7 @@ func TestADrivenTabKeepsASignedInPageToItself(t *testing.T) {
 	a.mustAsk("snapshot")
 	a.neverLearnt(letter)
 
-	a.userAnswers("Allow this time", "wages.test", signedInConcern)
+	a.userAnswers("Allow this time", signedInConcern, "wages.test")
 	rig.Contains(t, a.does("snapshot"), letter)
 }
 
@@ -225,7 +225,7 @@ func TestAskingAboutASignedInPageDoesNotSpendItsLink(t *testing.T) {
 		}
 	}
 	a.neverLearnt(letter)
-	a.userAnswers("Allow this time", "once.test", signedInConcern)
+	a.userAnswers("Allow this time", signedInConcern, "once.test")
 	rig.Contains(t, a.gets("", calls[0]...), letter)
 	rig.Contains(t, a.gets("", calls[1]...), letter)
 	a.gets("", calls[2]...)
