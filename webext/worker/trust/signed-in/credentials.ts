@@ -16,16 +16,23 @@ challengers.watch(({ origins }) => {
   challenging = new Set(origins);
 });
 
-chrome.webRequest.onAuthRequired.addListener(
-  ({ url, isProxy }) => {
-    const { origin } = new URL(url);
-    if (isProxy || challenging.has(origin)) return undefined;
-    challenging.add(origin);
-    void challengers.update((saved) => Object.assign(saved, { origins: [...saved.origins, origin].slice(-MAX_ORIGINS) }));
-    return undefined;
-  },
-  { urls: ["http://*/*", "https://*/*"] },
-);
+function noteChallenger(url: string): void {
+  const { origin } = new URL(url);
+  if (challenging.has(origin)) return;
+  challenging.add(origin);
+  void challengers.update((saved) => Object.assign(saved, { origins: [...saved.origins, origin].slice(-MAX_ORIGINS) }));
+}
+
+const WEB = ["http://*/*", "https://*/*"];
+
+chrome.webRequest.onAuthRequired.addListener(({ url, isProxy }) => void (isProxy || noteChallenger(url)), {
+  urls: WEB,
+});
+// Chrome answers a challenge with the password in an address without telling us.
+chrome.webRequest.onBeforeRequest.addListener(({ url }) => void (new URL(url).username && noteChallenger(url)), {
+  urls: WEB,
+  types: ["main_frame"],
+});
 
 export interface Credentials {
   /** What the browser added: the cookies, or a mark for a password. Empty if it added nothing. */

@@ -1,7 +1,10 @@
 // A look at a page as its scripts have drawn it. Nothing of it leaves the extension.
-import { ifFrameAnswers } from "../../inject.ts";
+import { FRAME_PATIENCE_MS } from "../../inject.ts";
+import { within } from "../../wait.ts";
 import { isBlocked, type Load } from "./loads.ts";
 import { type Outline, outline } from "./outline.ts";
+
+const PAGE_PATIENCE_MS = 10_000;
 
 export interface Drawn {
   page: Outline;
@@ -9,12 +12,13 @@ export interface Drawn {
   storedTokens: string[];
 }
 
-/** Gives nothing once the document has gone, or while it is stuck. */
-export async function drawn({ tabId, documentId }: Load, tokens: string[]): Promise<Drawn | undefined> {
+/** Gives nothing if the document has gone or does not answer. No step can read it then either. */
+export async function drawn({ tabId, frameId, documentId }: Load, tokens: string[]): Promise<Drawn | undefined> {
   if (!documentId || isBlocked(tabId)) return undefined;
   const target = { tabId, documentIds: [documentId] };
   const script = chrome.scripting.executeScript({ target, injectImmediately: true, func: look, args: [tokens] });
-  const [ran] = (await ifFrameAnswers(script)) ?? [];
+  const [ran] =
+    (await within(frameId === 0 ? PAGE_PATIENCE_MS : FRAME_PATIENCE_MS, script).catch(() => undefined)) ?? [];
   if (!ran?.result || ran.documentId !== documentId) return undefined;
   return { page: outline(ran.result.html), storedTokens: ran.result.storedTokens };
 }

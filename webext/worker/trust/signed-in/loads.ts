@@ -37,12 +37,13 @@ const tabs = new Map<number, { loads: Load[]; isBlocked: () => boolean; stop: ()
 const unwatched = new Map<number, Exchange>();
 const inFlight = new Map<string, Sent>();
 
-export function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, "");
+/** Without the fragment, and without a password, which fetch() refuses. */
+function plainAddress(url: string): string {
+  return url.replace(/#.*/s, "").replace(/^(\w+:\/\/)[^/?]*@/, "$1");
 }
 
 export function loadsAt(url: string): Load[] {
-  const address = withoutFragment(url);
+  const address = plainAddress(url);
   return [...tabs.values()].flatMap(({ loads }) => loads.filter(({ urls }) => urls.has(address)));
 }
 
@@ -107,7 +108,7 @@ function noteReceived(event: Received): void {
   // A request for a password is followed by a second answer.
   if (status !== 401) inFlight.delete(requestId);
   if (status >= 300 && status < 400 && status !== 304) return;
-  const url = withoutFragment(event.url);
+  const url = plainAddress(event.url);
   const accept = sent?.requestHeaders?.find(({ name }) => /^accept$/i.test(name))?.value ?? "*/*";
   const credentials = sent ? credentialsOf(sent) : UNKNOWN;
   const exchange = { url, method, accept, credentials, status, headers: headersOf(event.responseHeaders) };
@@ -129,17 +130,31 @@ function add(tabId: number, frameId: number, document: Exchange): Load | undefin
   if (!tab) return undefined;
   const load: Load = { tabId, frameId, urls: new Set([document.url]), document, data: new Map() };
   // The main frame's loads outlast those of the frames, of which one page can have hundreds.
-  if (tab.loads.push(load) > MAX_LOADS) tab.loads.splice(Math.max(0, tab.loads.findIndex((old) => old.frameId !== 0)), 1);
+  if (tab.loads.push(load) > MAX_LOADS)
+    tab.loads.splice(
+      Math.max(
+        0,
+        tab.loads.findIndex((old) => old.frameId !== 0),
+      ),
+      1,
+    );
   return load;
 }
 
 /** A document can come with no request: from a cache, or from the site's service worker. */
 function noteDocument(event: { tabId: number; frameId: number; documentId: string; url: string }): void {
   const { tabId, frameId, documentId } = event;
-  const url = withoutFragment(event.url);
+  const url = plainAddress(event.url);
   if (!/^http/.test(url)) return;
   const loads = loadsIn(tabId);
-  const unseen = { url, method: "GET", accept: "text/html,*/*", credentials: UNKNOWN, status: 200, headers: new Headers() };
+  const unseen = {
+    url,
+    method: "GET",
+    accept: "text/html,*/*",
+    credentials: UNKNOWN,
+    status: 200,
+    headers: new Headers(),
+  };
   const load =
     loads.find((each) => each.documentId === documentId) ??
     loads.findLast((each) => each.frameId === frameId && !each.documentId && each.document.url === url) ??

@@ -17,7 +17,8 @@ const TAG = /<(\/?)([a-z][\w:-]*)[^<>]*>|<!--/gi;
 const UNSEEN = /^(script|style|template|svg|noscript)$/;
 const FURNITURE = /^(nav|header|footer|aside)$/;
 const INLINE = /^(a|abbr|b|code|em|font|i|mark|s|small|span|strong|sub|sup|time|u)$/;
-const PAYWALL = /isAccessibleForFree\\?["']?\s*(:|content=)\s*\\?["']?false|content_tier["']\s+content=["'](locked|metered)/i;
+const PAYWALL =
+  /isAccessibleForFree\\?["']?\s*(:|content=)\s*\\?["']?false|content_tier["']\s+content=["'](locked|metered)/i;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}]+/gu;
 
 export function outline(html: string): Outline {

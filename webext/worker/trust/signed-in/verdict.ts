@@ -116,8 +116,10 @@ async function showsPersonalData(load: Load): Promise<boolean> {
   const view = await drawn(load, signed.flatMap(tokensOf));
   if (!view || view.page.declaresPaywall) return false;
   const personal = signed.filter((each) => each.credentials.ambient !== "" || hasUsersToken(each, view));
-  const words = await Promise.all(personal.filter(canRepeat).map((each) => personalWordsOf(each, hasUsersToken(each, view))));
-  const unrepeatable = personal.filter((each) => each !== document && !canRepeat(each));
+  const words = await Promise.all(
+    personal.filter(canRepeat).map((each) => personalWordsOf(each, hasUsersToken(each, view))),
+  );
+  const unrepeatable = personal.filter((each) => each !== document && !personalWords.has(each));
   const own = new Set(words.flatMap((each) => [...each]));
   if (isDrawnFrom(view.page, own) || suggestsSignIn(unrepeatable, view)) {
     if (await isBeyondStrangers(load, view, own)) return true;
@@ -156,7 +158,8 @@ async function isBeyondStrangers({ document, data }: Load, { page }: Drawn, own:
 
 async function personalWordsOf(exchange: Exchange, tokensAreUsers: boolean): Promise<Set<string>> {
   const { user, stranger } = await pairOf(exchange, tokensAreUsers);
-  const words = personalWords.get(exchange) ?? (user && user.status < 300 ? wordsForUserAlone(user, stranger) : new Set<string>());
+  if (!user || user.status >= 300) return new Set();
+  const words = personalWords.get(exchange) ?? wordsForUserAlone(user, stranger);
   personalWords.set(exchange, words);
   return words;
 }
