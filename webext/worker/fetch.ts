@@ -9,6 +9,11 @@ import { netFault } from "./net-error.ts";
 import { noteAddress } from "./trust/addresses.ts";
 import { metFence, throughFence } from "./trust/fence.ts";
 import { noteLead } from "./trust/named.ts";
+import { isText } from "./trust/signed-in/compare.ts";
+import { type Credentials, credentialsOf, UNKNOWN } from "./trust/signed-in/credentials.ts";
+import { Held, notYetKnown } from "./trust/signed-in/held.ts";
+import { startOf } from "./trust/signed-in/repeat.ts";
+import { isSignedInFetch } from "./trust/signed-in/verdict.ts";
 import { within } from "./wait.ts";
 
 /** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
@@ -19,6 +24,8 @@ interface Trace {
   url: string;
   session: string;
   requestId?: string;
+  /** What the latest request carried. */
+  credentials?: Credentials;
   /** Where the latest redirect pointed. */
   next?: string;
   error: PromiseWithResolvers<string>;
@@ -26,7 +33,13 @@ interface Trace {
   started: PromiseWithResolvers<void>;
 }
 
+interface Body {
+  parts?: Uint8Array<ArrayBuffer>[];
+  unfinished?: boolean;
+}
+
 const traces = new Set<Trace>();
+const held = new Held<FetchedJson>();
 
 export function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
   return throughFence(new URL(request.url), () => follow(request, call));
@@ -34,6 +47,8 @@ export function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
 
 async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
   if (request.unlessExtractor && claims(request.url)) return { url: request.url, hasExtractor: true };
+  const kept = await held.release(call, request.url);
+  if (kept) return kept;
   const url = new URL(request.url);
   url.hash = "";
   const trace: Trace = {
@@ -56,10 +71,9 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
     const isRedirect = response.type === "opaqueredirect";
     // Only now is it known which URL answered, and from which address. A redirect that is not followed never "starts".
     if (!isRedirect) await within(1000, trace.started.promise);
-    await admit(call, { right: "read", url: response.url || url.href });
+    await admit(call, { right: "read", url: response.url || url.href, isSignedIn: notYetKnown });
     if (isRedirect) return (await within(1000, trace.response.promise)) ?? { url: url.href };
-    const headers = sharedHeaders([...response.headers].map(([name, value]) => ({ name, value })));
-    return { url: response.url, status: response.status, headers, ...(await readBody(response, request.limits)) };
+    return await answerOf(response, trace.credentials ?? UNKNOWN, request, call);
   } catch (error) {
     call.signal.throwIfAborted();
     if (error instanceof Fault) throw error;
@@ -73,7 +87,24 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
   }
 }
 
-async function readBody(response: Response, limits: BodyLimits | undefined): Promise<FetchedJson> {
+/** The body tells whether the page is for a signed-in user only, so it passes the gate once more. */
+async function answerOf(
+  response: Response,
+  credentials: Credentials,
+  request: Fetch,
+  call: Call,
+): Promise<FetchedJson> {
+  const { url, status, headers } = response;
+  const { parts, unfinished } = await readBody(response, request.limits);
+  const exchange = { url, status, headers, credentials, method: "GET", accept: request.headers.Accept ?? "*/*" };
+  const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
+  const shared = sharedHeaders([...headers].map(([name, value]) => ({ name, value })));
+  const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished };
+  const isSignedIn = (): Promise<boolean> => isSignedInFetch(exchange, text);
+  return held.unless(admit(call, { right: "read", url, isSignedIn }), call, request.url, fetched);
+}
+
+async function readBody(response: Response, limits: BodyLimits | undefined): Promise<Body> {
   const type = response.headers.get("content-type") ?? "";
   // Media is never read. Many servers take a TypeScript file for video/mp2t.
   if (!response.body || /^(audio|video|font)\/(?!mp2t)/i.test(type)) return {};
@@ -84,7 +115,7 @@ async function readBody(response: Response, limits: BodyLimits | undefined): Pro
   let limit = 0;
   for (let size = 0; ; ) {
     const next = await (textEnd ? within(textEnd - Date.now(), reader.read()) : reader.read());
-    if (!next || next.done) return { body: await base64(parts), unfinished: !next };
+    if (!next || next.done) return { parts, unfinished: !next };
     if (size === 0) {
       const isPdf = /pdf/i.test(type) || new TextDecoder().decode(next.value.subarray(0, 5)) === "%PDF-";
       limit = (isPdf ? limits?.pdf : limits?.other) ?? 0;
@@ -122,6 +153,14 @@ const tabless: chrome.webRequest.RequestFilter = {
   types: ["xmlhttprequest"],
 };
 
+chrome.webRequest.onSendHeaders.addListener(
+  (event) => {
+    const trace = traceOf(event);
+    if (trace) trace.credentials = credentialsOf(event);
+  },
+  tabless,
+  ["requestHeaders", "extraHeaders"],
+);
 chrome.webRequest.onHeadersReceived.addListener(
   (event) => {
     const { url, statusCode: status, responseHeaders } = event;

@@ -5,11 +5,13 @@ import { type Decision, record } from "./trust/activity.ts";
 import { resolvesInside } from "./trust/addresses.ts";
 import { isStray, namedRestored, noteNamed } from "./trust/named.ts";
 import { ask } from "./trust/requests.ts";
-import { type Access, judge, type Scope, satisfies, type Verdict } from "./trust/rules.ts";
+import { type Access, judge, type Mode, type Scope, satisfies, type Verdict } from "./trust/rules.ts";
+import { isSignedInPage } from "./trust/signed-in/verdict.ts";
 import { isSearch } from "./trust/sites.ts";
 import { current, ledger, settled } from "./trust/state.ts";
 import { noteDoing } from "./trust/stop.ts";
 import { askerOf } from "./trust/wording.ts";
+import { abortable } from "./wait.ts";
 
 export type { Access, Right } from "./trust/rules.ts";
 
@@ -19,7 +21,7 @@ const passages = new WeakMap<Call, { logged: Set<string>; spent: Scope[] }>();
 /** Returns when the access is allowed. Otherwise it throws at once, having asked the user if they have a say. */
 export async function admit(call: Call, access: Access): Promise<void> {
   call.signal.throwIfAborted();
-  const verdict = await verdictOn(call, access);
+  const verdict = await abortable(verdictOn(call, access), call.signal);
   if (!verdict) {
     log(call, access, "browser page", "denied");
     throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#,]/)[0]}`);
@@ -72,7 +74,14 @@ async function verdictFor(name: string, spent: Scope[], access: Access): Promise
   const { session } = askerOf({ session: name, agent: "", cwd: "" });
   const passing = current(grants).filter(({ asker }) => !asker || asker.session === session);
   const stray = isStray(session, access);
-  return judge(policy, [...spent, ...passing], { ...access, stray }, resolvesInside);
+  const judgeIn = (mode: Mode): Verdict =>
+    judge({ ...policy, mode }, [...spent, ...passing], { ...access, stray }, resolvesInside);
+  const verdict = judgeIn(policy.mode);
+  if (verdict.outcome !== "allowed" || policy.mode !== "balanced") return verdict;
+  // Balanced mode reads freely what anyone can see, and is strict about the rest.
+  const strictly = judgeIn("strict");
+  const asks = strictly.outcome === "ask" && (await (access.isSignedIn?.() ?? isSignedInPage(access.url)));
+  return asks ? { ...strictly, concern: "signed-in" } : verdict;
 }
 
 function isWebPage(url: string): boolean {

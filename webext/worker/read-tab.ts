@@ -13,6 +13,7 @@ import { ReadingTab } from "./reading-tab.ts";
 import { settle } from "./settle.ts";
 import { withTab } from "./tabs.ts";
 import { metFence, withFencedTab } from "./trust/fence.ts";
+import { Held } from "./trust/signed-in/held.ts";
 import { Slots } from "./wait.ts";
 
 const MAX_READING_TABS = 6;
@@ -22,8 +23,11 @@ const PARSE_PATIENCE_MS = 8000;
 const MAX_HOPS = 8;
 
 const slots = new Slots(MAX_READING_TABS);
+const held = new Held<TabPageJson>();
 
 export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<TabPageJson> {
+  const kept = await held.release(call, request.url);
+  if (kept) return kept;
   const url = request.extract ? addressOf(request.url) : request.url;
   /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
   const read = async (tabId: number): Promise<TabPageJson | string> => {
@@ -39,8 +43,7 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     try {
       const page = await follow(tab, request);
       // The page may have moved since it was admitted, and its new address is in the result.
-      await admit(call, { right: "read", url: page.url ?? url });
-      return page;
+      return await held.unless(admit(call, { right: "read", url: page.url ?? url }), call, request.url, page);
     } catch (error) {
       // A failure names the URL that the tab had come to, which is that site's content too.
       await admit(call, { right: "read", url: tab.navigation.url });

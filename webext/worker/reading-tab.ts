@@ -6,6 +6,8 @@ import { DocumentGone, inject, preload, type Remote } from "./inject.ts";
 import { Navigation } from "./navigation.ts";
 import { isClaimed } from "./tabs.ts";
 import { Traffic } from "./traffic.ts";
+import { notYetKnown } from "./trust/signed-in/held.ts";
+import { forgetLoads, watchLoads } from "./trust/signed-in/loads.ts";
 import { abortable, within } from "./wait.ts";
 
 /** A tab that exists for the length of one read. */
@@ -22,6 +24,7 @@ export class ReadingTab {
     this.call = call;
     this.navigation = new Navigation(id, url);
     this.traffic = new Traffic(id);
+    void watchLoads(id);
   }
 
   /** A bundle's functions in the current document, which passes the gate first. They throw DocumentGone once it is replaced. */
@@ -35,7 +38,7 @@ export class ReadingTab {
     if (this.#admitted !== documentId) {
       const frame = await chrome.webNavigation.getFrame({ documentId });
       if (!frame) throw new DocumentGone("it navigated");
-      await admit(this.call, { right: "read", url: frame.url });
+      await admit(this.call, { right: "read", url: frame.url, isSignedIn: notYetKnown });
       this.#admitted = documentId;
     }
     return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
@@ -44,7 +47,8 @@ export class ReadingTab {
   /** Gets a bundle ready in the current document, if that may be read as things stand. */
   async preload(bundle: string): Promise<void> {
     const { url, documentId } = this.navigation;
-    if (documentId && (await permits(this.call, { right: "read", url }))) preload(bundle, this.id, documentId);
+    if (documentId && (await permits(this.call, { right: "read", url, isSignedIn: notYetKnown })))
+      preload(bundle, this.id, documentId);
   }
 
   /** Makes the page run as if it were in front, and says whether that worked: another extension's frame prevents it. */
@@ -63,6 +67,7 @@ export class ReadingTab {
   dispose(): void {
     this.navigation.dispose();
     this.traffic.dispose();
+    forgetLoads(this.id);
     this.#stopDismissing?.();
   }
 }

@@ -2,10 +2,13 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, DialogStep, HistoryStep, OpenStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { netFault } from "../net-error.ts";
+import { Held } from "../trust/signed-in/held.ts";
 import { within } from "../wait.ts";
 import { admitChange } from "./discretion.ts";
 import { awaitNavigation } from "./settle.ts";
 import { type Step, unlessGone } from "./step.ts";
+
+const held = new Held<{ url?: string }>();
 
 /** Waits for the page, and fails if what came is an error. */
 async function arrive(step: Step, requested: string): Promise<ActedJson> {
@@ -54,7 +57,9 @@ async function load(step: Step, url: string): Promise<ActedJson> {
       `The user has just begun to work in tab ${step.tab.record.id}, so it stays as it is. Repeat \`open URL\` for a new tab.`,
     );
   }
-  const { monitor } = step.tab;
+  const { monitor, chromeId } = step.tab;
+  const kept = await held.release(step.call, url);
+  if (kept && kept.url === (await chrome.tabs.get(chromeId)).url) return {};
   monitor.expectNavigation();
   step.delivered = true;
   const started = await within(step.patienceMs, step.send("Page.navigate", { url }));
@@ -68,7 +73,10 @@ async function load(step: Step, url: string): Promise<ActedJson> {
   }
   // The answer can come before the events that tell of the new document.
   await monitor.until(() => monitor.navigation !== undefined, 1000, step.signal);
-  return arrive(step, url);
+  const arrived = arrive(step, url);
+  await arrived.catch(() => undefined);
+  await held.unless(arrived, step.call, url, { url: (await chrome.tabs.get(chromeId)).url });
+  return arrived;
 }
 
 export async function history(step: Step, { delta }: HistoryStep): Promise<ActedJson> {

@@ -55,6 +55,7 @@ export class Step {
   /** The frames whose changes the result reports, by document. */
   readonly watched = new Map<string, Frame>();
   readonly #admitted = new Set<string>();
+  readonly #read = new Set<string>();
   #inputCutOff = false;
 
   constructor(call: Call, session: Session, tab: DrivenTab, right: Right, patienceMs: number, signal: AbortSignal) {
@@ -67,9 +68,17 @@ export class Step {
   }
 
   async admit(url: string, right = this.right, files?: string[]): Promise<void> {
-    const key = `${right} ${url}`;
+    // A page that the step has loaded is judged afresh.
+    const key = `${right} ${url} ${this.delivered}`;
     if (!this.#admitted.has(key)) await admit(this.call, { ...(await accessIn(this.tab.chromeId, right, url)), files });
     this.#admitted.add(key);
+    if (right === "read") this.#read.add(url);
+  }
+
+  /** A signed-in user's data can reach a page while the step reads it or waits for it. */
+  async admitAgain(): Promise<void> {
+    if (this.delivered) return;
+    for (const url of this.#read) await admit(this.call, await accessIn(this.tab.chromeId, "read", url));
   }
 
   /** A frame's current document, admitted with the step's right. By default it is the frame that `frame` chose. */

@@ -1,6 +1,6 @@
 // What is allowed, as a pure function of the user's settings and answers. docs/security.md has the table.
 import { placeOf } from "./places.ts";
-import { BUILT_IN_PRIVATE } from "./private-list.ts";
+import { BUILT_IN_PRIVATE, isMakersSite } from "./private-list.ts";
 import { contains, covers, domainOf, hostOf, isLoopback, isPrivateNetwork, isSearch, listed } from "./sites.ts";
 
 export type Mode = "strict" | "balanced" | "open";
@@ -14,6 +14,8 @@ export interface Access {
   userTab?: UserTab;
   /** For an upload, the paths to show the user. */
   files?: string[];
+  /** Whether the page is for a signed-in user only. Left out, the gate goes by what agents' tabs have loaded. */
+  isSignedIn?: () => Promise<boolean>;
   /** The agent gave the URL itself, or the user opened it. */
   named?: boolean;
   /** The URL is on loopback, and the agent session has not named it. The gate works this out. */
@@ -45,7 +47,7 @@ export interface Policy {
 }
 
 /** Why the user is asked. */
-export type Concern = "private" | "network" | "loopback" | "tab" | "site";
+export type Concern = "private" | "signed-in" | "network" | "loopback" | "tab" | "site";
 
 export type Verdict =
   | { outcome: "allowed" | "never"; site: string }
@@ -74,9 +76,19 @@ export function privateList({ privateAdded, privateRemoved }: Policy): string[] 
   return [...BUILT_IN_PRIVATE.filter((site) => !privateRemoved.includes(site)), ...privateAdded];
 }
 
+/** The narrowest entry of the private list that covers the URL. */
+export function privateEntry({ privateAdded, privateRemoved }: Policy, url: URL): string | undefined {
+  // What the user took off the list stays off, even when a later release lists a wider site.
+  const removed = privateRemoved.filter((site) => covers(site, url));
+  const builtIn = BUILT_IN_PRIVATE.filter(
+    (site) => covers(site, url) && !isMakersSite(site, hostOf(url)) && !removed.some((gone) => contains(site, gone)),
+  );
+  return listed([...builtIn, ...privateAdded], url);
+}
+
 /** What the user is asked about: the domain or, where that is narrower, the entry of the private list. */
 export function siteOf(policy: Policy, url: URL): string {
-  return narrower(domainOf(url), listed(privateList(policy), url));
+  return narrower(domainOf(url), privateEntry(policy, url));
 }
 
 function narrower(domain: string, entry: string | undefined): string {
@@ -93,7 +105,7 @@ export function judge(
   const { right, userTab, files } = access;
   const url = new URL(access.url);
   const host = hostOf(url);
-  const entry = listed(privateList(policy), url);
+  const entry = privateEntry(policy, url);
   const site = narrower(domainOf(url), entry);
   const banned = listed(policy.never, url);
   if (banned) return { outcome: "never", site: banned };

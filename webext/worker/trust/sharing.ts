@@ -4,7 +4,7 @@ import { ownerOf } from "../act/session.ts";
 import type { Call } from "../call.ts";
 import { type Access, permits, type Right } from "../gate.ts";
 import { record } from "./activity.ts";
-import { privateList, type Scope, satisfies, siteOf, type UserTab } from "./rules.ts";
+import { privateEntry, type Scope, satisfies, siteOf, type UserTab } from "./rules.ts";
 import { listed } from "./sites.ts";
 import { forget, isTaken, ledger, NO_EXPIRY, settings } from "./state.ts";
 import { askerOf, plain } from "./wording.ts";
@@ -82,7 +82,7 @@ export async function listing(call: Call, tab: chrome.tabs.Tab): Promise<DrivenT
   if (await isTaken(tab.id)) return { id, ...originOnly(url.href) };
   if (await isShared(tab, call)) return { id, url: url.href, title: tab.title, shared: true };
   if (url.href === "about:blank") return { id, url: url.href };
-  const isPrivate = listed(privateList(await settings.get()), url);
+  const isPrivate = privateEntry(await settings.get(), url);
   if (isPrivate || !(await permits(call, { right: "read", url: url.href, named: true })))
     return { id, ...originOnly(url.href) };
   // Chrome shows the whole address in place of a missing title.
