@@ -111,7 +111,10 @@ async function runInTab(
     if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
     tab.operated = !tab.record.adopted || kind.right !== "read" || kind.mayOperate === true;
     await step.answered(tab.wake());
-    acted = await abortable(kind.run(step, input), step.signal);
+    acted = await abortable(
+      kind.run(step, input).finally(() => step.admitAgain()),
+      step.signal,
+    );
     if (step.delivered) acted.changes = await settle(step);
   } catch (error) {
     if (tab.gone) requireOutcome(step);
