@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,7 +16,8 @@ var signIn = rig.Paths{
 	"/in":     http.RedirectHandler("/home?access_token="+token+"&page_token=Cg0Q5x8aBc9d&key=name&code=US#id_token=PLANTED.id.9x8", http.StatusFound).ServeHTTP,
 	"/broken": http.RedirectHandler("/gone?api_key="+token, http.StatusFound).ServeHTTP,
 	"/home": func(w http.ResponseWriter, r *http.Request) {
-		rig.HTML(`<p>Welcome home, bearer of `+r.FormValue("access_token")+`. <a href="">Again</a> <a href="/file?token=signed9x8y7z6">Report</a>
+		rig.HTML(`<p>Welcome home, bearer of `+r.FormValue("access_token")+`, with `+strconv.Itoa(len(r.FormValue("access_token")))+` characters.
+			<a href="">Again</a> <a href="/file?token=signed9x8y7z6">Report</a>
 			<script>console.log("at " + location.href)</script>`)(w, r)
 	},
 	"/file": func(w http.ResponseWriter, r *http.Request) { rig.HTML("<p>Report for "+r.FormValue("token"))(w, r) },
@@ -33,7 +35,8 @@ func TestAnAddressLosesItsSecretsOnEveryRoute(t *testing.T) {
 		rig.Lacks(t, text+a.chrome.OK(t, append(read, "--json", site+"/in")...), "PLANTED")
 	}
 	a.gets("http_status", "read", site+"/broken")
-	rig.Contains(t, a.gets("bad_input", "read", site+shownHome), "secret hidden")
+	rig.Contains(t, a.gets("", "read", site+shownHome), "with 22 characters")
+	rig.Contains(t, a.gets("bad_input", "read", rig.Loopback(t, signIn)+shownHome), "secret hidden")
 	rig.Contains(t, a.gets("", "read", site+"/file?token=signed9x8y7z6"), "Report for signed9x8y7z6")
 
 	rig.Contains(t, a.does("open", site+"/in"), shownHome+"#id_token=[hidden]")
@@ -42,6 +45,8 @@ func TestAnAddressLosesItsSecretsOnEveryRoute(t *testing.T) {
 		a.gets("", append([]string{"browser"}, command...)...)
 	}
 	rig.Contains(t, a.does("snapshot", "--urls"), "/file?token=signed9x8y7z6")
+	a.does("open", site+shownHome)
+	rig.Contains(t, a.does("get", "text", "p"), "bearer of [hidden], with 22 characters")
 	a.gets("timeout", "browser", "wait", "--text", "Never", "--timeout", "50")
 	a.gets("http_status", "browser", "open", site+"/broken")
 	a.neverLearnt("PLANTED")
@@ -52,6 +57,7 @@ func TestAnAddressLosesItsSecretsWithNoBrowser(t *testing.T) {
 	cli, site := rig.WithoutBrowser(t), rig.Loopback(t, signIn)
 	text := cli.OK(t, "read", "--full", site+"/in")
 	rig.Contains(t, text, shownHome, "/file?token=signed9x8y7z6")
+	cli.Fails(t, "bad_input", "secret hidden", "read", site+shownHome)
 	failed := cli.Run(t, "read", site+"/broken")
 	rig.Contains(t, failed.Stderr, "api_key=[hidden]")
 	rig.Lacks(t, text+failed.Stderr+cli.Run(t, "read", "--json", site+"/in", site+"/broken").Stdout, "PLANTED")

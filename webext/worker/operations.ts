@@ -15,6 +15,7 @@ import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
 import { readTab } from "./read-tab.ts";
 import { concealFetched, concealPage } from "./trust/conceal.ts";
+import { restoreHiddenParts } from "./trust/hidden-addresses.ts";
 import { forgetNamed, noteNamed } from "./trust/named.ts";
 import { awaitAnswer, endGrants } from "./trust/requests.ts";
 import { forgetSecrets } from "./trust/secrets.ts";
@@ -70,6 +71,12 @@ function nameOf(op: Request["op"]): string {
   return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }
 
+function destinationOf(op: Request["op"]): { url: string } | undefined {
+  if (op.case === "fetch" || op.case === "readTab") return op.value;
+  const step = op.case === "act" ? op.value.step : undefined;
+  return step?.case === "open" || step?.case === "newTab" ? step.value : undefined;
+}
+
 export async function perform(json: RequestJson, exchange: Exchange): Promise<ResponseJson> {
   const { op, caller, timeoutMs } = fromJson(RequestSchema, json, { ignoreUnknownFields: true });
   const operation = op.case && (operations[op.case] as Operation<unknown> | undefined);
@@ -83,6 +90,8 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
   const call: Call = { ...exchange, caller: caller ?? create(CallerSchema), operation: nameOf(op), deadline };
   const { access } = operation;
   if (access === "none") return operation.run(op.value, call);
+  const destination = destinationOf(op);
+  if (destination) destination.url = restoreHiddenParts(call.caller.session, destination.url);
   return unlessStopped(call, async (stoppable) => {
     if (access !== "per step") await admit(stoppable, access(op.value));
     return operation.run(op.value, stoppable);

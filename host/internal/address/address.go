@@ -63,9 +63,6 @@ func Parse(typed string) (*url.URL, error) {
 	if address.User != nil {
 		return nil, fault.New(fault.BadInput, "the URL of %s holds a user name or password; leave it out, and sign in with the browser", address.Host)
 	}
-	if hasHiddenPart(address) {
-		return nil, fault.New(fault.BadInput, "this URL of %s was shown with a secret hidden, and would not work; use the URL that led to it, or click its link with agent_browser", address.Host)
-	}
 	if address.Scheme = scheme; scheme == "" {
 		address.Scheme = likelyScheme(address)
 	}

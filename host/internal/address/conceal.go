@@ -3,6 +3,7 @@ package address
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -88,8 +89,14 @@ func CopyHider(final, asked string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// hasHiddenPart reports whether an address is one that we showed with a secret taken out.
-func hasHiddenPart(address *url.URL) bool {
-	rest := address.RawQuery + address.Fragment
-	return strings.Contains(rest, "="+Hidden) || strings.Contains(rest, "="+url.QueryEscape(Hidden))
+// HasHiddenPart reports whether an address is one that we showed with a secret taken out.
+func HasHiddenPart(address *url.URL) bool {
+	const randomSample = "a1b2c3d4e5f6"
+	for name, values := range address.Query() {
+		// A search for the CSS selector [hidden] is not one.
+		if slices.Contains(values, Hidden) && isSecretPair(name, randomSample) {
+			return true
+		}
+	}
+	return false
 }

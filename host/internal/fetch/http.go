@@ -68,6 +68,9 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "cannot request that URL: %v", errors.Unwrap(err))
 	}
+	if address.HasHiddenPart(outgoing.URL) {
+		return nil, fault.New(fault.BadInput, "this URL was shown with a secret hidden, and would not work; use the URL that led to it")
+	}
 	outgoing.Header = http.Header{"Accept": {acceptPages}, "User-Agent": {userAgent}}
 	for name, value := range request.Header {
 		outgoing.Header.Set(name, value)

@@ -4,6 +4,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { FetchedJson, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { familyOf } from "../act/session.ts";
+import { noteHiddenParts } from "./hidden-addresses.ts";
 import { maskResult } from "./mask-result.ts";
 import { maskUrlsIn, maskUrlsInJson, secretParameters } from "./secret-urls.ts";
 import { learnSecrets, maskAt, secretsRestored } from "./secrets.ts";
@@ -32,6 +33,8 @@ export async function concealStep(session: string, { step }: Act, run: () => Pro
   try {
     const acted = await run();
     const url = acted.tab?.url ?? "";
+    for (const tab of [{ url }, ...(acted.tabs ?? []), ...(acted.changes?.opened ?? [])])
+      noteHiddenParts(session, tab.url ?? "");
     learnSecrets(session, { values: secretsOf(url).filter((value) => !given.includes(value)), origins: [url] });
     return maskResult(acted, url, (urls) => maskAt(session, urls));
   } catch (error) {
@@ -45,6 +48,7 @@ export async function concealStep(session: string, { step }: Act, run: () => Pro
 export async function concealPage(session: string, page: TabPageJson): Promise<TabPageJson> {
   await secretsRestored;
   const { url = "", html = "", extraction } = page;
+  noteHiddenParts(session, url);
   const mask = maskAt(session, [url]);
   if (mask.isEmpty) return page;
   return {
@@ -58,6 +62,7 @@ export async function concealPage(session: string, page: TabPageJson): Promise<T
 export async function concealFetched(session: string, fetched: FetchedJson): Promise<FetchedJson> {
   await secretsRestored;
   const { url = "", body, headers } = fetched;
+  noteHiddenParts(session, url);
   const mask = maskAt(session, [url]);
   const type = headers?.["content-type"] ?? "";
   if (mask.isEmpty) return fetched;

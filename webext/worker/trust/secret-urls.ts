@@ -17,7 +17,7 @@ function valueAt(text: string, start: number, pattern: RegExp): string {
 }
 
 /** The values of the secret parameters in a URL or a form's body, as they are spelt there. */
-export function secretParameters(text: string): { start: number; value: string }[] {
+export function secretParameters(text: string): { name: string; start: number; value: string }[] {
   const found = [];
   let end = 0;
   for (const { 0: lead, 1: name = "", 2: equals, index } of text.matchAll(NAME)) {
@@ -26,7 +26,7 @@ export function secretParameters(text: string): { start: number; value: string }
     const sample = valueAt(text.slice(start, start + SAMPLE_LENGTH), 0, pattern);
     if (start < end || !isSecretPair(name, sample)) continue;
     const value = valueAt(text, start, pattern);
-    found.push({ start, value });
+    found.push({ name, start, value });
     end = start + value.length;
   }
   return found;

@@ -4,6 +4,7 @@ import { getDomain } from "tldts";
 import type { Sighting } from "../../secrecy.ts";
 import { ownerOf } from "../act/session.ts";
 import { onSecrets } from "../inject.ts";
+import { forgetHiddenParts } from "./hidden-addresses.ts";
 import { isWeak, Mask, tokensIn } from "./mask.ts";
 import { Stored } from "./stored.ts";
 
@@ -64,7 +65,9 @@ const isWithin = (session: string, outer: string): boolean => `${session}/`.star
 
 /** Forgets the secrets of a session and those named within it or, with no name, all. */
 export function forgetSecrets(session: string | undefined): void {
-  const ended = [...known.keys()].filter((name) => session === undefined || isWithin(name, session));
+  const hasEnded = (name: string): boolean => session === undefined || isWithin(name, session);
+  forgetHiddenParts(hasEnded);
+  const ended = [...known.keys()].filter(hasEnded);
   for (const name of ended) known.delete(name);
   if (ended.length > 0) changed();
 }
