@@ -129,6 +129,7 @@ func TestTheUsersWorkIsTheirs(t *testing.T) {
 	})
 	scene("typing", "/pad", func(user person, a *agent) {
 		user.types()
+		rig.Eventually(a.T, "the debugger has left the draft", func() bool { return !isAttached(a.T, chrome, origin+"/pad") })
 		a.Fails("not_actionable", "The user has entered something in tab t1", "reload")
 		a.Says("Tab t1 is the user's and stays as it was, so this is a new tab, t2.", "open", origin+"/mail?next")
 		rig.Lacks(a.T, a.OK("open", origin+"/mail?last"), "new tab")
@@ -181,6 +182,14 @@ func TestTheUsersWorkIsTheirs(t *testing.T) {
 		rig.Contains(a.T, (<-ended).Stderr, "left to them")
 		user.keeps(origin + "/slow")
 	})
+	scene("back", "/link?back", func(user person, a *agent) {
+		a.OK("click", "Mail")
+		rig.Eventually(a.T, "going back has made the tab the user's", func() bool {
+			user.xdotool("key", "alt+Right", "sleep", "0.2", "key", "alt+Left")
+			return strings.Contains(a.OK("tab"), "stays open")
+		})
+		a.Says("Left open for the user: t1.", "close")
+	})
 	scene("reload", "/pad?before", func(user person, a *agent) {
 		user.types()
 		a.OK("tab", "new", origin+"/pad?after")
@@ -197,4 +206,28 @@ func TestTheUsersWorkIsTheirs(t *testing.T) {
 		user.keeps(origin + "/pad?before")
 		user.keeps(origin + "/pad?after")
 	})
+}
+
+func TestStopLeavesAVisibleBrowserInWhichTheUserWorks(t *testing.T) {
+	t.Parallel()
+	screen := newDesktop(t)
+	cli, err := rig.NewCLI("visible")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(cli.Close)
+	cli = cli.With("DISPLAY="+screen.display, "TABWIRE_EXECUTABLE="+rig.Shared(t).ManagedProgram(t))
+	user := person{desktop: screen}
+	cli.OK(t, "browser", "--session", "shown", "open", rig.Loopback(t, page(pad+showsTyping)))
+	rig.Eventually(t, "the user is in the agent's tab", func() bool {
+		user.xdotool("key", "ctrl+9")
+		return strings.Contains(user.xdotool("getactivewindow", "getwindowname"), "log:")
+	})
+	user.types()
+	for range 2 {
+		rig.Contains(t, cli.OK(t, "stop"), "Left managed running")
+	}
+	user.sees("typed")
+	user.xdotool("key", "ctrl+w")
+	rig.Eventually(t, "stop ends the browser once that tab has gone", func() bool { return !strings.Contains(cli.OK(t, "stop"), "Left") })
 }

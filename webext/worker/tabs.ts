@@ -1,5 +1,6 @@
 // Opens and closes tabs without the user noticing.
 import { closeTarget, detach } from "./debugger.ts";
+import { unfenceTab } from "./trust/fence.ts";
 import { watchUser } from "./user-work.ts";
 
 /** No read lasts this long, and a tab id that old may belong to an earlier run of the browser. */
@@ -27,6 +28,7 @@ export async function closeTab(tabId: number): Promise<void> {
 
 /** Makes a tab that we opened an ordinary one, for the user to keep. */
 export async function leaveTab(tabId: number): Promise<void> {
+  unfenceTab(tabId);
   await detach(tabId);
   await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true }).catch(() => undefined);
 }

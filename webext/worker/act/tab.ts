@@ -117,6 +117,8 @@ export class DrivenTab {
     record.claimed = true;
     if (draftIn && !record.drafts?.includes(draftIn))
       record.drafts = [...(record.drafts ?? []), draftIn].slice(-MAX_DRAFTS);
+    // Under the debugger, the page could not warn them before they leave what they have typed.
+    if (draftIn && !this.#needsDebugger) void this.sleep();
   }
 
   /** Whether the user has entered something in the page that the tab shows now, or in one of its frames. */
@@ -163,8 +165,7 @@ export class DrivenTab {
     clearTimeout(this.#idleTimer);
     this.#idleTimer = setTimeout(
       () => {
-        // A dialog can be answered only by the debugger that saw it open.
-        if (this.running || this.keepAwake.size > 0 || this.monitor.dialog) this.rest();
+        if (this.#needsDebugger) this.rest();
         else void this.sleep();
       },
       this.record.adopted && !this.operated ? GLANCE_MS : IDLE_MS,
@@ -192,6 +193,11 @@ export class DrivenTab {
     clearTimeout(this.#idleTimer);
     this.monitor.dispose();
     this.contexts.dispose();
+  }
+
+  get #needsDebugger(): boolean {
+    // A dialog can be answered only by the debugger that saw it open.
+    return this.running !== undefined || this.keepAwake.size > 0 || this.monitor.dialog !== undefined;
   }
 
   async #attach(): Promise<void> {
