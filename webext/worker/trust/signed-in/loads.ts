@@ -5,7 +5,10 @@ import { headersOf } from "./repeat.ts";
 const MAX_LOADS = 200;
 const MAX_DATA = 40;
 const MAX_IN_FLIGHT = 500;
-const WEB = ["http://*/*", "https://*/*"];
+const REQUESTS: chrome.webRequest.RequestFilter = {
+  urls: ["http://*/*", "https://*/*"],
+  types: ["main_frame", "sub_frame", "xmlhttprequest"],
+};
 
 /** A request, and the head of its answer. */
 export interface Exchange {
@@ -32,7 +35,7 @@ export interface Load {
 type Sent = chrome.webRequest.OnSendHeadersDetails;
 type Received = chrome.webRequest.OnHeadersReceivedDetails;
 
-const tabs = new Map<number, { loads: Load[]; isBlocked: () => boolean; stop: () => void }>();
+const tabs = new Map<number, { loads: Load[]; isBlocked: () => boolean }>();
 /** The latest page of each unwatched tab, since a new tab can have its answer before we know the tab. */
 const unwatched = new Map<number, Exchange>();
 const inFlight = new Map<string, Sent>();
@@ -60,7 +63,7 @@ export function isBlocked(tabId: number): boolean {
 export async function watchLoads(tabId: number, isBlocked = (): boolean => false): Promise<void> {
   const known = tabs.get(tabId);
   if (known) return void Object.assign(known, { isBlocked });
-  tabs.set(tabId, { loads: [], isBlocked, stop: listen({ urls: WEB, tabId, types: ["xmlhttprequest"] }) });
+  tabs.set(tabId, { loads: [], isBlocked });
   const shown = unwatched.get(tabId);
   if (shown) add(tabId, 0, shown);
   const frames = await chrome.webNavigation.getAllFrames({ tabId }).catch(() => undefined);
@@ -69,19 +72,7 @@ export async function watchLoads(tabId: number, isBlocked = (): boolean => false
 
 export function forgetLoads(tabId: number): void {
   unwatched.delete(tabId);
-  tabs.get(tabId)?.stop();
   tabs.delete(tabId);
-}
-
-function listen(filter: chrome.webRequest.RequestFilter): () => void {
-  const sent = (event: Sent): void => noteSent(event);
-  const received = (event: Received): undefined => void noteReceived(event);
-  chrome.webRequest.onSendHeaders.addListener(sent, filter, ["requestHeaders", "extraHeaders"]);
-  chrome.webRequest.onHeadersReceived.addListener(received, filter, ["responseHeaders"]);
-  return () => {
-    chrome.webRequest.onSendHeaders.removeListener(sent);
-    chrome.webRequest.onHeadersReceived.removeListener(received);
-  };
 }
 
 /** A site's service worker asks on behalf of its pages, and from no tab. */
@@ -95,14 +86,20 @@ function latestIn(tabId: number, frameId: number): Load | undefined {
   return loadsIn(tabId).findLast((load) => load.frameId === frameId && load.documentId);
 }
 
+function matters({ type, tabId, initiator }: Sent | Received): boolean {
+  if (type === "main_frame" || tabs.has(tabId)) return true;
+  return tabs.size > 0 && tabId === chrome.tabs.TAB_ID_NONE && initiator !== location.origin;
+}
+
 function noteSent(event: Sent): void {
-  if (event.initiator === location.origin && event.type === "xmlhttprequest") return;
+  if (!matters(event)) return;
   inFlight.set(event.requestId, event);
   const [oldest] = inFlight.keys();
   if (oldest && inFlight.size > MAX_IN_FLIGHT) inFlight.delete(oldest);
 }
 
 function noteReceived(event: Received): void {
+  if (!matters(event)) return;
   const { requestId, tabId, frameId, method, statusCode: status } = event;
   const sent = inFlight.get(requestId);
   // A request for a password is followed by a second answer.
@@ -165,8 +162,8 @@ function noteDocument(event: { tabId: number; frameId: number; documentId: strin
   loads.push(...loads.splice(loads.indexOf(load), 1));
 }
 
-listen({ urls: WEB, types: ["main_frame", "sub_frame"] });
-listen({ urls: WEB, tabId: chrome.tabs.TAB_ID_NONE, types: ["xmlhttprequest"] });
+chrome.webRequest.onSendHeaders.addListener(noteSent, REQUESTS, ["requestHeaders", "extraHeaders"]);
+chrome.webRequest.onHeadersReceived.addListener((event) => void noteReceived(event), REQUESTS, ["responseHeaders"]);
 chrome.webNavigation.onCommitted.addListener(noteDocument);
 chrome.webNavigation.onHistoryStateUpdated.addListener(noteDocument);
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
