@@ -49,7 +49,7 @@ var leads = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		"/refresh": `<meta http-equiv=refresh content="0;url=TO">`,
 		"/script":  `<script>location = "TO"</script>`,
 		"/links": `<h1>Links</h1><p>Our own words.</p><iframe src="TO"></iframe><img src="TO/a.png"><script>fetch("TO", {method: "POST", mode: "no-cors"})</script>
-			<a id=link href="TO">Link</a> <a id=tab target=_blank href="TO">Tab</a> <a id=file download href="TO/file">File</a>
+			<a id=link href="TO">Link</a> <a id=tab target=_blank href="TO">Tab</a> <a id=file download href="TO/file">File</a> <a id=hop download href="/redirect?to=TO">Hop</a>
 			<button id=popup onclick="window.open('TO')">Popup</button> <form method=post action="TO"><button id=post>Post</button></form>`,
 	}[r.URL.Path], "TO", to))(w, r)
 })
@@ -93,7 +93,7 @@ func TestADrivenTabIsNotLedToLoopback(t *testing.T) {
 		a.does("open", links)
 		rig.Contains(t, a.mustAsk("click", target), "localhost:"+other.port)
 	}
-	for _, target := range []string{"#tab", "#popup", "#file"} {
+	for _, target := range []string{"#tab", "#popup", "#file", "#hop"} {
 		a.does("open", links)
 		a.try("browser", "click", target)
 	}
@@ -137,7 +137,22 @@ func TestADevAppSignsInAndUsesMorePorts(t *testing.T) {
 	a.does("click", "a")
 	rig.Contains(t, a.does("read"), "Served by another port.")
 
-	// The provider speaks for nobody.
+	for i, target := range []string{"#tab", "#popup"} {
+		a.does("tab", "t1")
+		a.does("open", rig.Loopback(t, rig.HTML(`<a id=tab target=_blank href="`+port()+`">Tab</a><button id=popup onclick="window.open('`+port()+`')">Popup</button>`)))
+		a.does("click", target)
+		a.does("tab", fmt.Sprint("t", i+2))
+		a.does("wait", "--text", "Served by another port.")
+	}
+
+	// A public frame in the app does not speak for it.
+	framed := newLocalService(t)
+	a.does("open", rig.Loopback(t, rig.HTML(`<iframe src="`+via(provider, "links", framed.origin)+`"></iframe>`)))
+	rig.Contains(t, a.does("snapshot"), "Links")
+	a.gets("needs_approval", "read", via(provider, "redirect", framed.origin))
+	framed.wasLeftAlone(t)
+
+	// Nor does the provider.
 	local := newLocalService(t)
 	a.mustAsk("open", via(app, "redirect", via(provider, "script", local.origin)))
 	local.wasLeftAlone(t)

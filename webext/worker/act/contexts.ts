@@ -10,7 +10,7 @@ export interface ScriptContext {
 
 export class Contexts {
   readonly #tabId: number;
-  readonly #contexts = new Map<string, ScriptContext>();
+  readonly #contexts = new Map<string, ScriptContext & { origin: string }>();
   readonly #stops: (() => void)[];
 
   constructor(tabId: number) {
@@ -21,7 +21,11 @@ export class Contexts {
     this.#stops = [
       listen(tabId, "Runtime.executionContextCreated", ({ context }, { sessionId }) => {
         if (!context.auxData?.isDefault) return;
-        this.#contexts.set(context.uniqueId, { session: { tabId, sessionId }, contextId: context.id });
+        this.#contexts.set(context.uniqueId, {
+          session: { tabId, sessionId },
+          contextId: context.id,
+          origin: context.origin,
+        });
       }),
       listen(tabId, "Runtime.executionContextDestroyed", (event) =>
         this.#contexts.delete(event.executionContextUniqueId),
@@ -36,6 +40,11 @@ export class Contexts {
   start(): Promise<void> {
     this.#contexts.clear();
     return follow({ tabId: this.#tabId });
+  }
+
+  originOf(sessionId: string | undefined, id: number): string | undefined {
+    const all = [...this.#contexts.values()];
+    return all.find(({ session, contextId }) => session.sessionId === sessionId && contextId === id)?.origin;
   }
 
   /** Finds the context whose window cancels an event of this name. Nothing else ties a context to a frame id. */

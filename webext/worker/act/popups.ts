@@ -24,10 +24,17 @@ export function tendPopups(): void {
   onWake(async (tab) => {
     if (listening.has(tab)) return;
     listening.add(tab);
-    const stop = listen(tab.chromeId, "Runtime.bindingCalled", ({ name, payload }) => {
-      if (name !== OPEN_TAB_BINDING) return;
-      openFor(tab, payload).catch((error) => tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`));
-    });
+    const stop = listen(
+      tab.chromeId,
+      "Runtime.bindingCalled",
+      ({ name, payload, executionContextId }, { sessionId }) => {
+        if (name !== OPEN_TAB_BINDING) return;
+        const origin = tab.contexts.originOf(sessionId, executionContextId);
+        openFor(tab, payload, origin).catch((error) =>
+          tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
+        );
+      },
+    );
     tab.closed.addEventListener("abort", stop);
   });
 }
@@ -43,7 +50,7 @@ function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
 }
 
 /** Opens the tab that quiet.ts kept the page from opening. */
-async function openFor(source: DrivenTab, payload: string): Promise<void> {
+async function openFor(source: DrivenTab, payload: string, origin: string | undefined): Promise<void> {
   const { url, refer } = JSON.parse(payload) as { url: string; refer: boolean };
   const session = ownerOf(source.chromeId)?.session;
   if (!session || !/^https?:\/\//.test(url)) return;
@@ -56,7 +63,7 @@ async function openFor(source: DrivenTab, payload: string): Promise<void> {
 
   const popup = await session.openBehind();
   popup.stepBeganAt = source.stepBeganAt;
-  noteLead(session.name, from.url, url);
+  noteLead(session.name, origin, url);
   await raiseFence({ session, tab: popup });
   await popup.wake();
   popup.rest();
@@ -80,15 +87,21 @@ async function forgetBlankPage({ chromeId, monitor, closed }: DrivenTab): Promis
 }
 
 /** Takes in a tab that Chrome opened for the page. It came up in front, so the user gets their place back. */
-async function claim({ sourceTabId, tabId, url }: { sourceTabId: number; tabId: number; url: string }): Promise<void> {
+async function claim({
+  sourceTabId,
+  sourceFrameId,
+  tabId,
+  url,
+}: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
   const { session, tab: source } = ownerOf(sourceTabId) ?? {};
   if (!session || !source || ownerOf(tabId) || !isAgentsDoing(source)) return;
   const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
   if (!opened) return;
   const popup = session.add(tabId);
-  noteLead(session.name, (await chrome.tabs.get(sourceTabId).catch(() => undefined))?.url, url);
   await restoreActiveTab(opened);
-  await raiseFence({ session, tab: popup });
   await restoreWindowFocus(await source.focusedWindow, opened.windowId);
+  const opener = await chrome.webNavigation.getFrame({ tabId: sourceTabId, frameId: sourceFrameId });
+  noteLead(session.name, opener?.url, url);
+  await raiseFence({ session, tab: popup });
   announce(session, source, popup);
 }

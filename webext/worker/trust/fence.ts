@@ -9,6 +9,8 @@ import { askerOf } from "./wording.ts";
 type Rule = Omit<chrome.declarativeNetRequest.Rule, "id">;
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
+/** How many of a session's latest places get rules, of which Chrome takes 5,000 in all. */
+const MAX_OPEN = 40;
 const ORIGIN = "^[a-z]+://([^/]*@)?";
 /** As isLoopback has them. Chrome takes only short expressions, and gives them the URL in its normal form. */
 const LOOPBACK_HOSTS = [
@@ -38,18 +40,14 @@ function blocks(where: Condition): Rule[] {
 
 function allows(where: Condition, place: string): Rule[] {
   const port = /:\d+$/.exec(place)?.[0];
-  const starts = (host: string): string[] => {
-    const usual = { ":80": [`http://${host}/`, `ws://${host}/`], ":443": [`https://${host}/`, `wss://${host}/`] };
-    const end = port ? [`${port}/`] : [":", "/"];
-    const spelt = ["http", "https", "ws", "wss"].flatMap((scheme) => end.map((each) => `${scheme}://${host}${each}`));
-    return port === ":80" || port === ":443" ? usual[port] : spelt;
-  };
+  // A URL leaves out its scheme's usual port, and a grant may be for a host with all its ports.
+  const ends = !port ? ["^"] : port === ":80" || port === ":443" ? [`${port}/`, "/"] : [`${port}/`];
   return hostsOf(place)
-    .flatMap(starts)
-    .map((start) => ({
+    .flatMap((host) => ends.map((end) => `||${host}${end}`))
+    .map((urlFilter) => ({
       priority: 2,
       action: { type: "allow" },
-      condition: { ...where, resourceTypes, urlFilter: `|${start}` },
+      condition: { ...where, resourceTypes, urlFilter },
     }));
 }
 
@@ -59,7 +57,13 @@ async function rulesFor(name: string, where: Condition): Promise<Rule[]> {
   const passing = current((await ledger.get()).grants).filter(({ asker }) => asker?.session === session);
   const granted = [...lasting, ...passing].map(({ site }) => site).filter((site) => hostsOf(site).some(isLoopback));
   const named = namedBy(session);
-  const places = new Set([...named.filter((url) => isLoopback(hostOf(url))).map(placeOf), ...granted]);
+  const places = new Set([
+    ...named
+      .filter((url) => isLoopback(hostOf(url)))
+      .slice(-MAX_OPEN)
+      .map(placeOf),
+    ...granted,
+  ]);
   // A local app's first requests leave before we hear where it is, so a name such as http://shop.test is taken on trust.
   const apps = named.filter((url) => isLocal(url) || (url.protocol === "http:" && showsItsServer(url)));
   const excludedInitiatorDomains = [...new Set(["localhost", ...apps.flatMap((url) => hostsOf(placeOf(url)))])];

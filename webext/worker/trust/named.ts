@@ -9,6 +9,7 @@ import { askerOf } from "./wording.ts";
 const FORMAT = 1;
 /** The command line's session never ends. */
 const NAMED_MS = 24 * 3600_000;
+const RENEW_MS = 60_000;
 const MAX_NAMED = 2000;
 
 interface Named {
@@ -61,8 +62,9 @@ export function noteNamed(session: string, address: string): void {
   const url = URL.parse(address);
   if (!url || !canBeNamed(url)) return;
   const key = keyOf(session, url);
-  const isFresh = (named.get(key)?.expiresAt ?? 0) > Date.now() + NAMED_MS / 2;
-  if (isFresh) return;
+  // A page's every request comes here, and each change is written down.
+  if ((named.get(key)?.expiresAt ?? 0) > Date.now() + NAMED_MS - RENEW_MS) return;
+  named.delete(key);
   named.set(key, { session: rootOf(session), url: url.origin, expiresAt: Date.now() + NAMED_MS });
   if (named.size > MAX_NAMED) {
     const oldest = [...named].find(([, entry]) => !isLocal(new URL(entry.url)))?.[0] ?? named.keys().next().value;
@@ -91,6 +93,7 @@ function isNamed(session: string, url: URL): boolean {
   return (named.get(keyOf(session, url))?.expiresAt ?? 0) > Date.now();
 }
 
+/** The latest comes last. */
 export function namedBy(session: string): URL[] {
   const root = rootOf(session);
   return current().flatMap((entry) => (entry.session === root ? [new URL(entry.url)] : []));

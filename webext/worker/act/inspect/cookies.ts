@@ -9,6 +9,7 @@ import type {
   SiteCookieJson,
   StorageStep,
 } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
+import { noteNamed } from "../../trust/named.ts";
 import type { Step } from "../step.ts";
 import { persist } from "../target.ts";
 import { admitPage } from "./watch.ts";
@@ -46,6 +47,7 @@ async function addressOf(step: Step, { url, cookie }: CookiesStep): Promise<URL>
   const foreign = [address.hostname, domain].find((host) => host && siteOf(host) !== own);
   if (foreign)
     throw new Fault("denied", `Cookies are for the tab's own site, ${own}. Open a page of ${foreign} first.`);
+  if (address !== page) noteNamed(step.session.name, address.href);
   await step.admit(address.href);
   return address;
 }
