@@ -3,6 +3,7 @@ package trust
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -93,6 +94,15 @@ func TestAPageForASignedInUserAsksOncePerSite(t *testing.T) {
 	}
 	a.gets("needs_approval", "read", "--render", acme+"/in-place")
 	a.gets("needs_approval", "read", blog+"/hop")
+
+	results, err := os.ReadFile(rig.Root("testdata", "search", "google.html"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.site("www.google.com", rig.HTML(string(results)))
+	a.site("tides.test", redirect(acme+"/hides"))
+	a.site("moon.test", article("Moon", "The tide tables follow the moon."))
+	rig.Contains(t, a.gets("", "search", "tide tables", "--engine", "google", "--content"), "follow the moon", "allow you to read payroll.test")
 	a.neverLearnt(letter)
 
 	a.badgeIs("1")

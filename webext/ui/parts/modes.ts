@@ -4,7 +4,11 @@ import { byId, h, showFailure } from "./dom.ts";
 
 const MODES: [Mode, string, string][] = [
   ["strict", "Strict", "Also asks before the first read of each site. Searching stays free."],
-  ["balanced", "Balanced", "Reads freely. Asks before clicking, typing, scripts, uploads and using your tabs."],
+  [
+    "balanced",
+    "Balanced",
+    "Reads public pages freely. Asks before signed-in pages, clicking, typing, scripts, uploads and using your tabs.",
+  ],
   ["open", "Open", "Asks only for the private list. For a profile with no logins that matter."],
 ];
 

@@ -40,7 +40,7 @@ test("the table of docs/security.md", () => {
 test("a grant stays with its owner, and does not open a private part of its site", () => {
   const grants = ["google.com", "github.com", "ada.github.io"].map((site): Scope => ({ site, right: "script" }));
   const outcome = (url: string): string => verdict({ right: "act", url }, { grants }).outcome;
-  for (const url of ["https://docs.google.com/", "https://github.com/ada", "https://ada.github.io/"])
+  for (const url of ["https://maps.google.com/", "https://github.com/ada", "https://ada.github.io/"])
     assert.equal(outcome(url), "granted", url);
   for (const url of [
     "https://mail.google.com/",

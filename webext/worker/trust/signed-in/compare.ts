@@ -58,7 +58,7 @@ export function isForUserAlone(user: Answer, stranger: Answer | undefined): bool
   if (stranger.status >= 300 || mediaType(user) !== mediaType(stranger)) return true;
   if (!isText(user)) return user.headers.get("content-length") !== stranger.headers.get("content-length");
   if (!isHtml(user)) return shareMissing(phrases([user.text]), phrases([stranger.text])) > PERSONAL_SHARE / 2;
-  const own = phrases(page.blocks);
+  const own = phrases(page.blocks.filter((block) => !isAccountBar(block)));
   const toldToSignIn = (shown.asksPassword && !page.asksPassword) || onlyIn(shown, page).some(isSignInNotice);
   const missing = shareMissing(own, phrases(shown.blocks));
   // A public page has a place to sign in too, but there the user gains no more than a greeting.
@@ -101,6 +101,11 @@ function isCheck(answer: Answer): boolean {
 /** Without the query, which repeats the address that was asked for. */
 function redirectOf({ headers }: Answer): string {
   return headers.get("location")?.split("?")[0] ?? "";
+}
+
+/** Such as "Hello Ada. Sign out", which on a short page would outweigh the rest. */
+function isAccountBar(block: string): boolean {
+  return /\b(sign|log) ?out$/.test(block) && block.split(" ").length <= 12;
 }
 
 function isSignInNotice(block: string): boolean {

@@ -13,8 +13,8 @@ export interface Outline {
   offersSignOut: boolean;
 }
 
-const TAG = /<(\/?)([a-z][\w:-]*)[^<>]*>|<!--/gi;
-const UNSEEN = /^(script|style|template|svg|noscript)$/;
+const TAG = /<(\/?)([a-z][\w:-]*)[^<>]*>|<!--|<!doctype[^<>]*>/gi;
+const UNSEEN = /^(script|style|template|svg)$/;
 const FURNITURE = /^(nav|header|footer|aside)$/;
 const INLINE = /^(a|abbr|b|code|em|font|i|mark|s|small|span|strong|sub|sup|time|u)$/;
 const PAYWALL =
@@ -25,7 +25,8 @@ export function outline(html: string): Outline {
   const blocks: string[] = [];
   const named = { h1: "", title: "" };
   const tags = new RegExp(TAG);
-  let [block, from, furnitureDepth] = ["", 0, 0];
+  const furniture: string[] = [];
+  let [block, from] = ["", 0];
   let naming: keyof typeof named | undefined;
   const endBlock = (): void => {
     const line = wordsOf(block).join(" ");
@@ -37,11 +38,14 @@ export function outline(html: string): Outline {
     const name = spelt?.toLowerCase() ?? "";
     const text = html.slice(from, tag.index);
     if (naming) named[naming] += text;
-    if (furnitureDepth === 0 && naming !== "title") block += `${text} `;
+    if (furniture.length === 0 && naming !== "title") block += `${text} `;
     if (!INLINE.test(name)) endBlock();
     if (name === "h1" || name === "title") naming = closing || named[name].trim() ? undefined : name;
-    if (FURNITURE.test(name)) furnitureDepth = Math.max(0, furnitureDepth + (closing ? -1 : 1));
-    if (!name || (UNSEEN.test(name) && !closing && !tag[0].endsWith("/>"))) {
+    if (FURNITURE.test(name) && !closing) furniture.push(name);
+    // Pages leave a menu unclosed, and it ends with what holds it.
+    else if (furniture.includes(name)) furniture.length = furniture.lastIndexOf(name);
+    else if (name === "main") furniture.length = 0;
+    if (tag[0] === "<!--" || (UNSEEN.test(name) && !closing && !tag[0].endsWith("/>"))) {
       const end = new RegExp(name ? `</${name}` : "-->", "gi");
       end.lastIndex = tags.lastIndex;
       tags.lastIndex = end.exec(html)?.index ?? html.length;
