@@ -3,6 +3,7 @@ import { Fault } from "../wire/fault.ts";
 import type { ClientHelloJson } from "../wire/gen/tabwire/v1/client_pb.ts";
 import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
 import { type Exchange, type Handler, Peer, PROTOCOL } from "../wire/peer.ts";
+import { Disk } from "./disk.ts";
 
 const LENGTH_BYTES = 4;
 const HANDSHAKE_MS = 10_000;
@@ -21,7 +22,11 @@ export class Connection {
 
   private constructor(path: string, client: ClientHelloJson, handler: Handler) {
     this.#socket = createConnection(path);
-    this.#peer = new Peer((text) => this.#write(text), { client }, handler);
+    const disk = new Disk(client.cwd ?? "");
+    const serve: Handler = async (request, exchange) =>
+      request.disk ? { disk: await disk.answer(request.disk) } : handler(request, exchange);
+    this.#peer = new Peer((text) => this.#write(text), { client }, serve);
+    this.#socket.on("close", () => disk.close());
     let cause = "it closed";
     this.#socket.on("data", (bytes: Buffer) => this.#read(bytes));
     this.#socket.on("error", (error) => {

@@ -42,9 +42,14 @@ function expand(path: string): string {
   return resolve(path.replace(/^~(?=$|[\\/])/, homedir));
 }
 
+/** The folder that holds all of tabwire's state. */
+export function stateFolder(): string {
+  return expand(process.env.TABWIRE_HOME || "~/.tabwire");
+}
+
 export function findBinary(): string | undefined {
   if (process.env.TABWIRE_BIN) return expand(process.env.TABWIRE_BIN);
-  const installed = executableIn(join(expand(process.env.TABWIRE_HOME || "~/.tabwire"), "bin"));
+  const installed = executableIn(join(stateFolder(), "bin"));
   return [installed, onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find((path) => path && isFile(path));
 }
 

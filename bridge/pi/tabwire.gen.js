@@ -194,9 +194,12 @@ function onPath(name) {
 function expand(path) {
   return resolve(path.replace(/^~(?=$|[\\/])/, homedir));
 }
+function stateFolder() {
+  return expand(process.env.TABWIRE_HOME || "~/.tabwire");
+}
 function findBinary() {
   if (process.env.TABWIRE_BIN) return expand(process.env.TABWIRE_BIN);
-  const installed = executableIn(join(expand(process.env.TABWIRE_HOME || "~/.tabwire"), "bin"));
+  const installed = executableIn(join(stateFolder(), "bin"));
   return [installed, onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find((path) => path && isFile(path));
 }
 function run(program, args, { cwd, signal, report }) {
@@ -261,8 +264,8 @@ var Peer = class {
   constructor(write, hello, handler) {
     this.#write = write;
     this.#handler = handler;
-    this.hello = new Promise((resolve2, reject) => {
-      this.#greeted = { resolve: resolve2, reject };
+    this.hello = new Promise((resolve3, reject) => {
+      this.#greeted = { resolve: resolve3, reject };
     });
     this.hello.catch(() => void 0);
     this.#send({ hello: { protocol: PROTOCOL, ...hello } });
@@ -275,9 +278,9 @@ var Peer = class {
       this.#send({ id, cancel: {} });
       this.#calls.get(id)?.reject(cancelled);
     };
-    return new Promise((resolve2, reject) => {
+    return new Promise((resolve3, reject) => {
       if (this.#closed || signal?.aborted) return reject(this.#closed ?? cancelled);
-      this.#calls.set(id, { resolve: resolve2, reject, report });
+      this.#calls.set(id, { resolve: resolve3, reject, report });
       signal?.addEventListener("abort", cancel);
       this.#send({ id, request });
     }).finally(() => {
@@ -345,6 +348,136 @@ var Peer = class {
   }
 };
 
+// bridge/pi/disk.ts
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import * as fs from "node:fs/promises";
+import { homedir as homedir2, tmpdir } from "node:os";
+import { basename, dirname, join as join2, resolve as resolve2, sep } from "node:path";
+var MAX_PIECE_BYTES = 1 << 20;
+var MAX_LINKS = 40;
+var Disk = class {
+  #cwd;
+  /** The path of each unfinished file, by its key. */
+  #drafts = /* @__PURE__ */ new Map();
+  constructor(cwd) {
+    this.#cwd = cwd;
+  }
+  async answer(request) {
+    try {
+      if (request.places) return { places: await this.#places() };
+      if (request.stat) return { entries: [await stat2(request.stat)] };
+      if (request.list) return { entries: await list(request.list) };
+      if (request.read) return { piece: await read(request.read) };
+      if (request.write) await this.#write(request.write);
+      else if (request.discard) this.#discard(request.discard);
+      else if (request.remove) await remove(request.remove);
+      else throw new Error("this Pi package is older than the host; run `pi update`");
+      return {};
+    } catch (error) {
+      throw new Fault("bad_input", Fault.from(error).message);
+    }
+  }
+  close() {
+    for (const key of this.#drafts.keys()) this.#discard(key);
+  }
+  async #places() {
+    const temporary = process.platform === "darwin" ? [tmpdir(), "/tmp"] : [tmpdir()];
+    return {
+      cwd: this.#cwd,
+      workspace: [await follow(this.#cwd)],
+      temporary: await Promise.all(temporary.map((folder) => follow(folder))),
+      home: await follow(homedir2()),
+      state: await follow(stateFolder()),
+      spill: await spillFolder()
+    };
+  }
+  async #write({ key = "", path = "", piece = "", private: isPrivate, last, replace }) {
+    try {
+      const draft = this.#drafts.get(key) ?? await this.#begin(key, path, isPrivate ? 448 : 511);
+      await fs.appendFile(draft, piece, { encoding: "base64", flush: Boolean(last && replace) });
+      if (!last) return;
+      await place(draft, path, replace ?? false);
+    } catch (error) {
+      this.#discard(key);
+      throw error;
+    }
+    this.#discard(key);
+  }
+  async #begin(key, path, mode) {
+    const draft = join2(dirname(path), `.tabwire-${randomUUID()}`);
+    const old = await fs.stat(path).catch(() => void 0);
+    await fs.mkdir(dirname(path), { recursive: true, mode });
+    await fs.writeFile(draft, "", { flag: "wx", mode: old ? 384 : mode & 438 });
+    this.#drafts.set(key, draft);
+    return draft;
+  }
+  #discard(key) {
+    const draft = this.#drafts.get(key);
+    this.#drafts.delete(key);
+    try {
+      if (draft) rmSync(draft, { force: true });
+    } catch {
+    }
+  }
+};
+async function place(draft, path, replace) {
+  if (replace) {
+    await fs.stat(path).then(({ mode }) => fs.chmod(draft, mode & 511)).catch(() => void 0);
+  } else {
+    if (await succeeds(fs.link(draft, path))) return;
+    if (await succeeds(fs.lstat(path))) throw new Error("another program has just made a file of that name");
+  }
+  await fs.rename(draft, path);
+}
+function succeeds(work) {
+  return work.then(
+    () => true,
+    () => false
+  );
+}
+async function follow(path, links = MAX_LINKS) {
+  const resolved = await fs.realpath(path).catch(() => void 0);
+  if (resolved || path === dirname(path)) return resolved ?? path;
+  const folder = await follow(dirname(path), links);
+  const own = join2(folder, basename(path));
+  const target = await fs.readlink(own).catch(() => void 0);
+  return target && links > 0 ? follow(resolve2(folder, target), links - 1) : own;
+}
+function spillFolder() {
+  return follow(join2(stateFolder(), "spill"));
+}
+async function stat2(path) {
+  const found = await fs.stat(path).catch((error) => {
+    if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
+  });
+  const resolved = await follow(path);
+  return found ? entryOf(resolved, found) : { path: resolved, kind: "KIND_MISSING" };
+}
+function entryOf(path, found) {
+  const kind = found.isFile() ? "KIND_FILE" : found.isDirectory() ? "KIND_FOLDER" : "KIND_OTHER";
+  return { path, kind, size: found.size, modified: found.mtimeMs };
+}
+async function list(folder) {
+  const paths = (await fs.readdir(folder).catch(() => [])).map((name) => join2(folder, name));
+  const entries = await Promise.allSettled(paths.map(async (path) => entryOf(path, await fs.lstat(path))));
+  return entries.flatMap((entry) => entry.status === "fulfilled" ? [entry.value] : []);
+}
+async function remove(path) {
+  if (!(await follow(path)).startsWith(await spillFolder() + sep)) throw new Error("only spill files are removed");
+  await fs.rm(path, { recursive: true, force: true });
+}
+async function read({ path = "", offset = 0, length = 0 }) {
+  const file = await fs.open(path);
+  try {
+    const buffer = Buffer.alloc(Math.min(length, MAX_PIECE_BYTES));
+    const { bytesRead } = await file.read(buffer, 0, buffer.length, Number(offset));
+    return buffer.toString("base64", 0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
 // bridge/pi/connection.ts
 var LENGTH_BYTES = 4;
 var HANDSHAKE_MS = 1e4;
@@ -359,7 +492,10 @@ var Connection = class _Connection {
   #watch;
   constructor(path, client, handler) {
     this.#socket = createConnection(path);
-    this.#peer = new Peer((text) => this.#write(text), { client }, handler);
+    const disk = new Disk(client.cwd ?? "");
+    const serve = async (request, exchange) => request.disk ? { disk: await disk.answer(request.disk) } : handler(request, exchange);
+    this.#peer = new Peer((text) => this.#write(text), { client }, serve);
+    this.#socket.on("close", () => disk.close());
     let cause = "it closed";
     this.#socket.on("data", (bytes) => this.#read(bytes));
     this.#socket.on("error", (error) => {
@@ -1222,7 +1358,7 @@ function forPi({ text, images = [], details }, elapsedMs) {
 }
 
 // bridge/pi/commands/setup.ts
-import { join as join2 } from "node:path";
+import { join as join3 } from "node:path";
 async function setup(session) {
   const binary = await binaryToInstall(session);
   const installed = await run(binary, ["install", "--no-pi"], { cwd: session.ctx.cwd });
@@ -1232,13 +1368,13 @@ async function setup(session) {
   return installed.stdout + installed.stderr;
 }
 async function binaryToInstall(session) {
-  const isSource = !process.env.TABWIRE_BIN && isFile(join2(CHECKOUT, "go.mod"));
+  const isSource = !process.env.TABWIRE_BIN && isFile(join3(CHECKOUT, "go.mod"));
   const missing = ["go", "make"].filter((tool) => !onPath(tool));
   if (isSource && missing.length === 0) {
     session.tell(`Building tabwire in ${CHECKOUT}. The first build takes a few minutes.`);
     const built = await session.footer.during("building", () => run("make", ["build"], { cwd: CHECKOUT }));
     if (!built.ok) throw failure(`\`make build\` in ${CHECKOUT}`, built);
-    return executableIn(join2(CHECKOUT, "bin"));
+    return executableIn(join3(CHECKOUT, "bin"));
   }
   const binary = findBinary();
   if (binary) return binary;

@@ -454,9 +454,11 @@ type Request struct {
 	//	*Request_Stop
 	//	*Request_Complete
 	//	*Request_Confirm
+	//	*Request_Disk
 	//	*Request_Fetch
 	//	*Request_ReadTab
 	//	*Request_Act
+	//	*Request_FileAccess
 	//	*Request_AwaitAnswer
 	//	*Request_ProfileChanged
 	//	*Request_Record
@@ -579,6 +581,15 @@ func (x *Request) GetConfirm() *Confirm {
 	return nil
 }
 
+func (x *Request) GetDisk() *DiskRequest {
+	if x != nil {
+		if x, ok := x.Op.(*Request_Disk); ok {
+			return x.Disk
+		}
+	}
+	return nil
+}
+
 func (x *Request) GetFetch() *Fetch {
 	if x != nil {
 		if x, ok := x.Op.(*Request_Fetch); ok {
@@ -601,6 +612,15 @@ func (x *Request) GetAct() *Act {
 	if x != nil {
 		if x, ok := x.Op.(*Request_Act); ok {
 			return x.Act
+		}
+	}
+	return nil
+}
+
+func (x *Request) GetFileAccess() *FileAccess {
+	if x != nil {
+		if x, ok := x.Op.(*Request_FileAccess); ok {
+			return x.FileAccess
 		}
 	}
 	return nil
@@ -669,6 +689,10 @@ type Request_Confirm struct {
 	Confirm *Confirm `protobuf:"bytes,21,opt,name=confirm,proto3,oneof"`
 }
 
+type Request_Disk struct {
+	Disk *DiskRequest `protobuf:"bytes,22,opt,name=disk,proto3,oneof"`
+}
+
 type Request_Fetch struct {
 	// Host to extension.
 	Fetch *Fetch `protobuf:"bytes,30,opt,name=fetch,proto3,oneof"`
@@ -680,6 +704,10 @@ type Request_ReadTab struct {
 
 type Request_Act struct {
 	Act *Act `protobuf:"bytes,32,opt,name=act,proto3,oneof"`
+}
+
+type Request_FileAccess struct {
+	FileAccess *FileAccess `protobuf:"bytes,38,opt,name=file_access,json=fileAccess,proto3,oneof"`
 }
 
 type Request_AwaitAnswer struct {
@@ -709,11 +737,15 @@ func (*Request_Complete) isRequest_Op() {}
 
 func (*Request_Confirm) isRequest_Op() {}
 
+func (*Request_Disk) isRequest_Op() {}
+
 func (*Request_Fetch) isRequest_Op() {}
 
 func (*Request_ReadTab) isRequest_Op() {}
 
 func (*Request_Act) isRequest_Op() {}
+
+func (*Request_FileAccess) isRequest_Op() {}
 
 func (*Request_AwaitAnswer) isRequest_Op() {}
 
@@ -732,6 +764,7 @@ type Response struct {
 	//	*Response_Status
 	//	*Response_Ended
 	//	*Response_Completion
+	//	*Response_Disk
 	//	*Response_Fetched
 	//	*Response_TabPage
 	//	*Response_Acted
@@ -822,6 +855,15 @@ func (x *Response) GetCompletion() *Completion {
 	return nil
 }
 
+func (x *Response) GetDisk() *DiskAnswer {
+	if x != nil {
+		if x, ok := x.Result.(*Response_Disk); ok {
+			return x.Disk
+		}
+	}
+	return nil
+}
+
 func (x *Response) GetFetched() *Fetched {
 	if x != nil {
 		if x, ok := x.Result.(*Response_Fetched); ok {
@@ -873,6 +915,10 @@ type Response_Completion struct {
 	Completion *Completion `protobuf:"bytes,20,opt,name=completion,proto3,oneof"`
 }
 
+type Response_Disk struct {
+	Disk *DiskAnswer `protobuf:"bytes,22,opt,name=disk,proto3,oneof"`
+}
+
 type Response_Fetched struct {
 	Fetched *Fetched `protobuf:"bytes,30,opt,name=fetched,proto3,oneof"`
 }
@@ -894,6 +940,8 @@ func (*Response_Status) isResponse_Result() {}
 func (*Response_Ended) isResponse_Result() {}
 
 func (*Response_Completion) isResponse_Result() {}
+
+func (*Response_Disk) isResponse_Result() {}
 
 func (*Response_Fetched) isResponse_Result() {}
 
@@ -1210,7 +1258,7 @@ var File_tabwire_v1_envelope_proto protoreflect.FileDescriptor
 const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\n" +
 	"\x19tabwire/v1/envelope.proto\x12\n" +
-	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/trust.proto\"\xbc\x02\n" +
+	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/disk.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/trust.proto\"\xbc\x02\n" +
 	"\x05Frame\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12)\n" +
 	"\x05hello\x18\x02 \x01(\v2\x11.tabwire.v1.HelloH\x00R\x05hello\x12/\n" +
@@ -1239,7 +1287,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
 	"\x05build\x18\x04 \x01(\tR\x05build\x12\x18\n" +
-	"\astopped\x18\x05 \x01(\bR\astopped\"\xee\x05\n" +
+	"\astopped\x18\x05 \x01(\bR\astopped\"\xd8\x06\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
@@ -1253,14 +1301,17 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"get_status\x18\v \x01(\v2\x15.tabwire.v1.GetStatusH\x00R\tgetStatus\x12&\n" +
 	"\x04stop\x18\f \x01(\v2\x10.tabwire.v1.StopH\x00R\x04stop\x122\n" +
 	"\bcomplete\x18\x14 \x01(\v2\x14.tabwire.v1.CompleteH\x00R\bcomplete\x12/\n" +
-	"\aconfirm\x18\x15 \x01(\v2\x13.tabwire.v1.ConfirmH\x00R\aconfirm\x12)\n" +
+	"\aconfirm\x18\x15 \x01(\v2\x13.tabwire.v1.ConfirmH\x00R\aconfirm\x12-\n" +
+	"\x04disk\x18\x16 \x01(\v2\x17.tabwire.v1.DiskRequestH\x00R\x04disk\x12)\n" +
 	"\x05fetch\x18\x1e \x01(\v2\x11.tabwire.v1.FetchH\x00R\x05fetch\x120\n" +
 	"\bread_tab\x18\x1f \x01(\v2\x13.tabwire.v1.ReadTabH\x00R\areadTab\x12#\n" +
-	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03act\x12<\n" +
+	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03act\x129\n" +
+	"\vfile_access\x18& \x01(\v2\x16.tabwire.v1.FileAccessH\x00R\n" +
+	"fileAccess\x12<\n" +
 	"\fawait_answer\x18' \x01(\v2\x17.tabwire.v1.AwaitAnswerH\x00R\vawaitAnswer\x12E\n" +
 	"\x0fprofile_changed\x18( \x01(\v2\x1a.tabwire.v1.ProfileChangedH\x00R\x0eprofileChanged\x12.\n" +
 	"\x06record\x18) \x01(\v2\x14.tabwire.v1.ActivityH\x00R\x06recordB\x04\n" +
-	"\x02op\"\x9a\x03\n" +
+	"\x02op\"\xc8\x03\n" +
 	"\bResponse\x12)\n" +
 	"\x05fault\x18\x01 \x01(\v2\x11.tabwire.v1.FaultH\x00R\x05fault\x12,\n" +
 	"\x04tool\x18\n" +
@@ -1269,7 +1320,8 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05ended\x18\f \x01(\v2\x19.tabwire.v1.EndedSessionsH\x00R\x05ended\x128\n" +
 	"\n" +
 	"completion\x18\x14 \x01(\v2\x16.tabwire.v1.CompletionH\x00R\n" +
-	"completion\x12/\n" +
+	"completion\x12,\n" +
+	"\x04disk\x18\x16 \x01(\v2\x16.tabwire.v1.DiskAnswerH\x00R\x04disk\x12/\n" +
 	"\afetched\x18\x1e \x01(\v2\x13.tabwire.v1.FetchedH\x00R\afetched\x120\n" +
 	"\btab_page\x18\x1f \x01(\v2\x13.tabwire.v1.TabPageH\x00R\atabPage\x12)\n" +
 	"\x05acted\x18  \x01(\v2\x11.tabwire.v1.ActedH\x00R\x05actedB\b\n" +
@@ -1324,19 +1376,22 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Stop)(nil),           // 16: tabwire.v1.Stop
 	(*Complete)(nil),       // 17: tabwire.v1.Complete
 	(*Confirm)(nil),        // 18: tabwire.v1.Confirm
-	(*Fetch)(nil),          // 19: tabwire.v1.Fetch
-	(*ReadTab)(nil),        // 20: tabwire.v1.ReadTab
-	(*Act)(nil),            // 21: tabwire.v1.Act
-	(*AwaitAnswer)(nil),    // 22: tabwire.v1.AwaitAnswer
-	(*ProfileChanged)(nil), // 23: tabwire.v1.ProfileChanged
-	(*Activity)(nil),       // 24: tabwire.v1.Activity
-	(*ToolResult)(nil),     // 25: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 26: tabwire.v1.HostStatus
-	(*EndedSessions)(nil),  // 27: tabwire.v1.EndedSessions
-	(*Completion)(nil),     // 28: tabwire.v1.Completion
-	(*Fetched)(nil),        // 29: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 30: tabwire.v1.TabPage
-	(*Acted)(nil),          // 31: tabwire.v1.Acted
+	(*DiskRequest)(nil),    // 19: tabwire.v1.DiskRequest
+	(*Fetch)(nil),          // 20: tabwire.v1.Fetch
+	(*ReadTab)(nil),        // 21: tabwire.v1.ReadTab
+	(*Act)(nil),            // 22: tabwire.v1.Act
+	(*FileAccess)(nil),     // 23: tabwire.v1.FileAccess
+	(*AwaitAnswer)(nil),    // 24: tabwire.v1.AwaitAnswer
+	(*ProfileChanged)(nil), // 25: tabwire.v1.ProfileChanged
+	(*Activity)(nil),       // 26: tabwire.v1.Activity
+	(*ToolResult)(nil),     // 27: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 28: tabwire.v1.HostStatus
+	(*EndedSessions)(nil),  // 29: tabwire.v1.EndedSessions
+	(*Completion)(nil),     // 30: tabwire.v1.Completion
+	(*DiskAnswer)(nil),     // 31: tabwire.v1.DiskAnswer
+	(*Fetched)(nil),        // 32: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 33: tabwire.v1.TabPage
+	(*Acted)(nil),          // 34: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1356,25 +1411,28 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	16, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
 	17, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
 	18, // 16: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
-	19, // 17: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
-	20, // 18: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
-	21, // 19: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	22, // 20: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
-	23, // 21: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
-	24, // 22: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
-	7,  // 23: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	25, // 24: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	26, // 25: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	27, // 26: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
-	28, // 27: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	29, // 28: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	30, // 29: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	31, // 30: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	19, // 17: tabwire.v1.Request.disk:type_name -> tabwire.v1.DiskRequest
+	20, // 18: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
+	21, // 19: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
+	22, // 20: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
+	23, // 21: tabwire.v1.Request.file_access:type_name -> tabwire.v1.FileAccess
+	24, // 22: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
+	25, // 23: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
+	26, // 24: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
+	7,  // 25: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	27, // 26: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	28, // 27: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	29, // 28: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
+	30, // 29: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	31, // 30: tabwire.v1.Response.disk:type_name -> tabwire.v1.DiskAnswer
+	32, // 31: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	33, // 32: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	34, // 33: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1384,6 +1442,7 @@ func file_tabwire_v1_envelope_proto_init() {
 	}
 	file_tabwire_v1_act_proto_init()
 	file_tabwire_v1_client_proto_init()
+	file_tabwire_v1_disk_proto_init()
 	file_tabwire_v1_read_proto_init()
 	file_tabwire_v1_trust_proto_init()
 	file_tabwire_v1_envelope_proto_msgTypes[0].OneofWrappers = []any{
@@ -1407,9 +1466,11 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Request_Stop)(nil),
 		(*Request_Complete)(nil),
 		(*Request_Confirm)(nil),
+		(*Request_Disk)(nil),
 		(*Request_Fetch)(nil),
 		(*Request_ReadTab)(nil),
 		(*Request_Act)(nil),
+		(*Request_FileAccess)(nil),
 		(*Request_AwaitAnswer)(nil),
 		(*Request_ProfileChanged)(nil),
 		(*Request_Record)(nil),
@@ -1420,6 +1481,7 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Response_Status)(nil),
 		(*Response_Ended)(nil),
 		(*Response_Completion)(nil),
+		(*Response_Disk)(nil),
 		(*Response_Fetched)(nil),
 		(*Response_TabPage)(nil),
 		(*Response_Acted)(nil),

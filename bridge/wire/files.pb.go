@@ -83,7 +83,9 @@ type StagedFile struct {
 	MediaType string  `protobuf:"bytes,4,opt,name=media_type,json=mediaType,proto3" json:"media_type,omitempty"`
 	Size      float64 `protobuf:"fixed64,5,opt,name=size,proto3" json:"size,omitempty"`
 	// Milliseconds since 1970.
-	Modified      float64 `protobuf:"fixed64,6,opt,name=modified,proto3" json:"modified,omitempty"`
+	Modified float64 `protobuf:"fixed64,6,opt,name=modified,proto3" json:"modified,omitempty"`
+	// The user is asked even where an upload needs no question.
+	Guarded       bool `protobuf:"varint,7,opt,name=guarded,proto3" json:"guarded,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -158,6 +160,13 @@ func (x *StagedFile) GetModified() float64 {
 		return x.Modified
 	}
 	return 0
+}
+
+func (x *StagedFile) GetGuarded() bool {
+	if x != nil {
+		return x.Guarded
+	}
+	return false
 }
 
 // DownloadStep waits for the session's latest download that no step has collected.
@@ -404,7 +413,7 @@ const file_tabwire_v1_files_proto_rawDesc = "" +
 	"tabwire.v1\"3\n" +
 	"\tStageStep\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05piece\x18\x02 \x01(\fR\x05piece\"\x95\x01\n" +
+	"\x05piece\x18\x02 \x01(\fR\x05piece\"\xaf\x01\n" +
 	"\n" +
 	"StagedFile\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x12\n" +
@@ -413,7 +422,8 @@ const file_tabwire_v1_files_proto_rawDesc = "" +
 	"\n" +
 	"media_type\x18\x04 \x01(\tR\tmediaType\x12\x12\n" +
 	"\x04size\x18\x05 \x01(\x01R\x04size\x12\x1a\n" +
-	"\bmodified\x18\x06 \x01(\x01R\bmodified\"$\n" +
+	"\bmodified\x18\x06 \x01(\x01R\bmodified\x12\x18\n" +
+	"\aguarded\x18\a \x01(\bR\aguarded\"$\n" +
 	"\fDownloadStep\x12\x14\n" +
 	"\x05since\x18\x01 \x01(\x01R\x05since\"O\n" +
 	"\bDownload\x12\x12\n" +

@@ -86,5 +86,9 @@ func TestAFailedDownloadIsNoSuccessAndKeepsTheOldFile(t *testing.T) {
 	if got := string(a.read("r.csv")); got != "old" {
 		t.Errorf("the file now holds %q", got)
 	}
-	a.Says("The site sent a web page", "download", "Expired", "r.csv")
+	a.Fails("bad_input", "not a .csv file but a web page", "download", "Expired", "r.csv")
+	if got := string(a.read("r.csv")); got != "old" {
+		t.Errorf("the sign-in page took the file's place: %q", got)
+	}
+	a.Says("The site sent a web page", "download", "Expired", "box/")
 }

@@ -7,6 +7,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"tabwire/bridge/disk"
+	"tabwire/bridge/home"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 )
@@ -48,7 +50,16 @@ func (c *Chrome) connect(session string, attended bool, answer wire.Handler) (*A
 	if _, err := peer.Handshake(ctx, &wire.Hello{Role: &wire.Hello_Client{Client: hello}}); err != nil {
 		return nil, err
 	}
-	go peer.Serve(answer) //nolint:errcheck // a lost link fails the calls
+	files := disk.New(disk.Caller{Cwd: c.Dir, Home: env["HOME"], State: home.Dir(c.Home)})
+	go func() {
+		defer files.Close()
+		_ = peer.Serve(func(ctx context.Context, request *wire.Request) (*wire.Response, error) { // a lost link fails the calls
+			if request.GetDisk() != nil || answer == nil {
+				return files.Answer(ctx, request)
+			}
+			return answer(ctx, request)
+		})
+	}()
 	return &Agent{peer}, nil
 }
 

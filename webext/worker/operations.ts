@@ -15,6 +15,7 @@ import { fetchUrl } from "./fetch.ts";
 import { type Access, admit } from "./gate.ts";
 import { readTab } from "./read-tab.ts";
 import { concealFetched, concealPage } from "./trust/conceal.ts";
+import { admitFile } from "./trust/files.ts";
 import { restoreHiddenParts } from "./trust/hidden-addresses.ts";
 import { forgetNamed, noteNamed } from "./trust/named.ts";
 import { awaitAnswer, endGrants } from "./trust/requests.ts";
@@ -38,6 +39,7 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
   endSession: { access: "none", run: (_, call) => end(call.caller.session) },
   stop: { access: "none", run: () => end(undefined) },
   awaitAnswer: { access: "none", run: ({ request }, call) => awaitAnswer(request, call).then(() => ({})) },
+  fileAccess: { access: "none", run: (input, call) => admitFile(call, input).then(() => ({})) },
   act: {
     access: "per step",
     run: async (input, call) => {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"tabwire/bridge/disk"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/client"
@@ -34,6 +35,12 @@ func (a *app) hello() *wire.ClientHello {
 		Session: cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), session), Agent: agent,
 		Cwd: cwd, Env: env, Attended: terminalWidth(a.stderr) > 0,
 	}
+}
+
+// ownDisk is the disk as the command line has it, with its caller's rights.
+func (a *app) ownDisk() disk.Caller {
+	user, _ := os.UserHomeDir() // with none, a path from ~ is refused
+	return disk.Caller{CommandLine: true, Cwd: a.hello().GetCwd(), Home: user, State: a.home}
 }
 
 // settings returns this process's configuration, with the common flags applied.
@@ -67,14 +74,14 @@ func (a *app) launchOptions() (launch.Options, error) {
 
 // connect reaches the host that the settings choose, starting it if need be.
 func (a *app) connect(ctx context.Context, hello *wire.ClientHello) (*client.Client, error) {
-	_, connection, err := a.reach(ctx, launch.Connect, hello)
+	_, connection, err := a.reach(ctx, launch.Connect, hello, a.ownDisk())
 	return connection, err
 }
 
 type finder func(context.Context, launch.Options) (socket.Host, error)
 
 // reach looks again when a host does not answer: one that was just killed is still listed for a moment.
-func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello) (socket.Host, *client.Client, error) {
+func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello, files disk.Caller) (socket.Host, *client.Client, error) {
 	options, err := a.launchOptions()
 	if err != nil {
 		return socket.Host{}, nil, err
@@ -85,7 +92,7 @@ func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello) (
 			return host, nil, err
 		}
 		dialing, cancel := context.WithTimeout(ctx, dialTimeout)
-		connection, err := client.Dial(dialing, host.Socket, hello)
+		connection, err := client.DialWithFiles(dialing, host.Socket, hello, files)
 		isStuck := dialing.Err() != nil
 		cancel()
 		if !fault.Is(err, fault.NoBrowser) || isStuck || tries == dialTries {

@@ -19,7 +19,7 @@ func upCommand(a *app) *cobra.Command {
 			if fresh {
 				find = launch.Fresh
 			}
-			host, connection, err := a.reach(cmd.Context(), find, a.hello())
+			host, connection, err := a.reach(cmd.Context(), find, a.hello(), a.ownDisk())
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"tabwire/bridge/disk"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
@@ -17,11 +18,27 @@ type Client struct {
 	peer *wire.Peer
 	// Host is what the host said of itself.
 	Host *wire.Hello
+	disk *disk.Disk // nil unless this is the caller itself
 }
 
 // Dial connects and exchanges hellos. ctx bounds only that.
 func Dial(ctx context.Context, path string, hello *wire.ClientHello) (*Client, error) {
 	return DialFor(ctx, path, hello, nil)
+}
+
+// DialWithFiles is Dial for the caller itself, whose files the host reads and writes through the link.
+func DialWithFiles(ctx context.Context, path string, hello *wire.ClientHello, caller disk.Caller) (*Client, error) {
+	files := disk.New(caller)
+	client, err := DialFor(ctx, path, hello, files.Answer)
+	if err != nil {
+		return nil, err
+	}
+	client.disk = files
+	go func() {
+		<-client.Done()
+		files.Close()
+	}()
+	return client, nil
 }
 
 // DialFor is Dial for a client that answers the host's own requests, such as one for a summary.
@@ -38,11 +55,16 @@ func DialFor(ctx context.Context, path string, hello *wire.ClientHello, answer w
 	}
 	peer.WatchForSilence()
 	go peer.Serve(answer) //nolint:errcheck // a lost link fails the calls that wait on it
-	return &Client{peer, host}, nil
+	return &Client{peer: peer, Host: host}, nil
 }
 
 // Close ends the connection and cancels its calls. The agent session lives on.
-func (c *Client) Close() { c.peer.Close() }
+func (c *Client) Close() {
+	c.peer.Close()
+	if c.disk != nil {
+		c.disk.Close() // now, since the process may be about to exit
+	}
+}
 
 // Peer is the link itself, for a host that passes requests on to another.
 func (c *Client) Peer() *wire.Peer { return c.peer }

@@ -2,8 +2,8 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 )
@@ -21,6 +21,7 @@ type Artifact struct {
 	AbsolutePath  string `json:"absolutePath"`
 	Exists        bool   `json:"exists"`
 	SizeBytes     int64  `json:"sizeBytes"`
+	Replaced      bool   `json:"replaced,omitempty"`
 	// Status is saved, evicted (a spill file that made room) or missing.
 	Status  string `json:"status"`
 	Cwd     string `json:"cwd"`
@@ -35,12 +36,12 @@ type trail struct {
 }
 
 // account returns the details of the files that a command line wrote, and of the session's recent ones.
-func (j *Job) account(env Env, saved []File) map[string]any {
+func (j *Job) account(ctx context.Context, env Env, saved []File) map[string]any {
 	describe := func(file File) Artifact {
 		typed := env.trail.typed[file.Path]
 		return Artifact{
 			Kind: strings.ToLower(file.Kind), Path: cmp.Or(typed, file.Path), RequestedPath: typed, AbsolutePath: file.Path,
-			Exists: true, SizeBytes: file.Size, Status: "saved", Cwd: env.Cwd, Session: env.Session,
+			Exists: true, SizeBytes: file.Size, Status: "saved", Replaced: file.Replaced, Cwd: env.Files.Folder(ctx), Session: env.Session,
 		}
 	}
 	details := map[string]any{}
@@ -57,7 +58,7 @@ func (j *Job) account(env Env, saved []File) map[string]any {
 	}
 	// Pi stores the details of every result, so the manifest goes only with those that change it.
 	if len(written) > 0 {
-		entries := j.remember(env.Session, written)
+		entries := j.remember(ctx, env, written)
 		live := len(slices.DeleteFunc(slices.Clone(entries), func(entry Artifact) bool { return !entry.Exists }))
 		details["artifactManifest"] = map[string]any{
 			"entries": entries, "liveCount": live, "evictedCount": len(entries) - live, "maxEntries": maxManifestEntries,
@@ -68,7 +69,8 @@ func (j *Job) account(env Env, saved []File) map[string]any {
 }
 
 // remember adds to a session's manifest, and returns it as the disk now has it, oldest first.
-func (j *Job) remember(session string, written []Artifact) []Artifact {
+func (j *Job) remember(ctx context.Context, env Env, written []Artifact) []Artifact {
+	session := env.Session
 	j.mu.Lock()
 	entries := j.manifests[session]
 	for _, artifact := range written {
@@ -81,7 +83,7 @@ func (j *Job) remember(session string, written []Artifact) []Artifact {
 
 	for i := range entries {
 		entry := &entries[i]
-		if _, err := os.Stat(entry.AbsolutePath); err == nil {
+		if file, err := env.Files.Stat(ctx, entry.AbsolutePath); err != nil || file.Exists() {
 			continue
 		}
 		entry.Exists, entry.Status = false, "missing"

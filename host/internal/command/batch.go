@@ -94,7 +94,7 @@ func batch(ctx context.Context, c *Call) (*Output, error) {
 // runWithin runs one command of a batch, which inherits the batch's global flags.
 func (c *Call) runWithin(ctx context.Context, step *Invocation, budget int) (*Result, error) {
 	step.Default("max-output", fmt.Sprint(budget))
-	for _, name := range []string{"timeout", "json"} {
+	for _, name := range []string{"timeout", "json", "overwrite"} {
 		if c.Has(name) {
 			step.Default(name, c.Flag(name))
 		}

@@ -2,12 +2,8 @@ package command
 
 import (
 	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"tabwire/bridge/wire"
@@ -52,41 +48,5 @@ func TestFitPutsADialogFirstAndReadsOnFromTheView(t *testing.T) {
 	shown, _ := fit(nodes, nodes.lines(), 1000)
 	if got := strings.Join(shown[:4], "\n"); got != "- button \"Agree\"\n… 500 lines\n- link [ref=e501]\n- link [ref=e502]" {
 		t.Errorf("it begins:\n%s", got)
-	}
-}
-
-func TestSpillFilesArePrivateBoundedAndRemoved(t *testing.T) {
-	store := &spillStore{root: t.TempDir()}
-	write := func(session string, size int) string {
-		path, err := store.write(session, "output.txt", make([]byte, size))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return path
-	}
-	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
-
-	abandoned := write("gone", 1)
-	longAgo := time.Now().Add(-2 * spillLifetime)
-	if err := os.Chtimes(filepath.Dir(abandoned), longAgo, longAgo); err != nil {
-		t.Fatal(err)
-	}
-	other, first := write("other", 1), write("../a", maxSpillBytes/2+1)
-	second := write("../a", maxSpillBytes/2+1)
-	if exists(abandoned) || exists(first) || !exists(second) || filepath.Dir(filepath.Dir(second)) != store.root {
-		t.Errorf("want only %s, inside the store", second)
-	}
-	if info, _ := os.Stat(second); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-		t.Errorf("the mode is %v", info.Mode())
-	}
-	for range maxSpillFiles + 5 {
-		write("../a", 1)
-	}
-	if count := len(entriesOf(filepath.Dir(second))); count != maxSpillFiles {
-		t.Errorf("%d files are kept", count)
-	}
-	store.forget("../a")
-	if exists(filepath.Dir(second)) || !exists(other) {
-		t.Error("ending a session must remove its files, and no others")
 	}
 }

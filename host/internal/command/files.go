@@ -1,63 +1,66 @@
 package command
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/gabriel-vasile/mimetype"
-
-	"tabwire/bridge/home"
-	"tabwire/host/internal/address"
-	"tabwire/host/internal/fault"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/files"
 )
 
-// File is a file that a command saved, and that was seen to exist.
+// File is a file that a command saved.
 type File struct {
 	// Kind is such as "Screenshot".
-	Kind string `json:"kind"`
-	Path string `json:"absolutePath"`
-	Size int64  `json:"sizeBytes"`
+	Kind     string `json:"kind"`
+	Path     string `json:"absolutePath"`
+	Size     int64  `json:"sizeBytes"`
+	Replaced bool   `json:"replaced,omitempty"`
 }
 
 func (f File) String() string {
-	return fmt.Sprintf("✓ %s saved to %s (%d bytes)", f.Kind, f.Path, f.Size)
+	line := fmt.Sprintf("✓ %s saved to %s (%d bytes)", f.Kind, f.Path, f.Size)
+	if f.Replaced {
+		line += ". It replaced the file that was there."
+	}
+	return line
 }
 
-// Saved looks at a file that was just written.
-func Saved(kind, path string) (File, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return File{}, fault.New(fault.NotFound, "The %s is not at %s: %v", strings.ToLower(kind), path, err)
-	}
-	return File{Kind: kind, Path: path, Size: info.Size()}, nil
+// openFile waits for the user's answer where a file needs one.
+func (c *Call) openFile(ctx context.Context, file files.Entry) (io.Reader, error) {
+	return chrome.Patiently(ctx, c.Browser, func(ctx context.Context) (io.Reader, error) { return c.Files.Open(ctx, file) })
 }
 
-// Path makes a path, as people type it, absolute from the caller's folder.
-func (c *Call) Path(typed string) (absolute string, err error) {
-	defer func() { c.trail.typed[absolute] = typed }()
-	path := address.Unwrap(typed)
-	switch {
-	case path == "":
-		return "", fault.New(fault.BadInput, "The path is empty.")
-	case filepath.IsAbs(path) || path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/"):
-		return home.Expand(path)
-	case c.Cwd == "":
-		return "", fault.New(fault.BadInput, "%s is relative, and the caller has no working folder. Give a full path.", path)
+// destination plans where a command saves its file. With no path it is nil, which stands for the session's spill files.
+func (c *Call) destination(ctx context.Context, typed string, output files.Output) (to *files.Destination, err error) {
+	if typed == "" {
+		return nil, nil
 	}
-	return filepath.Join(c.Cwd, path), nil
+	output.Overwrite = c.On("overwrite")
+	if to, err = c.Files.Plan(ctx, typed, output); err == nil {
+		c.trail.typed[to.Path] = typed
+	}
+	return to, err
 }
 
-// sniffFile judges a file by its start. mimetype.DetectFile would read all of it, since package fetch lifts the library's limit.
-func sniffFile(path string) *mimetype.MIME {
-	const enough = 4 << 10
-	file, err := os.Open(path)
-	if err != nil {
-		return mimetype.Lookup("application/octet-stream")
+// save writes a file of a kind such as "Screenshot". The name serves where the caller gave none.
+func (c *Call) save(ctx context.Context, to *files.Destination, kind, name string, content []byte) (File, error) {
+	if to == nil {
+		return c.keep(kind, name, content)
 	}
-	defer file.Close()
-	detected, _ := mimetype.DetectReader(io.LimitReader(file, enough)) // a failure gives application/octet-stream
-	return detected
+	saved, err := to.Save(ctx, name, bytes.NewReader(content))
+	return File{kind, saved.Path, saved.Size, saved.Replaced}, err
+}
+
+// savedOutput is the output of a command whose result is one file.
+func savedOutput(file File, note string) *Output {
+	data := map[string]any{"path": file.Path, "sizeBytes": file.Size}
+	if file.Replaced {
+		data["replaced"] = true
+	}
+	if note != "" {
+		data["note"] = note
+	}
+	return &Output{Files: []File{file}, Footer: note, Data: data}
 }

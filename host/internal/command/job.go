@@ -11,27 +11,27 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/files"
 )
 
 const longestWait = 10 * time.Minute
 
-// Job runs commands, and keeps what outlasts one: spill files, and each session's last snapshot.
+// Job runs commands, and keeps what outlasts one: each session's last snapshot, and the list of its files.
 type Job struct {
-	spills *spillStore
+	dir home.Dir
 
 	mu        sync.Mutex
 	baselines map[string]baseline   // by session
 	manifests map[string][]Artifact // by session
 }
 
-// NewJob returns a Job that keeps its spill files in dir.
+// NewJob returns a Job for the host whose folder is dir.
 func NewJob(dir home.Dir) *Job {
-	return &Job{spills: &spillStore{root: dir.Spill()}, baselines: map[string]baseline{}, manifests: map[string][]Artifact{}}
+	return &Job{dir: dir, baselines: map[string]baseline{}, manifests: map[string][]Artifact{}}
 }
 
 // Forget removes what was kept for an agent session and the sessions named within it.
 func (j *Job) Forget(session string) {
-	j.spills.forget(session)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	delete(j.manifests, session)
@@ -46,8 +46,8 @@ func (j *Job) Forget(session string) {
 type Env struct {
 	Browser *chrome.Browser
 	Session string
-	// Cwd is where a relative path starts.
-	Cwd string
+	// Files are the caller's. Nil is for a command that runs with no host.
+	Files *files.Access
 	// Mark sets a page's text apart as untrusted. Nil leaves it as it is.
 	Mark func(url, text string) string
 	// Load reads a URL as Markdown, without a tab of the session.
@@ -95,17 +95,20 @@ func (j *Job) Run(ctx context.Context, env Env, argv []string, stdin string) (*R
 	if err != nil {
 		return nil, err
 	}
+	if env.Files == nil {
+		env.Files = files.Local(j.dir)
+	}
 	env.trail = &trail{typed: map[string]string{}}
 	call := &Call{Invocation: invocation, Env: env, Stdin: stdin, job: j}
 	result, err := call.run(ctx)
 	if batch, ok := errors.AsType[batchFailure](err); ok {
-		j.account(env, batch.saved) // an error has no details, but the session's next manifest lists these
+		j.account(ctx, env, batch.saved) // an error has no details, but the session's next manifest lists these
 	}
 	if invocation.On("json") {
 		result, err = call.inEnvelope(result, err)
 	}
 	if err == nil {
-		result.Details = j.account(env, result.Files)
+		result.Details = j.account(ctx, env, result.Files)
 	}
 	return result, err
 }

@@ -159,7 +159,7 @@ func (c *Call) saveBody(encoded string) (File, error) {
 	if err != nil {
 		return File{}, fmt.Errorf("the browser sent a damaged body: %w", err)
 	}
-	return c.save(destination{}, "Response body", "body"+cmp.Or(mimetype.Detect(content).Extension(), ".bin"), content)
+	return c.keep("Response body", "body"+cmp.Or(mimetype.Detect(content).Extension(), ".bin"), content)
 }
 
 func section(title, text string) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/files"
 )
 
 var recordCommands = []*Command{
@@ -35,8 +36,9 @@ func startRecording(kind string) func(context.Context, *Call) (*Output, error) {
 }
 
 // stopRecording checks the path first: a recording can be ended only once.
-func (c *Call) stopRecording(ctx context.Context, kind string) (*wire.Acted, destination, error) {
-	to, err := c.destination(c.Arg(0))
+func (c *Call) stopRecording(ctx context.Context, kind string, output files.Output) (*wire.Acted, *files.Destination, error) {
+	output.Private = true // a recording holds what the user's pages sent
+	to, err := c.destination(ctx, c.Arg(0), output)
 	if err != nil {
 		return nil, to, err
 	}
@@ -45,12 +47,12 @@ func (c *Call) stopRecording(ctx context.Context, kind string) (*wire.Acted, des
 }
 
 func stopHAR(ctx context.Context, c *Call) (*Output, error) {
-	acted, to, err := c.stopRecording(ctx, "har")
+	acted, to, err := c.stopRecording(ctx, "har", files.Output{Kind: "HAR", Suffixes: []string{".har", ".json", ".txt", ".log"}})
 	if err != nil {
 		return nil, err
 	}
 	exchanges := acted.GetExchanges()
-	file, err := c.save(to, "HAR", "network.har", []byte(encode(harOf(exchanges))))
+	file, err := c.save(ctx, to, "HAR", "network.har", []byte(encode(harOf(exchanges))))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func stopHAR(ctx context.Context, c *Call) (*Output, error) {
 
 func stopTracing(kind, title string) func(context.Context, *Call) (*Output, error) {
 	return func(ctx context.Context, c *Call) (*Output, error) {
-		acted, to, err := c.stopRecording(ctx, kind)
+		acted, to, err := c.stopRecording(ctx, kind, files.Output{Kind: "recording", Suffixes: []string{".json", ".gz", ".trace", ".cpuprofile", ".txt", ".log"}})
 		if err != nil {
 			return nil, err
 		}
@@ -72,10 +74,10 @@ func stopTracing(kind, title string) func(context.Context, *Call) (*Output, erro
 		}
 		name := kind + ".json"
 		// DevTools and Perfetto both open a packed trace.
-		if to.path == "" && len(content) > maxSpillBytes || strings.HasSuffix(to.path, ".gz") {
+		if to == nil && len(content) > maxSpillBytes || to != nil && strings.HasSuffix(strings.ToLower(to.Path), ".gz") {
 			name, content = name+".gz", packed
 		}
-		file, err := c.save(to, title, name, content)
+		file, err := c.save(ctx, to, title, name, content)
 		if err != nil {
 			return nil, err
 		}

@@ -10,9 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/html/atom"
+
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/document/picture"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/files"
 )
 
 const (
@@ -42,28 +45,35 @@ var screenshotCommands = []*Command{
 type Viewer func(ctx context.Context, image *wire.Image, prompt string) (text, model string, err error)
 
 var (
-	pictureName = regexp.MustCompile(`(?i)\.(png|jpe?g|webp|gif|avif)['"]?$`)
-	pathStart   = regexp.MustCompile(`^(\.\.?[/\\]|~/|/|[a-zA-Z]:[/\\])|^[\w.-]+/$`)
+	pictureName  = regexp.MustCompile(`(?i)\.(png|jpe?g|webp|gif|avif)['"]?$`)
+	documentName = regexp.MustCompile(`(?i)^(\w[\w/-]*)\.(pdf|docx?|xlsx?|pptx?|txt|md|json|csv|html?|bmp|tiff?)$`)
+	pathStart    = regexp.MustCompile(`^(\.\.?[/\\]|~/|/|[a-zA-Z]:[/\\])|^[\w.-]+/$`)
 )
 
 func looksLikePath(word string) bool {
 	return !xpathPattern.MatchString(word) && !strings.HasPrefix(word, "text=") && (pictureName.MatchString(word) || pathStart.MatchString(word))
 }
 
+// namesADocument tells notes.docx, a path with the wrong suffix, from the selector pre.json.
+func namesADocument(word string) bool {
+	match := documentName.FindStringSubmatch(word)
+	return match != nil && atom.Lookup([]byte(match[1])) == 0
+}
+
 // shot is a screenshot command, checked.
 type shot struct {
 	step   *wire.ScreenshotStep
-	to     destination
+	to     *files.Destination
 	prompt string
 }
 
-func (c *Call) planShot() (plan shot, err error) {
+func (c *Call) planShot(ctx context.Context) (plan shot, err error) {
 	args, prompt := c.Args, c.Flag("analyze")
 	if len(args) < 2 && looksLikePath(prompt) && !strings.Contains(prompt, " ") {
 		args, prompt = append(args[:len(args):len(args)], prompt), ""
 	}
 	path := ""
-	if last := len(args) - 1; last == 1 || last == 0 && looksLikePath(args[0]) {
+	if last := len(args) - 1; last == 1 || last == 0 && (looksLikePath(args[0]) || namesADocument(args[0])) {
 		args, path = args[:last], args[last]
 	}
 	plan = shot{step: &wire.ScreenshotStep{Full: c.On("full"), Annotate: c.On("annotate")}, prompt: prompt}
@@ -83,7 +93,11 @@ func (c *Call) planShot() (plan shot, err error) {
 	if plan.step.JpegQuality, err = c.jpegQuality(path); err != nil {
 		return plan, err
 	}
-	plan.to, err = c.destination(path)
+	output := files.Output{Kind: "screenshot", Suffixes: []string{".png"}}
+	if plan.step.GetJpegQuality() > 0 {
+		output.Suffixes = []string{".jpg", ".jpeg"}
+	}
+	plan.to, err = c.destination(ctx, path, output)
 	return plan, err
 }
 
@@ -113,7 +127,7 @@ func (c *Call) jpegQuality(path string) (uint32, error) {
 }
 
 func screenshot(ctx context.Context, c *Call) (*Output, error) {
-	plan, err := c.planShot()
+	plan, err := c.planShot(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +148,7 @@ func screenshot(ctx context.Context, c *Call) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := c.save(plan.to, "Screenshot", "screenshot"+whole.Suffix(), whole.Data)
+	file, err := c.save(ctx, plan.to, "Screenshot", "screenshot"+whole.Suffix(), whole.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -144,11 +158,11 @@ func screenshot(ctx context.Context, c *Call) (*Output, error) {
 		addLegend(output, acted.GetAnnotations())
 	}
 	if err := c.addViews(output, whole); err != nil {
-		return nil, err
+		return nil, fault.New(fault.CodeOf(err), "%v\nBut it could not be shown: %v", file, err)
 	}
 	if viewer != nil {
 		if err := analyze(ctx, viewer, output, plan.prompt); err != nil {
-			return nil, fault.New(fault.CodeOf(err), "The screenshot is at %s, but could not be described: %v", file.Path, err)
+			return nil, fault.New(fault.CodeOf(err), "%v\nBut it could not be described: %v", file, err)
 		}
 	}
 	return output, nil
@@ -169,16 +183,16 @@ func (c *Call) addViews(output *Output, whole picture.Picture) error {
 		}
 		return nil
 	}
-	var files []File
+	var parts []File
 	var paths []string
 	for i, view := range views {
-		file, err := c.save(destination{}, "Screenshot slice", fmt.Sprintf("slice%d%s", i+1, view.Suffix()), view.Data)
+		file, err := c.keep("Screenshot slice", fmt.Sprintf("slice%d%s", i+1, view.Suffix()), view.Data)
 		if err != nil {
 			return err
 		}
-		files, paths = append(files, file), append(paths, file.Path)
+		parts, paths = append(parts, file), append(paths, file.Path)
 	}
-	output.Files = append(files, output.Files...)
+	output.Files = append(parts, output.Files...)
 	output.Data["slices"] = paths
 	note := fmt.Sprintf("It is %dx%d pixels, so it also comes in %d slices, from the top down.", whole.Width, whole.Height, len(views))
 	if len(views) > maxShownSlices {
@@ -219,7 +233,7 @@ func analyze(ctx context.Context, viewer Viewer, output *Output, prompt string) 
 }
 
 func printPDF(ctx context.Context, c *Call) (*Output, error) {
-	to, err := c.destination(c.Arg(0))
+	to, err := c.destination(ctx, c.Arg(0), files.Output{Kind: "PDF", Suffixes: []string{".pdf"}})
 	if err != nil {
 		return nil, err
 	}
@@ -227,7 +241,7 @@ func printPDF(ctx context.Context, c *Call) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := c.save(to, "PDF", "page.pdf", bytes.Join(acted.GetPieces(), nil))
+	file, err := c.save(ctx, to, "PDF", "page.pdf", bytes.Join(acted.GetPieces(), nil))
 	if err != nil {
 		return nil, err
 	}

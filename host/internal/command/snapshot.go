@@ -3,8 +3,8 @@ package command
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -153,11 +153,8 @@ func diffSnapshot(ctx context.Context, c *Call) (*Output, error) {
 	last := c.baseline()
 	switch {
 	case c.Has("baseline"):
-		path, err := c.Path(c.Flag("baseline"))
-		if err != nil {
-			return nil, err
-		}
-		if last.text, err = readBaseline(path); err != nil {
+		var err error
+		if last.text, err = c.readBaseline(ctx, c.Flag("baseline")); err != nil {
 			return nil, err
 		}
 	case last.revision == 0:
@@ -174,16 +171,22 @@ func diffSnapshot(ctx context.Context, c *Call) (*Output, error) {
 	return difference(last.text, whole), nil
 }
 
-func readBaseline(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSpillBytes) {
-		return "", fault.New(fault.BadInput, "%s is not a snapshot file of at most %d MB.", path, maxSpillBytes>>20)
+func (c *Call) readBaseline(ctx context.Context, typed string) (string, error) {
+	file, err := c.Files.Find(ctx, typed)
+	switch {
+	case err != nil:
+		return "", err
+	case !file.Exists():
+		return "", fault.New(fault.NotFound, "Cannot read the baseline: there is no file %s. Save one with `snapshot --max-output 0 > FILE`.", file.Path)
+	case !file.IsFile() || file.Size() > maxSpillBytes:
+		return "", fault.New(fault.BadInput, "%s is not a snapshot file of at most %d MB.", file.Path, maxSpillBytes>>20)
 	}
-	content, err := os.ReadFile(path)
+	saved, err := c.openFile(ctx, file)
 	if err != nil {
-		return "", fault.New(fault.NotFound, "Cannot read the baseline: %v. Save one with `snapshot --max-output 0 > FILE`.", err)
+		return "", err
 	}
 	// Windows PowerShell's > writes UTF-16.
-	content, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	content, err := io.ReadAll(transform.NewReader(saved, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	return strings.TrimRight(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n"), err
 }
 

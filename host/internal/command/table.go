@@ -58,6 +58,7 @@ var globalFlags = []Flag{
 	{Name: "json", Help: "print {success, data, error}"},
 	{Name: "timeout", Value: "MS", Help: "how long to wait: 5000 for a target, 25000 for a page, a wait or a script"},
 	{Name: "max-output", Value: "CHARS", Help: "the budget of the result; 0 for none"},
+	{Name: "overwrite", Help: "let a tool call replace a file that tabwire did not write"},
 	{Name: "content-boundaries", Help: "mark page text as untrusted"},
 	{Name: "session", Value: "NAME", Help: "a separate set of tabs"},
 	{Name: "profile", Value: "LABEL", Help: "the connected Chrome profile to use"},

@@ -8,6 +8,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/document/pdf"
+	"tabwire/host/internal/files"
 )
 
 // Route names the way by which a page came.
@@ -65,6 +66,7 @@ type Page struct {
 // Client fetches for one agent session.
 type Client struct {
 	Browser *chrome.Browser // nil for plain HTTP only
+	Files   *files.Access
 	Env     map[string]string
 	// Consent is the answer for Google's consent page: "reject", "accept" or "leave".
 	Consent string

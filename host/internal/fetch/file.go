@@ -1,15 +1,14 @@
 package fetch
 
 import (
-	"errors"
-	"io/fs"
+	"context"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/files"
 )
 
 // Suffixes whose content cannot be told from its first bytes. The system's own table is no help: it calls .ts a video.
@@ -19,25 +18,24 @@ var typesBySuffix = map[string]string{
 	".json": "application/json", ".xml": "text/xml", ".rss": "text/xml", ".atom": "text/xml", ".svg": "image/svg+xml",
 }
 
-// ReadFile returns a saved file as a page.
-func ReadFile(path string) (*Page, error) {
-	info, err := os.Stat(path)
+// ReadFile returns one of the caller's files as a page.
+func (c *Client) ReadFile(ctx context.Context, file files.Entry) (*Page, error) {
+	path := file.Path
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case !file.Exists():
 		return nil, fault.New(fault.NotFound, "there is no file %s; for a web page, start with https://", path)
-	case err == nil && !info.Mode().IsRegular():
+	case !file.IsFile():
 		return nil, fault.New(fault.BadInput, "%s is a folder or a device; name a file", path)
 	}
-	file, err := os.Open(path)
+	content, err := c.Files.Open(ctx, file)
 	if err != nil {
-		return nil, fault.New(fault.BadInput, "cannot read the file: %v", err)
+		return nil, err
 	}
-	defer file.Close()
 
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	page := &Page{URL: address.String(), Status: http.StatusOK, Header: http.Header{}, Route: File}
 	page.Header.Set("Content-Type", typesBySuffix[strings.ToLower(filepath.Ext(path))])
-	if err := page.readBody(file, info.Size(), path); err != nil {
+	if err := page.readBody(content, file.Size(), path); err != nil {
 		return nil, err
 	}
 	return page, nil

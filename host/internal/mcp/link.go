@@ -12,17 +12,21 @@ import (
 const goodbyeTimeout = 3 * time.Second
 
 // Connect finds or starts a host, and greets it in the name of an agent.
-type Connect func(ctx context.Context, agent string) (*client.Client, error)
+type Connect func(ctx context.Context, agent string, roots Roots) (*client.Client, error)
+
+// Roots returns the folders that the agent has named as its workspace, if any.
+type Roots = func(context.Context) []string
 
 // link connects at the first call and again after the host has gone, for the server outlives browsers.
 type link struct {
 	connect Connect
+	roots   roots
 	// current holds the client, or nil. Taking it out is the lock, which a cancelled call can stop waiting for.
 	current chan *client.Client
 }
 
 func newLink(connect Connect) *link {
-	l := &link{connect, make(chan *client.Client, 1)}
+	l := &link{connect: connect, current: make(chan *client.Client, 1)}
 	l.current <- nil
 	return l
 }
@@ -42,7 +46,7 @@ func (l *link) client(ctx context.Context, agent string) (host *client.Client, e
 		return nil, ctx.Err()
 	}
 	if !isOpen(host) {
-		host, err = l.connect(ctx, agent)
+		host, err = l.connect(ctx, agent, l.roots.list)
 	}
 	l.current <- host
 	return host, err

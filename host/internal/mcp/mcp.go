@@ -50,6 +50,9 @@ func handler(host *link, tool *tools.Tool) sdk.ToolHandler {
 				return failure(tool, fault.New(fault.BadInput, "the arguments must be a JSON object: %v", err)), nil
 			}
 		}
+		if question := host.roots.learn(request); question != nil {
+			return question, nil
+		}
 		agent := "MCP"
 		if info := request.ClientInfo(); info != nil {
 			agent = info.Name

@@ -87,6 +87,7 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 	case *wire.Request_GetStatus:
 		return &wire.Response{Result: &wire.Response_Status{Status: c.status(ctx)}}, nil
 	case *wire.Request_EndSession:
+		c.files().ForgetSpills(ctx)
 		c.services.EndSession(c.client.GetSession())
 		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), throwaway{connection: c}.End(ctx), profiles{connection: c}.end(ctx))
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
@@ -123,7 +124,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if err != nil {
 		return nil, err
 	}
-	session, err := c.services.NewSession(c.client, c.peer, c.browser)
+	session, err := c.services.NewSession(c.client, c.peer, c.browser, c.files())
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ func (s *Session) run(ctx context.Context, invocation *command.Invocation, stdin
 
 func (s *Session) commandEnv() command.Env {
 	load := func(ctx context.Context, url string, whole bool) (*command.Article, error) {
-		request := visit.Request{Target: url, Cwd: s.Hello.GetCwd(), Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
+		request := visit.Request{Target: url, Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
 		document, err := chrome.Patiently(ctx, s.Browser, func(ctx context.Context) (*visit.Document, error) {
 			return s.Visits.Load(ctx, s.Fetch, request)
 		})
@@ -87,7 +87,7 @@ func (s *Session) commandEnv() command.Env {
 		}
 		return &command.Article{URL: document.URL, Title: document.Title, Markdown: document.Markdown}, nil
 	}
-	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Cwd: s.Hello.GetCwd(), Mark: Untrusted, Load: load, Viewer: s.viewer}
+	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Files: s.Files, Mark: Untrusted, Load: load, Viewer: s.viewer}
 }
 
 func (s *Session) viewer(ctx context.Context) (command.Viewer, error) {

@@ -9,6 +9,7 @@ import (
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/files"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/visit"
 )
@@ -46,6 +47,7 @@ type Session struct {
 	Client   *wire.Peer
 	Browser  *chrome.Browser // nil with no browser
 	Fetch    *fetch.Client
+	Files    *files.Access
 	Fresh    Throwaway
 	Profiles Profiles
 	// Relay runs a tool in another kind of browser than this host's, such as "headless".
@@ -53,11 +55,11 @@ type Session struct {
 }
 
 // NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.
-func (s *Services) NewSession(hello *wire.ClientHello, client *wire.Peer, browser *chrome.Browser) (*Session, error) {
+func (s *Services) NewSession(hello *wire.ClientHello, client *wire.Peer, browser *chrome.Browser, disk *files.Access) (*Session, error) {
 	settings, err := config.Load(s.Home, hello.GetCwd(), hello.GetEnv())
 	if err != nil {
 		return nil, err
 	}
-	fetcher := &fetch.Client{Browser: browser, Env: hello.GetEnv(), Consent: settings.Consent, Named: s.Named, Session: hello.GetSession()}
-	return &Session{Services: s, Hello: hello, Config: settings, Client: client, Browser: browser, Fetch: fetcher}, nil
+	fetcher := &fetch.Client{Browser: browser, Files: disk, Env: hello.GetEnv(), Consent: settings.Consent, Named: s.Named, Session: hello.GetSession()}
+	return &Session{Services: s, Hello: hello, Config: settings, Client: client, Browser: browser, Fetch: fetcher, Files: disk}, nil
 }

@@ -17,7 +17,7 @@ func TestAnEndpointIsReachedThroughTheCallersProxy(t *testing.T) {
 	}))
 	defer proxy.Close()
 	env := map[string]string{"HTTP_PROXY": proxy.URL, "TABWIRE_SUMMARY_BASE_URL": "http://model.test/v1", "TABWIRE_SUMMARY_MODEL": "small"}
-	session, err := NewServices(home.Dir(t.TempDir())).NewSession(&wire.ClientHello{Env: env}, nil, nil)
+	session, err := NewServices(home.Dir(t.TempDir())).NewSession(&wire.ClientHello{Env: env}, nil, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -88,7 +88,7 @@ func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, e
 func visitOne(ctx context.Context, session *Session, args visitArgs, target string, view visit.View) (*Result, error) {
 	started := time.Now()
 	request := visit.Request{
-		Target: target, Cwd: session.Hello.GetCwd(), BaseURL: args.BaseURL, Whole: args.Clean != nil && !*args.Clean,
+		Target: target, BaseURL: args.BaseURL, Whole: args.Clean != nil && !*args.Clean,
 		Render: args.Render, MaxItems: args.MaxItems, Timeout: session.Config.Read.TimeoutMs.Duration(),
 	}
 	var (

@@ -26,9 +26,9 @@ type kept struct {
 }
 
 type cacheKey struct {
-	session, target, cwd, base string
-	whole                      bool
-	maxItems                   int
+	session, target, base string
+	whole                 bool
+	maxItems              int
 }
 
 func newCache() *cache { return expirable.NewLRU[cacheKey, kept](cachedPages, nil, cachedFor) }
@@ -36,7 +36,7 @@ func newCache() *cache { return expirable.NewLRU[cacheKey, kept](cachedPages, ni
 // Read loads a page and takes the view of it. Only a view that goes on from an offset is served from the cache,
 // because offsets count in the load that gave them.
 func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, request Request, view View) (*Excerpt, error) {
-	key := cacheKey{session, request.Target, request.Cwd, request.BaseURL, request.Whole, request.MaxItems}
+	key := cacheKey{session, request.Target, request.BaseURL, request.Whole, request.MaxItems}
 	copied, cached := j.cache.Get(key)
 	if cached && view.goesOn() && (!request.Render || copied.Route == fetch.Tab) {
 		return view.Of(copied.withAge())

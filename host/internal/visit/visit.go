@@ -18,8 +18,6 @@ import (
 type Request struct {
 	// Target is a URL or a file's path, as typed.
 	Target string
-	// Cwd is where a relative path starts.
-	Cwd string
 	// BaseURL is where a saved file came from, for its links.
 	BaseURL string
 	// Whole keeps the navigation and all else around the content.
@@ -73,7 +71,7 @@ func NewJob(dir home.Dir) *Job {
 
 // Load reads a page afresh.
 func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
-	target, err := resolve(request.Target, request.Cwd)
+	target, err := resolve(ctx, client.Files, request.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +81,8 @@ func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (
 		ctx, cancel = context.WithTimeout(ctx, request.Timeout)
 		defer cancel()
 	}
-	if target.path != "" {
-		return loadFile(ctx, target, request)
+	if target.address == nil {
+		return loadFile(ctx, client, target, request)
 	}
 	load := &load{job: j, client: client, request: request, address: target.address}
 	document, err := load.run(ctx)

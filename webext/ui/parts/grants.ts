@@ -8,7 +8,7 @@ import { worker } from "./worker.ts";
 
 function lifetime({ asker, tabId, files }: Partial<Passing>): string {
   if (!asker) return tabId === undefined ? "Always" : "One shared tab";
-  const span = files ? "One upload" : tabId === undefined ? "This session" : "One tab";
+  const span = files ? "Named files" : tabId === undefined ? "This session" : "One tab";
   return `${span}, for ${[asker.agent, folderOf(asker)].filter(Boolean).join(" in ")}`;
 }
 

@@ -48,7 +48,7 @@ function requestCard(request: AccessRequest): HTMLElement {
         "Allow this time",
         "primary",
         "this time",
-        scope.files ? "For this one upload" : "Until this agent session ends",
+        scope.files ? "Only for what is named here" : "Until this agent session ends",
       ),
       ...(canBeAlways(scope) ? [choice("Always", "", "always", "For every agent, until you revoke it")] : []),
       choice("No", "", "no", "Refuse, and tell the agent not to try another way"),

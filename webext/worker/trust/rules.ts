@@ -4,7 +4,9 @@ import { BUILT_IN_PRIVATE, isMakersSite } from "./private-list.ts";
 import { contains, covers, domainOf, hostOf, isLoopback, isPrivateNetwork, isSearch, listed } from "./sites.ts";
 
 export type Mode = "strict" | "balanced" | "open";
-export type Right = "read" | "act" | "script" | "upload";
+/** The rights to a local file, which files.ts decides. */
+export const FILE_RIGHTS = ["read file", "save file", "replace file"] as const;
+export type Right = "read" | "act" | "script" | "upload" | (typeof FILE_RIGHTS)[number];
 
 export interface Access {
   right: Right;
@@ -60,6 +62,9 @@ const INCLUDES: Record<Right, Right[]> = {
   act: ["read", "act"],
   script: ["read", "act", "script"],
   upload: ["upload"],
+  "read file": ["read file"],
+  "save file": ["save file"],
+  "replace file": ["replace file"],
 };
 
 export function includes(held: Right, wanted: Right): boolean {

@@ -9,6 +9,9 @@ export const RIGHT_NAMES: Record<Right, string> = {
   act: "Click and type",
   script: "Run scripts",
   upload: "Upload",
+  "read file": "Read a file",
+  "save file": "Save a file",
+  "replace file": "Replace a file",
 };
 
 /** Text from a client or a page, on one line and unable to reorder the words around it. */
@@ -35,7 +38,8 @@ export function folderOf({ cwd }: Asker): string {
 export function deed({ right, tabId, files = [] }: Scope): string {
   if (tabId !== undefined) return right === "read" ? "read your tab on" : "click and type in your tab on";
   const upload = `upload ${files.length > 1 ? `${files.length} files` : "a file"} to`;
-  return { read: "read", act: "click and type on", script: "run scripts on", upload }[right];
+  const onDisk = { "read file": "read a file on", "save file": "save a file on", "replace file": "replace a file on" };
+  return { read: "read", act: "click and type on", script: "run scripts on", upload, ...onDisk }[right];
 }
 
 export function consequence({ scope, concern }: AccessRequest): string {
@@ -44,6 +48,9 @@ export function consequence({ scope, concern }: AccessRequest): string {
     act: "It can submit forms and buy things there as you.",
     script: "It can do anything you can there, and read the site’s cookies and stored data.",
     upload: "The site gets a copy.",
+    "read file": "It will see all that is in the file.",
+    "save file": "The content comes from a web page.",
+    "replace file": "What the file holds now will be lost.",
   }[scope.right];
   const why = {
     private: "This site is on your private list. ",
@@ -57,6 +64,6 @@ export function consequence({ scope, concern }: AccessRequest): string {
 }
 
 /** Files and tabs are allowed one at a time. */
-export function canBeAlways({ right, tabId }: Scope): boolean {
-  return right !== "upload" && tabId === undefined;
+export function canBeAlways({ right, tabId, files }: Scope): boolean {
+  return right !== "upload" && !files && tabId === undefined;
 }

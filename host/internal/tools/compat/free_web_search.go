@@ -143,7 +143,7 @@ var freeFetchContent = tools.Define(tools.Tool{
 })
 
 func readPage(ctx context.Context, session *tools.Session, url string) (*visit.Excerpt, error) {
-	request := visit.Request{Target: url, Cwd: session.Hello.GetCwd(), Timeout: session.Config.Read.TimeoutMs.Duration()}
+	request := visit.Request{Target: url, Timeout: session.Config.Read.TimeoutMs.Duration()}
 	page, err := session.Read(ctx, request, visit.View{MaxChars: largeOutput})
 	if err == nil && page.Next > 0 {
 		page.Advice = fmt.Sprintf("Cut at %d of %d characters. visit_page goes on with offset=%[1]d.", page.Next, page.Total)

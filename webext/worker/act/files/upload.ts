@@ -6,6 +6,10 @@ import type { ActedJson, UploadStep } from "../../../../bridge/wire/gen/tabwire/
 import type { StagedFile, StageStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Call } from "../../call.ts";
 import { listen, send } from "../../debugger.ts";
+import { permits } from "../../gate.ts";
+import { logFiles, needConsent } from "../../trust/files.ts";
+import { siteOf } from "../../trust/rules.ts";
+import { settled } from "../../trust/state.ts";
 import { contextOf } from "../frames.ts";
 import { press } from "../pointer.ts";
 import type { Session } from "../session.ts";
@@ -41,14 +45,25 @@ function piecesOf({ key, name, size }: StagedFile): Blob[] {
 export async function upload(step: Step, { target, files }: UploadStep): Promise<ActedJson> {
   const contents = files.map(piecesOf);
   const paths = files.map(({ path }) => path);
+  let mustConsent = files.some(({ guarded }) => guarded);
   const frame = await onTarget(step, target, async (frame, local) => {
     const { subject, found } = await frame.page.findFileInput(local);
     step.subject = subject;
     if (!found) await step.admit(frame.url, "act");
     await step.admit(frame.url, "upload", paths);
+    // Where the gate lets any file through, it has not asked about these.
+    if (mustConsent && (await permits(step.call, { right: "upload", url: frame.url }))) {
+      await needConsent(step.call, {
+        site: siteOf(await settled(), new URL(frame.url)),
+        right: "upload",
+        files: paths,
+      });
+      mustConsent = false;
+    }
     if (!found) await openChooser(step, frame);
     return frame;
   });
+  for (const { path, guarded } of files) logFiles(step.call, [path], "upload file", guarded ? "granted" : "allowed");
   // Not sooner: the host sends the step again once the user has agreed to it.
   for (const { key } of files) staged.delete(key);
   await persist(step, target?.given ?? "", () => frame.page.expectFiles(files.length));

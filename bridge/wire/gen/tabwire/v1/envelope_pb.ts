@@ -8,6 +8,8 @@ import type { Act, Acted, ActedJson, ActJson } from "./act_pb.ts";
 import { file_tabwire_v1_act } from "./act_pb.ts";
 import type { CallTool, CallToolJson, ClientHello, ClientHelloJson, Complete, CompleteJson, Completion, CompletionJson, Confirm, ConfirmJson, EndedSessions, EndedSessionsJson, EndSession, EndSessionJson, GetStatus, GetStatusJson, HostStatus, HostStatusJson, Stop, StopJson, ToolResult, ToolResultJson } from "./client_pb.ts";
 import { file_tabwire_v1_client } from "./client_pb.ts";
+import type { DiskAnswer, DiskAnswerJson, DiskRequest, DiskRequestJson, FileAccess, FileAccessJson } from "./disk_pb.ts";
+import { file_tabwire_v1_disk } from "./disk_pb.ts";
 import type { Fetch, Fetched, FetchedJson, FetchJson, ReadTab, ReadTabJson, TabPage, TabPageJson } from "./read_pb.ts";
 import { file_tabwire_v1_read } from "./read_pb.ts";
 import type { Activity, ActivityJson, AwaitAnswer, AwaitAnswerJson, ProfileChanged, ProfileChangedJson } from "./trust_pb.ts";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/envelope.proto.
  */
 export const file_tabwire_v1_envelope: GenFile = /*@__PURE__*/
-  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJkCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAkSDwoHc3RvcHBlZBgFIAEoCCLhBAoHUmVxdWVzdBISCgp0aW1lb3V0X21zGAEgASgNEiIKBmNhbGxlchgCIAEoCzISLnRhYndpcmUudjEuQ2FsbGVyEiAKBHBpbmcYAyABKAsyEC50YWJ3aXJlLnYxLlBpbmdIABItCgtlbmRfc2Vzc2lvbhgEIAEoCzIWLnRhYndpcmUudjEuRW5kU2Vzc2lvbkgAEikKCWNhbGxfdG9vbBgKIAEoCzIULnRhYndpcmUudjEuQ2FsbFRvb2xIABIrCgpnZXRfc3RhdHVzGAsgASgLMhUudGFid2lyZS52MS5HZXRTdGF0dXNIABIgCgRzdG9wGAwgASgLMhAudGFid2lyZS52MS5TdG9wSAASKAoIY29tcGxldGUYFCABKAsyFC50YWJ3aXJlLnYxLkNvbXBsZXRlSAASJgoHY29uZmlybRgVIAEoCzITLnRhYndpcmUudjEuQ29uZmlybUgAEiIKBWZldGNoGB4gASgLMhEudGFid2lyZS52MS5GZXRjaEgAEicKCHJlYWRfdGFiGB8gASgLMhMudGFid2lyZS52MS5SZWFkVGFiSAASHgoDYWN0GCAgASgLMg8udGFid2lyZS52MS5BY3RIABIvCgxhd2FpdF9hbnN3ZXIYJyABKAsyFy50YWJ3aXJlLnYxLkF3YWl0QW5zd2VySAASNQoPcHJvZmlsZV9jaGFuZ2VkGCggASgLMhoudGFid2lyZS52MS5Qcm9maWxlQ2hhbmdlZEgAEiYKBnJlY29yZBgpIAEoCzIULnRhYndpcmUudjEuQWN0aXZpdHlIAEIECgJvcCLZAgoIUmVzcG9uc2USIgoFZmF1bHQYASABKAsyES50YWJ3aXJlLnYxLkZhdWx0SAASJgoEdG9vbBgKIAEoCzIWLnRhYndpcmUudjEuVG9vbFJlc3VsdEgAEigKBnN0YXR1cxgLIAEoCzIWLnRhYndpcmUudjEuSG9zdFN0YXR1c0gAEioKBWVuZGVkGAwgASgLMhkudGFid2lyZS52MS5FbmRlZFNlc3Npb25zSAASLAoKY29tcGxldGlvbhgUIAEoCzIWLnRhYndpcmUudjEuQ29tcGxldGlvbkgAEiYKB2ZldGNoZWQYHiABKAsyEy50YWJ3aXJlLnYxLkZldGNoZWRIABInCgh0YWJfcGFnZRgfIAEoCzITLnRhYndpcmUudjEuVGFiUGFnZUgAEiIKBWFjdGVkGCAgASgLMhEudGFid2lyZS52MS5BY3RlZEgAQggKBnJlc3VsdCJHCgZDYWxsZXISDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSEAoIYXR0ZW5kZWQYBCABKAgiNwoFRmF1bHQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEg8KB3JlcXVlc3QYAyABKAkiGwoIUHJvZ3Jlc3MSDwoHbWVzc2FnZRgBIAEoCSIICgZDYW5jZWwiIwoFQ2h1bmsSDAoEdGV4dBgBIAEoCRIMCgRsYXN0GAIgASgIIgYKBFBpbmdCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_read, file_tabwire_v1_trust]);
+  fileDesc("Chl0YWJ3aXJlL3YxL2VudmVsb3BlLnByb3RvEgp0YWJ3aXJlLnYxIoUCCgVGcmFtZRIKCgJpZBgBIAEoDRIiCgVoZWxsbxgCIAEoCzIRLnRhYndpcmUudjEuSGVsbG9IABImCgdyZXF1ZXN0GAMgASgLMhMudGFid2lyZS52MS5SZXF1ZXN0SAASKAoIcmVzcG9uc2UYBCABKAsyFC50YWJ3aXJlLnYxLlJlc3BvbnNlSAASKAoIcHJvZ3Jlc3MYBSABKAsyFC50YWJ3aXJlLnYxLlByb2dyZXNzSAASJAoGY2FuY2VsGAYgASgLMhIudGFid2lyZS52MS5DYW5jZWxIABIiCgVjaHVuaxgHIAEoCzIRLnRhYndpcmUudjEuQ2h1bmtIAEIGCgRraW5kIrUBCgVIZWxsbxIQCghwcm90b2NvbBgBIAEoDRIPCgd2ZXJzaW9uGAIgASgJEikKBmNsaWVudBgDIAEoCzIXLnRhYndpcmUudjEuQ2xpZW50SGVsbG9IABIlCgRob3N0GAQgASgLMhUudGFid2lyZS52MS5Ib3N0SGVsbG9IABIvCglleHRlbnNpb24YBSABKAsyGi50YWJ3aXJlLnYxLkV4dGVuc2lvbkhlbGxvSABCBgoEcm9sZSJGCglIb3N0SGVsbG8SEgoKZXhlY3V0YWJsZRgBIAEoCRIMCgRraW5kGAIgASgJEhcKD2V4dGVuc2lvbl9idWlsZBgDIAEoCSJkCg5FeHRlbnNpb25IZWxsbxISCgpwcm9maWxlX2lkGAEgASgJEg0KBWxhYmVsGAIgASgJEg8KB2Jyb3dzZXIYAyABKAkSDQoFYnVpbGQYBCABKAkSDwoHc3RvcHBlZBgFIAEoCCK5BQoHUmVxdWVzdBISCgp0aW1lb3V0X21zGAEgASgNEiIKBmNhbGxlchgCIAEoCzISLnRhYndpcmUudjEuQ2FsbGVyEiAKBHBpbmcYAyABKAsyEC50YWJ3aXJlLnYxLlBpbmdIABItCgtlbmRfc2Vzc2lvbhgEIAEoCzIWLnRhYndpcmUudjEuRW5kU2Vzc2lvbkgAEikKCWNhbGxfdG9vbBgKIAEoCzIULnRhYndpcmUudjEuQ2FsbFRvb2xIABIrCgpnZXRfc3RhdHVzGAsgASgLMhUudGFid2lyZS52MS5HZXRTdGF0dXNIABIgCgRzdG9wGAwgASgLMhAudGFid2lyZS52MS5TdG9wSAASKAoIY29tcGxldGUYFCABKAsyFC50YWJ3aXJlLnYxLkNvbXBsZXRlSAASJgoHY29uZmlybRgVIAEoCzITLnRhYndpcmUudjEuQ29uZmlybUgAEicKBGRpc2sYFiABKAsyFy50YWJ3aXJlLnYxLkRpc2tSZXF1ZXN0SAASIgoFZmV0Y2gYHiABKAsyES50YWJ3aXJlLnYxLkZldGNoSAASJwoIcmVhZF90YWIYHyABKAsyEy50YWJ3aXJlLnYxLlJlYWRUYWJIABIeCgNhY3QYICABKAsyDy50YWJ3aXJlLnYxLkFjdEgAEi0KC2ZpbGVfYWNjZXNzGCYgASgLMhYudGFid2lyZS52MS5GaWxlQWNjZXNzSAASLwoMYXdhaXRfYW5zd2VyGCcgASgLMhcudGFid2lyZS52MS5Bd2FpdEFuc3dlckgAEjUKD3Byb2ZpbGVfY2hhbmdlZBgoIAEoCzIaLnRhYndpcmUudjEuUHJvZmlsZUNoYW5nZWRIABImCgZyZWNvcmQYKSABKAsyFC50YWJ3aXJlLnYxLkFjdGl2aXR5SABCBAoCb3AigQMKCFJlc3BvbnNlEiIKBWZhdWx0GAEgASgLMhEudGFid2lyZS52MS5GYXVsdEgAEiYKBHRvb2wYCiABKAsyFi50YWJ3aXJlLnYxLlRvb2xSZXN1bHRIABIoCgZzdGF0dXMYCyABKAsyFi50YWJ3aXJlLnYxLkhvc3RTdGF0dXNIABIqCgVlbmRlZBgMIAEoCzIZLnRhYndpcmUudjEuRW5kZWRTZXNzaW9uc0gAEiwKCmNvbXBsZXRpb24YFCABKAsyFi50YWJ3aXJlLnYxLkNvbXBsZXRpb25IABImCgRkaXNrGBYgASgLMhYudGFid2lyZS52MS5EaXNrQW5zd2VySAASJgoHZmV0Y2hlZBgeIAEoCzITLnRhYndpcmUudjEuRmV0Y2hlZEgAEicKCHRhYl9wYWdlGB8gASgLMhMudGFid2lyZS52MS5UYWJQYWdlSAASIgoFYWN0ZWQYICABKAsyES50YWJ3aXJlLnYxLkFjdGVkSABCCAoGcmVzdWx0IkcKBkNhbGxlchIPCgdzZXNzaW9uGAEgASgJEg0KBWFnZW50GAIgASgJEgsKA2N3ZBgDIAEoCRIQCghhdHRlbmRlZBgEIAEoCCI3CgVGYXVsdBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDwoHcmVxdWVzdBgDIAEoCSIbCghQcm9ncmVzcxIPCgdtZXNzYWdlGAEgASgJIggKBkNhbmNlbCIjCgVDaHVuaxIMCgR0ZXh0GAEgASgJEgwKBGxhc3QYAiABKAgiBgoEUGluZ0IVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_act, file_tabwire_v1_client, file_tabwire_v1_disk, file_tabwire_v1_read, file_tabwire_v1_trust]);
 
 /**
  * Frame is the unit of both hops: client to host, and host to extension.
@@ -432,6 +434,12 @@ export type Request = Message<"tabwire.v1.Request"> & {
     case: "confirm";
   } | {
     /**
+     * @generated from field: tabwire.v1.DiskRequest disk = 22;
+     */
+    value: DiskRequest;
+    case: "disk";
+  } | {
+    /**
      * Host to extension.
      *
      * @generated from field: tabwire.v1.Fetch fetch = 30;
@@ -450,6 +458,12 @@ export type Request = Message<"tabwire.v1.Request"> & {
      */
     value: Act;
     case: "act";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.FileAccess file_access = 38;
+     */
+    value: FileAccess;
+    case: "fileAccess";
   } | {
     /**
      * @generated from field: tabwire.v1.AwaitAnswer await_answer = 39;
@@ -535,6 +549,11 @@ export type RequestJson = {
   confirm?: ConfirmJson;
 
   /**
+   * @generated from field: tabwire.v1.DiskRequest disk = 22;
+   */
+  disk?: DiskRequestJson;
+
+  /**
    * Host to extension.
    *
    * @generated from field: tabwire.v1.Fetch fetch = 30;
@@ -550,6 +569,11 @@ export type RequestJson = {
    * @generated from field: tabwire.v1.Act act = 32;
    */
   act?: ActJson;
+
+  /**
+   * @generated from field: tabwire.v1.FileAccess file_access = 38;
+   */
+  fileAccess?: FileAccessJson;
 
   /**
    * @generated from field: tabwire.v1.AwaitAnswer await_answer = 39;
@@ -617,6 +641,12 @@ export type Response = Message<"tabwire.v1.Response"> & {
     case: "completion";
   } | {
     /**
+     * @generated from field: tabwire.v1.DiskAnswer disk = 22;
+     */
+    value: DiskAnswer;
+    case: "disk";
+  } | {
+    /**
      * @generated from field: tabwire.v1.Fetched fetched = 30;
      */
     value: Fetched;
@@ -664,6 +694,11 @@ export type ResponseJson = {
    * @generated from field: tabwire.v1.Completion completion = 20;
    */
   completion?: CompletionJson;
+
+  /**
+   * @generated from field: tabwire.v1.DiskAnswer disk = 22;
+   */
+  disk?: DiskAnswerJson;
 
   /**
    * @generated from field: tabwire.v1.Fetched fetched = 30;

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/files.proto.
  */
 export const file_tabwire_v1_files: GenFile = /*@__PURE__*/
-  fileDesc("ChZ0YWJ3aXJlL3YxL2ZpbGVzLnByb3RvEgp0YWJ3aXJlLnYxIicKCVN0YWdlU3RlcBILCgNrZXkYASABKAkSDQoFcGllY2UYAiABKAwiaQoKU3RhZ2VkRmlsZRILCgNrZXkYASABKAkSDAoEcGF0aBgCIAEoCRIMCgRuYW1lGAMgASgJEhIKCm1lZGlhX3R5cGUYBCABKAkSDAoEc2l6ZRgFIAEoARIQCghtb2RpZmllZBgGIAEoASIdCgxEb3dubG9hZFN0ZXASDQoFc2luY2UYASABKAEiOQoIRG93bmxvYWQSDAoEcGF0aBgBIAEoCRILCgN1cmwYAiABKAkSEgoKbWVkaWFfdHlwZRgDIAEoCSIJCgdQZGZTdGVwImoKCkFubm90YXRpb24SCwoDcmVmGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRIJCgF4GAQgASgFEgkKAXkYBSABKAUSDQoFd2lkdGgYBiABKAUSDgoGaGVpZ2h0GAcgASgFQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
+  fileDesc("ChZ0YWJ3aXJlL3YxL2ZpbGVzLnByb3RvEgp0YWJ3aXJlLnYxIicKCVN0YWdlU3RlcBILCgNrZXkYASABKAkSDQoFcGllY2UYAiABKAwiegoKU3RhZ2VkRmlsZRILCgNrZXkYASABKAkSDAoEcGF0aBgCIAEoCRIMCgRuYW1lGAMgASgJEhIKCm1lZGlhX3R5cGUYBCABKAkSDAoEc2l6ZRgFIAEoARIQCghtb2RpZmllZBgGIAEoARIPCgdndWFyZGVkGAcgASgIIh0KDERvd25sb2FkU3RlcBINCgVzaW5jZRgBIAEoASI5CghEb3dubG9hZBIMCgRwYXRoGAEgASgJEgsKA3VybBgCIAEoCRISCgptZWRpYV90eXBlGAMgASgJIgkKB1BkZlN0ZXAiagoKQW5ub3RhdGlvbhILCgNyZWYYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEgkKAXgYBCABKAUSCQoBeRgFIAEoBRINCgV3aWR0aBgGIAEoBRIOCgZoZWlnaHQYByABKAVCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
 
 /**
  * StageStep hands the extension the next piece of a file. No page sees it before an upload step names its key.
@@ -90,6 +90,13 @@ export type StagedFile = Message<"tabwire.v1.StagedFile"> & {
    * @generated from field: double modified = 6;
    */
   modified: number;
+
+  /**
+   * The user is asked even where an upload needs no question.
+   *
+   * @generated from field: bool guarded = 7;
+   */
+  guarded: boolean;
 };
 
 /**
@@ -129,6 +136,13 @@ export type StagedFileJson = {
    * @generated from field: double modified = 6;
    */
   modified?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * The user is asked even where an upload needs no question.
+   *
+   * @generated from field: bool guarded = 7;
+   */
+  guarded?: boolean;
 };
 
 /**

@@ -1,0 +1,18 @@
+package address
+
+import (
+	"net/url"
+	"path/filepath"
+	"regexp"
+)
+
+var drive = regexp.MustCompile(`^/([a-zA-Z]:)`)
+
+// FilePath returns the path that a file: URL names, if it is on this machine.
+func FilePath(text string) (path, fragment string, ok bool) {
+	file, err := url.Parse(text)
+	if err != nil || file.Scheme != "file" || file.Path == "" || (file.Host != "" && file.Host != "localhost") {
+		return "", "", false
+	}
+	return filepath.FromSlash(drive.ReplaceAllString(file.Path, "$1")), file.Fragment, true
+}
