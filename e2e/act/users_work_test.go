@@ -51,7 +51,7 @@ func (p person) types() {
 	rig.Eventually(p.T, "the page has the user's text", func() bool {
 		p.clicks()
 		p.xdotool("type", "draft")
-		return strings.Contains(p.xdotool("getactivewindow", "getwindowname"), "typed")
+		return strings.Contains(p.xdotool("getactivewindow", "getwindowname"), "draft")
 	})
 }
 
@@ -84,10 +84,10 @@ func TestTheUsersWorkIsTheirs(t *testing.T) {
 		"/frame": page(filling + `<iframe src="` + elsewhere + `"></iframe>` + showsTyping),
 		"/editor": page(filling + `<iframe></iframe>` + showsTyping + `<script>onload = () => {
 			const {document} = frames[0]
-			document.open(), document.write('<body contenteditable style="height: 100vh" oninput="top.postMessage(1)">'), document.close()
+			document.open(), document.write('<body contenteditable style="height: 100vh" oninput="top.postMessage(event.target.innerText)">'), document.close()
 		}</script>`),
 		"/opener": page(`<a href=/pad?popup target=_blank>More</a>`),
-		"/form": page(`<input id=text><input type=checkbox><a href=/mail?agent>Mail</a><button onclick="location.reload()">Again</button>
+		"/form": page(`<input id=text oninput="history.replaceState(0, '', '?' + value)"><input type=checkbox><a href=/mail?agent>Mail</a><button onclick="location.reload()">Again</button>
 			<button onclick="document.execCommand('insertText', text.focus(), 'x')">Suggest</button><button onclick="log('pressed')" style="position: fixed; inset: 30% 0 0; width: 100%">Look</button>`),
 		"/slow": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			page(pad+showsTyping+strings.Repeat(" ", 2000))(w, r)

@@ -119,6 +119,7 @@ async function isUsersNavigation({ press }: Watch, event: Navigated, beganAt: nu
   if ((frameId === 0 || frameId === press?.frameId) && userActedLast(tabId, beganAt + CLOCK_MS)) return true;
   if (frameId !== 0) return false;
   if (qualifiers.includes("from_address_bar") || /^(auto_bookmark|generated|keyword)/.test(type)) return true;
-  // The debugger's navigations count as typed too.
-  return type === "typed" && !wasCommanding(tabId, beganAt - CLOCK_MS, event.timeStamp, "navigation");
+  // The debugger's navigations count as typed too. One within a document has no beginning, and ends after its command.
+  const delayMs = beganAt === event.timeStamp ? ECHO_MS : CLOCK_MS;
+  return type === "typed" && !wasCommanding(tabId, beganAt - delayMs, event.timeStamp, "navigation");
 }
