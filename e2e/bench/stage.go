@@ -103,7 +103,7 @@ func (s *stage) agentBrowser(args ...string) (string, error) {
 
 // commandLine runs tabwire as agent-browser is run: one process for each command.
 func (s *stage) commandLine(args ...string) (string, error) {
-	return output(s.chrome.Command(context.Background(), args...))
+	return output(s.chrome.With("TABWIRE_SESSION=default").Command(context.Background(), args...))
 }
 
 func output(command *exec.Cmd) (string, error) {
