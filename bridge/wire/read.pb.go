@@ -82,7 +82,9 @@ type Fetch struct {
 	UnlessExtractor bool        `protobuf:"varint,4,opt,name=unless_extractor,json=unlessExtractor,proto3" json:"unless_extractor,omitempty"`
 	Limits          *BodyLimits `protobuf:"bytes,5,opt,name=limits,proto3" json:"limits,omitempty"`
 	// The agent gave the URL itself, and the web did not supply it. Only then is loopback free.
-	Named         bool `protobuf:"varint,6,opt,name=named,proto3" json:"named,omitempty"`
+	Named bool `protobuf:"varint,6,opt,name=named,proto3" json:"named,omitempty"`
+	// Skips the request unless the address may be good only once: only a fetch can take whatever type then comes.
+	PreferTab     bool `protobuf:"varint,7,opt,name=prefer_tab,json=preferTab,proto3" json:"prefer_tab,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -159,6 +161,13 @@ func (x *Fetch) GetNamed() bool {
 	return false
 }
 
+func (x *Fetch) GetPreferTab() bool {
+	if x != nil {
+		return x.PreferTab
+	}
+	return false
+}
+
 // BodyLimits are in bytes after decompression.
 type BodyLimits struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -220,10 +229,12 @@ type Fetched struct {
 	// Names are lower-case. Cookies are left out.
 	Headers map[string]string `protobuf:"bytes,3,rep,name=headers,proto3" json:"headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Body    []byte            `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
-	// Nothing was requested, because a site extractor claims the URL.
-	HasExtractor bool `protobuf:"varint,5,opt,name=has_extractor,json=hasExtractor,proto3" json:"has_extractor,omitempty"`
+	// Nothing was requested, because of unless_extractor or prefer_tab.
+	WantsTab bool `protobuf:"varint,5,opt,name=wants_tab,json=wantsTab,proto3" json:"wants_tab,omitempty"`
 	// The body is only what had come when the server stalled.
-	Unfinished    bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	Unfinished bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	// The address may be good only once, so it must not be requested again.
+	SingleUse     bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -286,9 +297,9 @@ func (x *Fetched) GetBody() []byte {
 	return nil
 }
 
-func (x *Fetched) GetHasExtractor() bool {
+func (x *Fetched) GetWantsTab() bool {
 	if x != nil {
-		return x.HasExtractor
+		return x.WantsTab
 	}
 	return false
 }
@@ -296,6 +307,13 @@ func (x *Fetched) GetHasExtractor() bool {
 func (x *Fetched) GetUnfinished() bool {
 	if x != nil {
 		return x.Unfinished
+	}
+	return false
+}
+
+func (x *Fetched) GetSingleUse() bool {
+	if x != nil {
+		return x.SingleUse
 	}
 	return false
 }
@@ -315,7 +333,9 @@ type ReadTab struct {
 	Consent       Consent `protobuf:"varint,6,opt,name=consent,proto3,enum=tabwire.v1.Consent" json:"consent,omitempty"`
 	MaxHtmlBytes  uint32  `protobuf:"varint,7,opt,name=max_html_bytes,json=maxHtmlBytes,proto3" json:"max_html_bytes,omitempty"`
 	// As in Fetch.
-	Named         bool `protobuf:"varint,8,opt,name=named,proto3" json:"named,omitempty"`
+	Named bool `protobuf:"varint,8,opt,name=named,proto3" json:"named,omitempty"`
+	// Runs the answer that a single-use Fetch of the URL has just had, in place of a new request.
+	Replay        bool `protobuf:"varint,9,opt,name=replay,proto3" json:"replay,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -406,6 +426,13 @@ func (x *ReadTab) GetNamed() bool {
 	return false
 }
 
+func (x *ReadTab) GetReplay() bool {
+	if x != nil {
+		return x.Replay
+	}
+	return false
+}
+
 type TabPage struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Url    string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
@@ -416,7 +443,9 @@ type TabPage struct {
 	Html       string      `protobuf:"bytes,4,opt,name=html,proto3" json:"html,omitempty"`
 	Extraction *Extraction `protobuf:"bytes,5,opt,name=extraction,proto3" json:"extraction,omitempty"`
 	// The page was still loading when it was captured.
-	Unfinished    bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	Unfinished bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	// As in Fetched.
+	SingleUse     bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -493,12 +522,19 @@ func (x *TabPage) GetUnfinished() bool {
 	return false
 }
 
+func (x *TabPage) GetSingleUse() bool {
+	if x != nil {
+		return x.SingleUse
+	}
+	return false
+}
+
 var File_tabwire_v1_read_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"\x15tabwire/v1/read.proto\x12\n" +
-	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xa1\x02\n" +
+	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xc0\x02\n" +
 	"\x05Fetch\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x128\n" +
 	"\aheaders\x18\x02 \x03(\v2\x1e.tabwire.v1.Fetch.HeadersEntryR\aheaders\x12\x1f\n" +
@@ -506,26 +542,30 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"noRedirect\x12)\n" +
 	"\x10unless_extractor\x18\x04 \x01(\bR\x0funlessExtractor\x12.\n" +
 	"\x06limits\x18\x05 \x01(\v2\x16.tabwire.v1.BodyLimitsR\x06limits\x12\x14\n" +
-	"\x05named\x18\x06 \x01(\bR\x05named\x1a:\n" +
+	"\x05named\x18\x06 \x01(\bR\x05named\x12\x1d\n" +
+	"\n" +
+	"prefer_tab\x18\a \x01(\bR\tpreferTab\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"4\n" +
 	"\n" +
 	"BodyLimits\x12\x10\n" +
 	"\x03pdf\x18\x01 \x01(\rR\x03pdf\x12\x14\n" +
-	"\x05other\x18\x02 \x01(\rR\x05other\"\x84\x02\n" +
+	"\x05other\x18\x02 \x01(\rR\x05other\"\x9b\x02\n" +
 	"\aFetched\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
 	"\aheaders\x18\x03 \x03(\v2 .tabwire.v1.Fetched.HeadersEntryR\aheaders\x12\x12\n" +
-	"\x04body\x18\x04 \x01(\fR\x04body\x12#\n" +
-	"\rhas_extractor\x18\x05 \x01(\bR\fhasExtractor\x12\x1e\n" +
+	"\x04body\x18\x04 \x01(\fR\x04body\x12\x1b\n" +
+	"\twants_tab\x18\x05 \x01(\bR\bwantsTab\x12\x1e\n" +
 	"\n" +
 	"unfinished\x18\x06 \x01(\bR\n" +
-	"unfinished\x1a:\n" +
+	"unfinished\x12\x1d\n" +
+	"\n" +
+	"single_use\x18\a \x01(\bR\tsingleUse\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf8\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x90\x02\n" +
 	"\aReadTab\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04lazy\x18\x02 \x01(\bR\x04lazy\x12\x18\n" +
@@ -534,7 +574,8 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\x0eready_selector\x18\x05 \x01(\tR\rreadySelector\x12-\n" +
 	"\aconsent\x18\x06 \x01(\x0e2\x13.tabwire.v1.ConsentR\aconsent\x12$\n" +
 	"\x0emax_html_bytes\x18\a \x01(\rR\fmaxHtmlBytes\x12\x14\n" +
-	"\x05named\x18\b \x01(\bR\x05named\"\x97\x02\n" +
+	"\x05named\x18\b \x01(\bR\x05named\x12\x16\n" +
+	"\x06replay\x18\t \x01(\bR\x06replay\"\xb6\x02\n" +
 	"\aTabPage\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
@@ -545,7 +586,9 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"extraction\x12\x1e\n" +
 	"\n" +
 	"unfinished\x18\x06 \x01(\bR\n" +
-	"unfinished\x1a:\n" +
+	"unfinished\x12\x1d\n" +
+	"\n" +
+	"single_use\x18\a \x01(\bR\tsingleUse\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*J\n" +

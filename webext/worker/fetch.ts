@@ -6,6 +6,7 @@ import { claims } from "./extract.ts";
 import { admit } from "./gate.ts";
 import { sharedHeaders } from "./headers.ts";
 import { netFault } from "./net-error.ts";
+import { keepForReplay } from "./replay.ts";
 import { noteAddress } from "./trust/addresses.ts";
 import { metFence, throughFence } from "./trust/fence.ts";
 import { noteLead } from "./trust/named.ts";
@@ -14,6 +15,7 @@ import { type Credentials, credentialsOf, UNKNOWN } from "./trust/signed-in/cred
 import { Held, notYetKnown } from "./trust/signed-in/held.ts";
 import { startOf } from "./trust/signed-in/repeat.ts";
 import { isSignedInFetch } from "./trust/signed-in/verdict.ts";
+import { mayBeSingleUse } from "./trust/single-use.ts";
 import { within } from "./wait.ts";
 
 /** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
@@ -41,12 +43,15 @@ interface Body {
 const traces = new Set<Trace>();
 const held = new Held<FetchedJson>();
 
-export function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
-  return throughFence(new URL(request.url), () => follow(request, call));
+export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
+  const fetched = await throughFence(new URL(request.url), () => follow(request, call));
+  return keepForReplay(call.caller.session, request.url, fetched);
 }
 
 async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
-  if (request.unlessExtractor && claims(request.url)) return { url: request.url, hasExtractor: true };
+  const wantsTab =
+    (request.unlessExtractor && claims(request.url)) || (request.preferTab && !mayBeSingleUse(request.url));
+  if (wantsTab) return { url: request.url, wantsTab };
   const kept = await held.release(call, request.url);
   if (kept) return kept;
   const url = new URL(request.url);
@@ -80,7 +85,7 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
     const reason = (await within(500, trace.error.promise)) ?? Fault.from(error).message;
     if (!trace.next || !metFence(trace.next, reason)) throw netFault(request.url, reason);
     await admit(call, { right: "read", url: trace.next });
-    return await fetchUrl({ ...request, url: trace.next }, call);
+    return await fetchUrl({ ...request, url: trace.next, preferTab: false }, call);
   } finally {
     traces.delete(trace);
     done.abort();

@@ -10,11 +10,13 @@ import { admit } from "./gate.ts";
 import { DocumentGone } from "./inject.ts";
 import { netFault } from "./net-error.ts";
 import { ReadingTab } from "./reading-tab.ts";
+import { keptAnswer, replay } from "./replay.ts";
 import { settle } from "./settle.ts";
 import { withTab } from "./tabs.ts";
 import { metFence, withFencedTab } from "./trust/fence.ts";
 import { Held } from "./trust/signed-in/held.ts";
-import { Slots } from "./wait.ts";
+import { mayBeSingleUse } from "./trust/single-use.ts";
+import { abortable, Slots } from "./wait.ts";
 
 const MAX_READING_TABS = 6;
 /** How long the HTML itself may keep coming before we take what there is. */
@@ -28,7 +30,14 @@ const held = new Held<TabPageJson>();
 export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<TabPageJson> {
   const kept = await held.release(call, request.url);
   if (kept) return kept;
-  const url = request.extract ? addressOf(request.url) : request.url;
+  const fetched = request.replay ? keptAnswer(call.caller.session, request.url) : undefined;
+  if (request.replay && !fetched) {
+    throw new Fault(
+      "timeout",
+      `${request.url} may be good only once, and its answer was not kept until a tab was free`,
+    );
+  }
+  const url = fetched?.url ?? (request.extract ? addressOf(request.url) : request.url);
   /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
   const read = async (tabId: number): Promise<TabPageJson | string> => {
     const tab = new ReadingTab(tabId, url, call);
@@ -41,7 +50,8 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     };
     chrome.downloads.onCreated.addListener(discard);
     try {
-      const page = await follow(tab, request);
+      if (fetched) await abortable(replay(tabId, fetched), call.signal);
+      const page = { ...(await follow(tab, request)), singleUse: mayBeSingleUse(request.url) };
       // The page may have moved since it was admitted, and its new address is in the result.
       return await held.unless(admit(call, { right: "read", url: page.url ?? url }), call, request.url, page);
     } catch (error) {
@@ -56,12 +66,12 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     }
   };
   const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> =>
-    withTab(url, (tabId) => {
+    withTab(fetched ? "about:blank" : url, (tabId) => {
       made(tabId);
       return read(tabId);
     });
   const outcome = await slots.run(() => withFencedTab(call.caller.session, fenced), call.signal);
-  return typeof outcome === "string" ? readTab({ ...request, url: outcome }, call, hops + 1) : outcome;
+  return typeof outcome === "string" ? readTab({ ...request, url: outcome, replay: false }, call, hops + 1) : outcome;
 }
 
 async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {

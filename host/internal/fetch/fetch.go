@@ -35,8 +35,10 @@ type Request struct {
 	From string
 	// NoRedirect returns a redirect itself, with its Location header.
 	NoRedirect bool
-	// UnlessExtractor skips the request, and sets Page.HasExtractor, when a site extractor wants the URL in a tab.
+	// UnlessExtractor skips the request, and sets Page.WantsTab, when a site extractor wants the URL in a tab.
 	UnlessExtractor bool
+	// PreferTab does the same unless the address may be good only once.
+	PreferTab bool
 	// Body makes the request a POST. Only Direct sends it.
 	Body []byte
 }
@@ -48,6 +50,9 @@ type TabRequest struct {
 	Extract       bool
 	MaxItems      int
 	ReadySelector string
+	Replay        bool
+	// From is as in Request.
+	From string
 }
 
 // Page is an answer of any status.
@@ -56,11 +61,12 @@ type Page struct {
 	Status int
 	Header http.Header
 	// Body is as served or, from a tab, the rendered DOM. A tab gives none for a response that is not HTML.
-	Body         []byte
-	Route        Route
-	Unfinished   bool // the server or the page was still at work
-	HasExtractor bool
-	Extraction   *wire.Extraction
+	Body       []byte
+	Route      Route
+	Unfinished bool // the server or the page was still at work
+	WantsTab   bool
+	SingleUse  bool // the address may be good only once
+	Extraction *wire.Extraction
 }
 
 // Client fetches for one agent session.
@@ -91,14 +97,15 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	}
 	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
 		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
-		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}, Named: c.isNamed(request.URL, request.From),
+		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}, Named: c.isNamed(request.URL, request.From), PreferTab: request.PreferTab,
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &Page{
 		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),
-		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), HasExtractor: fetched.GetHasExtractor(),
+		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), WantsTab: fetched.GetWantsTab(),
+		SingleUse: fetched.GetSingleUse(),
 	}, nil
 }
 
@@ -108,7 +115,8 @@ var consents = map[string]wire.Consent{"reject": wire.Consent_CONSENT_REJECT, "a
 func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) {
 	tab, err := c.Browser.ReadTab(ctx, &wire.ReadTab{
 		Url: request.URL, Lazy: request.Lazy, Extract: request.Extract, MaxItems: uint32(max(request.MaxItems, 0)),
-		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes, Named: c.isNamed(request.URL, ""),
+		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes, Named: c.isNamed(request.URL, request.From),
+		Replay: request.Replay,
 	})
 	if err != nil {
 		return nil, err
@@ -116,6 +124,7 @@ func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) 
 	page := &Page{
 		URL: tab.GetUrl(), Status: int(tab.GetStatus()), Header: headerOf(tab.GetHeaders()),
 		Body: []byte(tab.GetHtml()), Route: Tab, Unfinished: tab.GetUnfinished(), Extraction: tab.GetExtraction(),
+		SingleUse: tab.GetSingleUse(),
 	}
 	if len(page.Body) > 0 {
 		page.Header.Set("Content-Type", "text/html; charset=utf-8")

@@ -1,7 +1,9 @@
 package visit
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 
@@ -21,6 +23,8 @@ type load struct {
 	client  *fetch.Client
 	request Request
 	address *url.URL
+	// resume is where a tab must go on from once an address that may be good only once has been requested.
+	resume *fetch.TabRequest
 }
 
 // attempt is what one route gave.
@@ -33,21 +37,34 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 	if id := youtube.VideoID(l.address.String()); id != "" && !l.client.HasBrowser() && !l.request.Whole && !l.request.Render {
 		return l.video(ctx, id)
 	}
-	_, remembered := l.job.needsTab.Get(l.address.Host)
-	if l.request.Render || remembered && l.client.HasBrowser() {
+	if l.request.Render {
 		return l.throughTab(ctx, nil)
 	}
-	fetched, err := l.fetch(ctx, !l.request.Whole)
+	_, remembered := l.job.needsTab.Get(l.address.Host)
+	fetched, err := l.fetch(ctx, fetch.Request{UnlessExtractor: !l.request.Whole, PreferTab: remembered})
 	switch {
 	case err != nil:
 		return nil, err
-	case fetched.HasExtractor:
+	case fetched.WantsTab:
 		return l.throughTab(ctx, nil)
 	case l.client.HasBrowser() && l.doubts(fetched):
-		return l.throughTab(ctx, fetched)
+		return l.secondTry(ctx, fetched)
 	default:
 		return l.finish(ctx, fetched)
 	}
+}
+
+// secondTry goes to a tab, unless that would request a single-use address again.
+func (l *load) secondTry(ctx context.Context, fetched *attempt) (*Document, error) {
+	switch {
+	case !fetched.SingleUse:
+	case isChallenge(fetched) && fetched.Status >= http.StatusBadRequest:
+		l.resume.Replay = false // a challenge stands in front of the site, which has yet to see the request
+	case fetched.Status >= http.StatusBadRequest:
+		_, err := l.finish(ctx, fetched)
+		return nil, fmt.Errorf("%w. The address may be good only once, so it was not tried again in a tab; render does that", err)
+	}
+	return l.throughTab(ctx, fetched)
 }
 
 // doubts reports whether a real tab might get what a bare request did not.
@@ -64,15 +81,19 @@ func (l *load) doubts(fetched *attempt) bool {
 	}
 }
 
-func (l *load) fetch(ctx context.Context, unlessExtractor bool) (*attempt, error) {
+func (l *load) fetch(ctx context.Context, request fetch.Request) (*attempt, error) {
 	wire.Report(ctx, "Fetching %s", l.address.Host)
-	next, from := l.address, ""
+	next := l.address
 	for hop := 0; ; hop++ {
-		page, err := l.client.Get(ctx, fetch.Request{URL: next.String(), From: from, UnlessExtractor: unlessExtractor})
+		request.URL = next.String()
+		page, err := l.client.Get(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		from = page.URL
+		if page.SingleUse || l.resume != nil {
+			l.resume = &fetch.TabRequest{URL: request.URL, From: request.From, Replay: page.SingleUse}
+		}
+		request.From = page.URL
 		fetched := examine(page)
 		if next = fetched.shape.redirect(page.URL); next == nil {
 			return fetched, nil
@@ -86,9 +107,9 @@ func (l *load) fetch(ctx context.Context, unlessExtractor bool) (*attempt, error
 // throughTab reads the page in a tab. fetched is what the fetch route gave, if it was tried.
 func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, error) {
 	wire.Report(ctx, "Rendering %s in a background tab", l.address.Host)
-	page, err := l.client.Render(ctx, fetch.TabRequest{
-		URL: l.address.String(), Lazy: true, Extract: !l.request.Whole, MaxItems: l.request.MaxItems,
-	})
+	request := *cmp.Or(l.resume, &fetch.TabRequest{URL: l.address.String()})
+	request.Lazy, request.Extract, request.MaxItems = true, !l.request.Whole, l.request.MaxItems
+	page, err := l.client.Render(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +117,11 @@ func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, err
 		return document, err
 	}
 	if len(page.Body) == 0 && page.Status < http.StatusMultipleChoices && page.Status != http.StatusNoContent {
+		if page.SingleUse || l.resume != nil {
+			return nil, fault.New(fault.Unsupported, "%s is a file, which a tab cannot give, and the address may be good only once; if it is good again, read it without render", l.address)
+		}
 		// A PDF, an image or a download: the tab cannot give its bytes, but it may have earned the cookies for them.
-		if fetched, err = l.fetch(ctx, false); err != nil {
+		if fetched, err = l.fetch(ctx, fetch.Request{}); err != nil {
 			return nil, err
 		}
 		return l.finish(ctx, fetched)

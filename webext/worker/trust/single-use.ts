@@ -1,18 +1,23 @@
-import marks from "../../../bridge/policy/single-use.json" with { type: "json" };
-
-const PATH_WORD = new RegExp(marks.pathWord, "i");
-const PARAMETER = new RegExp(marks.parameter, "i");
-const RANDOM = new RegExp(marks.random, "i");
+/** What a link does to its owner's account, named in its path. */
+const DEED =
+  /[/_.-](confirm(ation)?|verify|verification|validate|activate|activation|reset|recover|magic(-?link)?|invit(e|es|ation|ations)|accept|approve|redeem|claim|unsubscribe|opt-?(in|out)|callback|one-?time|once|otp|secret|burn|unlock)(?=[/_.-]|$)/i;
+const TICKET_NAME =
+  /^(t|k|c|key|code|oobcode|otp|nonce|ticket|secret|hash|sig|signature|auth|jwt|samlart|invite|invitation)$|token|(confirm|verif|activat|reset|login|magic|auth)\w*(code|key|id|link)$/i;
+const SHORTEST_TICKET = 6;
+const SIGN_IN = /\/(auth|log-?in|sign-?in|sso|session)s?\//i;
+/** A path segment that no person wrote. */
+const RANDOM_SEGMENT = /\/(?=[^/]*\d)[\w.~=-]{20,}(\/|$)/;
 
 /**
  * Whether a request might use the address up, as with a link that confirms an email address or signs its owner in.
- * Such an address is requested once. A wrong yes costs only the faster route.
+ * Such an address is requested once, so a wrong yes costs little.
  */
 export function mayBeSingleUse(url: string): boolean {
   if (!URL.canParse(url)) return false;
   const { pathname, searchParams } = new URL(url);
-  const words = PATH_WORD.exec(pathname);
   const parameters = [...searchParams].filter(([, value]) => value !== "");
-  if (words && (parameters.length > 0 || /\/./.test(pathname.slice(words.index + words[0].length - 1)))) return true;
-  return parameters.some(([name, value]) => PARAMETER.test(name) && RANDOM.test(value));
+  const deed = DEED.exec(pathname);
+  if (deed && (parameters.length > 0 || /\/./.test(pathname.slice(deed.index + deed[0].length)))) return true;
+  if (SIGN_IN.test(pathname) && RANDOM_SEGMENT.test(pathname)) return true;
+  return parameters.some(([name, value]) => TICKET_NAME.test(name) && value.length >= SHORTEST_TICKET);
 }

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/read.proto.
  */
 export const file_tabwire_v1_read: GenFile = /*@__PURE__*/
-  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEi2wEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0iwgEKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhUKDWhhc19leHRyYWN0b3IYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKtAQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNEg0KBW5hbWVkGAggASgIItcBCgdUYWJQYWdlEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuVGFiUGFnZS5IZWFkZXJzRW50cnkSDAoEaHRtbBgEIAEoCRIqCgpleHRyYWN0aW9uGAUgASgLMhYudGFid2lyZS52MS5FeHRyYWN0aW9uEhIKCnVuZmluaXNoZWQYBiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
+  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEi7wEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgSEgoKcHJlZmVyX3RhYhgHIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIoCgpCb2R5TGltaXRzEgsKA3BkZhgBIAEoDRINCgVvdGhlchgCIAEoDSLSAQoHRmV0Y2hlZBILCgN1cmwYASABKAkSDgoGc3RhdHVzGAIgASgNEjEKB2hlYWRlcnMYAyADKAsyIC50YWJ3aXJlLnYxLkZldGNoZWQuSGVhZGVyc0VudHJ5EgwKBGJvZHkYBCABKAwSEQoJd2FudHNfdGFiGAUgASgIEhIKCnVuZmluaXNoZWQYBiABKAgSEgoKc2luZ2xlX3VzZRgHIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASK9AQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNEg0KBW5hbWVkGAggASgIEg4KBnJlcGxheRgJIAEoCCLrAQoHVGFiUGFnZRILCgN1cmwYASABKAkSDgoGc3RhdHVzGAIgASgNEjEKB2hlYWRlcnMYAyADKAsyIC50YWJ3aXJlLnYxLlRhYlBhZ2UuSGVhZGVyc0VudHJ5EgwKBGh0bWwYBCABKAkSKgoKZXh0cmFjdGlvbhgFIAEoCzIWLnRhYndpcmUudjEuRXh0cmFjdGlvbhISCgp1bmZpbmlzaGVkGAYgASgIEhIKCnNpbmdsZV91c2UYByABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
 
 /**
  * Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
@@ -55,6 +55,13 @@ export type Fetch = Message<"tabwire.v1.Fetch"> & {
    * @generated from field: bool named = 6;
    */
   named: boolean;
+
+  /**
+   * Skips the request unless the address may be good only once: only a fetch can take whatever type then comes.
+   *
+   * @generated from field: bool prefer_tab = 7;
+   */
+  preferTab: boolean;
 };
 
 /**
@@ -98,6 +105,13 @@ export type FetchJson = {
    * @generated from field: bool named = 6;
    */
   named?: boolean;
+
+  /**
+   * Skips the request unless the address may be good only once: only a fetch can take whatever type then comes.
+   *
+   * @generated from field: bool prefer_tab = 7;
+   */
+  preferTab?: boolean;
 };
 
 /**
@@ -177,11 +191,11 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
   body: Uint8Array;
 
   /**
-   * Nothing was requested, because a site extractor claims the URL.
+   * Nothing was requested, because of unless_extractor or prefer_tab.
    *
-   * @generated from field: bool has_extractor = 5;
+   * @generated from field: bool wants_tab = 5;
    */
-  hasExtractor: boolean;
+  wantsTab: boolean;
 
   /**
    * The body is only what had come when the server stalled.
@@ -189,6 +203,13 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
    * @generated from field: bool unfinished = 6;
    */
   unfinished: boolean;
+
+  /**
+   * The address may be good only once, so it must not be requested again.
+   *
+   * @generated from field: bool single_use = 7;
+   */
+  singleUse: boolean;
 };
 
 /**
@@ -220,11 +241,11 @@ export type FetchedJson = {
   body?: string;
 
   /**
-   * Nothing was requested, because a site extractor claims the URL.
+   * Nothing was requested, because of unless_extractor or prefer_tab.
    *
-   * @generated from field: bool has_extractor = 5;
+   * @generated from field: bool wants_tab = 5;
    */
-  hasExtractor?: boolean;
+  wantsTab?: boolean;
 
   /**
    * The body is only what had come when the server stalled.
@@ -232,6 +253,13 @@ export type FetchedJson = {
    * @generated from field: bool unfinished = 6;
    */
   unfinished?: boolean;
+
+  /**
+   * The address may be good only once, so it must not be requested again.
+   *
+   * @generated from field: bool single_use = 7;
+   */
+  singleUse?: boolean;
 };
 
 /**
@@ -296,6 +324,13 @@ export type ReadTab = Message<"tabwire.v1.ReadTab"> & {
    * @generated from field: bool named = 8;
    */
   named: boolean;
+
+  /**
+   * Runs the answer that a single-use Fetch of the URL has just had, in place of a new request.
+   *
+   * @generated from field: bool replay = 9;
+   */
+  replay: boolean;
 };
 
 /**
@@ -353,6 +388,13 @@ export type ReadTabJson = {
    * @generated from field: bool named = 8;
    */
   named?: boolean;
+
+  /**
+   * Runs the answer that a single-use Fetch of the URL has just had, in place of a new request.
+   *
+   * @generated from field: bool replay = 9;
+   */
+  replay?: boolean;
 };
 
 /**
@@ -401,6 +443,13 @@ export type TabPage = Message<"tabwire.v1.TabPage"> & {
    * @generated from field: bool unfinished = 6;
    */
   unfinished: boolean;
+
+  /**
+   * As in Fetched.
+   *
+   * @generated from field: bool single_use = 7;
+   */
+  singleUse: boolean;
 };
 
 /**
@@ -442,6 +491,13 @@ export type TabPageJson = {
    * @generated from field: bool unfinished = 6;
    */
   unfinished?: boolean;
+
+  /**
+   * As in Fetched.
+   *
+   * @generated from field: bool single_use = 7;
+   */
+  singleUse?: boolean;
 };
 
 /**
