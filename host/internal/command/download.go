@@ -33,9 +33,6 @@ func download(ctx context.Context, c *Call, target *wire.Target, _ []string) (*O
 	output, err := c.collectDownload(ctx, since, to)
 	if err != nil {
 		happened := summarise(c.changes, false).text(c.tab)
-		if c.Mark != nil && happened != "" {
-			happened = c.Mark(c.tab.GetUrl(), happened)
-		}
 		return nil, fault.New(fault.CodeOf(err), "%s", lines("Clicked "+clicked.GetSubject()+", but nothing was saved. "+err.Error(), happened))
 	}
 	return output, nil
@@ -71,6 +68,10 @@ func (c *Call) collectDownload(ctx context.Context, since int64, to *files.Desti
 		note = "⚠ The site sent a web page, perhaps an error or a sign-in form. Look at the file."
 	}
 	output := savedOutput(file, note)
+	if to == nil || to.IsFolder {
+		// The site chose the name.
+		output.Quote, output.Listed, output.Files = file.String(), output.Files, nil
+	}
 	output.Data["url"], output.Data["mimeType"] = got.GetUrl(), got.GetMediaType()
 	return output, nil
 }
