@@ -52,9 +52,11 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     try {
       if (fetched) await abortable(replay(tabId, fetched), call.signal);
       const page = { ...(await follow(tab, request)), singleUse: mayBeSingleUse(request.url) };
+      tab.requireOurs();
       // The page may have moved since it was admitted, and its new address is in the result.
       return await held.unless(admit(call, { right: "read", url: page.url ?? url }), call, request.url, page);
     } catch (error) {
+      tab.requireOurs();
       // A failure names the URL that the tab had come to, which is that site's content too.
       await admit(call, { right: "read", url: tab.navigation.url });
       if (metFence(tab.navigation.url, tab.navigation.error) && hops < MAX_HOPS) return tab.navigation.url;

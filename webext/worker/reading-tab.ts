@@ -27,13 +27,17 @@ export class ReadingTab {
     void watchLoads(id);
   }
 
+  /** Once the user has worked in the tab, it may show their page and not the one that was asked for. */
+  requireOurs(): void {
+    if (isClaimed(this.id))
+      throw new Fault("tab_gone", "the user began to work in the tab of this read, so it was left to them; try again");
+  }
+
   /** A bundle's functions in the current document, which passes the gate first. They throw DocumentGone once it is replaced. */
   async page<F extends Record<string, (...args: never[]) => unknown>>(bundle: string): Promise<Remote<F>> {
     const { stage, url, documentId } = this.navigation;
     if (stage === "closed") throw new Fault("tab_gone", `the tab of ${url} was closed before it was read; try again`);
-    // What it shows now may be the user's page, and not the one that was asked for.
-    if (isClaimed(this.id))
-      throw new Fault("tab_gone", "the user began to work in the tab of this read, so it was left to them; try again");
+    this.requireOurs();
     if (stage === "requested" || !documentId) throw new DocumentGone("it navigated");
     if (this.#admitted !== documentId) {
       const frame = await chrome.webNavigation.getFrame({ documentId });
