@@ -13,6 +13,7 @@ import (
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search/engine"
+	"tabwire/host/internal/text"
 )
 
 // maxReason bounds what an engine may say in one of our messages.
@@ -80,7 +81,7 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	page := in.engine.Parse(engine.Response{URL: final, Body: []byte(response.Text()), Terms: in.plan.Query})
 	status := fmt.Sprintf("HTTP %d", response.Status)
 	if page.Reason != "" {
-		status += " (" + Shorten(page.Reason, maxReason) + ")"
+		status += " (" + text.UntrustedInline(response.URL, Shorten(page.Reason, maxReason)) + ")"
 	}
 	switch {
 	case page.Outcome == engine.Consent:
@@ -93,7 +94,7 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	case page.Outcome == engine.Challenge:
 		err = fault.New(fault.Blocked, "a challenge to prove that you are human")
 	case page.Outcome == engine.Refused:
-		err = fault.New(fault.Blocked, "%s", Shorten(page.Reason, maxReason))
+		err = fault.New(fault.Blocked, "%s", text.UntrustedInline(response.URL, Shorten(page.Reason, maxReason)))
 	case page.Outcome == engine.Changed && response.Unfinished:
 		err = context.DeadlineExceeded
 	case page.Outcome == engine.Changed:
