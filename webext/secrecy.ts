@@ -23,6 +23,8 @@ const PREPOSITION = new RegExp(` (?:${list.preposition.join("|")}) .*`);
 /** Numbers that pass a card's check, by design or one time in ten. */
 const OTHER_NUMBER = holds(list.otherNumber);
 const RANDOM = new RegExp(list.random);
+/** Characters of sentences and source code, as in a playground's `code`. */
+const PROSE = new RegExp(list.prose);
 /** Values that switch something on or off. */
 const FLAG = new RegExp(list.flag, "i");
 const MIN_RANDOM_LENGTH = 12;
@@ -41,7 +43,7 @@ function wordsOf(name: string): string {
 }
 
 function looksRandom(value: string): boolean {
-  return value.length >= MIN_RANDOM_LENGTH && !/\s/.test(value) && RANDOM.test(value);
+  return value.length >= MIN_RANDOM_LENGTH && !PROSE.test(value) && RANDOM.test(value);
 }
 
 /** Whether the value of a parameter, a header or a field with this name is a secret. */

@@ -14,12 +14,12 @@ import (
 const minRandomLength = 12
 
 // secretNames reads the list as webext/secrecy.ts does, which says what each part is for.
-type secretNames struct{ secret, mentionsSecret, secretIfRandom, ordinary, about, filler, random, flag *regexp.Regexp }
+type secretNames struct{ secret, mentionsSecret, secretIfRandom, ordinary, about, filler, random, prose, flag *regexp.Regexp }
 
 var loadSecretNames = sync.OnceValue(func() secretNames {
 	var list struct {
 		Secret, SecretIfRandom, Ordinary, About, Filler []string
-		Random, Flag                                    string
+		Random, Prose, Flag                             string
 	}
 	if err := json.Unmarshal(policy.SecretNames, &list); err != nil {
 		panic(err) // the file is built in
@@ -32,7 +32,7 @@ var loadSecretNames = sync.OnceValue(func() secretNames {
 		secret: anyOf(endsWith, list.Secret), mentionsSecret: anyOf(`(?:^| )(?:%s)(?: |$)`, list.Secret),
 		secretIfRandom: anyOf(endsWith, list.SecretIfRandom), ordinary: anyOf(endsWith, list.Ordinary),
 		about: anyOf(endsWith, list.About), filler: anyOf(`(?: (?:%s))+$`, list.Filler),
-		random: regexp.MustCompile(list.Random), flag: regexp.MustCompile("(?i)" + list.Flag),
+		random: regexp.MustCompile(list.Random), prose: regexp.MustCompile(list.Prose), flag: regexp.MustCompile("(?i)" + list.Flag),
 	}
 })
 
@@ -55,7 +55,7 @@ func isSecretPair(name, value string) bool {
 		return false
 	case names.secret.MatchString(words):
 		return true
-	case len(value) < minRandomLength || !names.random.MatchString(value):
+	case len(value) < minRandomLength || names.prose.MatchString(value) || !names.random.MatchString(value):
 		return false
 	}
 	return names.secretIfRandom.MatchString(words) || names.mentionsSecret.MatchString(words) && !names.about.MatchString(words)
