@@ -46,6 +46,8 @@ func TestAPDFBehindALoginWithNoSuffix(t *testing.T) {
 	})
 	chrome.Fails(t, "http_status", "404", "read", site+"/invoice")
 	chrome.Read(t, site+"/enter")
+	chrome.Fails(t, "needs_approval", "office.test", "read", site+"/invoice")
+	chrome.Grant(t, "read", "office.test")
 	rig.Contains(t, chrome.Read(t, site+"/invoice").Markdown, "[Page 1]", "forty crowns")
 	rig.Contains(t, chrome.Read(t, site+"/invoice", "--render").Markdown, "forty crowns")
 }
