@@ -18,8 +18,10 @@ type overMCP struct {
 	session *sdk.ClientSession
 }
 
+// startMCP gives the workspace as a root, in that version of MCP, or else as the working folder.
+//
 //nolint:staticcheck // MCP has deprecated roots, but clients still give them
-func startMCP(t *testing.T, chrome *rig.Chrome, cli *rig.CLI, withRoots bool) *overMCP {
+func startMCP(t *testing.T, chrome *rig.Chrome, cli *rig.CLI, rootsVersion string) *overMCP {
 	user := t.TempDir()
 	cli = cli.With("HOME="+user, "TABWIRE_SESSION="+t.Name())
 	cli.Dir = user
@@ -27,13 +29,13 @@ func startMCP(t *testing.T, chrome *rig.Chrome, cli *rig.CLI, withRoots bool) *o
 	m.write("app/notes.html", []byte("<p>Notes on herons."))
 	m.write("diary.txt", []byte("Dear diary"))
 	client, server := sdk.NewClient(&sdk.Implementation{Name: "Editor"}, nil), cli.Command(context.Background(), "mcp")
-	if withRoots {
+	if rootsVersion != "" {
 		client.AddRoots(&sdk.Root{URI: "file://" + m.path("app")})
 	} else {
 		server.Dir = m.path("app")
 	}
 	var err error
-	m.session, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
+	m.session, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: server}, &sdk.ClientSessionOptions{ProtocolVersion: rootsVersion})
 	m.must(err)
 	t.Cleanup(func() { m.session.Close() })
 	return m
@@ -78,7 +80,7 @@ func (m *overMCP) holds(name, want string) {
 func TestAToolCallLosesNoFile(t *testing.T) {
 	t.Parallel()
 	chrome := rig.Shared(t)
-	m := startMCP(t, chrome, chrome.CLI, false)
+	m := startMCP(t, chrome, chrome.CLI, "")
 	m.browse("open", rig.Loopback(t, page("<p>A page")))
 	m.write("app/thesis.pdf", []byte("years of work"))
 	rig.Contains(t, m.browse("pdf", "thesis.pdf"), "(bad_input)", "--overwrite")
@@ -97,7 +99,7 @@ func TestAToolCallLosesNoFile(t *testing.T) {
 
 func TestGuardedFilesWaitForTheUser(t *testing.T) {
 	chrome := rig.Shared(t)
-	m := startMCP(t, chrome, chrome.CLI, true)
+	m := startMCP(t, chrome, chrome.CLI, "2026-07-28")
 	m.write(".bashrc", []byte("alias l=ls"))
 	m.write("app/.env", []byte("A=1"))
 	m.must(os.Symlink(m.path("diary.txt"), m.path("app/link.txt")))
@@ -141,7 +143,7 @@ func TestGuardedFilesWaitForTheUser(t *testing.T) {
 func TestWithNoBrowserGuardedFilesAreRefused(t *testing.T) {
 	t.Parallel()
 	cli := rig.WithoutBrowser(t)
-	m := startMCP(t, nil, cli, false)
+	m := startMCP(t, nil, cli, "2025-06-18")
 	m.write(".ssh/id_ed25519", []byte("made up"))
 	m.write("app/deploy", []byte("-----BEGIN OPENSSH PRIVATE KEY-----\nmade up\n"))
 	m.write(filepath.Join("app", ".env"), []byte("A=1"))
@@ -159,5 +161,10 @@ func TestWithNoBrowserGuardedFilesAreRefused(t *testing.T) {
 
 	m.write("app/long.txt", []byte(strings.Repeat("A line of a long file.\n", 2000)))
 	_, spill, _ := strings.Cut(m.browse("read", "long.txt"), "Full output path: ")
-	rig.Contains(t, m.visit(strings.TrimSuffix(spill, "]")), "A line of a long file.")
+	spill = strings.TrimSuffix(spill, "]")
+	rig.Contains(t, m.visit(spill), "A line of a long file.")
+	m.session.Close()
+	if _, err := os.Stat(spill); !os.IsNotExist(err) {
+		t.Errorf("%s outlasted its session: %v", spill, err)
+	}
 }

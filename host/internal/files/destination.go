@@ -92,7 +92,7 @@ func (d *Destination) clear(ctx context.Context, right, subject, path string, lo
 	if err != nil {
 		return err
 	}
-	why := judge(places, a.caller.Session, path, losesNothing && isPictureOrPDF(path))
+	why := a.judge(places, path, losesNothing && isPictureOrPDF(path))
 	if why == "" {
 		return nil
 	}

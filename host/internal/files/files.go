@@ -35,6 +35,7 @@ type Caller struct {
 // Access is a caller's files for the length of one tool call. It may be used from many goroutines.
 type Access struct {
 	caller  Caller
+	dir     home.Dir
 	written ledger
 
 	mu     sync.Mutex
@@ -45,7 +46,7 @@ type Access struct {
 
 // For returns the files of a caller. dir is the host's own folder.
 func For(dir home.Dir, caller Caller) *Access {
-	return &Access{caller: caller, written: ledger(filepath.Join(dir.Cache(), "written"))}
+	return &Access{caller: caller, dir: dir, written: ledger(filepath.Join(dir.Cache(), "written"))}
 }
 
 // Local returns the files of this process, for work that has no client. It has no workspace and nobody to ask.

@@ -135,6 +135,15 @@ func TestAnEditOfTheSameSizeMakesAFileTheUsers(t *testing.T) {
 	}
 }
 
+func TestTheHostsFolderIsGuardedFromAClientThatHasAnother(t *testing.T) {
+	a, folder := inWorkspace(t, home.Dir(t.TempDir()), "a")
+	a.dir = home.Dir(folder)
+	must(0, os.WriteFile(a.dir.Config(), []byte("{}"), 0o600))
+	if _, err := a.Open(t.Context(), must(a.Find(t.Context(), "config.json"))); !fault.Is(err, fault.Denied) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSpillFilesArePrivateBoundedAndRemoved(t *testing.T) {
 	dir := home.Dir(must(filepath.EvalSymlinks(t.TempDir())))
 	own, _ := inWorkspace(t, dir, "../a")

@@ -65,7 +65,7 @@ func (a *Access) inspect(ctx context.Context, file Entry) (start []byte, why con
 	if start, err = a.piece(ctx, file, 0, StartBytes); err != nil {
 		return nil, "", err
 	}
-	why = judge(places, a.caller.Session, file.Resolved(), false)
+	why = a.judge(places, file.Resolved(), false)
 	if why == "" && !places.GetCommandLine() && !holds(places.GetSpill(), file.Resolved()) && keyText.Match(start) {
 		why = keyFile
 	}

@@ -56,6 +56,16 @@ func judge(places *wire.Places, session, path string, harmless bool) concern {
 	return why
 }
 
+// judge also guards the host's own folder, which is not the client's when only one of them has TABWIRE_HOME.
+func (a *Access) judge(places *wire.Places, path string, harmless bool) concern {
+	why := judge(places, a.caller.Session, path, harmless)
+	own, _ := filepath.EvalSymlinks(string(a.dir)) // a folder that is not there holds nothing
+	if why == "" && !places.GetCommandLine() && mayHold(own, path) && !holds(places.GetSpill(), path) {
+		return ownFile
+	}
+	return why
+}
+
 func holds(folder, path string) bool {
 	_, inside := disk.Within(folder, path)
 	return inside
