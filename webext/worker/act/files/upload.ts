@@ -6,7 +6,6 @@ import type { ActedJson, UploadStep } from "../../../../bridge/wire/gen/tabwire/
 import type { StagedFile, StageStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Call } from "../../call.ts";
 import { listen, send } from "../../debugger.ts";
-import { permits } from "../../gate.ts";
 import { logFiles, needConsent } from "../../trust/files.ts";
 import { siteOf } from "../../trust/rules.ts";
 import { settled } from "../../trust/state.ts";
@@ -52,7 +51,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
     if (!found) await step.admit(frame.url, "act");
     await step.admit(frame.url, "upload", paths);
     // Where the gate lets any file through, it has not asked about these.
-    if (mustConsent && (await permits(step.call, { right: "upload", url: frame.url }))) {
+    if (mustConsent && (await step.permits(frame.url, "upload"))) {
       await needConsent(step.call, {
         site: siteOf(await settled(), new URL(frame.url)),
         right: "upload",
