@@ -1,12 +1,10 @@
 // What a step may tell of pages other than the one that it works on.
 import type { PageChangesJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { fenceStep } from "./fenced.ts";
 import { MAX_VISITED } from "./monitor.ts";
 import type { Step } from "./step.ts";
 
 /** The user may have taken their tab anywhere since they shared it, so the gate comes before the debugger. */
 export async function admitUsersTab(step: Step): Promise<void> {
-  await fenceStep(step);
   if (!step.tab.record.adopted) return;
   const { url = "" } = await chrome.tabs.get(step.tab.chromeId);
   await step.admit(url, step.right === "read" ? "read" : "act");

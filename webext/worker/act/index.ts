@@ -10,6 +10,7 @@ import { plain } from "../trust/wording.ts";
 import { hasSparedTabs } from "../user-work.ts";
 import { abortable, within } from "../wait.ts";
 import { admitDialog, admitUsersTab, refuseBrowserPage, tellableNotes } from "./discretion.ts";
+import { fenceStep } from "./fenced.ts";
 import { allSessions, familyOf, type Session, sessionOf } from "./session.ts";
 import { settle } from "./settle.ts";
 import { Step } from "./step.ts";
@@ -107,6 +108,7 @@ async function runInTab(
   try {
     await requireHandedBack(tab.chromeId);
     await admitUsersTab(step);
+    await fenceStep(step);
     if (request.step.case !== "open" && request.step.case !== "history") await refuseBrowserPage(step);
     if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
     tab.operated = !tab.record.adopted || kind.right !== "read" || kind.mayOperate === true;
