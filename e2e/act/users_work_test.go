@@ -60,7 +60,7 @@ func (p person) has(url string) bool { return slices.Contains(p.chrome.WebTabs(p
 func (p person) keeps(url string) {
 	p.Helper()
 	if !p.has(url) {
-		p.Errorf("the user has lost %s", url)
+		p.Errorf("the user has lost %s, and has %v", url, p.chrome.WebTabs(p.T))
 	}
 }
 
@@ -148,8 +148,9 @@ func TestTheUsersWorkIsTheirs(t *testing.T) {
 		user.sees("typed")
 	})
 	scene("address", "/pad?address", func(user person, a *agent) {
-		user.xdotool("key", "ctrl+l", "type", origin+"/mail?typed\n")
-		user.sees("mail")
+		// The address bar can lose the first keys after it takes the focus, so those are spaces.
+		user.xdotool("key", "ctrl+l", "type", strings.Repeat(" ", 20)+origin+"/mail?typed\n")
+		user.sees("log: mail")
 		a.Says("Let go of t1. The user has typed or navigated in it", "tab", "close")
 		user.keeps(origin + "/mail?typed")
 	})
