@@ -34,8 +34,11 @@ func TestAFullDiskFailsOnlyWhatNeedsIt(t *testing.T) {
 	defer limit(usual.Cur)
 	rig.Contains(t, chrome.Read(t, site).Title, "Long")
 	rig.Contains(t, chrome.OK(t, "browser", "get", "title"), "Long")
-	if spilling := chrome.JSON(t, "call", "agent_browser", `{"args": ["snapshot"]}`); spilling.Error.Code != "too_large" {
-		t.Errorf("a snapshot that cannot be saved gave %+v", spilling.Error)
+	// It is the client that writes a spill file.
+	spilling := exec.Command("sh", "-c", `ulimit -f 0; exec "$0" browser snapshot --json`, rig.Binary())
+	spilling.Env, spilling.Dir = chrome.Env, chrome.Dir
+	if out, err := spilling.CombinedOutput(); err == nil || !strings.Contains(string(out), `"code":"too_large"`) {
+		t.Errorf("a snapshot that cannot be saved gave %v: %.300s", err, out)
 	}
 	limit(usual.Cur)
 	rig.Contains(t, chrome.OK(t, "browser", "snapshot"), "Full snapshot path")

@@ -120,6 +120,10 @@ func TestGuardedFilesWaitForTheUser(t *testing.T) {
 	rig.Contains(t, m.asks(save, "Allow this time", "wants to save a file", m.path("Papers")), "✓ Download saved")
 	m.holds("Papers/f.txt", "from the site")
 
+	m.write("before.txt", []byte("- button \"Gone\"\r\n"))
+	diff := func() string { return m.browse("diff", "snapshot", "--baseline", "~/before.txt") }
+	rig.Contains(t, m.asks(diff, "Allow this time", "wants to read a file", m.path("before.txt")), `-- button "Gone"`)
+
 	// An upload to loopback is free, but not of such a file.
 	rig.Contains(t, m.browse("upload", "input", "notes.html"), "✓ Attached")
 	upload := func() string { return m.browse("upload", "input", ".env") }
