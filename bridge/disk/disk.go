@@ -130,13 +130,13 @@ func follow(path string, links int) string {
 
 func stat(path string) (*wire.DiskEntry, error) {
 	info, err := os.Stat(path) // first, since it fails at once on a circle of links
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return &wire.DiskEntry{Path: resolve(path), Kind: wire.DiskEntry_KIND_MISSING}, nil
+	case err != nil:
 		return nil, err
 	}
-	if path = resolve(path); err != nil {
-		return &wire.DiskEntry{Path: path, Kind: wire.DiskEntry_KIND_MISSING}, nil
-	}
-	return entryOf(path, info), nil
+	return entryOf(resolve(path), info), nil
 }
 
 func entryOf(path string, info fs.FileInfo) *wire.DiskEntry {
