@@ -1,4 +1,4 @@
-// Package text makes text from the web safe to show to a terminal and to a model.
+// Package text makes text from the web fit to show to a terminal and to a model: printable, marked, short, on one line.
 package text
 
 import (
