@@ -1,4 +1,4 @@
-// The page's half of scroll-and-collect. webext/worker/extract.ts sets the pace.
+// The page's half of scroll-and-collect. webext/worker/read/extract.ts sets the pace.
 import type { CutoffJson, ExtractionJson } from "../bridge/wire/gen/tabwire/v1/record_pb.ts";
 import { type Item, merge } from "./merge.ts";
 import { scrollPast } from "./scroll.ts";

@@ -78,7 +78,7 @@ func (PageRegion) EnumDescriptor() ([]byte, []int) {
 type Act struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How long the step waits for its target or condition. Zero leaves it to the step.
-	PatienceMs uint32 `protobuf:"varint,1,opt,name=patience_ms,json=patienceMs,proto3" json:"patience_ms,omitempty"`
+	TimeoutMs uint32 `protobuf:"varint,1,opt,name=timeout_ms,json=timeoutMs,proto3" json:"timeout_ms,omitempty"`
 	// Leaves what has changed for a later step to report, unless a dialog is open.
 	Quiet bool `protobuf:"varint,7,opt,name=quiet,proto3" json:"quiet,omitempty"`
 	// Types that are valid to be assigned to Step:
@@ -167,9 +167,9 @@ func (*Act) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{0}
 }
 
-func (x *Act) GetPatienceMs() uint32 {
+func (x *Act) GetTimeoutMs() uint32 {
 	if x != nil {
-		return x.PatienceMs
+		return x.TimeoutMs
 	}
 	return 0
 }
@@ -3284,10 +3284,10 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\"\xbd\x13\n" +
-	"\x03Act\x12\x1f\n" +
-	"\vpatience_ms\x18\x01 \x01(\rR\n" +
-	"patienceMs\x12\x14\n" +
+	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\"\xbb\x13\n" +
+	"\x03Act\x12\x1d\n" +
+	"\n" +
+	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
 	"\x05quiet\x18\a \x01(\bR\x05quiet\x12*\n" +
 	"\x04open\x18\x02 \x01(\v2\x14.tabwire.v1.OpenStepH\x00R\x04open\x123\n" +
 	"\ahistory\x18\x03 \x01(\v2\x17.tabwire.v1.HistoryStepH\x00R\ahistory\x12-\n" +

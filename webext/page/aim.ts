@@ -1,10 +1,9 @@
 // Where to press so that an element gets the press: in view, uncovered and at rest.
-
 import { boxesOf, closest, elementAt, encloses, isFrame, isVisible, lineage, nextFrame, parentOf } from "./dom.ts";
 import { controlAround } from "./locate.ts";
 import { describe } from "./names.ts";
-import { Problem } from "./problem.ts";
 import { list } from "./refs.ts";
+import { Refusal } from "./refusal.ts";
 import { CONTROLS, isDisabled } from "./roles.ts";
 
 export interface Point {
@@ -60,11 +59,11 @@ function standsFor(wrapper: Element, control: Element): boolean {
   return wrapper.querySelectorAll(CONTROLS).length <= 1 && wrapper.textContent.trim() === control.textContent.trim();
 }
 
-export function coveredBy(subject: string, hit: Element): Problem {
+export function coveredBy(subject: string, hit: Element): Refusal {
   const layer = lineage(hit).find((at) => at.matches("dialog,[role=dialog]") || isFloating(at)) ?? hit;
   const exits = isFrame(hit) ? [] : [...layer.querySelectorAll(CONTROLS)].filter(isVisible).slice(0, 6);
   const next = exits.length > 0 ? "Deal with that first; its controls are:" : "Close that, or wait for it to go.";
-  return new Problem("not_actionable", `(${subject}) is covered by ${describe(layer)}. ${next}`, {
+  return new Refusal("not_actionable", `(${subject}) is covered by ${describe(layer)}. ${next}`, {
     candidates: list(exits),
   });
 }
@@ -98,7 +97,7 @@ function findSpot(
 export function requireVisible(element: Element): Element[] {
   const surfaces = [element, ...labelsOf(element)].filter(isVisible);
   if (surfaces.length > 0) return surfaces;
-  throw new Problem(
+  throw new Refusal(
     "not_actionable",
     `(${describe(element)}) is hidden. Open the menu or section that holds it first.`,
   );
@@ -107,7 +106,7 @@ export function requireVisible(element: Element): Element[] {
 export function requireEnabled(element: Element): void {
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   if (!isDisabled(control)) return;
-  throw new Problem(
+  throw new Refusal(
     "not_actionable",
     `(${describe(element)}) is disabled. The page may want something else done first.`,
   );
@@ -121,7 +120,7 @@ export function expose(element: Element, mayScroll = true): { surface: Element; 
   const cover = surfaces.map(coverOf).find(Boolean);
   if (cover && !encloses(cover, element)) throw coveredBy(describe(element), cover);
   const why = cover ? "takes no pointer input" : "lies outside the page's visible area";
-  throw new Problem(
+  throw new Refusal(
     "not_actionable",
     `(${describe(element)}) ${why}. Open what holds it, or use focus and press Enter.`,
   );
@@ -156,7 +155,7 @@ async function comesToRest(element: Element): Promise<boolean> {
 export async function aimAt(element: Element, mayScroll = true): Promise<Point> {
   const { surface } = expose(element, mayScroll);
   if (!(await comesToRest(surface)) || !element.isConnected) {
-    throw new Problem(
+    throw new Refusal(
       "not_actionable",
       `(${describe(element)}) keeps moving. Wait for the page to settle, then try again.`,
     );

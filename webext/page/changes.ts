@@ -92,7 +92,7 @@ export function hasMutated(): boolean {
 }
 
 /** Whether text or elements have been added, and not only attributes changed. */
-export function hasSpoken(): boolean {
+export function addedContent(): boolean {
   return (watch?.spoke.size ?? 0) > 0;
 }
 

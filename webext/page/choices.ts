@@ -5,7 +5,7 @@ import { allElements, clip, closest, isVisible } from "./dom.ts";
 import { announceChange, fieldFor, refuse, requireReachable } from "./fields.ts";
 import { fold } from "./locate.ts";
 import { describe, nameOf } from "./names.ts";
-import { Problem } from "./problem.ts";
+import { Refusal } from "./refusal.ts";
 import { checkedState, isNativeToggle, roleOf } from "./roles.ts";
 import { keep } from "./target.ts";
 
@@ -21,11 +21,11 @@ function named<T>(items: T[], wanted: string, value: (item: T) => string | null,
   return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-function noSuchOption(list: Element, wanted: string, labels: string[]): Problem {
+function noSuchOption(list: Element, wanted: string, labels: string[]): Refusal {
   const near = labels.filter((label) => fold(label).includes(fold(wanted)));
   const offered = (near.length > 0 ? near : labels).map((label) => JSON.stringify(label));
   const choice = offered.length > 0 ? `It offers ${clip(offered.join(", "), 400)}.` : "It shows no options.";
-  return new Problem("not_found", `(${describe(list)}) has no option ${JSON.stringify(wanted)}. ${choice}`);
+  return new Refusal("not_found", `(${describe(list)}) has no option ${JSON.stringify(wanted)}. ${choice}`);
 }
 
 export function nativeList(element: Element): HTMLSelectElement | undefined {
@@ -57,7 +57,7 @@ export function optionsNamed(list: HTMLSelectElement, wanted: string[]): HTMLOpt
     );
     if (new Set(found.map(({ value }) => value)).size > 1) {
       const values = found.map(({ value }) => JSON.stringify(value)).join(", ");
-      throw new Problem(
+      throw new Refusal(
         "ambiguous",
         `(${describe(list)}) has several options named ${JSON.stringify(text)}. Use a value: ${values}.`,
         { final: true },

@@ -1,5 +1,4 @@
 // What a control is about: the row, card or section that it sits in.
-
 import { childrenOf, clip, closest, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
 
 const ROWS = "tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[role=alertdialog]";

@@ -151,10 +151,10 @@ export function isFrame(element: Element): element is HTMLIFrameElement {
 }
 
 /** Resolves after the next frame, or soon anyway: a frame that is out of sight paints nothing. */
-export function nextFrame(patienceMs = 50): Promise<void> {
+export function nextFrame(timeoutMs = 50): Promise<void> {
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve());
-    setTimeout(resolve, patienceMs);
+    setTimeout(resolve, timeoutMs);
   });
 }
 

@@ -1,8 +1,12 @@
-// The page's half of worker/inject.ts.
-import { Fault, type FaultCode } from "../../bridge/wire/fault.ts";
-import type { Sighting } from "../secrecy.ts";
+// The page's half of worker/browser/inject.ts.
 
-export type Reply = ({ value: unknown } | { fault: { code: FaultCode; message: string } }) & { secrets?: Sighting };
+import { Fault, type FaultCode } from "../../bridge/wire/fault.ts";
+import type { Sighting } from "../policy/secrecy.ts";
+import type { RefusalDetails } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
+
+type Failure = { code: FaultCode; message: string; refusal?: RefusalDetails };
+export type Reply = ({ value: unknown } | { fault: Failure }) & { secrets?: Sighting };
 export type Entry = (name: string, args: unknown[]) => Promise<Reply>;
 export type Bundles = { tabwire?: Record<string, Entry> };
 
@@ -24,7 +28,8 @@ export function expose(
       return { value: await functions[name]?.(...(args as never[])), secrets: secrets?.() };
     } catch (error) {
       const { code, message } = Fault.from(error);
-      return { fault: { code, message }, secrets: secrets?.() };
+      const refusal = error instanceof Refusal ? error.details : undefined;
+      return { fault: { code, message, refusal }, secrets: secrets?.() };
     }
   };
 }

@@ -3,7 +3,7 @@
 import { coverOf, decorates, expose, requireEnabled, requireVisible } from "./aim.ts";
 import { allElements, encloses, focusedElement, isVisible, lineage } from "./dom.ts";
 import { describe, rawValue } from "./names.ts";
-import { Problem } from "./problem.ts";
+import { Refusal } from "./refusal.ts";
 import { isEditingHost, isNativeToggle, isReadOnly } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
 import { keep } from "./target.ts";
@@ -44,8 +44,8 @@ export function fieldFor(element: Element, isField: (candidate: Element) => bool
   return shown.length === 1 ? shown[0] : undefined;
 }
 
-export function refuse(element: Element, why: string): Problem {
-  return new Problem("not_actionable", `(${describe(element)}) ${why}`, { final: true });
+export function refuse(element: Element, why: string): Refusal {
+  return new Refusal("not_actionable", `(${describe(element)}) ${why}`, { final: true });
 }
 
 /** A field needs no clear spot to take the focus, but one behind a modal layer is not the user's to fill. */
@@ -66,7 +66,7 @@ export function focus(element: Element): void {
   }
   const focused = focusedElement();
   if (focused && (encloses(element, focused) || (isEditingHost(focused) && encloses(focused, element)))) return;
-  throw new Problem("not_actionable", `(${describe(element)}) does not take the focus. Click it instead.`);
+  throw new Refusal("not_actionable", `(${describe(element)}) does not take the focus. Click it instead.`);
 }
 
 function editableField(element: Element): HTMLElement {
@@ -84,7 +84,7 @@ function editableField(element: Element): HTMLElement {
 function focusWritable(field: Element): void {
   focus(field);
   if (isReadOnly(field))
-    throw new Problem("not_actionable", `(${describe(field)}) is read-only. If it opens a picker, click it.`);
+    throw new Refusal("not_actionable", `(${describe(field)}) is read-only. If it opens a picker, click it.`);
 }
 
 function requireRoom(field: Element, length: number): void {

@@ -3,7 +3,7 @@
 import { coveredBy, type Point } from "./aim.ts";
 import { allElements, elementAt, encloses, isFrame, isVisible, knownRoots, nextFrame } from "./dom.ts";
 import { describe } from "./names.ts";
-import { Problem } from "./problem.ts";
+import { Refusal } from "./refusal.ts";
 
 const REATTACH_MS = 3000;
 
@@ -83,7 +83,7 @@ export function removeForeignFrames(): void {
 function ownerOf(frameId: number): HTMLIFrameElement {
   const frame = allFrames().find((candidate) => frameIds.get(candidate) === frameId);
   if (frame && isVisible(frame)) return frame;
-  throw new Problem("not_actionable", "is in a frame that is hidden. Open what holds the frame first.");
+  throw new Refusal("not_actionable", "is in a frame that is hidden. Open what holds the frame first.");
 }
 
 /** Turns a point in a child frame into one in this frame. */
@@ -107,5 +107,5 @@ export async function exposeInFrame(frameId: number, inner: Point): Promise<Poin
   const cover = hit();
   if (cover === frame) return toOuter(frame, inner);
   if (cover && !encloses(cover, frame)) throw coveredBy(`in ${describe(frame)}`, cover);
-  throw new Problem("not_actionable", `is in a part of ${describe(frame)} that cannot be brought into view.`);
+  throw new Refusal("not_actionable", `is in a part of ${describe(frame)} that cannot be brought into view.`);
 }

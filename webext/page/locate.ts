@@ -3,7 +3,7 @@
 import type { TargetJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { allElements, closest, encloses, isVisible, knownRoots, parentOf, squeeze } from "./dom.ts";
 import { nameOf, textOf } from "./names.ts";
-import { Problem } from "./problem.ts";
+import { Refusal } from "./refusal.ts";
 import { CONTROL_ROLES, CONTROLS, FIELD_ROLES, roleOf } from "./roles.ts";
 
 /** One way to read a target. The first that finds something wins. */
@@ -36,7 +36,7 @@ export function isSelector(css: string): boolean {
 }
 
 function byCss(css: string): Element[] {
-  if (!isSelector(css)) throw new Problem("bad_input", "is not a valid CSS selector.", { final: true });
+  if (!isSelector(css)) throw new Refusal("bad_input", "is not a valid CSS selector.", { final: true });
   const search = (): Element[] => knownRoots().flatMap((root) => [...root.querySelectorAll(css)]);
   const found = search();
   if (found.length > 0) return found;
@@ -62,7 +62,7 @@ function byXPath(xpath: string): Element[] {
   try {
     result = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   } catch {
-    throw new Problem("bad_input", "is not an XPath that selects elements.", { final: true });
+    throw new Refusal("bad_input", "is not an XPath that selects elements.", { final: true });
   }
   const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
   return [...new Set(nodes.flatMap((node) => (node instanceof Element ? node : (node?.parentElement ?? []))))];

@@ -4,8 +4,8 @@ import { requireVisible } from "./aim.ts";
 import { allRoots, boxesOf, knownRoots, nextFrame } from "./dom.ts";
 import { allFrames, frameIdOf, visibleFrames } from "./frames.ts";
 import { describe } from "./names.ts";
-import { Problem } from "./problem.ts";
 import { elementFor } from "./refs.ts";
+import { Refusal } from "./refusal.ts";
 import { isSecret } from "./secrets.ts";
 import { hold, type LocalTarget } from "./target.ts";
 
@@ -19,7 +19,7 @@ export interface Box {
 
 /** A step can be cancelled before it tidies up. */
 const LIFETIME_MS = 60_000;
-const DRAW_PATIENCE_MS = 1000;
+const DRAW_TIMEOUT_MS = 1000;
 /** One in which observers learn what is in sight, one in which they act, and one by which that has been painted. */
 const FRAMES_TO_DRAW = 3;
 const INK = "#d6231e";
@@ -124,7 +124,7 @@ function boxOfRef(ref: number): Box | null {
   try {
     return boxOf(elementFor(ref));
   } catch (error) {
-    if (error instanceof Problem) return null;
+    if (error instanceof Refusal) return null;
     throw error;
   }
 }
@@ -135,7 +135,7 @@ export const picturing = {
   viewportBox: (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }),
 
   async drawn(): Promise<void> {
-    const end = Date.now() + DRAW_PATIENCE_MS;
+    const end = Date.now() + DRAW_TIMEOUT_MS;
     for (let count = 0; count < FRAMES_TO_DRAW; count++) await nextFrame(end - Date.now());
   },
 

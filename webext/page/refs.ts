@@ -5,7 +5,7 @@ import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { type Context, distinguish, headingAbove, ownContext, reread } from "./context.ts";
 import { allElements, clip, isVisible } from "./dom.ts";
 import { describe, displayValue, nameOf } from "./names.ts";
-import { Problem } from "./problem.ts";
+import { Refusal } from "./refusal.ts";
 import { roleOf, statesOf } from "./roles.ts";
 
 interface Meaning {
@@ -110,7 +110,7 @@ export function list(elements: Element[]): PageNodeJson[] {
 /** The element that a number stands for or, if the page drew it anew, the only one with the same meaning. */
 export function elementFor(number: number): Element {
   const entry = entries[number - 1];
-  if (!entry) throw new Problem("stale_ref", "is from an earlier page. Take a new snapshot.", GONE);
+  if (!entry) throw new Refusal("stale_ref", "is from an earlier page. Take a new snapshot.", GONE);
   const element = entry.element.deref();
   const was = `${entry.role} ${JSON.stringify(entry.name)}${entry.context?.text ? ` (in ${entry.context.text})` : ""}`;
   // A hidden element's text cannot be read, so its meaning is checked once it shows again.
@@ -128,10 +128,10 @@ export function elementFor(number: number): Element {
     return heir;
   }
   if (!element?.isConnected) {
-    throw new Problem("stale_ref", `was ${was}, which has left the page. Take a new snapshot.`, GONE);
+    throw new Refusal("stale_ref", `was ${was}, which has left the page. Take a new snapshot.`, GONE);
   }
   const now = entry.context && nameOf(element, entry.role) === entry.name ? reread(element, entry.context) : "";
-  throw new Problem(
+  throw new Refusal(
     "stale_ref",
     `was ${was}, but that element is now ${describe(element)}${now ? ` (in ${now})` : ""}. If you mean it, use its new ref:`,
     { final: true, candidates: list([element]) },

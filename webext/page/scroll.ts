@@ -1,5 +1,4 @@
 // Scrolling, by script: a wheel would be animated, and would go to whatever is under the pointer.
-
 import { allElements, isVisible, lineage, nextFrame } from "./dom.ts";
 import { refuse } from "./fields.ts";
 

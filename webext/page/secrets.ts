@@ -1,6 +1,6 @@
 // Fields whose values never leave the page.
 
-import { HIDDEN, isCardNumber, isSecretLabel, isSecretPair, type Sighting } from "../secrecy.ts";
+import { HIDDEN, isCardNumber, isSecretLabel, isSecretPair, type Sighting } from "../policy/secrecy.ts";
 import { allRoots, knownRoots } from "./dom.ts";
 import { nameOf } from "./names.ts";
 

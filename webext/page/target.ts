@@ -3,8 +3,8 @@
 import type { TargetJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { visibleFrames } from "./frames.ts";
 import { type Matches, match } from "./locate.ts";
-import { Problem } from "./problem.ts";
 import { elementFor, list } from "./refs.ts";
+import { Refusal } from "./refusal.ts";
 
 const MAX_CANDIDATES = 8;
 
@@ -30,12 +30,12 @@ export function hold(target: LocalTarget): Element {
   const { elements } = matchesOf(target);
   const [element] = elements;
   if (!element)
-    throw new Problem("not_found", "matches nothing on the page. Take a snapshot to see what is there.", {
+    throw new Refusal("not_found", "matches nothing on the page. Take a snapshot to see what is there.", {
       absent: true,
     });
   if (elements.length > 1) {
     const which = elements.length > MAX_CANDIDATES ? `The first ${MAX_CANDIDATES} follow; use` : "Use";
-    throw new Problem("ambiguous", `matches ${elements.length} elements. ${which} a ref, or a narrower target:`, {
+    throw new Refusal("ambiguous", `matches ${elements.length} elements. ${which} a ref, or a narrower target:`, {
       final: true,
       candidates: list(elements.slice(0, 200)).slice(0, MAX_CANDIDATES),
     });
@@ -49,6 +49,6 @@ export function keep<T extends Element>(element: T): T {
 }
 
 export function heldElement(): Element {
-  if (!held) throw new Problem("not_found", "went away with its page. Take a new snapshot.", { final: true });
+  if (!held) throw new Refusal("not_found", "went away with its page. Take a new snapshot.", { final: true });
   return held;
 }

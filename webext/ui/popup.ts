@@ -1,7 +1,8 @@
 // The toolbar popup: what agents are doing, what they ask, and the means to stop them.
-import type { SessionView, TabView } from "../worker/trust/pages.ts";
-import { ledger, settings } from "../worker/trust/state.ts";
-import { plain } from "../worker/trust/wording.ts";
+
+import { oneLine } from "../policy/wording.ts";
+import { ledger, settings } from "../state/settings.ts";
+import type { SessionView, TabView } from "../worker/link/ui-commands.ts";
 import { showConnection } from "./parts/connection.ts";
 import { ago, button, byId, type Child, draw, every, h, showFailure } from "./parts/dom.ts";
 import { showRequests, who } from "./parts/requests.ts";
@@ -19,7 +20,7 @@ interface SessionRow extends Omit<SessionView, "doing"> {
 }
 
 function tabRow({ asker, taken }: SessionRow, { id, title, url, isUsers }: SessionView["tabs"][number]): HTMLElement {
-  const name = plain(title, 120) || "Blank tab";
+  const name = oneLine(title, 120) || "Blank tab";
   const show = button("", "tab grow", () => worker.showTab(id), `Show ${name}`);
   show.append(
     h("span.clip", name),
@@ -54,7 +55,7 @@ function shareView(tab: TabView | undefined): Child[] {
   const shared = tab.state === "shared";
   const meaning = shared ? `Shared while it stays on ${tab.site}.` : "Let agents read it and click in it.";
   const press = (): Promise<void> => (shared ? worker.unshare(tab.id) : worker.share(tab.id)).then(refresh);
-  const words = h("div.grow", h("p.clip", plain(tab.title, 120)), h("p.muted", meaning));
+  const words = h("div.grow", h("p.clip", oneLine(tab.title, 120)), h("p.muted", meaning));
   return [heading, h("div.row", words, button(shared ? "Stop sharing" : "Share this tab", "", press))];
 }
 
@@ -91,7 +92,7 @@ settings.watch((saved) => {
 });
 // A popup closes without a change event, so each key is saved.
 label.addEventListener("input", () => {
-  settings.update((saved) => Object.assign(saved, { label: plain(label.value) })).catch(showFailure);
+  settings.update((saved) => Object.assign(saved, { label: oneLine(label.value) })).catch(showFailure);
 });
 label.addEventListener("keydown", ({ key }) => key === "Enter" && label.blur());
 byId("settings").addEventListener("click", () => void chrome.runtime.openOptionsPage());

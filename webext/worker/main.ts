@@ -1,10 +1,11 @@
 // The service worker. Chrome wakes it only for listeners that are added while it starts, as these imports do.
-import { keepConnected } from "./link.ts";
-import { sweepTabs } from "./tabs.ts";
-import { attendToUser } from "./trust/attention.ts";
-import { keepHostInformed } from "./trust/host.ts";
-import { servePages } from "./trust/pages.ts";
-import { watchForSecrets } from "./trust/secrets.ts";
+
+import { sweepTabs } from "./browser/tabs.ts";
+import { keepHostInformed } from "./link/host-updates.ts";
+import { attendToUser } from "./link/notifications.ts";
+import { keepConnected } from "./link/port.ts";
+import { servePages } from "./link/ui-commands.ts";
+import { watchForSecrets } from "./session/secrets.ts";
 
 keepConnected();
 keepHostInformed();

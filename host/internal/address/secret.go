@@ -13,7 +13,7 @@ import (
 
 const minRandomLength = 12
 
-// secretNames reads the list as webext/secrecy.ts does, which says what each part is for.
+// secretNames reads the list as webext/policy/secrecy.ts does, which says what each part is for.
 type secretNames struct{ secret, mentionsSecret, secretIfRandom, ordinary, about, filler, random, prose, flag *regexp.Regexp }
 
 var loadSecretNames = sync.OnceValue(func() secretNames {

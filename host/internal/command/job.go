@@ -162,8 +162,8 @@ func (c *Call) applyGlobalFlags() error {
 
 // Act sends one step to the browser. What it changed is added to the command's output.
 func (c *Call) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
-	if act.GetPatienceMs() == 0 {
-		act.PatienceMs = uint32(c.patience.Milliseconds())
+	if act.GetTimeoutMs() == 0 {
+		act.TimeoutMs = uint32(c.patience.Milliseconds())
 	}
 	c.reachedPage = true
 	acted, err := c.Browser.Act(ctx, act)

@@ -23,7 +23,7 @@ import (
 var errLoopback = errors.New("the name leads to loopback")
 
 // Named remembers the places, such as localhost:3000, that agent sessions have given themselves.
-// The extension keeps the same record, in webext/worker/trust/named.ts, for the routes that it serves.
+// The extension keeps the same record, in webext/worker/gate/named.ts, for the routes that it serves.
 type Named struct {
 	places *expirable.LRU[namedPlace, struct{}]
 }

@@ -1,6 +1,6 @@
 // What the worker can ask of a frame that an agent drives.
 import { aimAt, expose as exposeElement, type Point, requireEnabled, requireVisible } from "../aim.ts";
-import { type Changes, changesSoFar, hasMutated, hasSpoken, settle, startWatching } from "../changes.ts";
+import { addedContent, type Changes, changesSoFar, hasMutated, settle, startWatching } from "../changes.ts";
 import * as choices from "../choices.ts";
 import { noteListeners } from "../clickable.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
@@ -12,9 +12,9 @@ import { highlight } from "../highlight.ts";
 import { isPresented, isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
-import { Problem, refusalsAsValues } from "../problem.ts";
 import { answer, showsText } from "../query.ts";
 import { elementFor } from "../refs.ts";
+import { Refusal } from "../refusal.ts";
 import { checkedState, isNativeToggle } from "../roles.ts";
 import { scroll } from "../scroll.ts";
 import { secretValues } from "../secrets.ts";
@@ -48,7 +48,7 @@ const looking = {
   noteListeners,
   snapshot: (options: SnapshotOptions, scope: LocalTarget | null) => {
     if (options.only && !isSelector(options.only)) {
-      throw new Problem("bad_input", `${options.only} is not a valid CSS selector.`, { final: true });
+      throw new Refusal("bad_input", `${options.only} is not a valid CSS selector.`, { final: true });
     }
     // Chrome converts one string several times faster than thousands of objects.
     return JSON.stringify(snapshot(options, scope ? hold(scope) : undefined));
@@ -112,7 +112,7 @@ const typing = {
     startWatching();
     return { wantsKeys: fields.prepareFill(element, text), subject: describe(heldElement()) };
   },
-  hasSpoken,
+  addedContent,
   reselect: () => fields.prepareFill(heldElement(), ""),
   prepareType: (target: LocalTarget) => {
     const element = hold(target);
@@ -219,4 +219,4 @@ const functions = {
 
 export type ActFunctions = typeof functions;
 
-expose("act", refusalsAsValues(functions), secretValues);
+expose("act", functions, secretValues);

@@ -1,6 +1,6 @@
 import { type Capture, capture } from "../../../extractors/capture.ts";
 import { type Glance, glance, scrollToEnd } from "../../../extractors/glance.ts";
-import type { Sighting } from "../../secrecy.ts";
+import type { Sighting } from "../../policy/secrecy.ts";
 import { shadowOf } from "../dom.ts";
 import { expose } from "../expose.ts";
 import { isSecret, secretValues } from "../secrets.ts";
@@ -13,7 +13,7 @@ const functions = {
     secrets: secretValues(),
   }),
   glance: (readySelector: string): Glance => glance(document, readySelector),
-  scrollToEnd: (patienceMs: number): Promise<boolean> => scrollToEnd(document, patienceMs),
+  scrollToEnd: (timeoutMs: number): Promise<boolean> => scrollToEnd(document, timeoutMs),
 };
 
 export type CaptureFunctions = typeof functions;

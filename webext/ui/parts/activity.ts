@@ -1,5 +1,5 @@
 import type { ActivityJson } from "../../../bridge/wire/gen/tabwire/v1/trust_pb.ts";
-import { recent } from "../../worker/trust/activity.ts";
+import { recent } from "../../worker/gate/activity.ts";
 import { byId, draw, h } from "./dom.ts";
 
 const SHOWN = 30;

@@ -1,18 +1,18 @@
-import type { Right, Scope } from "../../worker/trust/rules.ts";
-import { contains, isPublicSuffix } from "../../worker/trust/sites.ts";
-import { ledger, type Passing, settings } from "../../worker/trust/state.ts";
-import { folderOf, RIGHT_NAMES } from "../../worker/trust/wording.ts";
+import type { Right, Scope } from "../../policy/rules.ts";
+import { contains, isPublicSuffix } from "../../policy/sites.ts";
+import { folderOf, RIGHT_NAMES } from "../../policy/wording.ts";
+import { ledger, type SessionGrant, settings } from "../../state/settings.ts";
 import { button, byId, draw, h } from "./dom.ts";
 import { onSites } from "./site-form.ts";
 import { worker } from "./worker.ts";
 
-function lifetime({ asker, tabId, files }: Partial<Passing>): string {
+function lifetime({ asker, tabId, files }: Partial<SessionGrant>): string {
   if (!asker) return tabId === undefined ? "Always" : "One shared tab";
   const span = files ? "Named files" : tabId === undefined ? "This session" : "One tab";
   return `${span}, for ${[asker.agent, folderOf(asker)].filter(Boolean).join(" in ")}`;
 }
 
-function row(entry: Scope | Passing, refused: boolean): HTMLElement {
+function row(entry: Scope | SessionGrant, refused: boolean): HTMLElement {
   const right = RIGHT_NAMES[entry.right];
   const verb = refused ? "Forget" : "Revoke";
   return h(

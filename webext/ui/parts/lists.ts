@@ -1,6 +1,6 @@
 // The private list and the never list.
-import { BUILT_IN_PRIVATE, PRIVATE_GROUPS } from "../../worker/trust/private-list.ts";
-import { type Settings, settings } from "../../worker/trust/state.ts";
+import { BUILT_IN_PRIVATE, PRIVATE_GROUPS } from "../../policy/private-list.ts";
+import { type Settings, settings } from "../../state/settings.ts";
 import { button, byId, type Child, draw, h } from "./dom.ts";
 import { onSites } from "./site-form.ts";
 

@@ -1,5 +1,5 @@
-import type { Mode } from "../../worker/trust/rules.ts";
-import { settings } from "../../worker/trust/state.ts";
+import type { Mode } from "../../policy/rules.ts";
+import { settings } from "../../state/settings.ts";
 import { byId, h, showFailure } from "./dom.ts";
 
 const MODES: [Mode, string, string][] = [

@@ -1,7 +1,8 @@
 // The cards of open requests and hand-overs.
-import type { Answer } from "../../worker/trust/requests.ts";
-import { type AccessRequest, type Asker, type Handover, ledger } from "../../worker/trust/state.ts";
-import { canBeAlways, consequence, deed, folderOf, plain } from "../../worker/trust/wording.ts";
+
+import { actionPhrase, canBeAlways, consequence, folderOf, oneLine } from "../../policy/wording.ts";
+import { type AccessRequest, type Asker, type Handover, ledger } from "../../state/settings.ts";
+import type { Answer } from "../../worker/gate/requests.ts";
 import { button, byId, type Child, draw, h } from "./dom.ts";
 import { worker } from "./worker.ts";
 
@@ -10,7 +11,7 @@ const ARMING_MS = 400;
 
 export function who(asker: Asker): HTMLElement {
   const folder = folderOf(asker);
-  const title = `Session ${plain(asker.session)}, in ${asker.cwd}`;
+  const title = `Session ${oneLine(asker.session)}, in ${asker.cwd}`;
   return Object.assign(h("p.who", h("strong", asker.agent), folder && h("span.muted", ` in ${folder}`)), { title });
 }
 
@@ -37,11 +38,11 @@ function requestCard(request: AccessRequest): HTMLElement {
       button(text, style, () => worker.answer(id, answer)),
       { title },
     );
-  const named = scope.files?.map((path) => plain(path, 300)) ?? (tabTitle ? [tabTitle] : []);
+  const named = scope.files?.map((path) => oneLine(path, 300)) ?? (tabTitle ? [tabTitle] : []);
   return card(
     "asking",
     asker,
-    [`wants to ${deed(scope)} `, h("strong.site", scope.site)],
+    [`wants to ${actionPhrase(scope)} `, h("strong.site", scope.site)],
     [named.length > 0 && h("ul.named", ...named.map((name) => h("li", name))), h("p.muted", consequence(request))],
     [
       choice(

@@ -1,4 +1,4 @@
-import { parseSite } from "../../worker/trust/sites.ts";
+import { parseSite } from "../../policy/sites.ts";
 import { byId } from "./dom.ts";
 
 /** Makes a form add one or several sites. What `add` throws is shown in the form, which keeps its text. */

@@ -1,4 +1,4 @@
-import type { CommandReply, Commands } from "../../worker/trust/pages.ts";
+import type { CommandReply, Commands } from "../../worker/link/ui-commands.ts";
 
 /** The worker's commands, as calls from a page. */
 export const worker = new Proxy({} as Commands, {

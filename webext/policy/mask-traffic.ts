@@ -1,0 +1,42 @@
+// Hides credentials in traffic by what they are called. It is done as a request is noted, so none is ever kept.
+import { HIDDEN, isCardNumber, isSecretPair } from "./secrecy.ts";
+import { maskParameters, maskUrl } from "./secret-urls.ts";
+
+const URL_HEADER = /^(location|referer|content-location|refresh|link|:path)$/i;
+const JSON_MEMBER = /"([^"\\]{1,100})"(\s*:\s*)(?:"([^"\\]*(?:\\.[^"\\]*)*)"?|(-?\d[\d.]*))/g;
+const MULTIPART_FIELD = /(; name="([^"]*)"\r\n\r\n)(.*?)(?=\r\n--|$)/gs;
+const XML_ELEMENT = /(<([\w:.-]{1,100})(?:\s[^<>]*)?>)([^<]+)(?=<\/)/g;
+const CARD_LIKE = /(?<![\w.])[2-6]\d{3}(?:[ +-]?\d){10,12}(?![\w.])/g;
+/** The name that a value follows in JSON, a form or XML. */
+const NAME_BEFORE = /([\w.%[\]-]+)["\s:=>]*$/;
+
+export function maskHeaders(headers: Record<string, string>): Record<string, string> {
+  const mask = (name: string, value: string): string => {
+    if (isSecretPair(name, value)) return HIDDEN;
+    return URL_HEADER.test(name) ? maskUrl(value) : value;
+  };
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(name, String(value))]));
+}
+
+/** Goes by the text's own shape, since scripts often send JSON and forms as text/plain. */
+export function maskBody(body: string): string {
+  if (/^\s*[[{]/.test(body)) {
+    return body.replace(JSON_MEMBER, (member, name, colon, text, number) =>
+      isSecretPair(name, text ?? number) ? `"${name}"${colon}"${HIDDEN}"` : member,
+    );
+  }
+  const named = (whole: string, start: string, name: string, value: string): string =>
+    isSecretPair(name, value) ? start + HIDDEN : whole;
+  if (body.startsWith("--")) return body.replace(MULTIPART_FIELD, named);
+  if (/^\s*</.test(body)) return body.replace(XML_ELEMENT, named);
+  return /^[^\s=]{1,100}=/.test(body) ? maskParameters(body) : body;
+}
+
+/** What a user sends may also hold a card's number under a name that gives nothing away. */
+export function maskRequestBody(body: string): string {
+  return maskBody(body).replace(CARD_LIKE, (number, at: number, text: string) => {
+    const before = text.slice(Math.max(0, at - 100), at);
+    if (!isCardNumber(number, [NAME_BEFORE.exec(before)?.[1] ?? ""])) return number;
+    return /":\s*$/.test(before) ? `"${HIDDEN}"` : HIDDEN;
+  });
+}

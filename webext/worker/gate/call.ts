@@ -1,0 +1,11 @@
+import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
+import type { Exchange } from "../../../bridge/wire/peer.ts";
+
+/** One request from the host, while it is being served. */
+export interface Call extends Exchange {
+  caller: Caller;
+  /** What the activity log and the popup call it, such as "read" or "click". */
+  operation: string;
+  /** When the signal will abort with a timeout, as Date.now() counts. */
+  deadline: number;
+}

@@ -1,0 +1,44 @@
+// Local files. The host says which ones are guarded; only the user's answer here lets it use one.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { FileAccess } from "../../../bridge/wire/gen/tabwire/v1/disk_pb.ts";
+import { FILE_RIGHTS, type Scope, satisfies } from "../../policy/rules.ts";
+import { askerOf, oneLine } from "../../policy/wording.ts";
+import { hasWindow, ledger } from "../../state/settings.ts";
+import { record } from "./activity.ts";
+import type { Call } from "./call.ts";
+import { ask } from "./requests.ts";
+
+const MAX_PATH = 300;
+
+/** Logs the use of a file. A guarded one needs the user's consent in every mode. */
+export async function admitFile(call: Call, { right: named, path, guarded }: FileAccess): Promise<void> {
+  const right = FILE_RIGHTS.find((known) => known === named);
+  if (!right) throw new Fault("unsupported", "the extension is older than the host: run `tabwire install`");
+  if (guarded) await needConsent(call, { site: "this computer", right, files: [path] });
+  logFiles(call, [path], right, guarded ? "granted" : "allowed");
+}
+
+export function logFiles(call: Call, paths: string[], operation: string, decision: Parameters<typeof record>[3]): void {
+  for (const path of paths) record(call.caller, oneLine(path, MAX_PATH), operation, decision);
+}
+
+/** Returns if the user has agreed to a scope that names files. Otherwise it asks them, and throws. */
+export async function needConsent(call: Call, scope: Scope): Promise<void> {
+  const { session } = askerOf(call.caller);
+  const agreed = await ledger.update(({ grants }) => {
+    const index = grants.findIndex((held) => held.asker?.session === session && satisfies(held, scope));
+    // A long file is read in parts, each by a call of its own.
+    if (index >= 0 && scope.right !== "read file") grants.splice(index, 1);
+    return index >= 0;
+  });
+  if (agreed) return;
+  const fault = hasWindow()
+    ? await ask(call, scope, "site")
+    : new Fault(
+        "denied",
+        "only the user can allow that file, and this browser has no window to ask in. Use an ordinary file in the " +
+          "workspace or the temporary folder, or ask the user to run this with the tabwire command line",
+      );
+  logFiles(call, scope.files ?? [], scope.right, fault.code === "denied" ? "denied" : "asked");
+  throw fault;
+}

@@ -1,0 +1,119 @@
+// The one place that decides what an agent may touch.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import { type Access, judge, type Mode, type Scope, satisfies, type Verdict } from "../../policy/rules.ts";
+import { isSearch } from "../../policy/sites.ts";
+import { askerOf } from "../../policy/wording.ts";
+import { current, ledger, settled } from "../../state/settings.ts";
+import { abortable } from "../browser/wait.ts";
+import { type Decision, record } from "./activity.ts";
+import { resolvesInside } from "./addresses.ts";
+import type { Call } from "./call.ts";
+import { isUnnamedLoopback, namedRestored, noteNamed } from "./named.ts";
+import { ask } from "./requests.ts";
+import { isSignedInPage } from "./signed-in/verdict.ts";
+import { noteDoing } from "./stop.ts";
+
+export type { Access, Right } from "../../policy/rules.ts";
+
+/** What one call has been through: its lines in the log, and the one-time grants that it has used up. */
+const passages = new WeakMap<Call, { logged: Set<string>; spent: Scope[] }>();
+
+/** Returns when the access is allowed. Otherwise it throws at once, having asked the user if they have a say. */
+export async function admit(call: Call, access: Access): Promise<void> {
+  call.signal.throwIfAborted();
+  const verdict = await abortable(verdictOn(call, access), call.signal);
+  if (!verdict) {
+    log(call, access, "browser page", "denied");
+    throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#,]/)[0]}`);
+  }
+  const { site } = verdict;
+  if (verdict.outcome === "never") {
+    log(call, access, site, "denied");
+    throw new Fault(
+      "denied",
+      `${site} is on the user's never list; do not try another way, and use a different source`,
+    );
+  }
+  if (verdict.outcome === "ask") {
+    const fault = await ask(
+      call,
+      verdict.scope,
+      verdict.concern,
+      verdict.concern === "tab" ? access.userTab?.title : undefined,
+    );
+    log(call, access, site, fault.code === "denied" ? "denied" : "asked");
+    if (verdict.concern === "loopback")
+      fault.message = `${site} is on this computer, and the web led there: ${fault.message}`;
+    throw fault;
+  }
+  if (verdict.outcome === "granted" && access.right === "upload" && !(await spend(call, verdict.grant)))
+    return admit(call, access);
+  if (access.named) noteNamed(call.caller.session, access.url);
+  log(call, access, site, verdict.outcome);
+}
+
+/** Whether the access is allowed as things stand. It never asks the user, so it suits frames that a page pulls in. */
+export function permits(call: Call, access: Access): Promise<boolean> {
+  return permitsSession(call.caller.session, access);
+}
+
+/** Like permits, for what a session's tab does between calls. */
+export async function permitsSession(session: string, access: Access): Promise<boolean> {
+  const outcome = (await verdictFor(session, [], access))?.outcome;
+  return outcome === "allowed" || outcome === "granted";
+}
+
+function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
+  return verdictFor(call.caller.session, passageOf(call).spent, access);
+}
+
+/** Gives nothing for the browser's own pages and those of extensions, ours above all. */
+async function verdictFor(name: string, spent: Scope[], access: Access): Promise<Verdict | undefined> {
+  if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
+  const [policy, { grants }] = await Promise.all([settled(), ledger.get(), namedRestored]);
+  const { session } = askerOf({ session: name, agent: "", cwd: "" });
+  const sessionGrants = current(grants).filter(({ asker }) => !asker || asker.session === session);
+  const unnamedLoopback = isUnnamedLoopback(session, access);
+  const judgeIn = (mode: Mode): Verdict =>
+    judge({ ...policy, mode }, [...spent, ...sessionGrants], { ...access, unnamedLoopback }, resolvesInside);
+  const verdict = judgeIn(policy.mode);
+  if (verdict.outcome !== "allowed" || policy.mode !== "balanced") return verdict;
+  // Balanced mode reads freely what anyone can see, and is strict about the rest.
+  const strictly = judgeIn("strict");
+  const asks = strictly.outcome === "ask" && (await (access.isSignedIn?.() ?? isSignedInPage(access.url)));
+  return asks ? { ...strictly, concern: "signed-in" } : verdict;
+}
+
+function isWebPage(url: string): boolean {
+  return /^https?:$/.test(URL.parse(url)?.protocol ?? "");
+}
+
+function passageOf(call: Call): { logged: Set<string>; spent: Scope[] } {
+  const passage = passages.get(call) ?? { logged: new Set(), spent: [] };
+  passages.set(call, passage);
+  return passage;
+}
+
+/** Moves a one-time grant from the ledger to the call, and says whether it was still there. */
+async function spend(call: Call, grant: Scope): Promise<boolean> {
+  const { spent } = passageOf(call);
+  if (spent.includes(grant)) return true;
+  return ledger.update(({ grants }) => {
+    const index = grants.findIndex(
+      (held) => held.asker?.session === askerOf(call.caller).session && satisfies(held, grant),
+    );
+    if (index >= 0) spent.push(...grants.splice(index, 1));
+    return index >= 0;
+  });
+}
+
+function log(call: Call, { url }: Access, site: string, decision: Decision): void {
+  const { logged } = passageOf(call);
+  const line = `${site} ${decision}`;
+  if (logged.has(line)) return;
+  logged.add(line);
+  const searches = call.operation === "read" && isWebPage(url) && isSearch(new URL(url));
+  const operation = searches ? "search" : call.operation;
+  noteDoing({ ...call, operation }, site);
+  record(call.caller, site, operation, decision);
+}

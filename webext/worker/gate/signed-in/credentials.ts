@@ -1,0 +1,69 @@
+// What a request carried that tells the site who the user is.
+import { Stored } from "../../../state/stored.ts";
+
+const MAX_ORIGINS = 200;
+const TOKEN_HEADER = /^authorization$|^x-(?!csrf|xsrf).*(auth|token|session)/i;
+
+/** Chrome hides the passwords of HTTP authentication from extensions, so we remember who has asked for one. */
+const challengers = new Stored<{ format: number; origins: string[] }>("local", "challengers", (saved) => ({
+  format: 1,
+  origins: [],
+  ...saved,
+}));
+let challenging = new Set<string>();
+
+challengers.watch(({ origins }) => {
+  challenging = new Set(origins);
+});
+
+function noteChallenger(url: string): void {
+  const { origin } = new URL(url);
+  if (challenging.has(origin)) return;
+  challenging.add(origin);
+  void challengers.update((saved) => Object.assign(saved, { origins: [...saved.origins, origin].slice(-MAX_ORIGINS) }));
+}
+
+const WEB = ["http://*/*", "https://*/*"];
+
+chrome.webRequest.onAuthRequired.addListener(({ url, isProxy }) => void (isProxy || noteChallenger(url)), {
+  urls: WEB,
+});
+// Chrome answers a challenge with the password in an address without telling us.
+chrome.webRequest.onBeforeRequest.addListener(({ url }) => void (new URL(url).username && noteChallenger(url)), {
+  urls: WEB,
+  types: ["main_frame"],
+});
+
+export interface Credentials {
+  /** What the browser added: the cookies, or a mark for a password. Empty if it added nothing. */
+  ambient: string;
+  /** The headers in which a script put a token. */
+  tokens: Record<string, string>;
+}
+
+/** For a request that we did not see go out. */
+export const UNKNOWN: Credentials = { ambient: "unknown", tokens: {} };
+
+/** The listener must have asked for "extraHeaders", or Chrome leaves the cookies out. */
+export function credentialsOf({ url, requestHeaders = [] }: chrome.webRequest.OnSendHeadersDetails): Credentials {
+  const cookies = requestHeaders.find(({ name }) => /^cookie$/i.test(name))?.value ?? "";
+  const tokens = requestHeaders.filter(({ name }) => TOKEN_HEADER.test(name));
+  return {
+    ambient: cookies + (challenging.has(new URL(url).origin) ? "; password" : ""),
+    tokens: Object.fromEntries(tokens.map(({ name, value = "" }) => [name, value])),
+  };
+}
+
+export function hasAny({ ambient, tokens }: Credentials): boolean {
+  return ambient !== "" || Object.keys(tokens).length > 0;
+}
+
+/** Whether it is a JSON Web Token about a person. A key that a site gives to every visitor is about no one. */
+export function namesPerson(token: string): boolean {
+  try {
+    const claims = atob((token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/"));
+    return /"(sub|email|user_?id|uid)"/i.test(claims);
+  } catch {
+    return false;
+  }
+}

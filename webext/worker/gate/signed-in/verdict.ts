@@ -1,0 +1,190 @@
+// Whether a page is one that only a signed-in user can see. docs/security.md says how that is told.
+import { siteOf } from "../../../../extractors/registry.ts";
+import {
+  type Answer,
+  isDrawnFrom,
+  isForUserAlone,
+  isHtml,
+  isMarkedPrivate,
+  isMarkedPublic,
+  isMostlyAbsent,
+  isTeaser,
+  seemsSignedIn,
+  wordsForUserAlone,
+} from "../../../policy/signed-in/compare.ts";
+import { type Outline, outline, wordsOf } from "../../../policy/signed-in/outline.ts";
+import { mayBeSingleUse } from "../../../policy/single-use.ts";
+import { domainOf } from "../../../policy/sites.ts";
+import { hasAny, namesPerson, UNKNOWN } from "./credentials.ts";
+import { type Drawn, drawn } from "./drawn.ts";
+import { type Exchange, type Load, loadsAt } from "./loads.ts";
+import { askAsStranger, askAsUser } from "./repeat.ts";
+
+/** These turn strangers away from what anyone with an account can read, and their extractors take only that. */
+const OPEN_TO_ALL = new Set(["Amazon", "Google Scholar", "Reddit", "X", "YouTube"]);
+const REMEMBERED_MS = 5 * 60_000;
+/** Long enough for one read to go from a fetch to a tab, and too short for a page to change much. */
+const RECENT_MS = 3000;
+const MAX_REMEMBERED = 30;
+
+/** What a stranger was lately given, by address. */
+const strangers = new Map<string, { at: number; answer: Promise<Answer | undefined> }>();
+const pairs = new WeakMap<Exchange, Promise<Pair>>();
+const documentVerdicts = new WeakMap<Exchange, Promise<boolean>>();
+const personalWords = new WeakMap<Exchange, Set<string>>();
+/** A page stays closed after it has gone, for the sake of what it logged. */
+const closed = new WeakSet<Load>();
+
+interface Pair {
+  user: Answer | undefined;
+  stranger: Answer | undefined;
+}
+
+/** Judges what agents' tabs have loaded from the address. One that they have not loaded is not yet known to be. */
+export async function isSignedInPage(url: string): Promise<boolean> {
+  return !isOpenToAll(url) && (await Promise.all(loadsAt(url).map(isSignedInLoad))).includes(true);
+}
+
+/** Judges the answer to the worker's own request. */
+export async function isSignedInFetch(fetched: Exchange, text: () => Promise<string>): Promise<boolean> {
+  if (isOpenToAll(fetched.url) || !mayBePersonal(fetched)) return false;
+  if (!canRepeat(fetched)) return looksSignedIn(fetched, outline(await text()));
+  const askedAt = Date.now();
+  const stranger = await strangersAnswer(fetched, askedAt - REMEMBERED_MS);
+  const user = { ...fetched, text: await text() };
+  // A remembered answer can show that a page is public. One that differs may only be out of date.
+  return isForUserAlone(user, stranger) && isForUserAlone(user, await strangersAnswer(fetched, askedAt));
+}
+
+function isOpenToAll(url: string): boolean {
+  const address = new URL(url);
+  const site = siteOf(address);
+  return site !== undefined && OPEN_TO_ALL.has(site.name) && site.claims(address);
+}
+
+function mayBePersonal({ credentials, status, headers }: Exchange): boolean {
+  return hasAny(credentials) && status < 400 && !isMarkedPublic(headers);
+}
+
+function canRepeat({ method, url }: Exchange): boolean {
+  return method === "GET" && !mayBeSingleUse(url);
+}
+
+async function isSignedInLoad(load: Load): Promise<boolean> {
+  if (closed.has(load)) return true;
+  const verdict = documentVerdicts.get(load.document) ?? isSignedInDocument(load);
+  // A page that is judged by its looks may not have been drawn yet.
+  if (canRepeat(load.document)) documentVerdicts.set(load.document, verdict);
+  if ((await verdict) || (await showsPersonalData(load))) closed.add(load);
+  return closed.has(load);
+}
+
+async function isSignedInDocument(load: Load): Promise<boolean> {
+  const { document } = load;
+  if (!mayBePersonal(document)) return false;
+  if (!canRepeat(document)) return looksSignedIn(document, (await drawn(load, []))?.page ?? outline(""));
+  const { user, stranger } = await pairOf(document);
+  if (user && user.status < 300) return isForUserAlone(user, stranger);
+  // The site serves only real tabs, or did not answer a second time.
+  const page = (await drawn(load, []))?.page;
+  if (document.credentials === UNKNOWN) return page?.offersSignOut ?? false;
+  return seemsSignedIn(page ?? outline(""));
+}
+
+/** For an answer that may not be asked for again. */
+function looksSignedIn({ url, method, headers }: Exchange, shown: Outline): boolean {
+  // Anyone can add a token to the address of a private page, but not move that page to a path such as /confirm.
+  const isPlainlyALink = method === "GET" && mayBeSingleUse(`${url.split("?")[0]}?a=b`);
+  return seemsSignedIn(shown) && (!isPlainlyALink || shown.offersSignOut || isMarkedPrivate(headers));
+}
+
+/** A shell answers anyone, and what its scripts then fetch or find in it may be the user's alone. */
+async function showsPersonalData(load: Load): Promise<boolean> {
+  const { document, data } = load;
+  const count = data.size;
+  const site = domainOf(new URL(document.url));
+  const signed = [document, ...data.values()].filter(
+    // Trackers have cookies too. An app's data on another site comes with a token.
+    (each) => mayBePersonal(each) && (domainOf(new URL(each.url)) === site || tokensOf(each).length > 0),
+  );
+  if (signed.length === 0 || !isHtml(document)) return false;
+  // Most pages have nothing to look for, and are spared the look.
+  if (signed.length === 1 && signed[0] === document) {
+    if (!canRepeat(document) || (await personalWordsOf(document, true)).size === 0)
+      return data.size > count && showsPersonalData(load);
+  }
+  const view = await drawn(load, signed.flatMap(tokensOf));
+  if (!view || view.page.declaresPaywall) return false;
+  const personal = signed.filter((each) => each.credentials.ambient !== "" || hasUsersToken(each, view));
+  const words = await Promise.all(
+    personal.filter(canRepeat).map((each) => personalWordsOf(each, hasUsersToken(each, view))),
+  );
+  const unrepeatable = personal.filter((each) => each !== document && !personalWords.has(each));
+  const own = new Set(words.flatMap((each) => [...each]));
+  if (isDrawnFrom(view.page, own) || suggestsSignIn(unrepeatable, view)) {
+    if (await isBeyondStrangers(load, view, own)) return true;
+  }
+  // More may have come while we compared.
+  return data.size > count && showsPersonalData(load);
+}
+
+function tokensOf({ credentials }: Exchange): string[] {
+  return Object.values(credentials.tokens);
+}
+
+function hasUsersToken(exchange: Exchange, { storedTokens }: Drawn): boolean {
+  return tokensOf(exchange).some((token) => storedTokens.includes(token) || namesPerson(token));
+}
+
+/** A POST is never sent again, so what it fetched is judged by its token, its headers and the page's own buttons. */
+function suggestsSignIn(exchanges: Exchange[], view: Drawn): boolean {
+  const { offersSignIn, offersSignOut } = view.page;
+  return exchanges.some(
+    (each) =>
+      /json/i.test(each.headers.get("content-type") ?? "") &&
+      (offersSignOut || hasUsersToken(each, view) || (isMarkedPrivate(each.headers) && !offersSignIn)),
+  );
+}
+
+/** Whether the page still seems the user's own, given all that a stranger gets from its addresses. */
+async function isBeyondStrangers({ document, data }: Load, { page }: Drawn, own: Set<string>): Promise<boolean> {
+  const sources = [document, ...data.values()].filter(canRepeat);
+  const answers = await Promise.all(sources.map((each) => strangersAnswer(each, Date.now() - RECENT_MS)));
+  const texts = answers.map((answer) => (answer && answer.status < 300 ? answer.text : ""));
+  if (sources[0] === document && isTeaser(page, outline(texts[0] ?? "")) && page.isArticle) return false;
+  const known = new Set(texts.flatMap(wordsOf));
+  return isDrawnFrom(page, own) ? isDrawnFrom(page, own.difference(known)) : isMostlyAbsent(page, known);
+}
+
+async function personalWordsOf(exchange: Exchange, tokensAreUsers: boolean): Promise<Set<string>> {
+  const { user, stranger } = await pairOf(exchange, tokensAreUsers);
+  if (!user || user.status >= 300) return new Set();
+  const words = personalWords.get(exchange) ?? wordsForUserAlone(user, stranger);
+  personalWords.set(exchange, words);
+  return words;
+}
+
+/** Chrome shows an extension no response's body, so the user's answer is asked for again too. */
+function pairOf(exchange: Exchange, tokensAreUsers = true): Promise<Pair> {
+  const ask = async (): Promise<Pair> => {
+    const { url, accept, credentials } = exchange;
+    const headers = { accept, ...credentials.tokens };
+    const asStranger = tokensAreUsers ? strangersAnswer(exchange, Date.now() - RECENT_MS) : askAsStranger(url, headers);
+    const [user, stranger] = await Promise.all([askAsUser(url, headers), asStranger]);
+    return { user, stranger };
+  };
+  const pair = pairs.get(exchange) ?? ask();
+  pairs.set(exchange, pair);
+  return pair;
+}
+
+function strangersAnswer({ url, accept }: Exchange, since: number): Promise<Answer | undefined> {
+  const kept = strangers.get(url);
+  if (kept && kept.at >= since) return kept.answer;
+  const answer = askAsStranger(url, { accept });
+  strangers.delete(url);
+  strangers.set(url, { at: Date.now(), answer });
+  const [oldest] = strangers.keys();
+  if (oldest && strangers.size > MAX_REMEMBERED) strangers.delete(oldest);
+  return answer;
+}

@@ -1,0 +1,88 @@
+// Gets the user's attention without taking their focus: a badge on the toolbar button, and a notification.
+
+import { actionPhrase, consequence, folderOf } from "../../policy/wording.ts";
+import { type AccessRequest, type Asker, current, type Handover, ledger, settings } from "../../state/settings.ts";
+import { Stored } from "../../state/stored.ts";
+import { answer } from "../gate/requests.ts";
+import { answerHandover } from "../session/handover.ts";
+
+type Notice = Pick<chrome.notifications.NotificationCreateOptions, "title" | "message" | "buttons" | "contextMessage">;
+
+/** A notification that the user has dismissed does not come back when the worker restarts. */
+const announced = new Stored<{ ids: string[] }>("session", "announced", (saved) => ({ ids: [], ...saved }));
+
+export function attendToUser(): void {
+  ledger.watch(refresh);
+  settings.watch(refresh);
+  chrome.alarms.onAlarm.addListener(refresh);
+  chrome.notifications.onButtonClicked.addListener(press);
+  chrome.notifications.onClicked.addListener(() => {
+    void chrome.windows.create({ url: "approval.html", type: "popup", width: 440, height: 520 });
+  });
+}
+
+async function refresh(): Promise<void> {
+  const [{ stopped }, all] = await Promise.all([settings.get(), ledger.get()]);
+  const requests = current(all.requests);
+  const handovers = current(all.handovers).filter(({ stage }) => stage === "asked" || stage === "taken");
+  showBadge(stopped, requests.length + handovers.length);
+  await showNotices(new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover)]));
+}
+
+function showBadge(stopped: boolean, waiting: number): void {
+  const [text, color, title] = stopped
+    ? ["off", "#b42318", "tabwire is stopped"]
+    : [waiting ? String(waiting) : "", "#fcd34d", waiting ? "tabwire is waiting for you" : "tabwire"];
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setBadgeBackgroundColor({ color });
+  void chrome.action.setTitle({ title });
+}
+
+async function showNotices(notices: Map<string, Notice>): Promise<void> {
+  const ids = [...notices.keys()];
+  const before = await announced.update((saved) => saved.ids.splice(0, saved.ids.length, ...ids));
+  for (const id of before) if (!notices.has(id)) void chrome.notifications.clear(id);
+  for (const [id, notice] of notices) {
+    if (before.includes(id)) continue;
+    void chrome.notifications.create(id, {
+      ...notice,
+      type: "basic",
+      iconUrl: "icons/128.png",
+      requireInteraction: true,
+      silent: true,
+    });
+  }
+}
+
+function from(asker: Asker): string {
+  return [asker.agent, folderOf(asker)].filter(Boolean).join(" in ");
+}
+
+function noticeOfRequest(request: AccessRequest): [string, Notice] {
+  const { id, asker, scope } = request;
+  // The site comes first, where no name that a client gives itself can push it out of sight.
+  const title = `${scope.site}: allow an agent?`;
+  const message = `${from(asker)} wants to ${actionPhrase(scope)} ${scope.site}. ${consequence(request)}`;
+  // A notification has no room to name files, so an upload is answered where they are shown.
+  const buttons = scope.files ? [] : [{ title: "Allow this time" }, { title: "No" }];
+  return [`request ${id}`, { title, message, buttons, contextMessage: "Click for details" }];
+}
+
+function noticeOfHandover({ id, asker, site, reason, stage }: Handover): [string, Notice] {
+  if (stage === "taken") {
+    const message = "The agent cannot see or use this tab until you press Done.";
+    return [`taken ${id}`, { title: `${site}: the tab is yours`, message, buttons: [{ title: "Done" }] }];
+  }
+  const buttons = [{ title: "Take over" }, { title: "No" }];
+  return [
+    `asked ${id}`,
+    { title: `${site}: an agent needs you`, message: `${from(asker)} asks: “${reason}”`, buttons },
+  ];
+}
+
+function press(notification: string, button: number): void {
+  const [kind, id = ""] = notification.split(" ");
+  if (kind === "request") void answer(id, button === 0 ? "this time" : "no");
+  else if (kind === "asked") void answerHandover(id, button === 0 ? "taken" : "declined");
+  else void answerHandover(id, "done");
+}

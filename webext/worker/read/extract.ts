@@ -1,0 +1,106 @@
+// Site extractors, as the worker drives them. The waiting is done here, because a hidden tab's timers barely tick.
+import type { ReadTab } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import type { CutoffJson, ExtractionJson } from "../../../bridge/wire/gen/tabwire/v1/record_pb.ts";
+import { siteOf } from "../../../extractors/registry.ts";
+import { challenge, RATE_LIMIT, type Site } from "../../../extractors/site.ts";
+import type { SiteFunctions } from "../../page/bundles/sites.ts";
+import { DocumentGone, type Remote } from "../browser/inject.ts";
+import { sleep } from "../browser/wait.ts";
+import type { ReadingTab } from "./reading-tab.ts";
+
+const POLL_MS = 60;
+/** How long a page that scripts draw gets to do so while hidden. */
+const HIDDEN_TIMEOUT_MS = 1200;
+/** How long a page may give nothing new: while it shows no sign of work, and while it does. */
+const IDLE_TIMEOUT_MS = 1500;
+const BUSY_TIMEOUT_MS = 5000;
+const NETWORK_QUIET_MS = 300;
+/** How long items are collected, unless the caller has named a number of them. */
+const COLLECTING_MS = 15_000;
+/** Kept from the request's deadline, for handing over what there is. */
+const RESERVE_MS = 3000;
+
+type Page = Remote<SiteFunctions>;
+
+function claimant(url: string): Site | undefined {
+  const parsed = URL.parse(url);
+  const site = parsed ? siteOf(parsed) : undefined;
+  return parsed && site?.claims(parsed) ? site : undefined;
+}
+
+/** Whether a site extractor wants this URL in a tab. */
+export function claims(url: string): boolean {
+  return claimant(url) !== undefined;
+}
+
+/** The URL at which an extractor wants to see this page. */
+export function addressOf(url: string): string {
+  return claimant(url)?.address?.(new URL(url)) ?? url;
+}
+
+/** Gives nothing for a page that is the reader's. */
+export async function extract(tab: ReadingTab, request: ReadTab): Promise<ExtractionJson | undefined> {
+  const { url, status } = tab.navigation;
+  const site = siteOf(new URL(url));
+  if (!site) return undefined;
+  const page = await tab.page<SiteFunctions>("sites");
+  const claimed = claims(url);
+  try {
+    if (!(await page.begin(request.maxItems))) return undefined;
+    const found = claimed && status < 400 ? await awaitContent(tab, page, site) : await page.find(true);
+    if (!found && isRateLimited(tab, site)) return { site: site.name, ...challenge(RATE_LIMIT) };
+    const extraction = await page.finish(found ? await collect(tab, page, site, request) : null);
+    // Any page of a site can be a challenge. A login page is a wall only to someone who asked for another.
+    const stands = claimed || extraction.outcome === "OUTCOME_CHALLENGE" || (found && claims(request.url));
+    return stands ? extraction : undefined;
+  } catch (error) {
+    if (error instanceof DocumentGone || tab.call.signal.aborted) throw error;
+    // Markup that trips an extractor costs the record, and not the page.
+    console.warn(`the extractor for ${site.name} failed`, error);
+    return claimed ? { site: site.name, outcome: "OUTCOME_CHANGED_LAYOUT" } : undefined;
+  }
+}
+
+async function awaitContent(tab: ReadingTab, page: Page, site: Site): Promise<boolean> {
+  const start = Date.now();
+  const end = Math.min(start + (site.patienceMs ?? 0), tab.call.deadline - RESERVE_MS);
+  let hidden = true;
+  for (;;) {
+    const waited = Date.now() >= end;
+    if (await page.find(waited)) return true;
+    if (waited || isRateLimited(tab, site)) return false;
+    if (hidden && site.drawnByScript && Date.now() - start > HIDDEN_TIMEOUT_MS) {
+      hidden = false;
+      await tab.wake();
+    }
+    await sleep(POLL_MS, tab.call.signal);
+  }
+}
+
+/** Scrolls and presses until nothing new comes. Returns the reason if it had to stop before that. */
+async function collect(tab: ReadingTab, page: Page, site: Site, request: ReadTab): Promise<CutoffJson | null> {
+  const latest = tab.call.deadline - RESERVE_MS;
+  const end = request.maxItems > 0 ? latest : Math.min(Date.now() + COLLECTING_MS, latest);
+  let awake = false;
+  let progress = { count: -1, at: 0 };
+  for (;;) {
+    const { next, count, loading } = await page.advance(awake);
+    if (next === "done") return null;
+    if (next === "full") return "CUTOFF_ITEM_LIMIT";
+    if (next === "wake") {
+      awake = await tab.wake();
+      if (!awake) return "CUTOFF_STALLED";
+    }
+    const now = Date.now();
+    if (count > progress.count || next === "wake") progress = { count, at: now };
+    const busy = loading || !tab.traffic.quietFor(NETWORK_QUIET_MS);
+    if (now - progress.at > NETWORK_QUIET_MS && isRateLimited(tab, site)) return "CUTOFF_RATE_LIMIT";
+    if (now - progress.at > (busy ? BUSY_TIMEOUT_MS : IDLE_TIMEOUT_MS)) return loading ? "CUTOFF_STALLED" : null;
+    if (now > end) return "CUTOFF_DEADLINE";
+    await sleep(POLL_MS, tab.call.signal);
+  }
+}
+
+function isRateLimited(tab: ReadingTab, site: Site): boolean {
+  return [...tab.traffic.rateLimited].some((url) => site.contentRequests?.test(url));
+}

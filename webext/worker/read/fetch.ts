@@ -1,0 +1,190 @@
+// The fetch route: a request with the profile's cookies and no tab.
+
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { BodyLimits, Fetch, FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import { blockedByFence } from "../../policy/places.ts";
+import { isText } from "../../policy/signed-in/compare.ts";
+import { mayBeSingleUse } from "../../policy/single-use.ts";
+import { sharedHeaders } from "../browser/headers.ts";
+import { netFault } from "../browser/net-error.ts";
+import { within } from "../browser/wait.ts";
+import { noteAddress } from "../gate/addresses.ts";
+import type { Call } from "../gate/call.ts";
+import { throughFence } from "../gate/fence.ts";
+import { admit } from "../gate/gate.ts";
+import { Held, judgedLater } from "../gate/held.ts";
+import { noteLocalLink } from "../gate/named.ts";
+import { type Credentials, credentialsOf, UNKNOWN } from "../gate/signed-in/credentials.ts";
+import { startOf } from "../gate/signed-in/repeat.ts";
+import { isSignedInFetch } from "../gate/signed-in/verdict.ts";
+import { claims } from "./extract.ts";
+import { keepForReplay } from "./replay.ts";
+
+/** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
+const TEXT_TIMEOUT_MS = 8000;
+
+/** What fetch() hides: the reason for a failure, and the status and target of a redirect that was not followed. */
+interface Trace {
+  url: string;
+  session: string;
+  requestId?: string;
+  /** What the latest request carried. */
+  credentials?: Credentials;
+  /** Where the latest redirect pointed. */
+  next?: string;
+  error: PromiseWithResolvers<string>;
+  response: PromiseWithResolvers<FetchedJson>;
+  started: PromiseWithResolvers<void>;
+}
+
+interface Body {
+  parts?: Uint8Array<ArrayBuffer>[];
+  unfinished?: boolean;
+}
+
+const traces = new Set<Trace>();
+const held = new Held<FetchedJson>();
+
+export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
+  const fetched = await throughFence(new URL(request.url), () => follow(request, call));
+  return keepForReplay(call.caller.session, request.url, fetched);
+}
+
+async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
+  const wantsTab =
+    (request.unlessExtractor && claims(request.url)) || (request.preferTab && !mayBeSingleUse(request.url));
+  if (wantsTab) return { url: request.url, wantsTab };
+  const kept = await held.release(call, request.url);
+  if (kept) return kept;
+  const url = new URL(request.url);
+  url.hash = "";
+  const trace: Trace = {
+    url: url.href,
+    session: call.caller.session,
+    error: Promise.withResolvers(),
+    response: Promise.withResolvers(),
+    started: Promise.withResolvers(),
+  };
+  const done = new AbortController();
+  traces.add(trace);
+  try {
+    const response = await fetch(url, {
+      headers: request.headers,
+      credentials: "include",
+      cache: "no-cache",
+      redirect: request.noRedirect ? "manual" : "follow",
+      signal: AbortSignal.any([call.signal, done.signal]),
+    });
+    const isRedirect = response.type === "opaqueredirect";
+    // Only now is it known which URL answered, and from which address. A redirect that is not followed never "starts".
+    if (!isRedirect) await within(1000, trace.started.promise);
+    await admit(call, { right: "read", url: response.url || url.href, isSignedIn: judgedLater });
+    if (isRedirect) return (await within(1000, trace.response.promise)) ?? { url: url.href };
+    return await answerOf(response, trace.credentials ?? UNKNOWN, request, call);
+  } catch (error) {
+    call.signal.throwIfAborted();
+    if (error instanceof Fault) throw error;
+    const reason = (await within(500, trace.error.promise)) ?? Fault.from(error).message;
+    if (!trace.next || !blockedByFence(trace.next, reason)) throw netFault(request.url, reason);
+    await admit(call, { right: "read", url: trace.next });
+    return await fetchUrl({ ...request, url: trace.next, preferTab: false }, call);
+  } finally {
+    traces.delete(trace);
+    done.abort();
+  }
+}
+
+/** The body tells whether the page is for a signed-in user only, so it passes the gate once more. */
+async function answerOf(
+  response: Response,
+  credentials: Credentials,
+  request: Fetch,
+  call: Call,
+): Promise<FetchedJson> {
+  const { url, status, headers } = response;
+  const { parts, unfinished } = await readBody(response, request.limits);
+  const exchange = { url, status, headers, credentials, method: "GET", accept: request.headers.Accept ?? "*/*" };
+  const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
+  const shared = sharedHeaders([...headers].map(([name, value]) => ({ name, value })));
+  const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished };
+  const isSignedIn = (): Promise<boolean> => isSignedInFetch(exchange, text);
+  return held.unless(admit(call, { right: "read", url, isSignedIn }), call, request.url, fetched);
+}
+
+async function readBody(response: Response, limits: BodyLimits | undefined): Promise<Body> {
+  const type = response.headers.get("content-type") ?? "";
+  // Media is never read. Many servers take a TypeScript file for video/mp2t.
+  if (!response.body || /^(audio|video|font)\/(?!mp2t)/i.test(type)) return {};
+  const textEnd = /^text\/|html/i.test(type) ? Date.now() + TEXT_TIMEOUT_MS : undefined;
+  const declared = Number(response.headers.get("content-length"));
+  const reader = response.body.getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let limit = 0;
+  for (let size = 0; ; ) {
+    const next = await (textEnd ? within(textEnd - Date.now(), reader.read()) : reader.read());
+    if (!next || next.done) return { parts, unfinished: !next };
+    if (size === 0) {
+      const isPdf = /pdf/i.test(type) || new TextDecoder().decode(next.value.subarray(0, 5)) === "%PDF-";
+      limit = (isPdf ? limits?.pdf : limits?.other) ?? 0;
+    }
+    size += next.value.length;
+    if (limit > 0 && Math.max(size, declared) > limit) {
+      const what = `${response.url} (${type || "no type"})`;
+      throw new Fault("too_large", `${what} is over the limit of ${limit >> 20} MB; download it and read a part`);
+    }
+    parts.push(next.value);
+  }
+}
+
+/** FileReader encodes natively, many times faster than btoa over a string built in script. */
+function base64(parts: Uint8Array<ArrayBuffer>[]): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(new Blob(parts));
+  });
+}
+
+function traceOf({ requestId, url, initiator }: chrome.webRequest.WebRequestDetails): Trace | undefined {
+  if (initiator !== location.origin) return undefined;
+  const all = [...traces];
+  const trace = all.find((t) => t.requestId === requestId) ?? all.find((t) => !t.requestId && t.url === url);
+  if (trace) trace.requestId = requestId;
+  return trace;
+}
+
+const tabless: chrome.webRequest.RequestFilter = {
+  urls: ["http://*/*", "https://*/*"],
+  tabId: chrome.tabs.TAB_ID_NONE,
+  types: ["xmlhttprequest"],
+};
+
+chrome.webRequest.onSendHeaders.addListener(
+  (event) => {
+    const trace = traceOf(event);
+    if (trace) trace.credentials = credentialsOf(event);
+  },
+  tabless,
+  ["requestHeaders", "extraHeaders"],
+);
+chrome.webRequest.onHeadersReceived.addListener(
+  (event) => {
+    const { url, statusCode: status, responseHeaders } = event;
+    traceOf(event)?.response.resolve({ url, status, headers: sharedHeaders(responseHeaders) });
+    return undefined;
+  },
+  tabless,
+  ["responseHeaders"],
+);
+chrome.webRequest.onResponseStarted.addListener((event) => {
+  noteAddress(event);
+  traceOf(event)?.started.resolve();
+}, tabless);
+chrome.webRequest.onBeforeRedirect.addListener((event) => {
+  const trace = traceOf(event);
+  if (!trace) return;
+  trace.next = event.redirectUrl;
+  noteLocalLink(trace.session, event.url, event.redirectUrl);
+}, tabless);
+chrome.webRequest.onErrorOccurred.addListener((event) => traceOf(event)?.error.resolve(event.error), tabless);

@@ -1,0 +1,117 @@
+// The tab route: load a URL in an inactive tab, let it settle, capture it, close it.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ReadTab, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import { blockedByFence } from "../../policy/places.ts";
+import { mayBeSingleUse } from "../../policy/single-use.ts";
+import { discardDownload } from "../browser/downloads.ts";
+import { DocumentGone } from "../browser/inject.ts";
+import { netFault } from "../browser/net-error.ts";
+import { withTab } from "../browser/tabs.ts";
+import { abortable, Slots } from "../browser/wait.ts";
+import type { Call } from "../gate/call.ts";
+import { withFencedTab } from "../gate/fence.ts";
+import { admit } from "../gate/gate.ts";
+import { Held } from "../gate/held.ts";
+import { captureTab } from "./capture.ts";
+import { answerConsent } from "./consent.ts";
+import { addressOf, extract } from "./extract.ts";
+import { ReadingTab } from "./reading-tab.ts";
+import { keptAnswer, replay } from "./replay.ts";
+import { settle } from "./settle.ts";
+
+const MAX_READING_TABS = 6;
+/** How long the HTML itself may keep coming before we take what there is. */
+const PARSE_TIMEOUT_MS = 8000;
+/** Redirects by script or by refresh that a read follows. */
+const MAX_HOPS = 8;
+
+const slots = new Slots(MAX_READING_TABS);
+const held = new Held<TabPageJson>();
+
+export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<TabPageJson> {
+  const kept = await held.release(call, request.url);
+  if (kept) return kept;
+  const fetched = request.replay ? keptAnswer(call.caller.session, request.url) : undefined;
+  if (request.replay && !fetched) {
+    throw new Fault(
+      "timeout",
+      `${request.url} may be good only once, and its answer was not kept until a tab was free`,
+    );
+  }
+  const url = fetched?.url ?? (request.extract ? addressOf(request.url) : request.url);
+  /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
+  const read = async (tabId: number): Promise<TabPageJson | string> => {
+    const tab = new ReadingTab(tabId, url, call);
+    // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
+    const discard = (item: chrome.downloads.DownloadItem): void => {
+      if (item.finalUrl !== tab.navigation.url && item.url !== url) return;
+      // A second download of the same address is someone else's.
+      chrome.downloads.onCreated.removeListener(discard);
+      void discardDownload(item.id);
+    };
+    chrome.downloads.onCreated.addListener(discard);
+    try {
+      if (fetched) await abortable(replay(tabId, fetched), call.signal);
+      const page = { ...(await follow(tab, request)), singleUse: mayBeSingleUse(request.url) };
+      tab.requireOurs();
+      // The page may have moved since it was admitted, and its new address is in the result.
+      return await held.unless(admit(call, { right: "read", url: page.url ?? url }), call, request.url, page);
+    } catch (error) {
+      tab.requireOurs();
+      // A failure names the URL that the tab had come to, which is that site's content too.
+      await admit(call, { right: "read", url: tab.navigation.url });
+      if (blockedByFence(tab.navigation.url, tab.navigation.error) && hops < MAX_HOPS) return tab.navigation.url;
+      throw error;
+    } finally {
+      tab.dispose();
+      // The download that a tab started is announced a moment after the tab's navigation ends.
+      setTimeout(() => chrome.downloads.onCreated.removeListener(discard), tab.navigation.documentId ? 0 : 3000);
+    }
+  };
+  const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> =>
+    withTab(fetched ? "about:blank" : url, (tabId) => {
+      made(tabId);
+      return read(tabId);
+    });
+  const outcome = await slots.run(() => withFencedTab(call.caller.session, fenced), call.signal);
+  return typeof outcome === "string" ? readTab({ ...request, url: outcome, replay: false }, call, hops + 1) : outcome;
+}
+
+async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
+  for (let hop = 0; hop < MAX_HOPS; hop++) {
+    const before = tab.navigation.documentId;
+    try {
+      return await readDocument(tab, request);
+    } catch (error) {
+      if (!(error instanceof DocumentGone)) throw error;
+      const { navigation } = tab;
+      const moved = (): boolean => navigation.documentId !== before || navigation.stage !== "loaded";
+      if (!(await navigation.until(moved, 1000, tab.call.signal))) throw error;
+    }
+  }
+  throw new Fault("network", `could not load ${request.url}: the page keeps redirecting or reloading itself`);
+}
+
+async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
+  const { navigation, call } = tab;
+  await navigation.until(() => navigation.stage !== "requested", Number.POSITIVE_INFINITY, call.signal);
+  if (navigation.stage === "committed") await tab.preload("capture");
+  const parsed = await navigation.until(() => navigation.stage !== "committed", PARSE_TIMEOUT_MS, call.signal);
+  const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
+
+  const { stage, status, error, headers, documentId } = navigation;
+  const keptItsPage = documentId !== undefined && (stage !== "failed" || error === "net::ERR_ABORTED");
+  const isHtml = /html|^$/i.test(headers["content-type"] ?? "");
+  if (!keptItsPage || (!isHtml && stage !== "failed")) {
+    if (status === 0 && stage === "failed") throw netFault(navigation.url, error);
+    if (status === 0) throw new Fault("tab_gone", `the tab of ${request.url} was closed before it loaded; try again`);
+    return describe();
+  }
+
+  await answerConsent(tab, request.consent);
+  const extraction = request.extract ? await extract(tab, request) : undefined;
+  if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
+  const settled = parsed && (await settle(tab, request));
+  const html = await captureTab(tab, request.maxHtmlBytes);
+  return { ...describe(), html, extraction, unfinished: !settled };
+}

@@ -1,0 +1,77 @@
+import { Fault } from "../../../bridge/wire/fault.ts";
+import { listen, send, wake } from "../browser/debugger.ts";
+import { DocumentGone, inject, preload, type Remote } from "../browser/inject.ts";
+import { Navigation } from "../browser/navigation.ts";
+import { isClaimed } from "../browser/tabs.ts";
+import { Traffic } from "../browser/traffic.ts";
+import { abortable, within } from "../browser/wait.ts";
+import type { Call } from "../gate/call.ts";
+import { admit, permits } from "../gate/gate.ts";
+import { judgedLater } from "../gate/held.ts";
+import { forgetLoads, watchLoads } from "../gate/signed-in/loads.ts";
+
+/** A tab that exists for the length of one read. */
+export class ReadingTab {
+  readonly id: number;
+  readonly call: Call;
+  readonly navigation: Navigation;
+  readonly traffic: Traffic;
+  #admitted: string | undefined;
+  #stopDismissing: (() => void) | undefined;
+
+  constructor(id: number, url: string, call: Call) {
+    this.id = id;
+    this.call = call;
+    this.navigation = new Navigation(id, url);
+    this.traffic = new Traffic(id);
+    void watchLoads(id);
+  }
+
+  /** Once the user has worked in the tab, it may show their page and not the one that was asked for. */
+  requireOurs(): void {
+    if (isClaimed(this.id))
+      throw new Fault("tab_gone", "the user began to work in the tab of this read, so it was left to them; try again");
+  }
+
+  /** A bundle's functions in the current document, which passes the gate first. They throw DocumentGone once it is replaced. */
+  async page<F extends Record<string, (...args: never[]) => unknown>>(bundle: string): Promise<Remote<F>> {
+    const { stage, url, documentId } = this.navigation;
+    if (stage === "closed") throw new Fault("tab_gone", `the tab of ${url} was closed before it was read; try again`);
+    this.requireOurs();
+    if (stage === "requested" || !documentId) throw new DocumentGone("it navigated");
+    if (this.#admitted !== documentId) {
+      const frame = await chrome.webNavigation.getFrame({ documentId });
+      if (!frame) throw new DocumentGone("it navigated");
+      await admit(this.call, { right: "read", url: frame.url, isSignedIn: judgedLater });
+      this.#admitted = documentId;
+    }
+    return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
+  }
+
+  /** Gets a bundle ready in the current document, if that may be read as things stand. */
+  async preload(bundle: string): Promise<void> {
+    const { url, documentId } = this.navigation;
+    if (documentId && (await permits(this.call, { right: "read", url, isSignedIn: judgedLater })))
+      preload(bundle, this.id, documentId);
+  }
+
+  /** Makes the page run as if it were in front, and says whether that worked: another extension's frame prevents it. */
+  async wake(): Promise<boolean> {
+    // A hidden tab dismisses dialogs by itself, but an awake one waits for an answer.
+    this.#stopDismissing ??= listen(this.id, "Page.javascriptDialogOpening", () => {
+      send({ tabId: this.id }, "Page.handleJavaScriptDialog", { accept: false }).catch(() => undefined);
+    });
+    const woken = wake(this.id).then(
+      () => true,
+      () => false,
+    );
+    return (await abortable(within(3000, woken), this.call.signal)) ?? false;
+  }
+
+  dispose(): void {
+    this.navigation.dispose();
+    this.traffic.dispose();
+    forgetLoads(this.id);
+    this.#stopDismissing?.();
+  }
+}

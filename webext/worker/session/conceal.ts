@@ -1,0 +1,98 @@
+// Takes secrets out of all that leaves the extension: a step's result, a page that was read, a failure.
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { FetchedJson, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import { noteHiddenParts } from "../../policy/hidden-addresses.ts";
+import { maskResult } from "../../policy/mask-result.ts";
+import { maskUrlsIn, maskUrlsInJson, secretParameters } from "../../policy/secret-urls.ts";
+import { learnSecrets, maskAt, secretsRestored } from "./secrets.ts";
+import { familyOf } from "./session.ts";
+
+const TEXT_TYPE = /^$|^text\/|html|json|xml|javascript/i;
+const MAX_GIVEN = 300;
+
+/** Secrets in URLs that an agent gave us. It has them already, and needs the links that carry them on. */
+let given: string[] = [];
+
+function secretsOf(url: string): string[] {
+  return secretParameters(url).map(({ value }) => new URLSearchParams(`=${value}`).get("") ?? value);
+}
+
+async function currentUrl(name: string): Promise<string> {
+  const chromeId = (await familyOf(name)).find((session) => session.name === name)?.current?.chromeId;
+  const tab = chromeId === undefined ? undefined : await chrome.tabs.get(chromeId).catch(() => undefined);
+  return tab?.url ?? "";
+}
+
+/** Runs a step in a driven tab, and masks its result or its failure. */
+export async function concealStep(session: string, { step }: Act, run: () => Promise<ActedJson>): Promise<ActedJson> {
+  await secretsRestored;
+  if (step.case === "open" || step.case === "newTab")
+    given = [...given, ...secretsOf(step.value.url)].slice(-MAX_GIVEN);
+  try {
+    const acted = await run();
+    const url = acted.tab?.url ?? "";
+    for (const tab of [{ url }, ...(acted.tabs ?? []), ...(acted.changes?.opened ?? [])])
+      noteHiddenParts(session, tab.url ?? "");
+    learnSecrets(session, { values: secretsOf(url).filter((value) => !given.includes(value)), origins: [url] });
+    return maskResult(acted, url, (urls) => maskAt(session, urls));
+  } catch (error) {
+    const fault = Fault.from(error);
+    fault.message = maskAt(session, [await currentUrl(session)]).text(maskUrlsIn(fault.message));
+    throw fault;
+  }
+}
+
+/** The host resolves links against the URL and follows it, so it is the host that hides the parameters there. */
+export async function concealPage(session: string, page: TabPageJson): Promise<TabPageJson> {
+  await secretsRestored;
+  const { url = "", html = "", extraction } = page;
+  noteHiddenParts(session, url);
+  const mask = maskAt(session, [url]);
+  if (mask.isEmpty) return page;
+  return {
+    ...page,
+    url: mask.text(url),
+    html: mask.text(html),
+    extraction: extraction && JSON.parse(mask.json(JSON.stringify(extraction))),
+  };
+}
+
+export async function concealFetched(session: string, fetched: FetchedJson): Promise<FetchedJson> {
+  await secretsRestored;
+  const { url = "", body, headers } = fetched;
+  noteHiddenParts(session, url);
+  const mask = maskAt(session, [url]);
+  const type = headers?.["content-type"] ?? "";
+  if (mask.isEmpty) return fetched;
+  const masked = { ...fetched, url: mask.text(url) };
+  if (!body || !TEXT_TYPE.test(type)) return masked;
+  // The host finds the charset. One character for each byte leaves all the others as they came.
+  const bytes = atob(body);
+  if (bytes.startsWith("%PDF-")) return masked;
+  return { ...masked, body: btoa(mask.text(bytes)) };
+}
+
+/** Masks gzipped JSON that comes in pieces of base64, as a trace does. */
+export async function concealPacked(session: string, pieces: string[]): Promise<string[]> {
+  const mask = maskAt(session);
+  const clean = (lines: string): string => maskUrlsInJson(mask.text(lines) === lines ? lines : mask.json(lines));
+  let rest = "";
+  const byLines = new TransformStream<string, string>({
+    transform(text, out) {
+      const end = text.lastIndexOf("\n") + 1;
+      if (end > 0) out.enqueue(clean(rest + text.slice(0, end)));
+      rest = (end > 0 ? "" : rest) + text.slice(end);
+    },
+    flush: (out) => out.enqueue(clean(rest)),
+  });
+  const packed = new Blob(pieces.map((piece) => base64Decode(piece) as Uint8Array<ArrayBuffer>))
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(byLines)
+    .pipeThrough(new TextEncoderStream())
+    .pipeThrough(new CompressionStream("gzip"));
+  return Array.fromAsync(packed, (piece) => base64Encode(piece));
+}

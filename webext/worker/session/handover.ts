@@ -1,0 +1,155 @@
+// Hand-over: the user takes a tab, and the agent is shut out of it until they press Done.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActedJson, HandoverStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { siteOf } from "../../policy/rules.ts";
+import { askerOf, oneLine } from "../../policy/wording.ts";
+import { type Asker, forget, type Handover, hasWindow, ledger, NO_EXPIRY, settings } from "../../state/settings.ts";
+import { record } from "../gate/activity.ts";
+import type { Call } from "../gate/call.ts";
+import { awaiting, REQUEST_MS } from "../gate/requests.ts";
+import { noteDoing } from "../gate/stop.ts";
+import { allSessions, ownerOf, type Session } from "./session.ts";
+import type { DrivenTab } from "./tab.ts";
+
+const MAX_REASON = 200;
+
+async function siteIn(tabId: number): Promise<string | undefined> {
+  const url = URL.parse((await chrome.tabs.get(tabId)).url ?? "");
+  return url && /^https?:$/.test(url.protocol) ? siteOf(await settings.get(), url) : undefined;
+}
+
+function stillTheirs({ id, stage }: Handover): Fault {
+  return awaiting(
+    id,
+    stage === "taken"
+      ? "The user has this tab, and it can be neither read nor used until they press Done under tabwire's toolbar button. Try again then."
+      : "The user has been asked to take over. Tell them to answer from tabwire's toolbar button in Chrome, and repeat this command when they have pressed Done.",
+  );
+}
+
+/** The step. It fails until the user has finished, and the host repeats it. */
+export async function handOver(call: Call, session: Session, { reason }: HandoverStep): Promise<ActedJson> {
+  const tabId = session.require().chromeId;
+  if (!hasWindow()) {
+    throw new Fault(
+      "unsupported",
+      "This browser has no window to hand over. Run `tabwire stop`, and do the job with `--browser visible`.",
+    );
+  }
+  const site = await siteIn(tabId);
+  if (!site) throw new Fault("not_found", "The tab shows no web page to hand over. Load one with `open URL`.");
+  const asker = askerOf(call.caller);
+  noteDoing(call, site);
+  const handover = await ledger.update((all): Handover => {
+    const known = all.handovers.find((each) => each.tabId === tabId);
+    if (known?.stage === "done" || known?.stage === "declined") all.handovers.splice(all.handovers.indexOf(known), 1);
+    if (known) return known;
+    const expiresAt = Date.now() + REQUEST_MS;
+    const asked: Handover = {
+      id: crypto.randomUUID(),
+      asker,
+      tabId,
+      site,
+      reason: oneLine(reason, MAX_REASON),
+      stage: "asked",
+      expiresAt,
+    };
+    all.handovers.push(asked);
+    record(call.caller, site, "handover", "asked");
+    return asked;
+  });
+  if (handover.stage === "done") return {};
+  if (handover.stage === "declined")
+    throw new Fault("denied", "The user declined to take over. Ask them how to go on.");
+  throw stillTheirs(handover);
+}
+
+/** Throws while the user has the tab. */
+export async function requireHandedBack(tabId: number): Promise<void> {
+  const handover = (await ledger.get()).handovers.find((each) => each.tabId === tabId);
+  if (handover?.stage === "taken") throw stillTheirs(handover);
+  // The agent has moved on, so this answer must not pass for the answer to its next request.
+  if (handover && handover.stage !== "asked")
+    await forget((entry) => entry.tabId === tabId && entry.stage === handover.stage);
+}
+
+export async function answerHandover(id: string, stage: "taken" | "done" | "declined"): Promise<void> {
+  const handover = await ledger.update(({ handovers }) => {
+    const open = handovers.find((each) => each.id === id && each.stage === (stage === "done" ? "taken" : "asked"));
+    const awaited = stage !== "done" || open?.reason;
+    const expiresAt = stage === "taken" ? NO_EXPIRY : awaited ? Date.now() + REQUEST_MS : 0;
+    return open && Object.assign(open, { stage, expiresAt });
+  });
+  if (!handover) return;
+  record(handover.asker, handover.site, "handover", ({ taken: "taken", done: "done", declined: "no" } as const)[stage]);
+  if (stage !== "declined") await noteTime(handover.tabId, stage);
+  if (stage === "taken") await giveToUser(handover.tabId);
+}
+
+async function noteTime(tabId: number, stage: "taken" | "done"): Promise<void> {
+  const now = Date.now();
+  await allSessions();
+  const { session, tab } = ownerOf(tabId) ?? {};
+  if (!tab) return;
+  const spans = tab.record.withUser ?? [];
+  tab.record.withUser = stage === "taken" ? [...spans, { from: now }] : spans.map((span) => ({ to: now, ...span }));
+  session?.save();
+}
+
+/** Whether the user had the tab at that time. Chrome replays what the page logged then, which may be what they typed. */
+export function wasUsers({ record }: DrivenTab, time: number): boolean {
+  return record.withUser?.some(({ from, to = time }) => from <= time && time <= to) ?? false;
+}
+
+/** The user takes one of an agent's tabs without being asked. */
+export async function takeOver(tabId: number, asker: Asker): Promise<void> {
+  const site = (await siteIn(tabId)) ?? "a blank page";
+  const id = await ledger.update((all) => {
+    const known = all.handovers.find(
+      (each) => each.tabId === tabId && (each.stage === "asked" || each.stage === "taken"),
+    );
+    if (known) return known.id;
+    const fresh: Handover = {
+      id: crypto.randomUUID(),
+      asker,
+      tabId,
+      site,
+      reason: "",
+      stage: "asked",
+      expiresAt: NO_EXPIRY,
+    };
+    all.handovers = [...all.handovers.filter((each) => each.tabId !== tabId), fresh];
+    return fresh.id;
+  });
+  await answerHandover(id, "taken");
+}
+
+async function giveToUser(tabId: number): Promise<void> {
+  const driven = ownerOf(tabId)?.tab;
+  if (driven)
+    await interruptTab(
+      driven,
+      new Fault("cancelled", "The user took the tab over during the step, so part of it may have happened."),
+    );
+  await showTab(tabId);
+}
+
+/** With the debugger gone, nothing that the user types or loads is recorded. */
+export async function interruptTab(tab: DrivenTab, reason: Fault): Promise<void> {
+  tab.running?.abort(reason);
+  await tab.sleep();
+  // A window that opens now, such as a sign-in provider's, is the user's.
+  tab.operated = false;
+}
+
+/** Only ever called because the user pressed a button. */
+export async function showTab(tabId: number): Promise<void> {
+  const tab = await chrome.tabs.update(tabId, { active: true });
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+chrome.tabs.onRemoved.addListener(async (closed) => {
+  const { grants, refusals, requests, handovers } = await ledger.get();
+  const concerned = [...grants, ...refusals, ...requests.map(({ scope }) => scope), ...handovers];
+  if (concerned.some(({ tabId }) => tabId === closed)) await forget(({ tabId }) => tabId === closed);
+});

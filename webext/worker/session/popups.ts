@@ -1,0 +1,107 @@
+// Tabs that a driven page opens. They join its session, behind whatever the user is doing.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import { listen, send } from "../browser/debugger.ts";
+import { OPEN_TAB_BINDING } from "../browser/quiet.ts";
+import { restoreActiveTab, restoreWindowFocus } from "../browser/user-focus.ts";
+import { userActedLast } from "../browser/user-work.ts";
+import { within } from "../browser/wait.ts";
+import { tendFence } from "../gate/fence.ts";
+import { noteLocalLink } from "../gate/named.ts";
+import { fenceDrivenTab } from "../steps/fence.ts";
+import { ownerOf, type Session } from "./session.ts";
+import { type DrivenTab, onWake } from "./tab.ts";
+
+/** A tab that opens this soon after a step is the step's doing, and not the user's. */
+const STEP_ECHO_MS = 5000;
+const COMMIT_MS = 2000;
+const LOAD_MS = 30_000;
+
+const listening = new WeakSet<DrivenTab>();
+
+export function tendPopups(): void {
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(claim);
+  tendFence((tabId) => ownerOf(tabId)?.session.name);
+  onWake(async (tab) => {
+    if (listening.has(tab)) return;
+    listening.add(tab);
+    const stop = listen(
+      tab.chromeId,
+      "Runtime.bindingCalled",
+      ({ name, payload, executionContextId }, { sessionId }) => {
+        if (name !== OPEN_TAB_BINDING) return;
+        const origin = tab.contexts.originOf(sessionId, executionContextId);
+        openFor(tab, payload, origin).catch((error) =>
+          tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
+        );
+      },
+    );
+    tab.closed.addEventListener("abort", stop);
+  });
+}
+
+export function isCausedByAgent(tab: DrivenTab): boolean {
+  if (userActedLast(tab.chromeId)) return false;
+  return tab.operated && (tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS);
+}
+
+function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
+  session.news.opened.push(popup);
+  source.monitor.notify();
+}
+
+/** Opens the tab that quiet.ts kept the page from opening. */
+async function openFor(source: DrivenTab, payload: string, origin: string | undefined): Promise<void> {
+  const { url, refer } = JSON.parse(payload) as { url: string; refer: boolean };
+  const session = ownerOf(source.chromeId)?.session;
+  if (!session || !/^https?:\/\//.test(url)) return;
+  const isAgents = isCausedByAgent(source);
+  if (isAgents) source.monitor.askedForTabAt = Date.now();
+  const from = await chrome.tabs.get(source.chromeId);
+  if (from.active && !(isAgents && source.running))
+    return void (await chrome.tabs.create({ url, openerTabId: from.id }));
+  if (!isAgents) return;
+
+  const popup = await session.openBehind();
+  popup.stepBeganAt = source.stepBeganAt;
+  noteLocalLink(session.name, origin, url);
+  await fenceDrivenTab({ session, tab: popup });
+  await popup.wake();
+  popup.rest();
+  const referral = refer ? { referrer: from.url, referrerPolicy: "strictOriginWhenCrossOrigin" as const } : {};
+  const navigating = send({ tabId: popup.chromeId }, "Page.navigate", { url, ...referral });
+  const started = await within(COMMIT_MS, navigating).catch(() => undefined);
+  if (!started?.isDownload) {
+    announce(session, source, popup);
+    return forgetBlankPage(popup).catch(() => undefined);
+  }
+  await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
+  for (const page of popup.monitor.visited) source.monitor.visited.add(page);
+  source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
+  await session.release(popup);
+}
+
+/** A page may close its own tab only if the tab has no other history. */
+async function forgetBlankPage({ chromeId, monitor, closed }: DrivenTab): Promise<void> {
+  await monitor.until(() => /^(parsed|idle)$/.test(monitor.loading), LOAD_MS, closed);
+  await send({ tabId: chromeId }, "Page.resetNavigationHistory");
+}
+
+/** Takes in a tab that Chrome opened for the page. It came up in front, so the user gets their place back. */
+async function claim({
+  sourceTabId,
+  sourceFrameId,
+  tabId,
+  url,
+}: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
+  const { session, tab: source } = ownerOf(sourceTabId) ?? {};
+  if (!session || !source || ownerOf(tabId) || !isCausedByAgent(source)) return;
+  const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
+  if (!opened) return;
+  const popup = session.add(tabId);
+  await restoreActiveTab(opened);
+  await restoreWindowFocus(await source.focusedWindow, opened.windowId);
+  const opener = await chrome.webNavigation.getFrame({ tabId: sourceTabId, frameId: sourceFrameId });
+  noteLocalLink(session.name, opener?.url, url);
+  await fenceDrivenTab({ session, tab: popup });
+  announce(session, source, popup);
+}

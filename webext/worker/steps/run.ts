@@ -1,0 +1,178 @@
+// The act operation: the one way in for a step, and the one way out for its result.
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { EndedSessionsJson } from "../../../bridge/wire/gen/tabwire/v1/client_pb.ts";
+import { oneLine } from "../../policy/wording.ts";
+import { focusedWindow } from "../browser/user-focus.ts";
+import { hasUsersWork } from "../browser/user-work.ts";
+import { abortable, within } from "../browser/wait.ts";
+import type { Call } from "../gate/call.ts";
+import { admit } from "../gate/gate.ts";
+import { concealStep } from "../session/conceal.ts";
+import { requireHandedBack } from "../session/handover.ts";
+import { allSessions, familyOf, type Session, sessionOf } from "../session/session.ts";
+import type { DrivenTab } from "../session/tab.ts";
+import { stoppedByUser, tendSessions } from "../session/upkeep.ts";
+import { admitDialog, admitUsersTab, disclosableNotes, refuseBrowserPage } from "./disclosure.ts";
+import { fenceStep } from "./fence.ts";
+import { settle } from "./settle.ts";
+import { Step } from "./step.ts";
+import { type PageStep, type SessionStep, steps } from "./table.ts";
+import { currentOrShared, describeTab } from "./tabs.ts";
+
+/** How long an action waits for its target to be there, enabled, still and uncovered. */
+const TIMEOUT_MS = 5000;
+/** An error has no untrusted mark, so it quotes little of a page. */
+const MAX_QUOTE = 100;
+
+tendSessions();
+
+export function act(request: Act, call: Call): Promise<ActedJson> {
+  return concealStep(call.caller.session, request, () => dispatch(request, call));
+}
+
+async function dispatch(request: Act, call: Call): Promise<ActedJson> {
+  const { case: name, value: input } = request.step;
+  if (!name)
+    throw new Fault(
+      "unsupported",
+      "The extension is older than the host. Run `tabwire install` to bring it up to date.",
+    );
+  const kind = steps[name] as PageStep<unknown> | SessionStep<unknown>;
+  const session = await sessionOf(call.caller);
+  try {
+    if ("inSession" in kind) {
+      const acted = await session.choosingTab.run(() => kind.inSession(call, session, input), call.signal);
+      return { ...acted, tab: session.current && (await describeTab(call, session, session.current)) };
+    }
+    requireUnstopped(session);
+    const url = kind.destination?.(input);
+    if (url && url !== "about:blank" && !(name === "open" && session.current?.isUsers === false))
+      await admit(call, { right: "read", url });
+    const tab = await session.choosingTab.run(
+      () => kind.tab?.(session, input) ?? currentOrShared(call, session),
+      call.signal,
+    );
+    return await tab.queue.run(() => runInTab(call, session, tab, kind, request), call.signal);
+  } finally {
+    session.save();
+  }
+}
+
+/** Ends one agent session or, with no name, all. */
+export async function endSessions(name?: string): Promise<EndedSessionsJson> {
+  const sessions = await (name === undefined ? allSessions() : familyOf(name));
+  const ending = sessions.map(async (session) => {
+    const { closed, left } = await session.end();
+    return { session: session.name, title: session.title, closed: closed.length, left: left.length };
+  });
+  const ended = (await Promise.all(ending)).filter(({ closed, left }) => closed + left > 0);
+  return { sessions: ended, usersWork: await hasUsersWork() };
+}
+
+function requireUnstopped(session: Session): void {
+  if (Date.now() < session.stoppedUntil) throw stoppedByUser();
+}
+
+function blockedBy({ type, message = "" }: PageDialogJson): Fault {
+  return new Fault(
+    "dialog_open",
+    `A ${type} dialog blocks the page: ${JSON.stringify(oneLine(message, MAX_QUOTE))}. Answer it with \`dialog accept\` or \`dialog dismiss\`.`,
+  );
+}
+
+async function runInTab(
+  call: Call,
+  session: Session,
+  tab: DrivenTab,
+  kind: PageStep<unknown>,
+  request: Act,
+): Promise<ActedJson> {
+  const input = request.step.value;
+  const timeoutMs = request.timeoutMs || kind.timeoutMs || TIMEOUT_MS;
+  const { monitor } = tab;
+  if (tab.gone)
+    throw new Fault(
+      "tab_gone",
+      `Tab ${tab.record.id} was closed while the step waited for its turn. Open the page again.`,
+    );
+  requireUnstopped(session);
+  const running = new AbortController();
+  const step = new Step(call, session, tab, kind.right, timeoutMs, AbortSignal.any([call.signal, running.signal]));
+  tab.running = running;
+  if (request.step.case !== "download") tab.stepBeganAt = step.startedAt;
+  tab.cancelled = false;
+  tab.focusedWindow = focusedWindow();
+  monitor.onDialog = () => running.abort(blockedBy(monitor.dialog ?? {}));
+  let acted: ActedJson = {};
+  try {
+    await requireHandedBack(tab.chromeId);
+    await admitUsersTab(step);
+    await fenceStep(step);
+    if (request.step.case !== "open" && request.step.case !== "history") await refuseBrowserPage(step);
+    if (monitor.dialog && !kind.despiteDialog?.(input)) throw blockedBy(monitor.dialog);
+    tab.operated = !tab.record.adopted || kind.right !== "read" || kind.mayOperate === true;
+    await step.answered(tab.wake());
+    acted = await abortable(
+      kind.run(step, input).finally(() => step.admitAgain()),
+      step.signal,
+    );
+    if (step.delivered) acted.changes = await settle(step);
+  } catch (error) {
+    if (tab.gone) requireOutcome(step);
+    // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
+    const hadEffect = step.delivered && (tab.gone || (error instanceof Fault && error.code === "dialog_open"));
+    // The host repeats a step whose request is answered. Once it has had an effect, only `open` can bear that.
+    if (error instanceof Fault && step.delivered && request.step.case !== "open") unrepeatable(error);
+    if (!hadEffect && error instanceof Fault && error.code === "dialog_open") await admitDialog(step);
+    if (!hadEffect) throw error;
+    if (tab.gone) session.fallBack();
+  } finally {
+    monitor.onDialog = undefined;
+    tab.running = undefined;
+    if (!tab.gone) tab.rest();
+  }
+  requireOutcome(step);
+  return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
+}
+
+/** Input that arrived is no success if its page died of it, or the form that it sent got no answer. */
+function requireOutcome({ delivered, startedAt, tab }: Step): void {
+  if (!delivered || !(tab.crashed || tab.monitor.unansweredPostAt >= startedAt)) return;
+  const what = tab.crashed
+    ? `Tab ${tab.record.id} crashed during the step.`
+    : tab.monitor.loading === "requested"
+      ? "The form was sent, and the site has yet to answer. Use `wait --load`."
+      : "The form was sent, but its tab was closed or stopped before the site answered.";
+  throw new Fault("outcome_unknown", `${what} See what has happened before you repeat the step.`);
+}
+
+function unrepeatable(fault: Fault): void {
+  if (!fault.request) return;
+  fault.request = undefined;
+  fault.message = `The step was carried out, so do not repeat it. Before the next, ${fault.message}`;
+}
+
+/** Adds where the tab is now and what has happened in it, as far as the gate lets that be read. */
+async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<ActedJson> {
+  const { call, session } = step;
+  const { monitor } = step.tab;
+  const opened = await Promise.all(
+    (quiet ? [] : session.news.opened.splice(0)).map((tab) => describeTab(call, session, tab)),
+  );
+  const closed = quiet ? [] : session.news.closed.splice(0);
+  const visited = [...monitor.visited];
+  const notes = { ...(quiet ? {} : monitor.drain()), dialog: quiet && !step.delivered ? undefined : monitor.dialog };
+  const shown = step.tab.gone ? session.current : step.tab;
+  const tab = shown && (await describeTab(call, session, shown));
+  const news = await disclosableNotes(step, notes, visited);
+  if (tab?.title !== undefined && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
+    await retitle(step, tab);
+  return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
+}
+
+/** Chrome's own record of a title lags behind the page, and stands in the URL for a missing one. */
+async function retitle(step: Step, tab: DrivenTabJson): Promise<void> {
+  const ask = async (): Promise<string | undefined> => (await step.readableFrame(0))?.page.title();
+  tab.title = (await within(500, ask()).catch(() => undefined)) ?? tab.title;
+}

@@ -1,0 +1,181 @@
+// One step in one tab. Every touch of the page goes through here, and so past the gate.
+import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+import { Fault } from "../../../bridge/wire/fault.ts";
+import type { ActFunctions } from "../../page/bundles/act.ts";
+import { Refusal } from "../../page/refusal.ts";
+import { send } from "../browser/debugger.ts";
+import { DocumentGone, inject, type Remote } from "../browser/inject.ts";
+import { abortable, within } from "../browser/wait.ts";
+import type { Call } from "../gate/call.ts";
+import { admit, permits, type Right } from "../gate/gate.ts";
+import type { Session } from "../session/session.ts";
+import { accessIn } from "../session/sharing.ts";
+import type { DrivenTab } from "../session/tab.ts";
+
+type Commands = ProtocolMapping.Commands;
+
+/** A document that the gate has admitted. */
+export interface Frame {
+  id: number;
+  /** Negative for the main frame. */
+  parentId: number;
+  documentId: string;
+  url: string;
+  page: Remote<ActFunctions>;
+}
+
+const UNRESPONSIVE_MS = 10_000;
+const NEVER_SENT = /not attached|different extension/i;
+const CUT_OFF = /Detached while handling/i;
+
+export class Step {
+  readonly call: Call;
+  readonly session: Session;
+  readonly tab: DrivenTab;
+  readonly right: Right;
+  /** How long to wait for a target or a condition. */
+  readonly timeoutMs: number;
+  /** Aborts with the call, and also when a dialog opens or the tab closes. */
+  readonly signal: AbortSignal;
+  readonly startedAt = Date.now();
+  /** The page may have had our input. From here on nothing is tried again. */
+  delivered = false;
+  /** What the step acts on, for the result. */
+  subject = "";
+  /** The frames whose changes the result reports, by document. */
+  readonly watched = new Map<string, Frame>();
+  readonly #admitted = new Set<string>();
+  readonly #read = new Set<string>();
+  #inputCutOff = false;
+
+  constructor(call: Call, session: Session, tab: DrivenTab, right: Right, timeoutMs: number, signal: AbortSignal) {
+    this.call = call;
+    this.session = session;
+    this.tab = tab;
+    this.right = right;
+    this.timeoutMs = timeoutMs;
+    this.signal = signal;
+  }
+
+  async admit(url: string, right = this.right, files?: string[]): Promise<void> {
+    // A page that the step has loaded is judged afresh.
+    const key = `${right} ${url} ${this.delivered}`;
+    if (!this.#admitted.has(key)) await admit(this.call, { ...(await accessIn(this.tab.chromeId, right, url)), files });
+    this.#admitted.add(key);
+    if (right === "read") this.#read.add(url);
+  }
+
+  /** A signed-in user's data can reach a page while the step reads it or waits for it. */
+  async admitAgain(): Promise<void> {
+    if (this.delivered) return;
+    for (const url of this.#read) await admit(this.call, await accessIn(this.tab.chromeId, "read", url));
+  }
+
+  /** A frame's current document, admitted with the step's right. By default it is the frame that `frame` chose. */
+  async frame(frameId = this.tab.frameId, right = this.right): Promise<Frame> {
+    const frame = await this.#look(frameId);
+    await this.admit(frame.url, right);
+    return frame;
+  }
+
+  /** A frame that may be read as things stand. It never asks the user, so it suits frames that a page pulls in. */
+  async readableFrame(frameId: number): Promise<Frame | undefined> {
+    const frame = await this.#look(frameId).catch(() => undefined);
+    return frame && (await this.permits(frame.url)) ? frame : undefined;
+  }
+
+  /** Whether a page of this tab is open to the right as things stand, without asking. */
+  async permits(url: string, right: Right = "read"): Promise<boolean> {
+    return permits(this.call, await accessIn(this.tab.chromeId, right, url));
+  }
+
+  /** Sends a debugger command to the tab, attaching again if another extension's frame knocked the debugger off. */
+  async send<M extends keyof Commands>(
+    method: M,
+    ...params: Commands[M]["paramsType"]
+  ): Promise<Commands[M]["returnType"]> {
+    const attempt = (): Promise<Commands[M]["returnType"]> => {
+      this.signal.throwIfAborted();
+      return this.answered(send({ tabId: this.tab.chromeId }, method, ...params));
+    };
+    try {
+      return await attempt();
+    } catch (error) {
+      const { message } = Fault.from(error);
+      // Input that was cut off may have arrived. It is not sent again, and the step's own check tells.
+      if (CUT_OFF.test(message) && method.startsWith("Input.")) {
+        this.#inputCutOff = true;
+        return undefined;
+      }
+      if (!NEVER_SENT.test(message) && !CUT_OFF.test(message)) throw error;
+      this.signal.throwIfAborted();
+      await this.tab.wakeAgain();
+      return attempt();
+    }
+  }
+
+  /** For input that has no target to check. */
+  requireArrival(): void {
+    if (!this.#inputCutOff) return;
+    throw new Fault("outcome_unknown", "The debugger left the tab while the input was on its way. Check the page.");
+  }
+
+  /** Waits for the tab's answer, but not for ever: its page may be stuck in a loop. */
+  async answered<T>(work: Promise<T>): Promise<T> {
+    const boxed = work.then((value) => ({ value }));
+    const answer = await abortable(within(this.timeoutMs + UNRESPONSIVE_MS, boxed), this.signal);
+    if (answer) return answer.value;
+    const next = `Wait and look again, or use \`tab close ${this.tab.record.id}\`.`;
+    if (this.delivered) throw new Fault("outcome_unknown", `The page stopped responding during the step. ${next}`);
+    throw new Fault("timeout", `The page is not responding. ${next}`);
+  }
+
+  /** Marks the point of no return. The frame, whose page script has started to watch, is asked later what changed. */
+  deliverTo(frame: Frame): void {
+    this.delivered = true;
+    this.watched.set(frame.documentId, frame);
+  }
+
+  async #look(id: number): Promise<Frame> {
+    const tabId = this.tab.chromeId;
+    const details = await chrome.webNavigation.getFrame({ tabId, frameId: id });
+    if (!details && id !== 0)
+      throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
+    if (!details || (id === 0 && details.url === "about:blank")) {
+      if (this.tab.monitor.loading !== "idle" || (await chrome.tabs.get(tabId)).pendingUrl)
+        throw new DocumentGone("it is still loading");
+      throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
+    }
+    const { documentId, parentFrameId: parentId, errorOccurred } = details;
+    // A frame with no address of its own holds its parent's content.
+    const url = id !== 0 && /^(about|blob|data):/.test(details.url) ? (await this.#look(parentId)).url : details.url;
+    const page = this.#pageOf(id, documentId, errorOccurred);
+    return { id, parentId, documentId, url: url.replace(/^blob:/, ""), page };
+  }
+
+  #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
+    type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
+    const signal = AbortSignal.any([this.signal, this.tab.pageLeft]);
+    const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, signal);
+    const call = async (name: string, args: unknown[]): Promise<unknown> => {
+      return this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
+        if (error instanceof Refusal) this.tab.refs.publish({ id, documentId }, error.details.candidates ?? []);
+        if (error instanceof Refusal || !failed || !/error page/i.test(String(error))) throw error;
+        throw new Fault("network", "The tab shows Chrome's own error page. Use `reload`, `back` or `open URL`.");
+      });
+    };
+    return new Proxy({} as Remote<ActFunctions>, {
+      get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)),
+    });
+  }
+}
+
+/** For a question asked after the input: a page that has gone by then has plainly had it. */
+export async function unlessGone<T>(question: Promise<T>): Promise<T | undefined> {
+  try {
+    return await question;
+  } catch (error) {
+    if (error instanceof DocumentGone) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+// Brings a step to its target: finds the frame, and tries again while the page says "not yet".
+import { toJson } from "@bufbuild/protobuf";
+import { Fault } from "../../../bridge/wire/fault.ts";
+import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { Refusal } from "../../page/refusal.ts";
+import type { LocalTarget } from "../../page/target.ts";
+import { DocumentGone, ifFrameAnswers } from "../browser/inject.ts";
+import { sleep } from "../browser/wait.ts";
+import { framesBelow } from "./frames.ts";
+import type { Frame, Step } from "./step.ts";
+
+const PAUSES_MS = [0, 20, 50, 100];
+
+export type Attempt<T> = (frame: Frame, target: LocalTarget) => Promise<T>;
+
+export function pause(step: Step, tries: number): Promise<void> {
+  return sleep(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)] ?? 0, step.signal);
+}
+
+/** Asks until the answer is truthy or the time is up, and returns the last answer. */
+export async function poll<T>(step: Step, ms: number, ask: () => Promise<T>): Promise<T> {
+  const end = Date.now() + ms;
+  for (let tries = 0; ; tries++) {
+    const answer = await ask();
+    if (answer || Date.now() >= end) return answer;
+    await pause(step, tries);
+  }
+}
+
+/** Repeats the attempt while the page refuses for now, or is being replaced. Never after the attempt has delivered input. */
+export async function withRetries<T>(step: Step, given: string, attempt: () => Promise<T>): Promise<T> {
+  const end = Date.now() + step.timeoutMs;
+  const deliveredBefore = step.delivered;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const isTemporary = error instanceof DocumentGone || (error instanceof Refusal && !error.details.final);
+      if (!isTemporary || Date.now() >= end || step.delivered !== deliveredBefore) throw namingTarget(error, given);
+    }
+    await pause(step, tries);
+  }
+}
+
+/** Runs the attempt in the frame that holds the target, with the target as that frame's page script takes it. */
+export function onTarget<T>(step: Step, target: Target | undefined, attempt: Attempt<T>): Promise<T> {
+  if (!target) throw new Fault("bad_input", "The step needs a target: a ref such as @e3, a CSS selector, or text.");
+  return withRetries(step, target.given, () => tryOnTarget(step, target, attempt));
+}
+
+/** Like onTarget, but only once, and with refusals left as they are. */
+export async function tryOnTarget<T>(step: Step, target: Target, attempt: Attempt<T>): Promise<T> {
+  if (target.by.case === "ref") return attempt(...(await homeOfRef(step, target.by.value)));
+  const local = toJson(TargetSchema, target);
+  const frame = await step.frame();
+  try {
+    return await attempt(frame, { ...local, deferToFrames: true });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "not_found" && error.details.absent)) throw error;
+    const below = await framesBelow(step, frame);
+    const holders = await holdersAmong([frame, ...below], local);
+    const [holder] = holders;
+    if (!holder) throw error;
+    if (holders.length === 1) return attempt(await step.frame(holder.id), local);
+    const message = `matches elements in ${holders.length} frames. Use a ref from a snapshot, or choose a frame with \`frame\`.`;
+    throw new Refusal("ambiguous", message, { final: true });
+  }
+}
+
+/** The frames with the best matches: exact before substring. */
+async function holdersAmong(frames: Frame[], target: LocalTarget): Promise<Frame[]> {
+  const counts = await Promise.all(frames.map(({ page }) => ifFrameAnswers(page.count(target))));
+  const exact = frames.filter((_, index) => counts[index]?.all && !counts[index].loose);
+  return exact.length > 0 ? exact : frames.filter((_, index) => counts[index]?.all);
+}
+
+async function homeOfRef(step: Step, ref: number): Promise<[Frame, LocalTarget]> {
+  const home = step.tab.refs.homeOf(ref);
+  const isGone = (error: unknown): undefined => {
+    if (Fault.from(error).code !== "not_found") throw error;
+  };
+  const frame = home && (await step.frame(home.frameId).catch(isGone));
+  if (home && frame?.documentId === home.documentId) return [frame, { ref: home.local }];
+  const other = step.session.tabs.find((tab) => tab !== step.tab && tab.refs.homeOf(ref))?.record.id;
+  const message = other
+    ? `belongs to tab ${other}. Switch to it with \`tab ${other}\`.`
+    : "is not a ref of the page that is open now. Take a new snapshot.";
+  throw new Refusal("stale_ref", message, { final: true, absent: !other });
+}
+
+function candidateLine({ role, name, ref, context }: PageNodeJson): string {
+  return `\n- ${role}${name ? ` ${JSON.stringify(name)}` : ""} [ref=e${ref}]${context ? ` (in ${context})` : ""}`;
+}
+
+function namingTarget(error: unknown, given: string): unknown {
+  if (!(error instanceof Refusal)) return error;
+  const { code, message } = error;
+  const { candidates = [] } = error.details;
+  return new Fault(code, `${given} ${message}${candidates.map(candidateLine).join("")}`.trim());
+}
