@@ -16,8 +16,6 @@ import (
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
-	"tabwire/host/internal/tools"
-	"tabwire/host/internal/tools/compat"
 )
 
 var commands = []func(*app) *cobra.Command{
@@ -52,7 +50,6 @@ var errReported = errors.New("already reported")
 
 // Main runs the program and returns its exit status.
 func Main(args []string) int {
-	tools.Add(compat.Tools()...)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	a := &app{stdout: os.Stdout, stderr: os.Stderr}

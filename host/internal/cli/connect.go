@@ -10,11 +10,11 @@ import (
 	"tabwire/bridge/disk"
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/catalogue"
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
-	"tabwire/host/internal/tools"
 )
 
 const (
@@ -104,7 +104,7 @@ func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello, f
 
 // callTool runs one tool, showing its progress.
 func (a *app) callTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
-	tool, err := tools.Find(name)
+	tool, err := catalogue.Find(name)
 	if err != nil {
 		return nil, err
 	}

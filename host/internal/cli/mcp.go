@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tabwire/host/internal/catalogue"
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/launch"
 	"tabwire/host/internal/mcp"
-	"tabwire/host/internal/tools"
 )
 
 func mcpCommand(a *app) *cobra.Command {
@@ -27,7 +27,7 @@ func mcpCommand(a *app) *cobra.Command {
 				return err
 			}
 			session := cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), "mcp-"+rand.Text())
-			return mcp.Serve(cmd.Context(), tools.Active(settings.ToolSets), func(ctx context.Context, agent string, roots mcp.Roots) (*client.Client, error) {
+			return mcp.Serve(cmd.Context(), catalogue.Active(settings.ToolSets), func(ctx context.Context, agent string, roots mcp.Roots) (*client.Client, error) {
 				hello := a.hello()
 				// MCP does not say whether a person is there. Its clients are mostly interactive, and a request for access expires.
 				hello.Session, hello.Agent, hello.Attended = session, agent, true

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tabwire/host/internal/catalogue"
 	"tabwire/host/internal/config"
-	"tabwire/host/internal/tools"
 )
 
 func toolsCommand(a *app) *cobra.Command {
@@ -18,13 +18,13 @@ func toolsCommand(a *app) *cobra.Command {
 		Short: "List the tools that are switched on",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			listed := tools.All()
+			listed := catalogue.All()
 			if !all {
 				settings, err := a.settings()
 				if err != nil {
 					return err
 				}
-				listed = tools.Active(settings.ToolSets)
+				listed = catalogue.Active(settings.ToolSets)
 			}
 			if a.json {
 				return a.printJSON(map[string]any{"ok": true, "tools": listed, "env": config.Variables()})

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/catalogue"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/route"
 	"tabwire/host/internal/tools"
 )
 
@@ -42,14 +44,15 @@ func (s *server) serveClient(ctx context.Context, conn net.Conn) {
 	}
 	client := cmp.Or(hello.GetClient(), &wire.ClientHello{})
 	client.Session = cmp.Or(client.GetSession(), tools.DefaultSession)
-	c := &connection{s, peer, client, chrome.For(s.extension, callerOf(client))}
+	c := &connection{s, peer, client, chrome.For(s.extension, route.CallerOf(client))}
 	if err := peer.Serve(c.answer); err != nil {
 		slog.Warn("dropped a client", "error", err)
 	}
 }
 
-func callerOf(client *wire.ClientHello) *wire.Caller {
-	return &wire.Caller{Session: client.GetSession(), Agent: client.GetAgent(), Cwd: client.GetCwd(), Attended: client.GetAttended()}
+// router has no settings yet: a session can end although its settings are broken.
+func (c *connection) router() *route.Router {
+	return &route.Router{Home: c.services.Home, Own: c.listener.Host(), Hello: c.client, Client: c.peer}
 }
 
 func (c *connection) answer(ctx context.Context, request *wire.Request) (*wire.Response, error) {
@@ -89,7 +92,7 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 	case *wire.Request_EndSession:
 		c.files().ForgetSpills(ctx)
 		c.services.EndSession(c.client.GetSession())
-		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), throwaway{connection: c}.End(ctx), profiles{connection: c}.end(ctx))
+		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), c.router().EndSession(ctx))
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
 		return c.passOn(ctx, request)
 	case *wire.Request_Stop:
@@ -120,7 +123,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if c.mismatch != nil {
 		return nil, c.mismatch
 	}
-	tool, err := tools.Find(call.GetName())
+	tool, err := catalogue.Find(call.GetName())
 	if err != nil {
 		return nil, err
 	}
@@ -128,20 +131,11 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if err != nil {
 		return nil, err
 	}
-	session.Fresh = throwaway{c, session.Config}
-	session.Profiles = profiles{c, session.Config.Executable}
-	session.Relay = c.relayFor(session.Config)
+	session.Router = c.router()
+	session.Router.Settings = session.Config
 	return c.brake.run(ctx, func(ctx context.Context) (*wire.ToolResult, error) {
 		return tool.Call(ctx, session, call.GetArguments().AsMap())
 	})
-}
-
-// needBrowser keeps a session that the user gave no browser from moving to one.
-func (c *connection) needBrowser(flag string) error {
-	if c.browser == nil {
-		return fault.New(fault.NoBrowser, "This session runs without a browser, so it cannot use %s. Ask the user to change the \"browser\" setting.", flag)
-	}
-	return nil
 }
 
 func (c *connection) closeTabs(ctx context.Context, ask func(context.Context) error) error {

@@ -53,17 +53,7 @@ func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Res
 		invocation.Take("profile")
 		return s.run(ctx, invocation, stdin)
 	}
-	switch id, elsewhere, err := s.followProfile(ctx, invocation); {
-	case err != nil:
-		return nil, err
-	case elsewhere:
-		invocation.Default("profile", id) // so that the other host keeps the command
-		return s.Profiles.Relay(ctx, id, "agent_browser", browserArgs{Args: invocation.Line(), Stdin: stdin})
-	case id == "" && (invocation.On("fresh") || s.Fresh.InUse()):
-		return s.runFresh(ctx, invocation, stdin)
-	}
-	invocation.Take("fresh")
-	return s.run(ctx, invocation, stdin)
+	return s.runRouted(ctx, invocation, stdin)
 }
 
 func (s *Session) run(ctx context.Context, invocation *command.Invocation, stdin string) (*Result, error) {

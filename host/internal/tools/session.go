@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"context"
-
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -10,6 +8,7 @@ import (
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/route"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/visit"
 )
@@ -44,14 +43,11 @@ type Session struct {
 	Hello  *wire.ClientHello
 	Config *config.Config
 	// Client takes requests back to the caller.
-	Client   *wire.Peer
-	Browser  *chrome.Browser // nil with no browser
-	Fetch    *fetch.Client
-	Files    *files.Access
-	Fresh    Throwaway
-	Profiles Profiles
-	// Relay runs a tool in another kind of browser than this host's, such as "headless".
-	Relay func(ctx context.Context, browser, tool string, args any) (*Result, error)
+	Client  *wire.Peer
+	Browser *chrome.Browser // nil with no browser
+	Fetch   *fetch.Client
+	Files   *files.Access
+	Router  *route.Router
 }
 
 // NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.

@@ -58,7 +58,7 @@ func TestAPageCannotCloseItsMark(t *testing.T) {
 }
 
 func TestSchemasAreFlat(t *testing.T) {
-	for _, tool := range All() {
+	for _, tool := range Defaults() {
 		schema, err := json.Marshal(tool.Parameters)
 		if found := regexp.MustCompile(`"\$ref"|"(any|one|all)Of"|"type":\[`).Find(schema); err != nil || found != nil {
 			t.Errorf("%s has %s: %v", tool.Name, found, err)

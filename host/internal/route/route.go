@@ -1,0 +1,81 @@
+// Package route decides which host serves a call: the one that the client is connected to, another profile's, or that
+// of a throw-away browser.
+package route
+
+import (
+	"context"
+	"errors"
+
+	"tabwire/bridge/home"
+	"tabwire/bridge/socket"
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/config"
+	"tabwire/host/internal/fault"
+)
+
+// Router routes the calls of one client.
+type Router struct {
+	Home home.Dir
+	// Own is the host that the client is connected to.
+	Own   socket.Host
+	Hello *wire.ClientHello
+	// Client takes another host's requests back to the caller.
+	Client *wire.Peer
+	// Settings are needed to start a browser, and not to end a session.
+	Settings *config.Config
+}
+
+// Choice is what a call says of where it wants to run.
+type Choice struct {
+	// Name is the session that the call names within the client's, if any.
+	Name string
+	// Profile is a profile's label or id. Later calls follow it.
+	Profile string
+	// Fresh asks for a throw-away browser. Later calls follow it too, until it is ended.
+	Fresh bool
+}
+
+// Place is where a call runs. The zero Place is this host's own browser.
+type Place struct {
+	// Profile is the id of another profile, whose host is to be sent the whole call.
+	Profile string
+	// Fresh is the session's throw-away browser.
+	Fresh bool
+}
+
+// Place acts on a call's choice, and returns where the session now is.
+func (r *Router) Place(ctx context.Context, choice Choice) (Place, error) {
+	var err error
+	switch {
+	case choice.Profile != "":
+		// With a profile, pi-agent-browser-native's "fresh" means only "move there".
+		if err = r.chooseProfile(ctx, choice.Name, choice.Profile); err == nil && choice.Name == "" {
+			err = r.EndFresh(ctx)
+		}
+	case choice.Fresh:
+		err = r.leaveProfile(choice.Name)
+	}
+	if err != nil {
+		return Place{}, err
+	}
+	switch id, err := r.chosenProfile(choice.Name); {
+	case err != nil || id == r.Own.ID:
+		return Place{}, err
+	case id != "":
+		return Place{Profile: id}, nil
+	}
+	return Place{Fresh: choice.Fresh || r.hasFresh()}, nil
+}
+
+// EndSession ends the agent session in every other browser that it has used.
+func (r *Router) EndSession(ctx context.Context) error {
+	return errors.Join(r.EndFresh(ctx), r.endInProfiles(ctx))
+}
+
+// needBrowser keeps a session that the user gave no browser from moving to one.
+func (r *Router) needBrowser(flag string) error {
+	if r.Own.Kind == socket.None {
+		return fault.New(fault.NoBrowser, "This session runs without a browser, so it cannot use %s. Ask the user to change the \"browser\" setting.", flag)
+	}
+	return nil
+}
