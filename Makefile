@@ -3,7 +3,7 @@ USER_PATH := $(PATH)
 export PATH := $(CURDIR)/node_modules/.bin:$(PATH)
 NODE := node_modules/.bin/node
 
-.PHONY: build extension pi-bundle generate lint test run install dist check-release
+.PHONY: build extension pi-bundle generate lint unit test run install dist check-release
 
 build: extension pi-bundle
 	CGO_ENABLED=0 go build -trimpath -o bin/tabwire ./host
@@ -35,10 +35,16 @@ lint: extension
 	node_modules/.bin/tsc
 
 # The build's flags, so that no package is compiled twice. `lint` runs vet.
-test: build
+GO_TEST = CGO_ENABLED=0 go test -trimpath -vet=off
+
+# The tests that need no browser.
+unit: extension
+	$(NODE) --test "webext/**/*.test.ts" "extractors/**/*.test.ts"
+	$(GO_TEST) ./bridge/... ./host/... ./install/...
+
+test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
-	$(NODE) --test "webext/**/*.test.ts"
-	CGO_ENABLED=0 go test -trimpath -vet=off ./...
+	$(GO_TEST) ./e2e/...
 
 # The long form of the load test that `make test` runs.
 .PHONY: load

@@ -9,12 +9,10 @@ import (
 // ID follows from the key in manifest.json, so it is the same wherever the extension is unpacked.
 const ID = "nbihpaphfdpclphgdggfgdabldipmkmj"
 
-var (
-	//go:embed dist
-	built embed.FS
-	//go:embed dist/build.txt
-	digest string
-)
+// The pattern also matches dist.txt, so that the package compiles before the extension is built.
+//
+//go:embed dist*
+var built embed.FS
 
 // Files returns the unpacked extension.
 func Files() fs.FS {
@@ -22,5 +20,8 @@ func Files() fs.FS {
 	return files
 }
 
-// Build returns the digest that the embedded extension reports in its hello.
-func Build() string { return digest }
+// Build returns the digest that the embedded extension reports in its hello, or "" if none was built.
+func Build() string {
+	digest, _ := built.ReadFile("dist/build.txt")
+	return string(digest)
+}

@@ -1,5 +1,5 @@
 // Answers the host's requests for a summary with Pi's own models and credentials.
-import type { Api, AssistantMessage, Context, Model, SimpleStreamOptions, ThinkingLevel } from "@earendil-works/pi-ai";
+import type { Api, Context, Model, ThinkingLevel } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Fault } from "../wire/fault.ts";
 import type { CompleteJson, CompletionJson } from "../wire/gen/tabwire/v1/client_pb.ts";
@@ -45,12 +45,13 @@ export async function complete(
     throw new Fault("unsupported", `${about.model} cannot see images. Pin one that can with /browse model.`);
   }
 
-  const answer = await ask(ctx, model, contextOf(request), {
+  const stream = ctx.modelRegistry.streamSimple(model, contextOf(request), {
     maxTokens: Math.min(request.maxTokens ?? model.maxTokens, model.maxTokens),
     reasoning: (request.reasoningEffort || undefined) as ThinkingLevel | undefined,
     signal,
   });
-  // Pi 0.73 has no way to count this in the session's cost.
+  const answer = await stream.result();
+  // Pi has counted such costs since 1.8.
   pi.appendUsage?.({ kind: "summary", provider: model.provider, model: model.id, usage: answer.usage });
   // A provider's error does not throw.
   if (answer.stopReason === "error" || answer.stopReason === "aborted") {
@@ -70,19 +71,4 @@ function contextOf({ system, prompt = "", images = [] }: CompleteJson): Context 
     systemPrompt: system,
     messages: [{ role: "user", content: [...pictures, { type: "text", text: prompt }], timestamp: Date.now() }],
   };
-}
-
-async function ask(
-  { modelRegistry: registry }: ExtensionContext,
-  model: Model<Api>,
-  context: Context,
-  options: SimpleStreamOptions,
-): Promise<AssistantMessage> {
-  if (typeof registry.streamSimple === "function") return registry.streamSimple(model, context, options).result();
-
-  // Before Pi 0.86 the caller supplies the credentials.
-  const auth = await registry.getApiKeyAndHeaders(model);
-  if (!auth.ok) throw new Fault("denied", `Pi has no credentials for ${nameOf(model)}: ${auth.error}`);
-  const { completeSimple } = await import("@mariozechner/pi-ai");
-  return completeSimple(model, context, { ...options, apiKey: auth.apiKey, headers: auth.headers });
 }

@@ -1,6 +1,6 @@
 // How calls and results look in Pi's terminal: one line each, until the user expands them.
 import type { AgentToolResult, Theme, ToolRenderResultOptions } from "@earendil-works/pi-coding-agent";
-import { type Component, Text, truncateToWidth } from "@mariozechner/pi-tui";
+import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import { oneLine, printable, seconds } from "./text.ts";
 
 /** What a result says about itself, for display only. */

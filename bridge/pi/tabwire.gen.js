@@ -40,11 +40,12 @@ async function complete(pi, ctx, request, signal) {
   if (request.images?.length && !model.input.includes("image")) {
     throw new Fault("unsupported", `${about.model} cannot see images. Pin one that can with /browse model.`);
   }
-  const answer = await ask(ctx, model, contextOf(request), {
+  const stream = ctx.modelRegistry.streamSimple(model, contextOf(request), {
     maxTokens: Math.min(request.maxTokens ?? model.maxTokens, model.maxTokens),
     reasoning: request.reasoningEffort || void 0,
     signal
   });
+  const answer = await stream.result();
   pi.appendUsage?.({ kind: "summary", provider: model.provider, model: model.id, usage: answer.usage });
   if (answer.stopReason === "error" || answer.stopReason === "aborted") {
     throw new Fault("network", `${about.model} failed: ${answer.errorMessage?.slice(0, 300) ?? answer.stopReason}`);
@@ -62,13 +63,6 @@ function contextOf({ system, prompt = "", images = [] }) {
     systemPrompt: system,
     messages: [{ role: "user", content: [...pictures, { type: "text", text: prompt }], timestamp: Date.now() }]
   };
-}
-async function ask({ modelRegistry: registry }, model, context, options) {
-  if (typeof registry.streamSimple === "function") return registry.streamSimple(model, context, options).result();
-  const auth = await registry.getApiKeyAndHeaders(model);
-  if (!auth.ok) throw new Fault("denied", `Pi has no credentials for ${nameOf(model)}: ${auth.error}`);
-  const { completeSimple } = await import("@mariozechner/pi-ai");
-  return completeSimple(model, context, { ...options, apiKey: auth.apiKey, headers: auth.headers });
 }
 
 // bridge/pi/settings.ts
@@ -1218,7 +1212,7 @@ var Session = class {
 };
 
 // bridge/pi/render.ts
-import { Text, truncateToWidth } from "@mariozechner/pi-tui";
+import { Text, truncateToWidth } from "@earendil-works/pi-tui";
 function line(text) {
   return { render: (width) => [truncateToWidth(text, width, "\u2026")], invalidate: () => void 0 };
 }
@@ -1567,7 +1561,6 @@ function tabwire2(pi) {
     if (!started.isClosed) toolbox.switchTo(started.settings.toolSets ?? []);
   };
   pi.on("session_start", (_event, ctx) => {
-    current?.close();
     current = new Session(pi, ctx);
     toolbox.switchTo([]);
     configured = configure(current);

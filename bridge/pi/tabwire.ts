@@ -25,8 +25,6 @@ export default function tabwire(pi: ExtensionAPI): void {
   };
 
   pi.on("session_start", (_event, ctx) => {
-    // Pi 0.73 may announce one session twice.
-    current?.close();
     current = new Session(pi, ctx);
     toolbox.switchTo([]);
     // The settings come from running the binary. The first prompt or command waits for that, and Pi's start does not.

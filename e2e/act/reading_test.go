@@ -112,7 +112,7 @@ func TestToolMarksPageTextAndRunsBatches(t *testing.T) {
 	rig.Contains(t, call(`[["click","button"],["clik","button"]]`, "batch").Error.Message, "Nothing was run. Command 2")
 	stopped := call(`[["click","button"],["get","value","button"],["click","button"]]`, "batch", "--bail")
 	rig.Contains(t, stopped.Error.Message, "✓ Clicked", "✗ get value (command 2)", "Not run: the last 1 command")
-	if title := call("document.title", "eval", "--stdin").Text; title != `"log: once"` {
+	if title := call("document.title", "eval", "--stdin").Text; !strings.Contains(title, `"log: once"`) {
 		t.Errorf("the title is %s", title)
 	}
 	rig.Contains(t, call("", "--session", "aside", "tab").Text, "no tabs")

@@ -70,7 +70,7 @@ func TestAgentBrowserDownloads(t *testing.T) {
 	snapshot := a.call("agent_browser", `{"args": ["snapshot", "-i"]}`)
 	export := a.ref(snapshot, "Export")
 
-	saves("report.pdf", `{"args": ["download", "`+a.ref(snapshot, "Report")+`", "%s"]}`)
+	saves("first.csv", `{"args": ["download", "`+a.ref(snapshot, "Report")+`", "%s"]}`)
 	a.call("agent_browser", `{"args": ["click", "`+export+`"]}`)
 	saves("report.csv", `{"args": ["wait", "--download", "%s"]}`)
 	saves("batch.csv", `{"args": ["batch"], "stdin": "[[\"click\",\"`+export+`\"],[\"wait\",\"--download\",\"%s\"]]"}`)
