@@ -1,9 +1,9 @@
 package address
 
 import (
-	"fmt"
 	"regexp"
-	"unicode/utf8"
+
+	"tabwire/host/internal/text"
 )
 
 // MaxShown is how many characters of a URL go into a text or an error. A redirect can make one megabytes long.
@@ -16,18 +16,11 @@ var (
 )
 
 // Short is a URL as it may be shown: without its secrets, and cut if it is too long.
-func Short(address string) string { return cut(Conceal(address)) }
-
-func cut(address string) string {
-	if utf8.RuneCountInString(address) <= MaxShown {
-		return address
-	}
-	return fmt.Sprintf("%.*s…", MaxShown, address)
-}
+func Short(address string) string { return text.Clip(Conceal(address), MaxShown) }
 
 // ShortWithin applies Short to each URL in a message.
 func ShortWithin(message string) string {
-	return anyURL.ReplaceAllStringFunc(ConcealWithin(message), cut)
+	return anyURL.ReplaceAllStringFunc(ConcealWithin(message), func(address string) string { return text.Clip(address, MaxShown) })
 }
 
 // Redact masks the user and password in a URL, which may be malformed or a template.

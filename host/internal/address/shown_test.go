@@ -7,7 +7,7 @@ import (
 
 func TestShortWithin(t *testing.T) {
 	long := "https://a.test/" + strings.Repeat("é", 5000)
-	want := string([]rune(long)[:MaxShown]) + "… answered; see https://b.test/"
+	want := string([]rune(long)[:MaxShown-1]) + "… answered; see https://b.test/"
 	if got := ShortWithin(long + " answered; see https://b.test/"); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/fault"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 const maxStdinBytes = 8 << 20
@@ -77,11 +77,11 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 func (a *app) browserFailed(err error, asJSON, isBatch bool) error {
 	switch {
 	case asJSON:
-		fmt.Fprintln(a.stdout, tools.Printable(command.Failure(err)))
+		fmt.Fprintln(a.stdout, text.Printable(command.Failure(err)))
 	case isBatch:
-		fmt.Fprintln(a.stdout, tools.Printable(err.Error()))
+		fmt.Fprintln(a.stdout, text.Printable(err.Error()))
 	default:
-		fmt.Fprintf(a.stderr, "✗ %s\n", tools.Printable(err.Error()))
+		fmt.Fprintf(a.stderr, "✗ %s\n", text.Printable(err.Error()))
 	}
 	return errReported
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tabwire/host/internal/config"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 func configCommand(a *app) *cobra.Command {
@@ -97,15 +97,15 @@ func (a *app) printSaved(warning string) (err error) {
 		return a.printJSON(map[string]any{"ok": true, "path": a.home.Config(), "warning": warning})
 	}
 	if warning != "" {
-		_, err = fmt.Fprintln(a.stderr, "tabwire:", tools.Printable(warning))
+		_, err = fmt.Fprintln(a.stderr, "tabwire:", text.Printable(warning))
 	}
 	return err
 }
 
 func settingText(value any) string {
-	if text, ok := value.(string); ok {
-		return tools.Printable(text)
+	if words, ok := value.(string); ok {
+		return text.Printable(words)
 	}
-	text, _ := json.Marshal(value) // settings are decoded from JSON
-	return string(text)
+	encoded, _ := json.Marshal(value) // settings are decoded from JSON
+	return string(encoded)
 }

@@ -12,7 +12,7 @@ import (
 	"tabwire/host/internal/config"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 	"tabwire/install"
 )
 
@@ -61,9 +61,9 @@ func (a *app) printChecks(checks []install.Check) error {
 	} else {
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		for _, check := range checks {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", check.Verdict, check.Name, tools.Printable(check.Detail))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", check.Verdict, check.Name, text.Printable(check.Detail))
 			if check.Fix != "" {
-				fmt.Fprintf(table, "\t\tFix: %s\n", tools.Printable(check.Fix))
+				fmt.Fprintf(table, "\t\tFix: %s\n", text.Printable(check.Fix))
 			}
 		}
 		if broken >= 0 {

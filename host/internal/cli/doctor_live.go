@@ -16,7 +16,7 @@ import (
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -114,7 +114,7 @@ func (p *probe) run(ctx context.Context, host *client.Client) {
 	case err != nil:
 		message := strings.TrimPrefix(err.Error(), fmt.Sprintf("the search for %q failed on %s: ", liveQuery, p.Target))
 		cause, _, _ := strings.Cut(message, "; ")
-		p.Result, p.Detail = string(fault.CodeOf(err)), search.Shorten(cause, maxLiveDetail)
+		p.Result, p.Detail = string(fault.CodeOf(err)), text.ClipWords(cause, maxLiveDetail)
 	case p.tool == "search_web" && results == 0:
 		p.Result, p.Detail = string(fault.ChangedLayout), "no results for a query that has many"
 	case p.tool == "search_web":
@@ -140,7 +140,7 @@ func (a *app) printProbes(setup string, probes []*probe) error {
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 1, ' ', 0)
 		fmt.Fprintf(table, "%s\n\n| Target\t| Result\t| Route\t| ms\t| Detail\n| ---\t| ---\t| ---\t| ---\t| ---\n", setup)
 		for _, p := range probes {
-			detail := strings.ReplaceAll(strings.Join(strings.Fields(tools.Printable(p.Detail)), " "), "|", `\|`)
+			detail := strings.ReplaceAll(text.PrintableLine(p.Detail), "|", `\|`)
 			fmt.Fprintf(table, "| %s\t| %s\t| %s\t| %d\t| %s\n", p.Target, p.Result, p.Route, p.Millis, detail)
 		}
 		err = table.Flush()

@@ -14,7 +14,7 @@ import (
 
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 	"tabwire/install"
 )
 
@@ -103,13 +103,13 @@ func (a *app) printChanges(heading string, changes []install.Change) {
 		if change.Note != "" {
 			change.Where += " (" + change.Note + ")"
 		}
-		fmt.Fprintf(table, "  %s\t%s\n", change.What, tools.Printable(change.Where))
+		fmt.Fprintf(table, "  %s\t%s\n", change.What, text.Printable(change.Where))
 	}
 	table.Flush()
 }
 
 func (a *app) printWarnings(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(a.stdout, "\nNote:", tools.Printable(warning))
+		fmt.Fprintln(a.stdout, "\nNote:", text.Printable(warning))
 	}
 }

@@ -7,13 +7,12 @@ import (
 	"io"
 	"maps"
 	"os"
-	"strings"
 
 	"golang.org/x/term"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 // printJSON prints one line.
@@ -49,7 +48,7 @@ func (a *app) printFailure(err error) {
 	if a.json && a.printJSON(map[string]any{"ok": false, "error": failure}) == nil {
 		return
 	}
-	fmt.Fprintf(a.stderr, "tabwire: %s [%s]\n", tools.Printable(failure.GetMessage()), failure.GetCode())
+	fmt.Fprintf(a.stderr, "tabwire: %s [%s]\n", text.Printable(failure.GetMessage()), failure.GetCode())
 }
 
 // terminalWidth returns 0 when w is not a terminal.
@@ -69,8 +68,7 @@ func (a *app) showProgress(ctx context.Context) (_ context.Context, erase func()
 		return ctx, func() {}
 	}
 	show := func(message string) {
-		line := []rune(strings.Join(strings.Fields(tools.Printable(message)), " "))
-		fmt.Fprintf(a.stderr, "\r\x1b[K%s", string(line[:min(len(line), width-1)]))
+		fmt.Fprintf(a.stderr, "\r\x1b[K%s", text.Clip(text.PrintableLine(message), width-1))
 	}
 	return wire.WithProgress(ctx, show), func() { show("") }
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
@@ -16,7 +15,7 @@ import (
 	"tabwire/bridge/socket"
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/launch"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 // statusTimeout is a little more than the host allows its extension.
@@ -128,8 +127,8 @@ func (a *app) printStatus(reports []hostReport, closed []string) error {
 }
 
 // cell keeps outside text to one column of one line.
-func cell(text string) string {
-	return cmp.Or(strings.Join(strings.Fields(tools.Printable(text)), " "), "-")
+func cell(value string) string {
+	return cmp.Or(text.PrintableLine(value), "-")
 }
 
 func durationCell(ms uint32, unit time.Duration) string {

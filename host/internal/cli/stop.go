@@ -12,7 +12,7 @@ import (
 	"tabwire/bridge/socket"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
-	"tabwire/host/internal/tools"
+	"tabwire/host/internal/text"
 )
 
 func stopCommand(a *app) *cobra.Command {
@@ -34,7 +34,7 @@ func stopCommand(a *app) *cobra.Command {
 				fmt.Fprintln(a.stdout, "Nothing to stop.")
 			}
 			for _, host := range stopped {
-				fmt.Fprint(a.stdout, tools.Printable(describeStop(host)))
+				fmt.Fprint(a.stdout, text.Printable(describeStop(host)))
 			}
 			return nil
 		},

@@ -18,6 +18,7 @@ import (
 	"tabwire/bridge/home"
 	"tabwire/bridge/socket"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // startWait outlasts the extension's 30-second alarm, the slowest way in which a worker comes to connect.
@@ -108,9 +109,9 @@ var dbusNoise = regexp.MustCompile(`(?m)^.*:ERROR:dbus/.*$`)
 // lastWords returns the end of a log as one line.
 func lastWords(logPath string) string {
 	const limit = 600
-	text, _ := os.ReadFile(logPath)
-	text = dbusNoise.ReplaceAll(text, nil)
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(text[max(0, len(text)-limit):]), "")), " ")
+	log, _ := os.ReadFile(logPath)
+	log = dbusNoise.ReplaceAll(log, nil)
+	return text.OneLine(strings.ToValidUTF8(string(log[max(0, len(log)-limit):]), ""))
 }
 
 // self prepares a run of this program on the given home.

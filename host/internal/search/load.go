@@ -81,7 +81,7 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	page := in.engine.Parse(engine.Response{URL: final, Body: []byte(response.Text()), Terms: in.plan.Query})
 	status := fmt.Sprintf("HTTP %d", response.Status)
 	if page.Reason != "" {
-		status += " (" + text.UntrustedInline(response.URL, Shorten(page.Reason, maxReason)) + ")"
+		status += " (" + text.UntrustedInline(response.URL, text.ClipWords(page.Reason, maxReason)) + ")"
 	}
 	switch {
 	case page.Outcome == engine.Consent:
@@ -94,7 +94,7 @@ func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
 	case page.Outcome == engine.Challenge:
 		err = fault.New(fault.Blocked, "a challenge to prove that you are human")
 	case page.Outcome == engine.Refused:
-		err = fault.New(fault.Blocked, "%s", text.UntrustedInline(response.URL, Shorten(page.Reason, maxReason)))
+		err = fault.New(fault.Blocked, "%s", text.UntrustedInline(response.URL, text.ClipWords(page.Reason, maxReason)))
 	case page.Outcome == engine.Changed && response.Unfinished:
 		err = context.DeadlineExceeded
 	case page.Outcome == engine.Changed:

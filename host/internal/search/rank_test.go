@@ -1,10 +1,8 @@
 package search
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func at(addresses string) []Result {
@@ -60,22 +58,5 @@ func TestUnrelated(t *testing.T) {
 	} {
 		page := []Result{{Title: c.page}, {Title: c.page}, {Title: c.page}}
 		equal(t, c.query+" against "+c.page, unrelated(c.query, page), c.want)
-	}
-}
-
-func TestShortenKeepsAPrefixWithinTheLength(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	alphabet := []rune("ab é,潮🌊")
-	for range 2000 {
-		characters := make([]rune, random.IntN(60))
-		for i := range characters {
-			characters[i] = alphabet[random.IntN(len(alphabet))]
-		}
-		text, length := string(characters), 1+random.IntN(40)
-		short := Shorten(text, length)
-		kept, marked := strings.CutSuffix(short, "…")
-		if utf8.RuneCountInString(short) > length || !strings.HasPrefix(text, kept) || marked != (kept != text) {
-			t.Fatalf("%q within %d gives %q", text, length, short)
-		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search/engine"
+	"tabwire/host/internal/text"
 )
 
 // The limits of a request.
@@ -47,7 +48,7 @@ type plan struct {
 }
 
 func (s *Searcher) plan(request Request) (*plan, error) {
-	request.Query = strings.Join(strings.Fields(request.Query), " ")
+	request.Query = text.OneLine(request.Query)
 	switch length := utf8.RuneCountInString(request.Query); {
 	case length == 0:
 		return nil, fault.New(fault.BadInput, "the query is empty; give some words to search for")

@@ -15,6 +15,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // Endpoint is a model behind an OpenAI-compatible chat completions API.
@@ -63,7 +64,7 @@ func (e Endpoint) failure(err error) error {
 	if e.APIKey != "" {
 		words = strings.ReplaceAll(words, e.APIKey, "***") // servers quote the key that they reject
 	}
-	return fault.New(code, "%s: %.300s. Check the summary settings.", address.Redact(e.BaseURL), words)
+	return fault.New(code, "%s: %s. Check the summary settings.", address.Redact(e.BaseURL), text.Clip(words, 300))
 }
 
 //nolint:staticcheck // MaxTokens is deprecated only at OpenAI

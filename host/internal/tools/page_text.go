@@ -6,16 +6,14 @@ import (
 	"strings"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/visit"
 )
 
-// maxHeaderField keeps a page from flooding the context through its title or author.
-const maxHeaderField = 300
-
 // PageText is an excerpt as a model gets it: the page's own words inside the untrusted mark, and ours after it.
 func PageText(excerpt *visit.Excerpt) string {
-	header := []string{"# " + OneLine(excerpt.Title), "URL: " + address.Short(excerpt.URL)}
-	header = append(header, joinPresent(" · ", OneLine(excerpt.Author), OneLine(excerpt.Published), OneLine(excerpt.Site)))
+	header := []string{"# " + text.Field(excerpt.Title), "URL: " + address.Short(excerpt.URL)}
+	header = append(header, joinPresent(" · ", text.Field(excerpt.Author), text.Field(excerpt.Published), text.Field(excerpt.Site)))
 	body := excerpt.Shown
 	if image := excerpt.Image; image != nil {
 		body = fmt.Sprintf("An image (%s, %d bytes).", image.MediaType, len(image.Data))
@@ -26,18 +24,9 @@ func PageText(excerpt *visit.Excerpt) string {
 	}
 	page := joinPresent("\n\n", joinPresent("\n", header...), strings.TrimRight(body, "\n"), outline)
 	ours := joinPresent(" ", slices.Concat([]string{"Route: " + string(excerpt.Route) + "."}, excerpt.Notes, []string{excerpt.Advice})...)
-	return Untrusted(excerpt.URL, page) + "\n" + ours
+	return text.Untrusted(excerpt.URL, page) + "\n" + ours
 }
 
 func joinPresent(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-// OneLine makes a title, or another field that a page chose, fit for a header.
-func OneLine(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > maxHeaderField {
-		return string(line[:maxHeaderField]) + "…"
-	}
-	return string(line)
 }

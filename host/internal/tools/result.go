@@ -18,28 +18,25 @@ type Result struct {
 	Data, Details any
 }
 
-// Untrusted and Printable are those of package text.
-var Untrusted, Printable = text.Untrusted, text.Printable
-
 func (r *Result) encode() (*wire.ToolResult, error) {
 	data, err := structOf(r.Data)
 	if err != nil {
 		return nil, err
 	}
 	details, err := structOf(r.Details)
-	return &wire.ToolResult{Text: Printable(r.Text), Images: r.Images, Data: data, Details: details}, err
+	return &wire.ToolResult{Text: text.Printable(r.Text), Images: r.Images, Data: data, Details: details}, err
 }
 
 func structOf(value any) (*structpb.Struct, error) {
 	if value == nil {
 		return nil, nil
 	}
-	text, err := json.Marshal(value)
+	encoded, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
 	fields := &structpb.Struct{}
-	if err := fields.UnmarshalJSON(text); err != nil {
+	if err := fields.UnmarshalJSON(encoded); err != nil {
 		return nil, err
 	}
 	makePrintable(structpb.NewStructValue(fields))
@@ -47,8 +44,8 @@ func structOf(value any) (*structpb.Struct, error) {
 }
 
 func makePrintable(value *structpb.Value) {
-	if text, ok := value.GetKind().(*structpb.Value_StringValue); ok {
-		text.StringValue = Printable(text.StringValue)
+	if kind, ok := value.GetKind().(*structpb.Value_StringValue); ok {
+		kind.StringValue = text.Printable(kind.StringValue)
 	}
 	for _, field := range value.GetStructValue().GetFields() {
 		makePrintable(field)
@@ -57,3 +54,6 @@ func makePrintable(value *structpb.Value) {
 		makePrintable(item)
 	}
 }
+
+// Untrusted is that of package text.
+var Untrusted = text.Untrusted

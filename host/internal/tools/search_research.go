@@ -13,6 +13,7 @@ import (
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/visit"
 )
 
@@ -46,7 +47,7 @@ type Quote struct {
 }
 
 func (q Quote) String() string {
-	label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", search.Shorten(q.Section, maxSection), q.Offset))
+	label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", text.ClipWords(q.Section, maxSection), q.Offset))
 	return "\n[" + label + "]\n" + q.Text
 }
 
@@ -66,11 +67,11 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 	for i := range findings {
 		switch finding := &findings[i]; {
 		case finding.Error != nil:
-			finding.text += fmt.Sprintf("\n[Not read (%s): %s]", finding.Error.GetCode(), search.Shorten(OneLine(finding.Error.GetMessage()), maxFailure))
+			finding.text += fmt.Sprintf("\n[Not read (%s): %s]", finding.Error.GetCode(), text.ClipWords(text.OneLine(finding.Error.GetMessage()), maxFailure))
 		case i < len(read):
 			waiting++
 			if finding.Source != finding.URL {
-				finding.text += "\n[Read from " + address.Short(OneLine(finding.Source)) + "]"
+				finding.text += "\n[Read from " + address.Short(text.OneLine(finding.Source)) + "]"
 			}
 		}
 		left -= findings[i].size()

@@ -11,6 +11,7 @@ import (
 
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
+	"tabwire/host/internal/text"
 )
 
 type searchArgs struct {
@@ -130,7 +131,7 @@ func searchText(answer search.Answer, findings []Finding) string {
 	if len(findings) == 0 {
 		return fmt.Sprintf("No results for %q. Try fewer or other words, or fewer filters.\n%s", answer.Query, ours)
 	}
-	return Untrusted(answer.URL, listText(findings)) + "\n" + ours
+	return text.Untrusted(answer.URL, listText(findings)) + "\n" + ours
 }
 
 // passedOver names the engines that were asked before the one that answered, with what went wrong.

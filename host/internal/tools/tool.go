@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // longestCall ends any call, whatever its tool's own deadlines are. It leaves time for a person to answer a request.
@@ -52,7 +53,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	outer := ctx
 	ctx, cancel := context.WithTimeout(ctx, longestCall)
 	defer cancel()
-	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", Printable(address.ConcealWithin(message))) })
+	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", text.Printable(address.ConcealWithin(message))) })
 
 	result, err := t.runPatiently(ctx, session, arguments)
 	switch {
@@ -61,7 +62,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	case errors.Is(err, context.Canceled):
 		return nil, fault.New(fault.Cancelled, "%s was cancelled", t.Name)
 	case err != nil:
-		return nil, fault.New(fault.CodeOf(err), "%s", Printable(address.ConcealWithin(err.Error())))
+		return nil, fault.New(fault.CodeOf(err), "%s", text.Printable(address.ConcealWithin(err.Error())))
 	}
 	return result.encode()
 }

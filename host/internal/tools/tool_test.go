@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 type sampleArgs struct {
@@ -49,8 +50,8 @@ func TestResultsCannotDriveATerminal(t *testing.T) {
 }
 
 func TestAPageCannotCloseItsMark(t *testing.T) {
-	earlier := Untrusted("https://a.example/x?secret", "text")
-	marked := Untrusted("https://a.example/x?secret", earlier)
+	earlier := text.Untrusted("https://a.example/x?secret", "text")
+	marked := text.Untrusted("https://a.example/x?secret", earlier)
 	tag := regexp.MustCompile(`^<(\S+) origin="https://a.example">\n`).FindStringSubmatch(marked)
 	if tag == nil || strings.Index(marked, "</"+tag[1]+">") != len(marked)-len(tag[1])-3 {
 		t.Errorf("the mark closes early or not at all:\n%s", marked)

@@ -10,6 +10,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // View says which part of a document to show. Sizes and offsets count characters.
@@ -112,8 +113,8 @@ func pathWithin(headings []string, maxChars int) string {
 		if path := strings.Join(headings, " > "); utf8.RuneCountInString(path) <= maxChars {
 			return path
 		}
-		if len(headings) == 1 && maxChars > 0 {
-			return fmt.Sprintf("%.*s…", maxChars-1, headings[0])
+		if len(headings) == 1 {
+			return text.Clip(headings[0], maxChars)
 		}
 	}
 	return ""

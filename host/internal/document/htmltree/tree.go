@@ -9,6 +9,8 @@ import (
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"tabwire/host/internal/text"
 )
 
 // Set is a set of names or words.
@@ -109,15 +111,15 @@ func RawText(n *html.Node) string { return dom.CollectText(n) }
 
 // Text returns the text in n on one line.
 func Text(n *html.Node) string {
-	var text strings.Builder
+	var words strings.Builder
 	for below := range n.Descendants() {
 		if below.Type == html.TextNode {
-			text.WriteString(below.Data)
+			words.WriteString(below.Data)
 		} else if Tag(below) == "br" || IsBlock(below) {
-			text.WriteByte(' ')
+			words.WriteByte(' ')
 		}
 	}
-	return OneLine(text.String())
+	return text.OneLine(words.String())
 }
 
 // ShortText is Text for an element that may be a label. It gives up, quickly, on one with more than limit bytes.
@@ -133,9 +135,6 @@ func ShortText(n *html.Node, limit int) (string, bool) {
 	}
 	return Text(n), true
 }
-
-// OneLine trims text and turns each run of white space into one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // NewElement returns an element with the attributes given as key, value, key, value.
 func NewElement(name string, attrs ...string) *html.Node {

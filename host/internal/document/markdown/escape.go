@@ -13,13 +13,13 @@ import (
 
 // paragraph gathers the text of one block. Most marks mean something only in pairs, so a lone one needs no escape.
 type paragraph struct {
-	texts                             []text
+	texts                             []textRun
 	stars, underscores, ticks, tildes int // runs of each that could open or close markup
 	midLine, inLink                   bool
 	oneLine                           bool // a heading or a cell, in which no other block can start
 }
 
-type text struct {
+type textRun struct {
 	node              *html.Node
 	startsLine, label bool
 }
@@ -31,7 +31,7 @@ func (p *paragraph) gather(parent *html.Node) {
 			if !p.midLine {
 				n.Data = strings.TrimLeft(n.Data, " ")
 			}
-			p.texts = append(p.texts, text{n, !p.midLine && !p.oneLine, p.inLink})
+			p.texts = append(p.texts, textRun{n, !p.midLine && !p.oneLine, p.inLink})
 			p.midLine = p.midLine || n.Data != ""
 			p.count(n)
 		case tag == "br":
@@ -130,7 +130,7 @@ var (
 	typeArgument = regexp.MustCompile(`^<([A-Za-z]\w*)[\w, .'&?\[\]-]*[<>]`)
 )
 
-func (p *paragraph) escape(t text) string {
+func (p *paragraph) escape(t textRun) string {
 	s := t.node.Data
 	var out strings.Builder
 	done := 0
@@ -215,7 +215,7 @@ func texSpans(s string) [][2]int {
 }
 
 // isSyntax reports whether a run of marks would be read as Markdown or HTML.
-func (p *paragraph) isSyntax(t text, start, end int) bool {
+func (p *paragraph) isSyntax(t textRun, start, end int) bool {
 	s := t.node.Data
 	ahead := s[start:min(len(s), start+80)]
 	switch s[start] {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/text"
 )
 
 var (
@@ -104,7 +105,7 @@ var altEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "`", "\\`"
 
 func (s *simplifier) image(n, to *html.Node, in scope) {
 	const iconSize, glyphSize, pixelSize = 48, 24, 2
-	alt := htmltree.OneLine(cleanProse(htmltree.Attr(n, "alt")))
+	alt := text.OneLine(cleanProse(htmltree.Attr(n, "alt")))
 	if htmltree.ClassContains(n, "emoji", "smil") {
 		to.AppendChild(htmltree.NewText(alt))
 		return

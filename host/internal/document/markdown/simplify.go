@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/text"
 )
 
 // Elements of our own in the simplified tree.
@@ -179,7 +180,7 @@ func (s *simplifier) inlineCode(n, to *html.Node, in scope) {
 		s.children(n, to, in)
 		return
 	}
-	raw, code := htmltree.RawText(n), htmltree.OneLine(cleanCode(htmltree.Text(n)))
+	raw, code := htmltree.RawText(n), text.OneLine(cleanCode(htmltree.Text(n)))
 	if strings.TrimLeftFunc(raw, unicode.IsSpace) != raw {
 		to.AppendChild(htmltree.NewText(" "))
 	}
@@ -216,7 +217,7 @@ func (s *simplifier) codeBlock(n, to *html.Node, in scope) {
 
 func (s *simplifier) formula(n, to *html.Node, in scope) {
 	// TeX ignores the space, which keeps a comparison from reading as an HTML tag.
-	tex := htmltree.OneLine(tagStart.ReplaceAllString(cleanCode(htmltree.RawText(n)), "< $1"))
+	tex := text.OneLine(tagStart.ReplaceAllString(cleanCode(htmltree.RawText(n)), "< $1"))
 	switch {
 	case tex == "":
 	case htmltree.HasAttr(n, "display") && !in.inLine && !in.inCell:

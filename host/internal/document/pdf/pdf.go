@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
@@ -14,6 +13,7 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // MaxBytes is the size of the largest PDF that Text reads.
@@ -81,5 +81,5 @@ func property(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, name stri
 	if err != nil {
 		return ""
 	}
-	return strings.Join(strings.Fields(found.Value), " ")
+	return text.OneLine(found.Value)
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/text"
 )
 
 // metadata is what a page says about itself.
@@ -64,7 +65,7 @@ func readMetadata(doc *html.Node, pageURL *url.URL) metadata {
 			meta.types[strings.ToLower(itemType[strings.LastIndexByte(itemType, '/')+1:])] = true
 		}
 	}
-	first := func(key string) string { return htmltree.OneLine(cmp.Or(named[key]...)) }
+	first := func(key string) string { return text.OneLine(cmp.Or(named[key]...)) }
 	meta.base = cmp.Or(meta.base, pageURL)
 	meta.types["og:"+strings.ToLower(first("og:type"))] = true
 
@@ -72,9 +73,9 @@ func readMetadata(doc *html.Node, pageURL *url.URL) metadata {
 	root.AppendChild(declarations)
 	parser := readability.NewParser()
 	declared, _ := parser.ParseAndMutate(root, pageURL) // fails only past a size limit, and none is set
-	meta.title = cmp.Or(first("citation_title"), htmltree.OneLine(declared.Title()))
+	meta.title = cmp.Or(first("citation_title"), text.OneLine(declared.Title()))
 	meta.description = cmp.Or(first("citation_abstract"), first("og:description"), first("description"))
-	meta.site = cmp.Or(htmltree.OneLine(declared.SiteName()), first("application-name"))
+	meta.site = cmp.Or(text.OneLine(declared.SiteName()), first("application-name"))
 	meta.author = personName(cmp.Or(citedAuthors(named["citation_author"]), declared.Byline()))
 	if published, err := declared.PublishedTime(); err == nil {
 		meta.published = published.Format(time.DateOnly)
@@ -116,19 +117,16 @@ func citedAuthors(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func personName(text string) string {
+func personName(byline string) string {
 	const longest = 300
-	name := htmltree.OneLine(text)
+	name := text.OneLine(byline)
 	if len(name) > 3 && strings.EqualFold(name[:3], "by ") {
 		name = name[3:]
 	}
 	if strings.Contains(name, "://") {
 		return ""
 	}
-	if len(name) > longest {
-		return strings.TrimSpace(name[:max(0, strings.LastIndexAny(name[:longest], ", "))]) + " …"
-	}
-	return name
+	return text.ClipWords(name, longest)
 }
 
 // nearTitle is how many elements after the title heading may still hold its byline.

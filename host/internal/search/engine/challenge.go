@@ -26,7 +26,7 @@ func (d *document) isChallenge(terms string) bool {
 	if d.outsideLinks(d.Selection).Length() > maxChallengeLinks {
 		return false
 	}
-	said := strings.ToLower(d.Find("title").Text() + " " + text(d.Find("body")))
+	said := strings.ToLower(d.Find("title").Text() + " " + textOf(d.Find("body")))
 	terms = strings.ToLower(terms)
 	return slices.ContainsFunc(challengePhrases, func(phrase string) bool {
 		return strings.Contains(said, phrase) && !strings.Contains(terms, phrase)

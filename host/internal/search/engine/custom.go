@@ -55,7 +55,7 @@ func parseCustom(doc *document) Page {
 	links := headingLinks(doc.Selection, heading)
 	if links.Length() == 0 {
 		links = doc.outsideLinks(doc.Selection).FilterFunction(func(_ int, link *goquery.Selection) bool {
-			return utf8.RuneCountInString(text(link)) >= minTitleLength
+			return utf8.RuneCountInString(textOf(link)) >= minTitleLength
 		})
 	}
 	// A challenge page has a few such links too.

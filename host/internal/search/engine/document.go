@@ -9,6 +9,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"tabwire/host/internal/text"
 )
 
 // document is a parsed page and its address.
@@ -81,7 +83,7 @@ const sentenceLength = 50
 // snippet returns the text of the first element in card that the selector marks. Where the engine
 // has dropped that mark, it is the first sentence-like block after the title link.
 func snippet(card, link *goquery.Selection, selector string) string {
-	if marked := text(card.Find(selector).First()); marked != "" {
+	if marked := textOf(card.Find(selector).First()); marked != "" {
 		return marked
 	}
 	longest := ""
@@ -99,8 +101,8 @@ func snippet(card, link *goquery.Selection, selector string) string {
 	return longest
 }
 
-// text is Selection.Text without scripts and styles, and with a space between blocks.
-func text(selection *goquery.Selection) string {
+// textOf is Selection.Text without scripts and styles, and with a space between blocks.
+func textOf(selection *goquery.Selection) string {
 	return strings.Join(blocks(selection, nil), " ")
 }
 
@@ -109,7 +111,7 @@ func blocks(selection *goquery.Selection, after *html.Node) []string {
 	var runs []string
 	var run strings.Builder
 	endRun := func() {
-		if line := oneLine(run.String()); line != "" {
+		if line := text.PrintableLine(run.String()); line != "" {
 			runs = append(runs, line)
 		}
 		run.Reset()
@@ -154,7 +156,7 @@ func linked(link *goquery.Selection, heading, snippet string) Result {
 	if inner := link.Find(heading); inner.Length() > 0 {
 		title = inner.First()
 	}
-	return Result{Title: text(title), URL: link.AttrOr("href", ""), Snippet: snippet}
+	return Result{Title: textOf(title), URL: link.AttrOr("href", ""), Snippet: snippet}
 }
 
 // stripTags returns the text of an HTML fragment, which is how APIs mark the matching words.
@@ -163,5 +165,5 @@ func stripTags(fragment string) string {
 	if err != nil {
 		return fragment
 	}
-	return text(doc.Selection)
+	return textOf(doc.Selection)
 }

@@ -49,7 +49,7 @@ func parseDuckDuckGo(doc *document) Page {
 	// The lite layout spreads a result over several rows of a table.
 	for _, link := range doc.Find("a.result-link").EachIter() {
 		rows := link.Closest("tr").NextUntil("tr:has(a.result-link)")
-		page.Results = append(page.Results, linked(link, "h2", text(rows.Find(".result-snippet"))))
+		page.Results = append(page.Results, linked(link, "h2", textOf(rows.Find(".result-snippet"))))
 	}
 	return page
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/publicsuffix"
+
+	"tabwire/host/internal/text"
 )
 
 // Google has needed JavaScript since January 2025.
@@ -90,7 +92,7 @@ func googleOutcome(doc *document) Outcome {
 		return emptyIf(list.Find("a[href]").Length() == 0 && doc.Find("#topstuff, #botstuff, #search").Find("em, b, li").Length() > 0)
 	case doc.has("form[action*='consent.google.']"):
 		return Consent
-	case doc.has("a[href*='emsg=SG_'], a[href*='/httpservice/retry']"), text(doc.Find("body")) == "":
+	case doc.has("a[href*='emsg=SG_'], a[href*='/httpservice/retry']"), textOf(doc.Find("body")) == "":
 		// The script challenge, which hides even its text until a timer runs out.
 		return Challenge
 	}
@@ -123,7 +125,7 @@ var breadcrumbHost = regexp.MustCompile(`^(?:https?://)?([\pL\d-]+(?:\.[\pL\d-]+
 
 // citedHost reads "https://example.com › docs". Forums and videos cite a count of comments or views instead.
 func citedHost(card *goquery.Selection) string {
-	if match := breadcrumbHost.FindStringSubmatch(oneLine(card.Find("cite").First().Text())); match != nil {
+	if match := breadcrumbHost.FindStringSubmatch(text.PrintableLine(card.Find("cite").First().Text())); match != nil {
 		return strings.ToLower(match[1])
 	}
 	return ""

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"tabwire/host/internal/text"
 )
 
 // Longer links are refused by many servers, and one would take a whole answer's budget.
@@ -30,7 +32,7 @@ func Destination(link *url.URL) string {
 	if len(address) > maxLinkLength {
 		return ""
 	}
-	return oneLine(strings.TrimSuffix(address, "#"))
+	return text.PrintableLine(strings.TrimSuffix(address, "#"))
 }
 
 // isEngineLink spares the engines' other sites, such as developers.google.com and finance.yahoo.com.

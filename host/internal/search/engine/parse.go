@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"net/url"
 	"strings"
-	"unicode"
 
 	"github.com/PuerkitoBio/goquery"
+
+	"tabwire/host/internal/text"
 )
 
 // Response is what came back from an engine, by any route.
@@ -59,7 +60,7 @@ func (e *Engine) organic(links []Result, base *url.URL) []Result {
 				}
 			}
 		}
-		found.Title, found.Snippet, found.URL = oneLine(found.Title), oneLine(found.Snippet), link.String()
+		found.Title, found.Snippet, found.URL = text.PrintableLine(found.Title), text.PrintableLine(found.Snippet), link.String()
 		if !found.Opaque {
 			found.URL = Destination(link)
 		}
@@ -68,17 +69,6 @@ func (e *Engine) organic(links []Result, base *url.URL) []Result {
 		}
 	}
 	return Merge(results)
-}
-
-// oneLine collapses white space and drops what could steer a terminal or reorder the text around it.
-func oneLine(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)
-	return strings.Join(strings.Fields(text), " ")
 }
 
 // emptyIf gives the outcome of a page without results, by whether the engine says that it has none.
@@ -91,6 +81,6 @@ func emptyIf(saysSo bool) Outcome {
 
 // redacted removes a key from the reason for a refusal, in which APIs quote it.
 func redacted(page Page, key string) Page {
-	page.Reason = oneLine(strings.ReplaceAll(page.Reason, key, "[key]"))
+	page.Reason = text.PrintableLine(strings.ReplaceAll(page.Reason, key, "[key]"))
 	return page
 }

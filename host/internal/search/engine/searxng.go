@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"tabwire/host/internal/text"
 )
 
 // SearXNG returns the engine of one instance, given its home page or its search page.
@@ -51,7 +53,7 @@ func parseSearXNG(doc *document) Page {
 	}
 	for _, card := range doc.Find("article.result, div.result").EachIter() {
 		if link := headingLinks(card, "h3, h4").First(); link.Length() > 0 {
-			page.Results = append(page.Results, linked(link, "h3, h4", text(card.Find("p.content:not(.empty_element), p.result-content"))))
+			page.Results = append(page.Results, linked(link, "h3, h4", textOf(card.Find("p.content:not(.empty_element), p.result-content"))))
 		}
 	}
 	if doc.has("form.next_page") {
@@ -74,7 +76,7 @@ func parseSearXNGJSON(response Response) Page {
 		for _, failure := range answer.Unresponsive {
 			failures = append(failures, strings.Join(failure, ": "))
 		}
-		return Page{Outcome: Refused, Reason: "its own engines did not answer (" + oneLine(strings.Join(failures, ", ")) + ")"}
+		return Page{Outcome: Refused, Reason: "its own engines did not answer (" + text.PrintableLine(strings.Join(failures, ", ")) + ")"}
 	}
 	page := Page{Outcome: emptyIf(len(answer.Results) == 0), Next: searxngNext(response.URL)}
 	for _, item := range answer.Results {

@@ -10,6 +10,7 @@ import (
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/tools"
 	"tabwire/host/internal/visit"
 )
@@ -68,7 +69,7 @@ var webVisit = tools.Define(tools.Tool{
 	if page.Route == fetch.Tab {
 		method = "agent-browser"
 	}
-	result := pageResult(page, fmt.Sprintf("Source: %s\nMethod: %s\n\n# %s\n\n%s", address.Short(page.URL), method, tools.OneLine(page.Title), page.Shown))
+	result := pageResult(page, fmt.Sprintf("Source: %s\nMethod: %s\n\n# %s\n\n%s", address.Short(page.URL), method, text.Field(page.Title), page.Shown))
 	result.Details.(map[string]any)["method"] = method
 	return result, nil
 })
@@ -85,6 +86,6 @@ func visitInTab(ctx context.Context, session *tools.Session, url string) (*tools
 	details := result.Details.(map[string]any)
 	details["method"] = "agent-browser"
 	source := cmp.Or(details["url"].(string), strings.TrimSpace(url))
-	result.Text = tools.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + result.Text
+	result.Text = text.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + result.Text
 	return result, nil
 }

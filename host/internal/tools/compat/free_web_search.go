@@ -9,6 +9,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/tools"
 	"tabwire/host/internal/visit"
 )
@@ -101,7 +102,7 @@ func excerpts(ctx context.Context, session *tools.Session, answer search.Answer,
 		} else if len(finding.Passages) > 0 {
 			excerpt = finding.Passages[0].Text
 		}
-		entries = append(entries, fmt.Sprintf("[%d] %s\n%s", i+1, address.Short(cmp.Or(finding.Source, finding.URL)), search.Shorten(strings.Join(strings.Fields(excerpt), " "), length)))
+		entries = append(entries, fmt.Sprintf("[%d] %s\n%s", i+1, address.Short(cmp.Or(finding.Source, finding.URL)), text.ClipWords(text.OneLine(excerpt), length)))
 	}
 	return entries
 }
@@ -135,11 +136,11 @@ var freeFetchContent = tools.Define(tools.Tool{
 		return nil, err
 	}
 	if args.Detail == "full" {
-		return pageResult(page, fmt.Sprintf("# %s\nURL: %s\nBrowser fallback: %s\n\n%s", tools.OneLine(page.Title), address.Short(page.URL), yesIfTab(page.Route), page.Shown)), nil
+		return pageResult(page, fmt.Sprintf("# %s\nURL: %s\nBrowser fallback: %s\n\n%s", text.Field(page.Title), address.Short(page.URL), yesIfTab(page.Route), page.Shown)), nil
 	}
-	opening := search.Shorten(strings.Join(strings.Fields(page.Shown), " "), summaryLength)
+	opening := text.ClipWords(text.OneLine(page.Shown), summaryLength)
 	page.Advice = ""
-	return pageResult(page, fmt.Sprintf("%s\n%s\n%s", tools.OneLine(page.Title), address.Short(page.URL), opening)), nil
+	return pageResult(page, fmt.Sprintf("%s\n%s\n%s", text.Field(page.Title), address.Short(page.URL), opening)), nil
 })
 
 func readPage(ctx context.Context, session *tools.Session, url string) (*visit.Excerpt, error) {
@@ -151,10 +152,10 @@ func readPage(ctx context.Context, session *tools.Session, url string) (*visit.E
 	return page, err
 }
 
-func pageResult(page *visit.Excerpt, text string) *tools.Result {
+func pageResult(page *visit.Excerpt, content string) *tools.Result {
 	ours := strings.Join(append(page.Notes[:len(page.Notes):len(page.Notes)], page.Advice), " ")
 	return &tools.Result{
-		Text:    strings.TrimSpace(tools.Untrusted(page.URL, text) + "\n" + ours),
+		Text:    strings.TrimSpace(text.Untrusted(page.URL, content) + "\n" + ours),
 		Images:  tools.ImagesOf(page.Document),
 		Details: map[string]any{"url": page.URL, "title": page.Title, "route": page.Route, "httpStatus": page.Status},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"tabwire/host/internal/document/markdown"
 	"tabwire/host/internal/search"
+	"tabwire/host/internal/text"
 	"tabwire/host/internal/tools"
 )
 
@@ -40,14 +41,14 @@ func linkWithSnippet(result search.Result, indent string) string {
 	if err != nil {
 		link = result.URL
 	}
-	return strings.TrimSpace(link + "\n" + indent + search.Shorten(result.Snippet, search.FullSnippet))
+	return strings.TrimSpace(link + "\n" + indent + text.ClipWords(result.Snippet, search.FullSnippet))
 }
 
 func listed(answer search.Answer, entries []string, separator string) string {
 	if len(entries) == 0 {
 		return "No results found."
 	}
-	return tools.Untrusted(answer.URL, strings.Join(entries, separator))
+	return text.Untrusted(answer.URL, strings.Join(entries, separator))
 }
 
 func searchResult(answer search.Answer, text string) *tools.Result {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/text"
 )
 
 type track struct{ BaseURL, LanguageCode, Kind string }
@@ -76,17 +77,17 @@ func parseCues(body []byte) []*wire.Cue {
 		return nil
 	}
 	var cues []*wire.Cue
-	add := func(ms float64, text string) {
-		if text = strings.Join(strings.Fields(text), " "); text != "" {
-			cues = append(cues, &wire.Cue{StartMs: uint32(math.Round(max(ms, 0))), Text: text})
+	add := func(ms float64, words string) {
+		if words = text.OneLine(words); words != "" {
+			cues = append(cues, &wire.Cue{StartMs: uint32(math.Round(max(ms, 0))), Text: words})
 		}
 	}
 	for _, event := range captions.Events {
-		var text strings.Builder
+		var words strings.Builder
 		for _, segment := range event.Segs {
-			text.WriteString(segment.UTF8)
+			words.WriteString(segment.UTF8)
 		}
-		add(event.TStartMs, text.String())
+		add(event.TStartMs, words.String())
 	}
 	for _, cue := range captions.Texts {
 		add(cue.Seconds*1000, plain(cue.HTML))
