@@ -1,12 +1,12 @@
 // Answers to `get` and `is`.
 
-import { toggleFor } from "./choices.ts";
 import { allRoots, childrenOf, isRendered, shadowOf } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { fold, isPresented } from "./locate.ts";
 import { rawValue } from "./names.ts";
-import { checkedState, isDisabled } from "./roles.ts";
+import { isDisabled } from "./roles.ts";
 import { shown, withoutSecrets } from "./secrets.ts";
+import { findWidget, requireWidget } from "./widgets/table.ts";
 
 export type Answer = string | number | boolean | null | Record<string, string | number>;
 
@@ -37,6 +37,9 @@ export function showsText(text: string): boolean {
 }
 
 function value(element: Element): string {
+  // A checkbox's value is what it submits, and `is checked` gives its state.
+  const found = findWidget(element, "fill") ?? findWidget(element, "select");
+  if (found) return shown(found.control, found.widget.read(found.control));
   const field = fieldFor(element, (candidate) => rawValue(candidate) !== undefined);
   if (!field) throw refuse(element, "is not a field, so it has no value. Use get text.");
   return shown(field, rawValue(field) ?? "");
@@ -68,7 +71,9 @@ export function answer(element: Element, property: string, attribute: string): A
       return isPresented(element);
     case "enabled":
       return !isDisabled(element);
-    default:
-      return checkedState(toggleFor(element)) === "true";
+    default: {
+      const { widget, control } = requireWidget(element, "check");
+      return widget.read(control) === "true";
+    }
   }
 }

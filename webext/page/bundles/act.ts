@@ -1,7 +1,6 @@
 // What the worker can ask of a frame that an agent drives.
-import { aimAt, expose as exposeElement, type Point, requireEnabled, requireVisible } from "../aim.ts";
-import { addedContent, type Changes, changesSoFar, hasMutated, settle, startWatching } from "../changes.ts";
-import * as choices from "../choices.ts";
+import { expose as exposeElement, requireVisible } from "../aim.ts";
+import { type Changes, changesSoFar, settle, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
 import { expose } from "../expose.ts";
@@ -12,34 +11,19 @@ import { highlight } from "../highlight.ts";
 import { isPresented, isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
+import { type Aim, aim, type Purpose } from "../pointing.ts";
 import { answer, showsText } from "../query.ts";
 import { elementFor } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
-import { checkedState, isNativeToggle } from "../roles.ts";
 import { scroll } from "../scroll.ts";
 import { secretValues } from "../secrets.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
 import { uploading } from "../upload.ts";
-
-export interface Aim {
-  point: Point;
-  subject: string;
-}
-
-/** press: the element must be enabled, and the press is guarded. drop: the pointer is already holding something. */
-export type Purpose = "press" | "hover" | "drop";
-
-async function aim(element: Element, purpose: Purpose): Promise<Aim> {
-  if (purpose === "press") requireEnabled(element);
-  const point = await aimAt(keep(element));
-  if (purpose !== "drop") {
-    startWatching();
-    guard.arm(element);
-  }
-  return { point, subject: describe(element) };
-}
+import { choose, requireChoosable } from "../widgets/native-list.ts";
+import { beginSetting, resumeSetting } from "../widgets/setting.ts";
+import { checkTyped } from "../widgets/text.ts";
 
 const looking = {
   title: () => document.title,
@@ -87,8 +71,10 @@ const pointing = {
     const element = hold(target);
     const list = element instanceof HTMLOptionElement && purpose === "press" ? element.closest("select") : null;
     if (!list) return aim(element, purpose);
+    const chosen = [element as HTMLOptionElement];
+    requireChoosable(list, chosen);
     startWatching();
-    choices.setOptions(list, [element as HTMLOptionElement]);
+    choose(list, chosen);
     return describe(element);
   },
   aimAtHeld: () => aim(heldElement(), "press"),
@@ -107,13 +93,6 @@ const typing = {
     fields.focus(fields.fieldFor(element, fields.takesText) ?? element);
     return describe(element);
   },
-  prepareFill: (target: LocalTarget, text: string) => {
-    const element = hold(target);
-    startWatching();
-    return { wantsKeys: fields.prepareFill(element, text), subject: describe(heldElement()) };
-  },
-  addedContent,
-  reselect: () => fields.prepareFill(heldElement(), ""),
   prepareType: (target: LocalTarget) => {
     const element = hold(target);
     startWatching();
@@ -131,58 +110,7 @@ const typing = {
       frameId: frames.frameIdOf(element),
     };
   },
-  readBack: async (text: string, within: boolean) => {
-    await settle();
-    const reading = fields.readBack(heldElement(), text, within);
-    return reading && { ...reading, pageChanged: hasMutated() };
-  },
-};
-
-const choosing = {
-  kindOfField: (target: LocalTarget) => {
-    const element = hold(target);
-    if (isNativeToggle(element) && element.type === "radio") return "radio";
-    if (checkedState(element) !== undefined) return "toggle";
-    return element.matches("select") || (choices.isCustomList(element) && !fields.takesText(element)) ? "list" : "text";
-  },
-  /** Sets a native list and returns its options' labels, or returns null for a list that has to be clicked. */
-  select: (target: LocalTarget, wanted: string[]) => {
-    const element = hold(target);
-    const list = choices.nativeList(element);
-    if (!list && !choices.isCustomList(element))
-      throw fields.refuse(element, "is not a list. Click it, then the option.");
-    if (!list) return { subject: describe(element), labels: null };
-    const options = choices.optionsNamed(list, wanted);
-    startWatching();
-    choices.setOptions(list, options);
-    return { subject: describe(list), labels: options.sort((a, b) => a.index - b.index).map(({ label }) => label) };
-  },
-  selectedLabels: async () => {
-    await settle();
-    const list = heldElement();
-    return list.isConnected && list instanceof HTMLSelectElement
-      ? [...list.selectedOptions].map(({ label }) => label)
-      : null;
-  },
-  isListOpen: (target: LocalTarget) => choices.shownOptions(hold(target)).length > 0,
-  /** Null for an option that is one of several chosen, which a press would take back. */
-  aimAtOption: (target: LocalTarget, wanted: string) => {
-    const option = keep(choices.customOption(hold(target), wanted));
-    return choices.isAmongChosen(option) ? null : aim(option, "press");
-  },
-  isOptionTaken: () => choices.isTaken(heldElement()),
-  /** With a label, the target is any button of a radio group. */
-  holdToggle: (target: LocalTarget, label: string | null) => {
-    const element = choices.toggleFor(hold(target));
-    const toggle = keep(label === null ? element : choices.radioNamed(element as HTMLInputElement, label));
-    return {
-      subject: describe(toggle),
-      state: checkedState(toggle),
-      isRadio: toggle.matches("[type=radio],[role=radio]"),
-    };
-  },
-  /** Null once the page has replaced or removed the element. */
-  heldState: () => (heldElement().isConnected ? checkedState(heldElement()) : null),
+  checkTyped: (text: string) => checkTyped(heldElement(), text),
 };
 
 const framing = {
@@ -210,7 +138,8 @@ const functions = {
   ...looking,
   ...pointing,
   ...typing,
-  ...choosing,
+  beginSetting,
+  resumeSetting,
   ...framing,
   ...uploading,
   ...picturing,

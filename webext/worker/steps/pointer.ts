@@ -9,7 +9,7 @@ import type {
   TargetStep,
 } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Point } from "../../page/aim.ts";
-import type { Aim } from "../../page/bundles/act.ts";
+import type { Aim } from "../../page/pointing.ts";
 import { Refusal } from "../../page/refusal.ts";
 import { listen } from "../browser/debugger.ts";
 import { BACKGROUND_TAB } from "../browser/keys.ts";

@@ -7,7 +7,6 @@ import { handOver } from "../session/handover.ts";
 import type { Session } from "../session/session.ts";
 import type { DrivenTab } from "../session/tab.ts";
 import { capture } from "./capture.ts";
-import { check, fillAny, select } from "./choices.ts";
 import { download } from "./files/download.ts";
 import { pdf, screenshot } from "./files/picture.ts";
 import { stage, upload } from "./files/upload.ts";
@@ -22,6 +21,7 @@ import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { dialog, history, open } from "./navigate.ts";
 import { click, drag, hover, mouse } from "./pointer.ts";
 import { evaluate, waitForScript } from "./script.ts";
+import { check, fill, select } from "./set.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import { closeOneTab, closeSession, keepTab, listTabs, switchTab, tabToLoadIn } from "./tabs.ts";
@@ -92,7 +92,7 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   drag: { right: "act", run: drag },
   mouse: { right: "act", run: mouse },
   focus: { right: "act", run: focus },
-  fill: { right: "act", run: fillAny },
+  fill: { right: "act", run: fill },
   type: { right: "act", run: type },
   insert: { right: "act", run: insert },
   key: { right: "act", run: key },

@@ -1,0 +1,44 @@
+// The waiting and pressing that all widgets share.
+
+import { aim } from "../pointing.ts";
+import { Refusal } from "../refusal.ts";
+import type { Work } from "./widget.ts";
+
+/** How long a page may take to show the state that input asked for. */
+export const EFFECT_MS = 1000;
+const PAUSES_MS = [0, 20, 50];
+
+function pause(tries: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, PAUSES_MS[tries] ?? 100));
+}
+
+/** Asks until the answer is truthy or the time is up, and returns the last answer. */
+export async function poll<T>(ms: number, ask: () => T | Promise<T>): Promise<T> {
+  const end = Date.now() + ms;
+  for (let tries = 0; ; tries++) {
+    const answer = await ask();
+    if (answer || Date.now() >= end) return answer;
+    await pause(tries);
+  }
+}
+
+/** Tries until the page stops saying "not yet". */
+export async function withRetries<T>(deadline: number, attempt: () => T | Promise<T>): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.details.final || Date.now() >= deadline) throw error;
+    }
+    await pause(tries);
+  }
+}
+
+/** Presses the element that `find` gives, once that is there, uncovered and at rest. */
+export async function* press(deadline: number, find: () => Element): Work<void> {
+  for (;;) {
+    const { heldBack } = yield { kind: "press", aim: await withRetries(deadline, () => aim(find(), "press")) };
+    if (!heldBack) return;
+    if (Date.now() >= deadline) throw new Refusal("not_actionable", heldBack);
+  }
+}

@@ -1,0 +1,95 @@
+// Inputs, text areas and plain editable elements.
+
+import { Fault } from "../../../bridge/wire/fault.ts";
+import { addedContent, hasMutated, settle } from "../changes.ts";
+import {
+  fieldFor,
+  focusWritable,
+  isTextField,
+  refuse,
+  requireReachable,
+  selectContents,
+  takesText,
+} from "../fields.ts";
+import { describe, rawValue } from "../names.ts";
+import { poll, withRetries } from "./hands.ts";
+import { picker } from "./picker.ts";
+import { LEFT, type Reading, readBack, verdictOn } from "./reading.ts";
+import type { Input, Outcome, Widget } from "./widget.ts";
+
+/** The longest text that is typed again key by key when a field rejects it whole. */
+const MAX_RETYPED = 64;
+/** How long a field may take to show what it was given. */
+const ECHO_MS = 150;
+const CLEAR: Input = { kind: "chord", chord: "Backspace" };
+const KEYS_WITH_A_MEANING = /[\n\r\t]/;
+
+export const text: Widget = {
+  commands: ["fill"],
+  ifPageLeft: LEFT,
+  matches: (element) => fieldFor(element, takesText),
+  read: (field) => rawValue(field) ?? "",
+  async *set(field, { values: [value], deadline }) {
+    requireFit(field, value);
+    selectAll(field);
+    const hasNothingToDo = value === "" && rawValue(field) === "";
+    const input: Input = value === "" ? CLEAR : { kind: "insert", text: value };
+    yield hasNothingToDo ? { kind: "script" } : input;
+
+    let reading = await settledReading(field, value);
+    if (reading?.likeness !== "different") return verdictOn(field, reading);
+    // A field that hands its text on, as a scanner's or a tag box's does, must not get it twice.
+    if (reading.value === "" && (addedContent() || (yield { kind: "script" }).askedForData)) {
+      throw new Fault(
+        "outcome_unknown",
+        `${describe(field)} was emptied as the text went in, and the page reacted, so it may have used the text. Take a snapshot.`,
+      );
+    }
+    // Some masks follow key presses only.
+    if (!hasNothingToDo && reading.focused && value.length <= MAX_RETYPED && !KEYS_WITH_A_MEANING.test(value)) {
+      await withRetries(deadline, () => selectAll(field));
+      if (rawValue(field) !== "") yield CLEAR;
+      yield { kind: "type", text: value };
+      reading = await settledReading(field, value);
+    }
+    return verdictOn(field, reading);
+  },
+};
+
+function selectAll(field: Element): void {
+  requireReachable(field);
+  focusWritable(field);
+  selectContents(field);
+}
+
+function requireFit(field: Element, value: string): void {
+  if (!isTextField(field)) return;
+  if (field.type === "number") {
+    if (!Number.isFinite(Number(value)))
+      throw refuse(field, "takes only a number, such as 1234.5. Nothing was entered.");
+  } else if (field.maxLength >= 0 && value.length > field.maxLength) {
+    const hint = field.maxLength === 1 ? " For a row of one-character boxes, use type on the first." : "";
+    throw refuse(
+      field,
+      `holds at most ${field.maxLength} characters, not ${value.length}. Nothing was entered.${hint}`,
+    );
+  }
+}
+
+async function settledReading(field: Element, value: string): Promise<Reading | undefined> {
+  await poll(ECHO_MS, async () => {
+    await settle();
+    return readBack(field, value)?.likeness !== "different";
+  });
+  return readBack(field, value);
+}
+
+/** Typed text may be meant for the page's key handlers, so it is checked only where it should have stayed in a field. */
+export async function checkTyped(field: Element, typed: string): Promise<Outcome> {
+  if (KEYS_WITH_A_MEANING.test(typed)) return {};
+  await settle();
+  const reading = readBack(field, typed, picker.matches(field) !== field);
+  if (!reading || (reading.likeness === "different" && !reading.focused)) return {};
+  const consumed = reading.likeness === "different" && reading.value === "" && hasMutated();
+  return consumed ? { note: "The page took the keys and left the field empty." } : verdictOn(field, reading);
+}
