@@ -1474,7 +1474,10 @@ var browser = {
   description: "Show the browser and this session's tabs",
   async run(session) {
     const browsers = table(await describeBrowsers(session));
-    const callTool = { name: "agent_browser", arguments: { args: ["tab", "list", "--json"] } };
+    const callTool = {
+      name: "agent_browser",
+      arguments: { args: ["tab", "list", "--json", "--content-boundaries=false"] }
+    };
     const answers = await askVisited(session.ctx.sessionManager.getSessionId(), { callTool });
     const tabs = answers.flatMap(({ tool }) => JSON.parse(tool?.text ?? "{}").data?.tabs ?? []);
     if (tabs.length === 0) return `${browsers}

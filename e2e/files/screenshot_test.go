@@ -186,7 +186,7 @@ func TestAnalyzeReturnsWordsInPlaceOfThePicture(t *testing.T) {
 	rig.Contains(t, a.OK("screenshot", "--full", "--analyze", "a.png"), "Asked: Describe this page", "of #00f", "Slice 2:", "of #ff0", a.path("a.png"))
 
 	a.CLI = a.CLI.With("TABWIRE_SUMMARY_BASE_URL=" + rig.Loopback(t, http.NotFoundHandler()))
-	a.Fails("http_status", "The screenshot is at "+a.path("kept.png"), "screenshot", "kept.png", "--analyze")
+	a.Fails("http_status", "Screenshot saved to "+a.path("kept.png"), "screenshot", "kept.png", "--analyze")
 }
 
 func TestAPDFHoldsEveryPage(t *testing.T) {
