@@ -21,5 +21,5 @@ export async function answerConsent(tab: ReadingTab, answer: Consent): Promise<v
   if (!(await page.submit(answer === Consent.ACCEPT ? "accept" : "reject"))) return;
   const left = (): boolean =>
     navigation.stage === "requested" || navigation.url !== url || navigation.documentId !== documentId;
-  if (await navigation.until(left, SUBMIT_TIMEOUT_MS, tab.call.signal)) throw new DocumentGone("it was answered");
+  if (await tab.loading.until(left, SUBMIT_TIMEOUT_MS, tab.call.signal)) throw new DocumentGone("it was answered");
 }

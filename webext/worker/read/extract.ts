@@ -4,7 +4,9 @@ import type { CutoffJson, ExtractionJson } from "../../../bridge/wire/gen/tabwir
 import { siteOf } from "../../../extractors/registry.ts";
 import { challenge, RATE_LIMIT, type Site } from "../../../extractors/site.ts";
 import type { SiteFunctions } from "../../page/bundles/sites.ts";
+import { CALM } from "../../policy/settling.ts";
 import { DocumentGone, type Remote } from "../browser/inject.ts";
+import { hasSettled } from "../browser/loading/settle.ts";
 import { sleep } from "../browser/wait.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 
@@ -14,7 +16,8 @@ const HIDDEN_TIMEOUT_MS = 1200;
 /** How long a page may give nothing new: while it shows no sign of work, and while it does. */
 const IDLE_TIMEOUT_MS = 1500;
 const BUSY_TIMEOUT_MS = 5000;
-const NETWORK_QUIET_MS = 300;
+/** How long the items that came before a rate limit get to be drawn. */
+const LAST_ITEMS_MS = 300;
 /** How long items are collected, unless the caller has named a number of them. */
 const COLLECTING_MS = 15_000;
 /** Kept from the request's deadline, for handing over what there is. */
@@ -93,8 +96,8 @@ async function collect(tab: ReadingTab, page: Page, site: Site, request: ReadTab
     }
     const now = Date.now();
     if (count > progress.count || next === "wake") progress = { count, at: now };
-    const busy = loading || !tab.traffic.quietFor(NETWORK_QUIET_MS);
-    if (now - progress.at > NETWORK_QUIET_MS && isRateLimited(tab, site)) return "CUTOFF_RATE_LIMIT";
+    const busy = loading || !hasSettled(tab.loading, CALM.reading);
+    if (now - progress.at > LAST_ITEMS_MS && isRateLimited(tab, site)) return "CUTOFF_RATE_LIMIT";
     if (now - progress.at > (busy ? BUSY_TIMEOUT_MS : IDLE_TIMEOUT_MS)) return loading ? "CUTOFF_STALLED" : null;
     if (now > end) return "CUTOFF_DEADLINE";
     await sleep(POLL_MS, tab.call.signal);
@@ -102,5 +105,5 @@ async function collect(tab: ReadingTab, page: Page, site: Site, request: ReadTab
 }
 
 function isRateLimited(tab: ReadingTab, site: Site): boolean {
-  return [...tab.traffic.rateLimited].some((url) => site.contentRequests?.test(url));
+  return tab.loading.traffic.since(0).some(({ status, url }) => status === 429 && site.contentRequests?.test(url));
 }

@@ -2,9 +2,12 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ReadTab, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { blockedByFence } from "../../policy/places.ts";
+import { MAX_REDIRECTS } from "../../policy/settling.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
 import { discardDownload } from "../browser/downloads.ts";
 import { DocumentGone } from "../browser/inject.ts";
+import { awaitCommit, awaitParse } from "../browser/loading/settle.ts";
+import { WebEvents } from "../browser/loading/web-events.ts";
 import { netFault } from "../browser/net-error.ts";
 import { withTab } from "../browser/tabs.ts";
 import { abortable, Slots } from "../browser/wait.ts";
@@ -14,16 +17,12 @@ import { admit } from "../gate/gate.ts";
 import { Held } from "../gate/held.ts";
 import { captureTab } from "./capture.ts";
 import { answerConsent } from "./consent.ts";
+import { revealContent } from "./content.ts";
 import { addressOf, extract } from "./extract.ts";
 import { ReadingTab } from "./reading-tab.ts";
 import { keptAnswer, replay } from "./replay.ts";
-import { settle } from "./settle.ts";
 
 const MAX_READING_TABS = 6;
-/** How long the HTML itself may keep coming before we take what there is. */
-const PARSE_TIMEOUT_MS = 8000;
-/** Redirects by script or by refresh that a read follows. */
-const MAX_HOPS = 8;
 
 const slots = new Slots(MAX_READING_TABS);
 const held = new Held<TabPageJson>();
@@ -40,8 +39,9 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
   }
   const url = fetched?.url ?? (request.extract ? addressOf(request.url) : request.url);
   /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
-  const read = async (tabId: number): Promise<TabPageJson | string> => {
-    const tab = new ReadingTab(tabId, url, call);
+  const read = async (tabId: number, events: WebEvents): Promise<TabPageJson | string> => {
+    const tab = new ReadingTab(tabId, call);
+    events.follow(tabId, url, tab.loading);
     // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
     const discard = (item: chrome.downloads.DownloadItem): void => {
       if (item.finalUrl !== tab.navigation.url && item.url !== url) return;
@@ -60,7 +60,7 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
       tab.requireOurs();
       // A failure names the URL that the tab had come to, which is that site's content too.
       await admit(call, { right: "read", url: tab.navigation.url });
-      if (blockedByFence(tab.navigation.url, tab.navigation.error) && hops < MAX_HOPS) return tab.navigation.url;
+      if (blockedByFence(tab.navigation.url, tab.navigation.error) && hops < MAX_REDIRECTS) return tab.navigation.url;
       throw error;
     } finally {
       tab.dispose();
@@ -68,35 +68,37 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
       setTimeout(() => chrome.downloads.onCreated.removeListener(discard), tab.navigation.documentId ? 0 : 3000);
     }
   };
-  const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> =>
-    withTab(fetched ? "about:blank" : url, (tabId) => {
+  const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> => {
+    const events = new WebEvents();
+    return withTab(fetched ? "about:blank" : url, (tabId) => {
       made(tabId);
-      return read(tabId);
-    });
+      return read(tabId, events);
+    }).finally(() => events.dispose());
+  };
   const outcome = await slots.run(() => withFencedTab(call.caller.session, fenced), call.signal);
   return typeof outcome === "string" ? readTab({ ...request, url: outcome, replay: false }, call, hops + 1) : outcome;
 }
 
 async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
-  for (let hop = 0; hop < MAX_HOPS; hop++) {
+  for (let hop = 0; hop < MAX_REDIRECTS; hop++) {
     const before = tab.navigation.documentId;
     try {
       return await readDocument(tab, request);
     } catch (error) {
       if (!(error instanceof DocumentGone)) throw error;
       const { navigation } = tab;
-      const moved = (): boolean => navigation.documentId !== before || navigation.stage !== "loaded";
-      if (!(await navigation.until(moved, 1000, tab.call.signal))) throw error;
+      const moved = (): boolean => navigation.documentId !== before || navigation.stage !== "idle";
+      if (!(await tab.loading.until(moved, 1000, tab.call.signal))) throw error;
     }
   }
   throw new Fault("network", `could not load ${request.url}: the page keeps redirecting or reloading itself`);
 }
 
 async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
-  const { navigation, call } = tab;
-  await navigation.until(() => navigation.stage !== "requested", Number.POSITIVE_INFINITY, call.signal);
+  const { loading, navigation, call } = tab;
+  await awaitCommit(loading, Number.POSITIVE_INFINITY, call.signal);
   if (navigation.stage === "committed") await tab.preload("capture");
-  const parsed = await navigation.until(() => navigation.stage !== "committed", PARSE_TIMEOUT_MS, call.signal);
+  const parsed = await awaitParse(loading, call.signal);
   const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
 
   const { stage, status, error, headers, documentId } = navigation;
@@ -111,7 +113,7 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   await answerConsent(tab, request.consent);
   const extraction = request.extract ? await extract(tab, request) : undefined;
   if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
-  const settled = parsed && (await settle(tab, request));
+  const settled = parsed && (await revealContent(tab, request));
   const html = await captureTab(tab, request.maxHtmlBytes);
   return { ...describe(), html, extraction, unfinished: !settled };
 }

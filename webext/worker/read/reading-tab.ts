@@ -1,9 +1,8 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { listen, send, wake } from "../browser/debugger.ts";
 import { DocumentGone, inject, preload, type Remote } from "../browser/inject.ts";
-import { Navigation } from "../browser/navigation.ts";
+import { Loading } from "../browser/loading/loading.ts";
 import { isClaimed } from "../browser/tabs.ts";
-import { Traffic } from "../browser/traffic.ts";
 import { abortable, within } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
 import { admit, permits } from "../gate/gate.ts";
@@ -14,16 +13,14 @@ import { forgetLoads, watchLoads } from "../gate/signed-in/loads.ts";
 export class ReadingTab {
   readonly id: number;
   readonly call: Call;
-  readonly navigation: Navigation;
-  readonly traffic: Traffic;
+  readonly loading = new Loading();
+  readonly navigation = this.loading.navigation;
   #admitted: string | undefined;
   #stopDismissing: (() => void) | undefined;
 
-  constructor(id: number, url: string, call: Call) {
+  constructor(id: number, call: Call) {
     this.id = id;
     this.call = call;
-    this.navigation = new Navigation(id, url);
-    this.traffic = new Traffic(id);
     void watchLoads(id);
   }
 
@@ -69,8 +66,6 @@ export class ReadingTab {
   }
 
   dispose(): void {
-    this.navigation.dispose();
-    this.traffic.dispose();
     forgetLoads(this.id);
     this.#stopDismissing?.();
   }

@@ -46,7 +46,7 @@ export function isCausedByAgent(tab: DrivenTab): boolean {
 
 function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
   session.news.opened.push(popup);
-  source.monitor.notify();
+  source.loading.notify();
 }
 
 /** Opens the tab that quiet.ts kept the page from opening. */
@@ -74,15 +74,16 @@ async function openFor(source: DrivenTab, payload: string, origin: string | unde
     announce(session, source, popup);
     return forgetBlankPage(popup).catch(() => undefined);
   }
-  await popup.monitor.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
+  await popup.loading.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
   for (const page of popup.monitor.visited) source.monitor.visited.add(page);
   source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
   await session.release(popup);
 }
 
 /** A page may close its own tab only if the tab has no other history. */
-async function forgetBlankPage({ chromeId, monitor, closed }: DrivenTab): Promise<void> {
-  await monitor.until(() => /^(parsed|idle)$/.test(monitor.loading), LOAD_MS, closed);
+async function forgetBlankPage({ chromeId, loading, closed }: DrivenTab): Promise<void> {
+  const { navigation } = loading;
+  await loading.until(() => navigation.stage === "parsed" || !navigation.isLoading, LOAD_MS, closed);
   await send({ tabId: chromeId }, "Page.resetNavigationHistory");
 }
 

@@ -4,6 +4,8 @@ import type { ActFunctions } from "../../page/bundles/act.ts";
 import { Contexts } from "../browser/contexts.ts";
 import { detach, wake } from "../browser/debugger.ts";
 import { DocumentGone, inject } from "../browser/inject.ts";
+import { DebuggerEvents } from "../browser/loading/debugger-events.ts";
+import { Loading } from "../browser/loading/loading.ts";
 import { Monitor } from "../browser/monitor.ts";
 import { RELEASE_EVENT } from "../browser/quiet.ts";
 import { Slots, within } from "../browser/wait.ts";
@@ -46,6 +48,7 @@ export class DrivenTab {
   readonly chromeId: number;
   readonly queue = new Slots(1);
   readonly refs: Refs;
+  readonly loading = new Loading();
   readonly monitor: Monitor;
   readonly contexts: Contexts;
   /** Why the debugger must stay although the tab is idle, such as "console". */
@@ -76,6 +79,7 @@ export class DrivenTab {
   readonly #closing = new AbortController();
   /** Aborts when the tab closes or leaves its session. */
   readonly closed = this.#closing.signal;
+  readonly #loadingEvents: DebuggerEvents;
   #page = new AbortController();
   #waking: Promise<void> | undefined;
   #recovering: Promise<void> | undefined;
@@ -86,7 +90,8 @@ export class DrivenTab {
     this.chromeId = record.chromeId;
     this.refs = new Refs(nextRef);
     this.contexts = new Contexts(this.chromeId);
-    this.monitor = new Monitor(this.chromeId, () => {
+    this.monitor = new Monitor(this.chromeId, this.loading);
+    this.#loadingEvents = new DebuggerEvents(this.chromeId, this.loading, () => {
       this.#page.abort(new DocumentGone("it navigated"));
       this.#page = new AbortController();
       this.refs.clear();
@@ -156,7 +161,7 @@ export class DrivenTab {
   /** Notes that the debugger has left, so that the next step attaches again. */
   detached(): void {
     this.#waking = undefined;
-    this.monitor.interrupt();
+    this.loading.navigation.stop();
   }
 
   /** Starts the wait after which the debugger leaves. */
@@ -192,6 +197,7 @@ export class DrivenTab {
     this.#closing.abort();
     clearTimeout(this.#idleTimer);
     this.monitor.dispose();
+    this.#loadingEvents.dispose();
     this.contexts.dispose();
   }
 
@@ -204,7 +210,8 @@ export class DrivenTab {
     for (let tries = 1; ; tries++) {
       try {
         await wake(this.chromeId);
-        await Promise.all([this.monitor.start(), this.contexts.start()]);
+        this.monitor.start();
+        await Promise.all([this.#loadingEvents.start(), this.contexts.start()]);
         for (const hook of wakeHooks) await hook(this);
         return;
       } catch (error) {

@@ -40,15 +40,16 @@ async function lowerFenceForUser({ tab }: Step): Promise<void> {
  * its second port, the navigation goes on from there. Says whether it did.
  */
 export async function resumePastFence(step: Step): Promise<boolean> {
-  const { monitor, chromeId } = step.tab;
-  const error = monitor.navigation?.error;
+  const { loading, chromeId } = step.tab;
+  const { navigation } = loading;
+  const error = navigation.arrival?.error;
   if (!error || step.tab.gone) return false;
   const { url = "" } = await chrome.tabs.get(chromeId);
   if (!blockedByFence(url, error)) return false;
   await step.admit(url, "read");
   await fenceDrivenTab(step);
-  if (monitor.posted.has(url)) return false;
-  monitor.expectNavigation();
+  if (navigation.wasPosted(url)) return false;
+  navigation.expect();
   await step.send("Page.navigate", { url });
-  return monitor.until(() => monitor.navigation !== undefined, step.timeoutMs, step.signal);
+  return loading.until(() => navigation.arrival !== undefined, step.timeoutMs, step.signal);
 }

@@ -4,18 +4,18 @@ import type { ActedJson, DialogStep, HistoryStep, OpenStep } from "../../../brid
 import { netFault } from "../browser/net-error.ts";
 import { within } from "../browser/wait.ts";
 import { Held } from "../gate/held.ts";
+import { awaitNavigation } from "./changes.ts";
 import { admitChangeToUsersTab } from "./disclosure.ts";
-import { awaitNavigation } from "./settle.ts";
 import { type Step, unlessGone } from "./step.ts";
 
 const held = new Held<{ url?: string }>();
 
 /** Waits for the page, and fails if what came is an error. */
 async function arrive(step: Step, requested: string): Promise<ActedJson> {
-  const { monitor, chromeId } = step.tab;
+  const { loading, monitor, chromeId } = step.tab;
   await awaitNavigation(step, step.timeoutMs);
-  if (monitor.loading === "requested") return giveUp(step, requested);
-  const { status = 0, error = "" } = monitor.navigation ?? {};
+  if (loading.navigation.stage === "requested") return giveUp(step, requested);
+  const { status = 0, error = "" } = loading.navigation.arrival ?? {};
   if (error && status < 400) {
     monitor.drain();
     throw netFault(requested, error);
@@ -57,22 +57,22 @@ async function load(step: Step, url: string): Promise<ActedJson> {
       `The user has just begun to work in tab ${step.tab.record.id}, so it stays as it is. Repeat \`open URL\` for a new tab.`,
     );
   }
-  const { monitor, chromeId } = step.tab;
+  const { loading, monitor, chromeId } = step.tab;
   const kept = await held.release(step.call, url);
   if (kept && kept.url === (await chrome.tabs.get(chromeId)).url) return {};
-  monitor.expectNavigation();
+  loading.navigation.expect();
   step.delivered = true;
   const started = await within(step.timeoutMs, step.send("Page.navigate", { url }));
   if (!started) return giveUp(step, url);
   if (started.isDownload) {
-    await monitor.until(() => monitor.hasDownload, 1000, step.signal);
+    await loading.until(() => monitor.hasDownload, 1000, step.signal);
     return { note: `${url} is a file, so the browser downloads it and the tab stays as it was.` };
   }
   if (started.errorText === "net::ERR_ABORTED") {
     throw new Fault("network", `${url} gave no page to show, so the tab stays as it was.`);
   }
   // The answer can come before the events that tell of the new document.
-  await monitor.until(() => monitor.navigation !== undefined, 1000, step.signal);
+  await loading.until(() => loading.navigation.arrival !== undefined, 1000, step.signal);
   const arrived = arrive(step, url);
   await arrived.catch(() => undefined);
   await held.unless(arrived, step.call, url, { url: (await chrome.tabs.get(chromeId)).url });
@@ -94,23 +94,24 @@ export async function history(step: Step, { delta }: HistoryStep): Promise<Acted
       `The user has entered something in tab ${step.tab.record.id}, which leaving the page could lose. Use \`open URL\`, which loads it in a new tab.`,
     );
   }
-  const { monitor } = step.tab;
+  const { loading } = step.tab;
+  const { navigation } = loading;
   // Under the debugger, Chrome sends the form again without its usual question.
-  if (delta === 0 && monitor.posted.has(entry.url.replace(/#.*/s, ""))) {
+  if (delta === 0 && navigation.wasPosted(entry.url.replace(/#.*/s, ""))) {
     throw new Fault(
       "not_actionable",
       "This page is the answer to a form, and a reload would send the form again. Use `open URL`, or go back and submit it if you mean to.",
     );
   }
-  monitor.expectNavigation();
+  navigation.expect();
   step.delivered = true;
   await (delta === 0 ? step.send("Page.reload", {}) : step.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
-  await monitor.until(() => monitor.navigation !== undefined, step.timeoutMs, step.signal);
-  return monitor.navigation ? arrive(step, entry.url) : giveUp(step, entry.url);
+  await loading.until(() => navigation.arrival !== undefined, step.timeoutMs, step.signal);
+  return navigation.arrival ? arrive(step, entry.url) : giveUp(step, entry.url);
 }
 
 export async function dialog(step: Step, { action, text }: DialogStep): Promise<ActedJson> {
-  const { monitor } = step.tab;
+  const { loading, monitor } = step.tab;
   const shown = monitor.dialog;
   if (action === "status") return {};
   if (!shown) throw new Fault("not_found", "No dialog is open. Alerts and leave-page prompts are answered for you.");
@@ -129,7 +130,7 @@ export async function dialog(step: Step, { action, text }: DialogStep): Promise<
     accept: action === "accept",
     promptText: text ?? shown.defaultPrompt,
   });
-  await monitor.until(() => monitor.dialog !== shown, 1000, step.signal);
+  await loading.until(() => monitor.dialog !== shown, 1000, step.signal);
   await unlessGone(frame.page.disarm());
   return {};
 }

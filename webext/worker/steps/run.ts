@@ -13,9 +13,9 @@ import { requireHandedBack } from "../session/handover.ts";
 import { allSessions, familyOf, type Session, sessionOf } from "../session/session.ts";
 import type { DrivenTab } from "../session/tab.ts";
 import { stoppedByUser, tendSessions } from "../session/upkeep.ts";
+import { gatherChanges } from "./changes.ts";
 import { admitDialog, admitUsersTab, disclosableNotes, refuseBrowserPage } from "./disclosure.ts";
 import { fenceStep } from "./fence.ts";
-import { settle } from "./settle.ts";
 import { Step } from "./step.ts";
 import { type PageStep, type SessionStep, steps } from "./table.ts";
 import { currentOrShared, describeTab } from "./tabs.ts";
@@ -117,7 +117,7 @@ async function runInTab(
       kind.run(step, input).finally(() => step.admitAgain()),
       step.signal,
     );
-    if (step.delivered) acted.changes = await settle(step);
+    if (step.delivered) acted.changes = await gatherChanges(step);
   } catch (error) {
     if (tab.gone) requireOutcome(step);
     // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
@@ -138,10 +138,11 @@ async function runInTab(
 
 /** Input that arrived is no success if its page died of it, or the form that it sent got no answer. */
 function requireOutcome({ delivered, startedAt, tab }: Step): void {
-  if (!delivered || !(tab.crashed || tab.monitor.unansweredPostAt >= startedAt)) return;
+  const { navigation } = tab.loading;
+  if (!delivered || !(tab.crashed || navigation.unansweredPostAt >= startedAt)) return;
   const what = tab.crashed
     ? `Tab ${tab.record.id} crashed during the step.`
-    : tab.monitor.loading === "requested"
+    : navigation.stage === "requested"
       ? "The form was sent, and the site has yet to answer. Use `wait --load`."
       : "The form was sent, but its tab was closed or stopped before the site answered.";
   throw new Fault("outcome_unknown", `${what} See what has happened before you repeat the step.`);

@@ -42,7 +42,7 @@ async function follow(step: Step, frame: Frame, first: Turn): Promise<Outcome> {
     const { input, ifPageLeft } = turn;
     step.subject = ifPageLeft.subject ?? "";
     const heldBack = await send(step, frame, input);
-    const askedForData = step.tab.monitor.askedForDataAt >= beganAt;
+    const askedForData = step.tab.loading.traffic.askedForDataSince(beganAt);
     turn = (await unlessGone(frame.page.resumeSetting({ heldBack, askedForData }))) ?? { outcome: ifPageLeft };
   }
   return turn.outcome;

@@ -142,7 +142,7 @@ export class Step {
     if (!details && id !== 0)
       throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
     if (!details || (id === 0 && details.url === "about:blank")) {
-      if (this.tab.monitor.loading !== "idle" || (await chrome.tabs.get(tabId)).pendingUrl)
+      if (this.tab.loading.navigation.isLoading || (await chrome.tabs.get(tabId)).pendingUrl)
         throw new DocumentGone("it is still loading");
       throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
     }

@@ -2,13 +2,12 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, WaitStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { ifFrameAnswers } from "../browser/inject.ts";
+import { hasReached } from "../browser/loading/settle.ts";
 import { sleep } from "../browser/wait.ts";
 import { framesBelow } from "./frames.ts";
 import { countMatches } from "./look.ts";
 import { type Step, unlessGone } from "./step.ts";
 import { poll, withRetries } from "./target.ts";
-
-const NETWORK_QUIET_MS = 500;
 
 async function showsText(step: Step, text: string): Promise<boolean> {
   const frame = await step.frame();
@@ -17,16 +16,8 @@ async function showsText(step: Step, text: string): Promise<boolean> {
   return (await Promise.all(asked)).includes(true);
 }
 
-async function hasLoaded(step: Step, stage: string): Promise<boolean> {
-  const { monitor } = step.tab;
-  if (monitor.loading === "requested") return false;
-  const state = await (await step.frame()).page.readyState();
-  if (stage === "domcontentloaded") return state !== "loading";
-  const isQuiet = monitor.requestsSince(0, false) === 0 && Date.now() - monitor.trafficAt >= NETWORK_QUIET_MS;
-  return state === "complete" && (stage === "load" || isQuiet);
-}
-
 async function isMet(step: Step, { until, state }: WaitStep): Promise<boolean> {
+  const { loading } = step.tab;
   const wantsPresence = state !== "hidden" && state !== "detached";
   switch (until.case) {
     case "target": {
@@ -36,9 +27,9 @@ async function isMet(step: Step, { until, state }: WaitStep): Promise<boolean> {
     case "text":
       return (await showsText(step, until.value)) === wantsPresence;
     case "url":
-      return new RegExp(until.value).test((await step.frame(0)).url) && step.tab.monitor.loading !== "committed";
+      return new RegExp(until.value).test((await step.frame(0)).url) && loading.navigation.stage !== "committed";
     default:
-      return hasLoaded(step, String(until.value));
+      return hasReached(loading, String(until.value), async () => (await step.frame()).page.readyState());
   }
 }
 

@@ -97,7 +97,7 @@ async function pretend<K extends keyof Pretence>(step: Step, kind: K, value: Pre
   pretenceOf(step.tab)[kind] = value;
   await step.answered(inEachProcess(step.tab, (tab, process) => apply(kind, tab, process)));
   // The page's own listeners hear of the change with its next frame.
-  if (page && step.tab.monitor.loading === "idle")
+  if (page && !step.tab.loading.navigation.isLoading)
     await (await step.readableFrame(0))?.page.nextFrame().catch(() => undefined);
   return {};
 }
