@@ -1,4 +1,6 @@
 // Cheap looks at a page that is still loading, and the scrolling that brings in what loads on sight.
+// The host judges finished pages by the same signs, which bridge/policy/thin_page.go describes.
+import signs from "../bridge/policy/thin-page.json" with { type: "json" };
 
 export interface Glance {
   /** The caller's selector matches. */
@@ -13,11 +15,13 @@ export interface Glance {
   complete: boolean;
 }
 
-const THIN_LENGTH = 200;
-/** A page that has this much text when it is parsed was rendered by its server. */
-const AMPLE_LENGTH = 4000;
-const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
-const SPINNER = "[aria-busy=true], [class*='spinner' i], [class*='skeleton' i], [class~='loading'], [id='loading']";
+const FURNITURE = [...signs.furnitureTags, ...signs.furnitureRoles.map((role) => `[role=${role}]`)].join();
+const SPINNER = [
+  "[aria-busy=true]",
+  ...signs.spinnerNameParts.map((part) => `[class*='${part}' i], [id*='${part}' i]`),
+  ...signs.spinnerNames.map((name) => `[class~='${name}' i], [id='${name}' i]`),
+].join();
+const EXECUTABLE = new RegExp(signs.executableScriptType, "i");
 const LAZY_MARK =
   ":is([id*='sentinel' i], [class*='sentinel' i], [class*='infinite' i], [class*='lazy' i], [id*='lazy' i])";
 const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
@@ -26,14 +30,14 @@ export function glance(document: Document, readySelector: string): Glance {
   const main = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
   const mainLength = main?.innerText.length ?? 0;
   const contentLength = mainLength - furnitureLength(main);
-  const scripts = [...document.scripts].filter(({ type }) => /^$|script|module/.test(type));
+  const scripts = [...document.scripts].filter(({ type }) => EXECUTABLE.test(type));
   const scripted = scripts.length > 0 || document.querySelector("iframe, frame, meta[http-equiv=refresh i]") !== null;
   const shows = (selector: string): boolean =>
     [...(main?.querySelectorAll(selector) ?? [])].some((element) => element.checkVisibility());
-  const expectant = scripted && (contentLength < THIN_LENGTH || shows(SPINNER));
+  const expectant = scripted && (contentLength < signs.stillDrawing || shows(SPINNER));
   const lazy = (): boolean =>
     shows(`${LAZY_MARK}:not(img, picture, video, :has(img))`) || scripts.some(({ text }) => LAZY_CODE.test(text));
-  const complete = !scripted || (contentLength >= AMPLE_LENGTH && !expectant && !readySelector && !lazy());
+  const complete = !scripted || (contentLength >= signs.ample && !expectant && !readySelector && !lazy());
   return {
     ready: readySelector !== "" && document.querySelector(readySelector) !== null,
     textLength: complete || main === document.body ? mainLength : (document.body?.innerText.length ?? 0),
@@ -56,9 +60,9 @@ function furnitureLength(root: HTMLElement | null): number {
 }
 
 /** Scrolls down a screen at a time, and says whether there was anywhere to go. The tab must be awake. */
-export async function scrollToEnd(document: Document, patienceMs: number): Promise<boolean> {
+export async function scrollToEnd(document: Document, timeoutMs: number): Promise<boolean> {
   const scroller = scrollerOf(document);
-  const end = Date.now() + patienceMs;
+  const end = Date.now() + timeoutMs;
   const start = scroller.scrollTop;
   for (let last = -1; scroller.scrollTop > last && Date.now() < end; ) {
     last = scroller.scrollTop;

@@ -18,6 +18,7 @@ import (
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/plain"
 	"tabwire/host/internal/document/reader"
+	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 )
@@ -134,7 +135,7 @@ func (d *Document) fromHTML(ctx context.Context, page string, options reader.Opt
 		return err
 	}
 	d.Title, d.Author, d.Published, d.Site, d.Markdown = article.Title, article.Author, article.Published, article.Site, article.Markdown
-	if article.Whole && !options.Whole && len(d.Markdown) > thinProse {
+	if article.Whole && !options.Whole && !wall.IsThin(len(d.Markdown)) {
 		d.Notes = append(d.Notes, "No main content stood out, so this is the whole page.")
 	}
 	if article.FragmentOffset >= 0 {

@@ -23,18 +23,18 @@ func (l *load) extracted(page *fetch.Page) (*Document, error) {
 		return l.render(page)
 	case outcome == wire.Outcome_OUTCOME_CHALLENGE:
 		return nil, fault.New(fault.Blocked, "%s answered %s with %s; try again later or, %s",
-			found.GetSite(), l.address, text.UntrustedInline(found.GetSite(), found.GetReason()), wayOut(l.address, "deal with it"))
+			found.GetSite(), l.address, text.UntrustedInline(found.GetSite(), found.GetReason()), handoverAdvice(l.address, "deal with it"))
 	case outcome == wire.Outcome_OUTCOME_LOGIN:
 		return nil, fault.New(fault.LoginRequired, "%s shows %s only after signing in%s; %s",
-			found.GetSite(), l.address, sitesWords(found), wayOut(l.address, "sign in"))
+			found.GetSite(), l.address, siteSays(found), handoverAdvice(l.address, "sign in"))
 	case outcome == wire.Outcome_OUTCOME_EMPTY:
-		return nil, fault.New(fault.NotFound, "%s has nothing at %s%s; check the address", found.GetSite(), l.address, sitesWords(found))
+		return nil, fault.New(fault.NotFound, "%s has nothing at %s%s; check the address", found.GetSite(), l.address, siteSays(found))
 	default:
 		return nil, nil
 	}
 }
 
-func sitesWords(found *wire.Extraction) string {
+func siteSays(found *wire.Extraction) string {
 	if found.GetReason() == "" {
 		return ""
 	}
@@ -61,8 +61,8 @@ func (l *load) render(page *fetch.Page) (*Document, error) {
 	return document, nil
 }
 
-// fallBack says so when the reader has taken a page that an extractor claimed and then did not know.
-func fallBack(page *fetch.Page, document *Document) (*Document, error) {
+// noteChangedLayout tells the caller when an extractor claimed a page but did not know its layout.
+func noteChangedLayout(page *fetch.Page, document *Document) (*Document, error) {
 	if page.Extraction.GetOutcome() != wire.Outcome_OUTCOME_CHANGED_LAYOUT {
 		return document, nil
 	}

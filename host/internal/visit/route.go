@@ -27,12 +27,6 @@ type load struct {
 	resume *fetch.TabRequest
 }
 
-// attempt is what one route gave.
-type attempt struct {
-	*fetch.Page
-	shape shape
-}
-
 func (l *load) run(ctx context.Context) (*Document, error) {
 	if id := youtube.VideoID(l.address.String()); id != "" && !l.client.HasBrowser() && !l.request.Whole && !l.request.Render {
 		return l.video(ctx, id)
@@ -47,18 +41,18 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 		return nil, err
 	case fetched.WantsTab:
 		return l.throughTab(ctx, nil)
-	case l.client.HasBrowser() && l.doubts(fetched):
-		return l.secondTry(ctx, fetched)
+	case l.client.HasBrowser() && l.tabMayHelp(fetched):
+		return l.retryInTab(ctx, fetched)
 	default:
 		return l.finish(ctx, fetched)
 	}
 }
 
-// secondTry goes to a tab, unless that would request a single-use address again.
-func (l *load) secondTry(ctx context.Context, fetched *attempt) (*Document, error) {
+// retryInTab goes to a tab, unless that would request a single-use address again.
+func (l *load) retryInTab(ctx context.Context, fetched *attempt) (*Document, error) {
 	switch {
 	case !fetched.SingleUse:
-	case isChallenge(fetched) && fetched.Status >= http.StatusBadRequest:
+	case fetched.judged().IsChallenge() && fetched.Status >= http.StatusBadRequest:
 		l.resume.Replay = false // a challenge stands in front of the site, which has yet to see the request
 	case fetched.Status >= http.StatusBadRequest:
 		_, err := l.finish(ctx, fetched)
@@ -67,17 +61,17 @@ func (l *load) secondTry(ctx context.Context, fetched *attempt) (*Document, erro
 	return l.throughTab(ctx, fetched)
 }
 
-// doubts reports whether a real tab might get what a bare request did not.
-func (l *load) doubts(fetched *attempt) bool {
+// tabMayHelp reports whether a real tab might get what a bare request did not.
+func (l *load) tabMayHelp(fetched *attempt) bool {
 	switch {
 	case fetched.Header.Get("WWW-Authenticate") != "":
 		return false // a tab would only raise a password prompt
-	case wall(l.address, fetched) != nil:
+	case wallFault(l.address, fetched) != nil:
 		return true
 	case fetched.Status >= http.StatusBadRequest:
 		return refusals[fetched.Status]
 	default:
-		return fetched.shape.isShell()
+		return fetched.shape.IsShell()
 	}
 }
 
@@ -95,7 +89,7 @@ func (l *load) fetch(ctx context.Context, request fetch.Request) (*attempt, erro
 		}
 		request.From = page.URL
 		fetched := examine(page)
-		if next = fetched.shape.redirect(page.URL); next == nil {
+		if next = fetched.shape.Redirect(page.URL); next == nil {
 			return fetched, nil
 		}
 		if hop == maxRefreshes {
@@ -128,39 +122,32 @@ func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, err
 	}
 	rendered := examine(page)
 	document, err := l.finish(ctx, rendered)
-	if err == nil && fetched != nil && rendered.outdoes(fetched) {
+	if err == nil && fetched != nil && rendered.isBetterThan(fetched) {
 		l.job.needsTab.Add(l.address.Host, struct{}{})
 	}
 	return document, err
 }
 
-func (a *attempt) outdoes(fetched *attempt) bool {
-	return fetched.Status >= http.StatusBadRequest || a.shape.prose > fetched.shape.prose+thinProse/2
+func (a *attempt) isBetterThan(fetched *attempt) bool {
+	return fetched.Status >= http.StatusBadRequest || a.shape.SaysMoreThan(fetched.shape)
 }
 
 func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
-	if err := wall(l.address, got); err != nil {
+	if err := wallFault(l.address, got); err != nil {
 		return nil, err
 	}
 	if err := statusFault(got.Page); err != nil {
 		return nil, err
 	}
-	if got.Route == fetch.HTTP && got.shape.needsScript() {
+	if got.Route == fetch.HTTP && got.shape.NeedsScript() {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
 	document, err := convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
 	if err != nil {
 		return nil, err
 	}
-	if got.Route == fetch.HTTP && got.shape.isShell() {
+	if got.Route == fetch.HTTP && got.shape.IsShell() {
 		document.Notes = append(document.Notes, "Read without a browser; its scripts may add more.")
 	}
-	return fallBack(got.Page, document)
-}
-
-func examine(page *fetch.Page) *attempt {
-	if len(page.Body) == 0 || kindOf(page) != kindHTML {
-		return &attempt{Page: page}
-	}
-	return &attempt{page, shapeOf(page.Body)}
+	return noteChangedLayout(got.Page, document)
 }

@@ -59,7 +59,7 @@ func parseCustom(doc *document) Page {
 		})
 	}
 	// A challenge page has a few such links too.
-	if doc.has(challengeWidgets) {
+	if doc.shape().ShowsWidget() {
 		return Page{Outcome: Challenge}
 	}
 	for i, card := range cards(links) {

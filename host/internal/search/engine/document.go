@@ -10,14 +10,18 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/text"
 )
 
 // document is a parsed page and its address.
 type document struct {
 	*goquery.Selection
-	url *url.URL
+	url    *url.URL
+	source []byte
 }
+
+func (d *document) shape() wall.Shape { return wall.ShapeOf(d.source) }
 
 func (d *document) has(selector string) bool {
 	return d.Find(selector).Length() > 0

@@ -9,6 +9,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/publicsuffix"
 
+	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/text"
 )
 
@@ -39,7 +40,7 @@ const (
 )
 
 func parseGoogle(doc *document) Page {
-	if strings.HasPrefix(doc.url.Hostname(), "consent.") {
+	if wall.IsConsentHost(doc.url.Host) {
 		return Page{Outcome: Consent}
 	}
 	if strings.HasPrefix(doc.url.Path, "/sorry") {

@@ -29,9 +29,9 @@ func (e *Engine) Parse(response Response) Page {
 	if err != nil || e.parseHTML == nil {
 		return Page{Outcome: Changed}
 	}
-	doc := &document{Selection: root.Selection, url: response.URL}
+	doc := &document{Selection: root.Selection, url: response.URL, source: response.Body}
 	page := e.tidy(e.parseHTML(doc), response.URL)
-	if page.Outcome == Changed && doc.isChallenge(response.Terms) {
+	if page.Outcome == Changed && doc.shape().ReplacesResults(response.Terms, doc.outsideLinks(doc.Selection).Length()) {
 		page.Outcome = Challenge
 	}
 	return page

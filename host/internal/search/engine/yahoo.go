@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"tabwire/host/internal/document/wall"
 )
 
 // Yahoo serves seven results a page.
@@ -38,7 +40,7 @@ var (
 )
 
 func parseYahoo(doc *document) Page {
-	if host := doc.url.Hostname(); host == "consent.yahoo.com" || host == "guce.yahoo.com" {
+	if host := doc.url.Hostname(); wall.IsConsentHost(host) || host == "guce.yahoo.com" {
 		return Page{Outcome: Consent}
 	}
 	doc.Find(".searchCenterTopAds, .searchCenterBottomAds, .searchRightTop, .ads").Remove()

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fetch"
 )
 
@@ -172,10 +173,11 @@ func whyNoCaptions(players []player) string {
 
 // refusal explains why no source described the video.
 func refusal(page *fetch.Page, players []player) *wire.Extraction {
+	final, err := url.Parse(page.URL)
 	switch {
-	case strings.HasPrefix(page.URL, "https://consent."):
+	case err == nil && wall.IsConsentHost(final.Host):
 		return &wire.Extraction{Outcome: wire.Outcome_OUTCOME_CHALLENGE, Reason: "a consent page"}
-	case bytes.Contains(page.Body, []byte(`class="g-recaptcha"`)):
+	case wall.ShapeOf(page.Body).ShowsWidget():
 		return &wire.Extraction{Outcome: wire.Outcome_OUTCOME_CHALLENGE, Reason: "a captcha"}
 	case len(players) == 0 || players[0].PlayabilityStatus.Status == "":
 		return &wire.Extraction{Outcome: wire.Outcome_OUTCOME_CHANGED_LAYOUT}

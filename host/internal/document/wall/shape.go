@@ -1,27 +1,20 @@
-package visit
+package wall
 
 import (
 	"bytes"
-	"net/url"
 	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
+	"tabwire/bridge/policy"
 	"tabwire/host/internal/document/htmltree"
 )
 
-const (
-	// thinProse is the least text, in bytes outside menus and links, that we believe to be a page's content.
-	thinProse = 500
-	// ampleProse is so much that no frame of banners and small print has it.
-	ampleProse = 4000
-	// emptyProse is room for a heading and "Loading…".
-	emptyProse = 120
-)
+var signs = policy.ThinPage()
 
-// shape is what tells a page from a script's empty shell, a challenge or a sign-in form. One pass over the tags finds it.
-type shape struct {
+// Shape is what tells a page from a script's empty shell, a challenge or a sign-in form. One pass over the tags finds it.
+type Shape struct {
 	title string
 	// opening is the start of the visible text, in lower case.
 	opening string
@@ -34,20 +27,22 @@ type shape struct {
 	scripted    bool // scripts or frames could add to it
 	article     bool
 	password    bool
+	email       bool
 	textFields  int
-	captcha     bool
-	refresh     string
+	// captcha is the markup of a known challenge. widget is anything that looks like a CAPTCHA.
+	captcha, widget bool
+	refresh         string
 }
 
 var (
-	executable  = regexp.MustCompile(`(?i)^$|script|module`)
+	executable  = regexp.MustCompile("(?i)" + signs.ExecutableScriptType)
 	mountID     = regexp.MustCompile(`(?i)^_*(root|app|next|nuxt|gatsby|main|content|(main|page|app|react)[-_]?(content|root|app|outlet))$`)
-	spinner     = regexp.MustCompile(`(?i)skeleton|spinner|shimmer|(^| )loading($| )`)
+	spinner     = regexp.MustCompile("(?i)" + strings.Join(signs.SpinnerNameParts, "|") + "|(^| )(" + strings.Join(signs.SpinnerNames, "|") + ")($| )")
 	frameNames  = regexp.MustCompile(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
 	refreshTo   = regexp.MustCompile(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 	invisible   = htmltree.NewSet("script style noscript template svg iframe textarea select")
-	furniture   = htmltree.NewSet("nav header footer aside button dialog")
-	frameRoles  = htmltree.NewSet("navigation banner contentinfo complementary dialog menu")
+	furniture   = htmltree.NewSet(strings.Join(signs.FurnitureTags, " "))
+	frameRoles  = htmltree.NewSet(strings.Join(signs.FurnitureRoles, " "))
 	neverClosed = htmltree.NewSet("area base br col embed hr img input link meta source track wbr p li dt dd td th tr option html body")
 )
 
@@ -77,21 +72,21 @@ func (r *region) end(tag string) bool {
 }
 
 type shapeScanner struct {
-	shape
-	hidden, frame, link, main, mount, titled region
-	mountText                                int
-	text                                     strings.Builder
+	Shape
+	hidden, frame, link, main, mount, titled, badge region
+	mountText                                       int
+	text                                            strings.Builder
 }
 
-// shapeOf works on bytes in any ASCII-compatible charset.
-func shapeOf(page []byte) shape {
+// ShapeOf works on bytes in any ASCII-compatible charset.
+func ShapeOf(page []byte) Shape {
 	var s shapeScanner
 	tokens := html.NewTokenizer(bytes.NewReader(page))
 	for {
 		switch kind := tokens.Next(); kind {
 		case html.ErrorToken:
 			s.opening = strings.ToLower(s.text.String())
-			return s.shape
+			return s.Shape
 		case html.StartTagToken, html.SelfClosingTagToken:
 			s.startTag(tokens.Token(), kind == html.StartTagToken)
 		case html.EndTagToken:
@@ -124,10 +119,14 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 	case "article":
 		s.article = true
 	case "textarea":
-		s.textFields++
+		// A CAPTCHA that has run keeps its token in one.
+		if !strings.HasSuffix(attribute("name"), "captcha-response") {
+			s.textFields++
+		}
 	case "input":
 		kind := strings.ToLower(attribute("type"))
 		s.password = s.password || kind == "password"
+		s.email = s.email || kind == "email"
 		if kind == "" || kind == "text" || kind == "email" {
 			s.textFields++
 		}
@@ -138,9 +137,12 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 	}
 	// Past this much prose the page is plainly content, and names need no more matching.
 	names := ""
-	if s.prose < ampleProse {
+	if s.prose < signs.Ample {
 		names = id + " " + attribute("class")
-		s.captcha = s.captcha || captchaMarkup.MatchString(names+" "+attribute("action")+" "+attribute("src"))
+		if !s.badge.open() {
+			s.captcha = s.captcha || captchaMarkup.MatchString(names+" "+attribute("action")+" "+attribute("src"))
+			s.widget = s.widget || isWidget(tag, attribute)
+		}
 		if !s.hidden.open() && !s.frame.open() {
 			s.placeholder = s.placeholder || attribute("aria-busy") == "true" || spinner.MatchString(names)
 		}
@@ -164,6 +166,8 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 	s.hidden.start(tag, invisible[tag] || hasAttribute(token, "hidden"))
 	s.frame.start(tag, !isMount && (furniture[tag] || frameRoles[role] || frameNames.MatchString(names)))
 	s.link.start(tag, tag == "a")
+	// An invisible reCAPTCHA puts its badge on every page of a site, and asks nothing.
+	s.badge.start(tag, strings.Contains(names, "grecaptcha-badge"))
 	s.titled.start(tag, tag == "title")
 }
 
@@ -180,7 +184,7 @@ func (s *shapeScanner) endTag(tag string) {
 	if s.mount.end(tag) && s.mountText < emptyProse {
 		s.placeholder = true
 	}
-	for _, r := range []*region{&s.hidden, &s.frame, &s.link, &s.main, &s.titled} {
+	for _, r := range []*region{&s.hidden, &s.frame, &s.link, &s.main, &s.titled, &s.badge} {
 		r.end(tag)
 	}
 }
@@ -190,8 +194,8 @@ func (s *shapeScanner) addText(text []byte) {
 		s.title += string(text)
 		return
 	}
-	if s.text.Len() < ampleProse && len(text) > 0 {
-		s.text.Write(text[:min(len(text), ampleProse)])
+	if s.text.Len() < signs.Ample && len(text) > 0 {
+		s.text.Write(text[:min(len(text), signs.Ample)])
 		s.text.WriteByte(' ')
 	}
 	if s.frame.open() {
@@ -206,31 +210,4 @@ func (s *shapeScanner) addText(text []byte) {
 	if s.main.open() {
 		s.content += len(text)
 	}
-}
-
-// isShell reports whether the page's real content may be yet to come from its scripts or frames.
-func (s shape) isShell() bool {
-	return s.scripted && (s.prose < thinProse || s.hasMain && s.content < thinProse || s.placeholder && s.prose < ampleProse)
-}
-
-// needsScript reports whether the page is a shell beyond doubt.
-func (s shape) needsScript() bool {
-	return s.scripted && (s.prose+s.links == 0 || s.placeholder && s.prose < emptyProse && s.content < emptyProse && s.asksToWait())
-}
-
-func (s shape) asksToWait() bool {
-	return s.hasMain && s.content == 0 || strings.Contains(s.opening, "loading") || strings.Contains(s.opening, "javascript")
-}
-
-// redirect returns where a page that is nothing but a <meta refresh> leads, or nil.
-func (s shape) redirect(from string) *url.URL {
-	base, err := url.Parse(from)
-	if err != nil || s.refresh == "" || s.prose >= thinProse {
-		return nil
-	}
-	to, err := base.Parse(s.refresh)
-	if err != nil || (to.Scheme != "http" && to.Scheme != "https") || to.String() == from {
-		return nil
-	}
-	return to
 }
