@@ -1,14 +1,12 @@
+// The host reads videos by the same rules when there is no browser. bridge/policy/youtube.go describes them.
+import rules from "../../bridge/policy/youtube.json" with { type: "json" };
 import { all, one, parseHtml, text, tidy } from "../dom.ts";
 import { parseJson, requestJson, requestText } from "../request.ts";
 import { type Cue, challenge, loginWall, missing, type Reading, type Site } from "../site.ts";
 
-const HOST = /^(((www|m|music|consent)\.)?youtube\.com|(www\.)?youtube-nocookie\.com|youtu\.be)$/;
-// The web client's caption URLs need a proof-of-origin token. Those given to the apps do not.
-const APP_CLIENTS = [
-  { clientName: "ANDROID", clientVersion: "20.10.38" },
-  { clientName: "IOS", clientVersion: "20.10.4" },
-];
-const TRACKS_TRIED = 2;
+const HOST = new RegExp(rules.hosts);
+const VIDEO_PATH = new RegExp(rules.videoPath);
+const VIDEO_ID = new RegExp(rules.videoId);
 const SEGMENT = "ytd-transcript-segment-renderer, transcript-segment-view-model";
 const PANEL_BUTTON = "ytd-video-description-transcript-section-renderer button";
 
@@ -47,7 +45,7 @@ let video: Promise<Video> | undefined;
 
 export const youtube: Site = {
   name: "YouTube",
-  owns: (url) => HOST.test(url.hostname),
+  owns: (url) => HOST.test(url.hostname) || url.hostname === "youtu.be" || isConsent(url),
   claims: (url) => videoId(url) !== undefined || isConsent(url),
   address: (url) => (isBarePlayer(url) ? `https://www.youtube.com/watch?v=${videoId(url)}` : url.href),
 
@@ -97,14 +95,14 @@ function isConsent(url: URL): boolean {
 }
 
 function videoId(url: URL): string | undefined {
-  const inPath = url.hostname === "youtu.be" ? /^\/([^/]+)/ : /^\/(?:shorts|live|embed|v)\/([^/]+)/;
+  const inPath = url.hostname === "youtu.be" ? /^\/([^/]+)/ : VIDEO_PATH;
   const id = /^\/watch\/?$/.test(url.pathname) ? url.searchParams.get("v") : inPath.exec(url.pathname)?.[1];
   // An embedded playlist's path has eleven letters too.
-  return id && /^[\w-]{11}$/.test(id) && id !== "videoseries" ? id : undefined;
+  return id && VIDEO_ID.test(id) && id !== "videoseries" ? id : undefined;
 }
 
 async function load(id: string): Promise<Video> {
-  const sources = [async () => pagePlayer(), ...APP_CLIENTS.map((client) => () => appPlayer(id, client))];
+  const sources = [async () => pagePlayer(), ...rules.appClients.map((client) => () => appPlayer(id, client))];
   const players: Player[] = [];
   for (const source of sources) {
     const player = await source();
@@ -135,7 +133,7 @@ function leadingObject(source: string): string | undefined {
 }
 
 function appPlayer(videoId: string, client: object): Promise<Player | undefined> {
-  return requestJson(`${location.origin}/youtubei/v1/player?prettyPrint=false`, {
+  return requestJson(`${location.origin}${rules.playerPath}`, {
     method: "POST",
     // The apps do not sign in with cookies, and YouTube refuses an app's request that has them.
     credentials: "omit",
@@ -148,22 +146,27 @@ function tracksOf(player: Player): Track[] {
   return player.captions?.playerCaptionsTracklistRenderer?.captionTracks ?? [];
 }
 
-/** Orders tracks by the user's languages, then the spoken one, then English; within each, manual before automatic. */
+/** Orders tracks as the rules say, best first. */
 function ranked(tracks: Track[]): Track[] {
   const base = (code: string): string => code.toLowerCase().split("-")[0] ?? "";
-  const spoken = tracks.find((track) => track.kind === "asr")?.languageCode ?? "en";
-  const languages = [...navigator.languages, spoken, "en"].map(base);
+  const spoken = tracks.find((track) => track.kind === "asr")?.languageCode ?? [];
+  const named: Record<string, string | readonly string[]> = { user: navigator.languages, spoken };
+  const languages = rules.captions.languages.flatMap((wanted) => named[wanted] ?? wanted).map(base);
+  const { kinds } = rules.captions;
   const rank = (track: Track): number => {
     const place = languages.indexOf(base(track.languageCode));
-    return (place < 0 ? languages.length : place) * 2 + Number(track.kind === "asr");
+    return (
+      (place < 0 ? languages.length : place) * kinds.length +
+      kinds.indexOf(track.kind === "asr" ? "automatic" : "manual")
+    );
   };
   return tracks.toSorted((a, b) => rank(a) - rank(b));
 }
 
 async function download(tracks: Track[]): Promise<Captions | undefined> {
-  for (const track of ranked(tracks).slice(0, TRACKS_TRIED)) {
+  for (const track of ranked(tracks).slice(0, rules.captions.tracksTried)) {
     const url = new URL(track.baseUrl, location.href);
-    url.searchParams.set("fmt", "json3");
+    url.searchParams.set("fmt", rules.captions.format);
     const cues = parseCues((await requestText(url.href)) ?? "").filter((cue) => cue.text);
     if (cues.length > 0) return { cues, language: track.languageCode, automatic: track.kind === "asr" };
   }

@@ -26,7 +26,7 @@ func (t track) address() string {
 		return ""
 	}
 	query := address.Query()
-	query.Set("fmt", "json3")
+	query.Set("fmt", rules.Captions.Format)
 	address.RawQuery = query.Encode()
 	return address.String()
 }
@@ -35,22 +35,31 @@ var languagePart = regexp.MustCompile(`^[A-Za-z]*`)
 
 func language(code string) string { return strings.ToLower(languagePart.FindString(code)) }
 
-// ranked orders tracks by the user's language, then the spoken one, then English; within each, manual before automatic.
+// ranked orders tracks as the rules say, best first.
 func ranked(tracks []track, locale string) []track {
-	languages := []string{language(locale)}
-	if spoken := slices.IndexFunc(tracks, track.automatic); spoken >= 0 {
-		languages = append(languages, language(tracks[spoken].LanguageCode))
+	var languages []string
+	for _, wanted := range rules.Captions.Languages {
+		switch wanted {
+		case "user":
+			languages = append(languages, language(locale))
+		case "spoken":
+			if spoken := slices.IndexFunc(tracks, track.automatic); spoken >= 0 {
+				languages = append(languages, language(tracks[spoken].LanguageCode))
+			}
+		default:
+			languages = append(languages, wanted)
+		}
 	}
-	languages = append(languages, "en")
 	rank := func(t track) int {
 		place := slices.Index(languages, language(t.LanguageCode))
 		if place < 0 {
 			place = len(languages)
 		}
+		kind := "manual"
 		if t.automatic() {
-			return place*2 + 1
+			kind = "automatic"
 		}
-		return place * 2
+		return place*len(rules.Captions.Kinds) + slices.Index(rules.Captions.Kinds, kind)
 	}
 	return slices.SortedStableFunc(slices.Values(tracks), func(a, b track) int { return cmp.Compare(rank(a), rank(b)) })
 }

@@ -1,5 +1,5 @@
 // Package youtube reads a video's details and captions over plain HTTP, for when there is no browser.
-// extractors/sites/youtube.ts does the same in a tab.
+// extractors/sites/youtube.ts does the same in a tab, and both take their rules from bridge/policy/youtube.json.
 package youtube
 
 import (
@@ -15,26 +15,19 @@ import (
 	"strconv"
 	"strings"
 
+	"tabwire/bridge/policy"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fetch"
 )
 
-const (
-	origin      = "https://www.youtube.com"
-	tracksTried = 2
-)
-
-// The web client's caption URLs need a proof-of-origin token. Those given to the apps do not.
-var appClients = []map[string]string{
-	{"clientName": "ANDROID", "clientVersion": "20.10.38"},
-	{"clientName": "IOS", "clientVersion": "20.10.4"},
-}
+const origin = "https://www.youtube.com"
 
 var (
-	hosts      = regexp.MustCompile(`^(((www|m|music)\.)?youtube\.com|(www\.)?youtube-nocookie\.com)$`)
-	videoPath  = regexp.MustCompile(`^/(?:shorts|live|embed|v)/([^/]+)`)
-	videoID    = regexp.MustCompile(`^[\w-]{11}$`)
+	rules      = policy.YouTube()
+	hosts      = regexp.MustCompile(rules.Hosts)
+	videoPath  = regexp.MustCompile(rules.VideoPath)
+	videoID    = regexp.MustCompile(rules.VideoID)
 	playerData = regexp.MustCompile(`ytInitialPlayerResponse"?\]?\s*=\s*\{`)
 )
 
@@ -86,7 +79,7 @@ func (r Reader) Read(ctx context.Context, id string) (*fetch.Page, error) {
 		return nil, err
 	}
 	sources := []func() (player, bool){func() (player, bool) { return pagePlayer(page.Body) }}
-	for _, client := range appClients {
+	for _, client := range rules.AppClients {
 		sources = append(sources, func() (player, bool) { return r.appPlayer(ctx, id, client) })
 	}
 	var players []player
@@ -117,7 +110,7 @@ func pagePlayer(html []byte) (found player, ok bool) {
 func (r Reader) appPlayer(ctx context.Context, id string, client map[string]string) (found player, ok bool) {
 	body, _ := json.Marshal(map[string]any{"videoId": id, "context": map[string]any{"client": client}}) // only strings
 	reply := r.try(ctx, fetch.Request{
-		URL: origin + "/youtubei/v1/player?prettyPrint=false", Body: body,
+		URL: origin + rules.PlayerPath, Body: body,
 		Header: map[string]string{"Content-Type": "application/json"},
 	})
 	ok = json.Unmarshal(reply, &found) == nil
@@ -126,7 +119,7 @@ func (r Reader) appPlayer(ctx context.Context, id string, client map[string]stri
 
 // download fills in the best captions that YouTube will send, and says whether there were any.
 func (r Reader) download(ctx context.Context, tracks []track, video *wire.Transcript) bool {
-	for _, track := range ranked(tracks, r.Locale)[:min(len(tracks), tracksTried)] {
+	for _, track := range ranked(tracks, r.Locale)[:min(len(tracks), rules.Captions.TracksTried)] {
 		if cues := parseCues(r.try(ctx, fetch.Request{URL: track.address(), From: origin})); len(cues) > 0 {
 			video.Cues, video.Language, video.Automatic = cues, track.LanguageCode, track.automatic()
 			return true
