@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"tabwire/host/internal/search/engine"
 )
 
 // searchParameters maps the flags of search onto the parameters of search_web.
@@ -34,7 +36,7 @@ func searchCommand(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.IntP("num", "n", 0, "how many results, up to 50; 8 unless set")
-	flags.String("engine", "", "ask only this `engine`: google, duckduckgo, bing, brave, yahoo, searxng, custom, brave-api or google-api")
+	flags.String("engine", "", "ask only this `engine`: "+strings.Join(engine.Names(), ", "))
 	flags.Bool("content", false, "also read the top pages and quote their best passages")
 	flags.StringSliceVar(&include, "include", nil, "only results from these `domains`")
 	flags.StringSliceVar(&exclude, "exclude", nil, "no results from these `domains`")

@@ -15,18 +15,18 @@ import (
 )
 
 // race asks the engines in turn for their first page, starting the next as soon as one fails or
-// is slow. It returns the inquiry to go on with, if any, and all that it started.
-func (s *Searcher) race(ctx context.Context, p *plan, engines []*engine.Engine) (winner *inquiry, all []*inquiry) {
+// is slow. It returns the run to go on with, if any, and all that it started.
+func (s *Searcher) race(ctx context.Context, p *plan, engines []*engine.Engine) (winner *engineRun, all []*engineRun) {
 	racing, stop := context.WithCancel(ctx)
 	defer stop()
-	finished := make(chan *inquiry)
+	finished := make(chan *engineRun)
 	running := 0
 	var slow <-chan time.Time
 	startNext := func() {
 		if len(all) == len(engines) || racing.Err() != nil {
 			return
 		}
-		next := &inquiry{Searcher: s, plan: p, engine: engines[len(all)]}
+		next := &engineRun{Searcher: s, plan: p, engine: engines[len(all)]}
 		all = append(all, next)
 		running++
 		if s.Settings.HedgeMs > 0 {
@@ -40,7 +40,7 @@ func (s *Searcher) race(ctx context.Context, p *plan, engines []*engine.Engine) 
 		}()
 	}
 
-	var doubted *inquiry
+	var doubted *engineRun
 	for startNext(); running > 0; {
 		select {
 		case <-slow:
@@ -68,8 +68,8 @@ func (s *Searcher) race(ctx context.Context, p *plan, engines []*engine.Engine) 
 	return cmp.Or(winner, doubted), all
 }
 
-// record keeps out of an engine's health what was not its doing.
-func (s *Searcher) record(ctx context.Context, done *inquiry) {
+// record updates an engine's health, and ignores failures that the engine did not cause.
+func (s *Searcher) record(ctx context.Context, done *engineRun) {
 	// Without this, an engine that hangs would be overtaken for ever and never cool down.
 	hung := s.Settings.HedgeMs > 0 && done.elapsed >= s.Settings.HedgeMs.Duration()*9/10
 	switch {
@@ -82,7 +82,7 @@ func (s *Searcher) record(ctx context.Context, done *inquiry) {
 }
 
 // failure says what each engine did, and what to do next.
-func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) error {
+func failure(ctx context.Context, p *plan, all []*engineRun, skipped []Attempt) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return fault.New(fault.Cancelled, "the search for %q was cancelled", p.Query)
 	}
@@ -99,8 +99,8 @@ func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) er
 	}
 	if len(all) > 0 {
 		// A block is the failure that the user can do most about.
-		chief := all[max(0, slices.IndexFunc(all, func(failed *inquiry) bool { return fault.Is(failed.err, fault.Blocked) }))]
-		code, advice = fault.CodeOf(chief.err), chief.advice()
+		decisive := all[max(0, slices.IndexFunc(all, func(failed *engineRun) bool { return fault.Is(failed.err, fault.Blocked) }))]
+		code, advice = fault.CodeOf(decisive.err), decisive.advice()
 	}
 	if p.Engine != "" {
 		advice += "; or name no engine, to let the others try"
@@ -111,16 +111,16 @@ func failure(ctx context.Context, p *plan, all []*inquiry, skipped []Attempt) er
 	return fault.New(code, "no engine answered the search for %q:\n- %s\nNext: %s", p.Query, strings.Join(lines, "\n- "), advice)
 }
 
-func (in *inquiry) advice() string {
-	switch code := fault.CodeOf(in.err); {
-	case in.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
+func (r *engineRun) advice() string {
+	switch code := fault.CodeOf(r.err); {
+	case r.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
 		return "check the key and its quota"
-	case in.engine.HasLogin() && (code == fault.Blocked || code == fault.HTTPStatus):
+	case r.engine.HasLogin() && (code == fault.Blocked || code == fault.HTTPStatus):
 		return "check the user and password in the engine's configured address"
-	case code == fault.Blocked && in.plan.httpOnly:
+	case code == fault.Blocked && r.plan.httpOnly:
 		return "try again later, or search through a browser, which is blocked less often"
 	case code == fault.Blocked:
-		return "try again later or, to let the user answer it, run agent_browser open " + withoutSecrets(in.pageURL()) + ` and then handover "answer it"`
+		return "try again later or, to let the user answer it, run agent_browser open " + withoutSecrets(r.pageURL()) + ` and then handover "answer it"`
 	case code == fault.ChangedLayout:
 		return "run `tabwire doctor --live` and report its table"
 	case code == fault.NeedsApproval, code == fault.Denied, code == fault.NoBrowser:

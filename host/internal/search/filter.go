@@ -19,19 +19,19 @@ type Filter struct {
 	Substring bool
 }
 
-// sieve is a Filter whose entries have been checked.
-type sieve struct {
+// domainFilter is a Filter whose entries have been checked.
+type domainFilter struct {
 	include, exclude []string
 	substring        bool
 }
 
-func (f Filter) compile() (sieve, error) {
+func (f Filter) compile() (domainFilter, error) {
 	include, err := f.normalise(f.Include)
 	if err != nil {
-		return sieve{}, err
+		return domainFilter{}, err
 	}
 	exclude, err := f.normalise(f.Exclude)
-	return sieve{include, exclude, f.Substring}, err
+	return domainFilter{include, exclude, f.Substring}, err
 }
 
 func (f Filter) normalise(entries []string) ([]string, error) {
@@ -64,7 +64,7 @@ func scopeOf(typed string) (string, bool) {
 }
 
 // operators returns the filter in the syntax that engines share, to follow the search terms.
-func (s sieve) operators() string {
+func (s domainFilter) operators() string {
 	if s.substring {
 		return ""
 	}
@@ -83,7 +83,7 @@ func (s sieve) operators() string {
 }
 
 // keep enforces the filter, since engines take operators as hints.
-func (s sieve) keep(results []Result) []Result {
+func (s domainFilter) keep(results []Result) []Result {
 	return slices.DeleteFunc(slices.Clone(results), func(result Result) bool {
 		address := result.URL
 		if result.Opaque {
@@ -97,7 +97,7 @@ func (s sieve) keep(results []Result) []Result {
 	})
 }
 
-func (s sieve) covers(scope, address string) bool {
+func (s domainFilter) covers(scope, address string) bool {
 	if s.substring {
 		return strings.Contains(address, scope)
 	}

@@ -29,7 +29,7 @@ type engineHealth struct {
 	lastError string
 }
 
-// of needs mu held.
+// of returns an engine's state. The caller holds mu.
 func (h *Health) of(name string) *engineHealth {
 	if h.engines[name] == nil {
 		if h.engines == nil {

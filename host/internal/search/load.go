@@ -20,17 +20,17 @@ import (
 const maxReason = 200
 
 // load requests one page of results when the engine's turn has come, and logs the attempt.
-func (in *inquiry) load(ctx context.Context, route fetch.Route, address string) (engine.Page, error) {
-	attempt := Attempt{Engine: in.engine.Name, Route: route, URL: withoutSecrets(address)}
+func (r *engineRun) load(ctx context.Context, route fetch.Route, address string) (engine.Page, error) {
+	attempt := Attempt{Engine: r.engine.Name, Route: route, URL: withoutSecrets(address)}
 	var page engine.Page
-	err := in.Health.awaitTurn(ctx, in.engine.Name, max(in.Settings.PaceMs.Duration(), in.engine.MinPace))
+	err := r.Health.awaitTurn(ctx, r.engine.Name, max(r.Settings.PaceMs.Duration(), r.engine.MinPace))
 	if err == nil {
 		started := time.Now()
 		var response *fetch.Page
-		if response, err = in.request(ctx, route, address); err == nil {
-			page, err = in.interpret(response)
+		if response, err = r.request(ctx, route, address); err == nil {
+			page, err = r.interpret(response)
 		}
-		in.elapsed += time.Since(started)
+		r.elapsed += time.Since(started)
 		attempt.Millis = time.Since(started).Milliseconds()
 	}
 	switch {
@@ -44,24 +44,24 @@ func (in *inquiry) load(ctx context.Context, route fetch.Route, address string) 
 	if err != nil {
 		attempt.Code, attempt.Detail = fault.CodeOf(err), err.Error()
 	}
-	in.attempts = append(in.attempts, attempt)
+	r.attempts = append(r.attempts, attempt)
 	return page, err
 }
 
-func (in *inquiry) request(ctx context.Context, route fetch.Route, address string) (*fetch.Page, error) {
+func (r *engineRun) request(ctx context.Context, route fetch.Route, address string) (*fetch.Page, error) {
 	if route == fetch.Tab {
-		ctx, cancel := within(ctx, in.Settings.TabTimeoutMs)
+		ctx, cancel := within(ctx, r.Settings.TabTimeoutMs)
 		defer cancel()
-		return in.Fetcher.Render(ctx, fetch.TabRequest{URL: address, ReadySelector: in.engine.Ready})
+		return r.Fetcher.Render(ctx, fetch.TabRequest{URL: address, ReadySelector: r.engine.Ready})
 	}
-	ctx, cancel := within(ctx, in.Settings.FetchTimeoutMs)
+	ctx, cancel := within(ctx, r.Settings.FetchTimeoutMs)
 	defer cancel()
 	// A redirect would carry the key's header to wherever it leads.
-	request := fetch.Request{URL: address, Header: in.engine.HeaderFor(address), NoRedirect: in.engine.Access == engine.Keyed}
+	request := fetch.Request{URL: address, Header: r.engine.HeaderFor(address), NoRedirect: r.engine.Access == engine.Keyed}
 	if route == fetch.HTTP {
-		return in.Fetcher.Direct(ctx, request)
+		return r.Fetcher.Direct(ctx, request)
 	}
-	return in.Fetcher.Get(ctx, request)
+	return r.Fetcher.Get(ctx, request)
 }
 
 // within takes zero for no limit.
@@ -73,12 +73,12 @@ func within(ctx context.Context, limit config.Milliseconds) (context.Context, co
 }
 
 // interpret returns a page that has results or says that there are none, and an error for any other.
-func (in *inquiry) interpret(response *fetch.Page) (engine.Page, error) {
+func (r *engineRun) interpret(response *fetch.Page) (engine.Page, error) {
 	final, err := url.Parse(response.URL)
 	if err != nil {
 		return engine.Page{}, fault.New(fault.Network, "a redirect to a malformed URL")
 	}
-	page := in.engine.Parse(engine.Response{URL: final, Body: []byte(response.Text()), Terms: in.plan.Query})
+	page := r.engine.Parse(engine.Response{URL: final, Body: []byte(response.Text()), Terms: r.plan.Query})
 	status := fmt.Sprintf("HTTP %d", response.Status)
 	if page.Reason != "" {
 		status += " (" + text.UntrustedInline(response.URL, text.ClipWords(page.Reason, maxReason)) + ")"

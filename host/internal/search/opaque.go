@@ -16,22 +16,22 @@ import (
 
 // Bursts of these requests get challenged, and a link that stays opaque can still be followed.
 const (
-	revealAtOnce   = 5
+	resolvedAtOnce = 5
 	revealPatience = 4 * time.Second
 )
 
-// reveal asks the engine where its opaque links lead, without going there.
-func (in *inquiry) reveal(ctx context.Context, results []Result) []Result {
+// resolveOpaque asks the engine where its opaque links lead, without going there.
+func (r *engineRun) resolveOpaque(ctx context.Context, results []Result) []Result {
 	ctx, cancel := context.WithTimeout(ctx, revealPatience)
 	defer cancel()
-	get := in.Fetcher.Get
-	if in.plan.httpOnly {
-		get = in.Fetcher.Direct
+	get := r.Fetcher.Get
+	if r.plan.httpOnly {
+		get = r.Fetcher.Direct
 	}
 	results = slices.Clone(results)
 	var challenged atomic.Bool
 	var group errgroup.Group
-	group.SetLimit(revealAtOnce)
+	group.SetLimit(resolvedAtOnce)
 	for i, result := range results {
 		if !result.Opaque {
 			continue

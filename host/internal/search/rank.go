@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// A reason lifts a result by so many places. The engine knows more than we do, so none is absolute.
+// How many places each reason lifts a result. The engine knows more than we do, so no reason puts one first outright.
 const (
 	liftForContext       = 10.5 // for the result that matches the most of it
 	liftForDocumentation = 2.5

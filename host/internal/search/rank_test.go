@@ -22,11 +22,11 @@ func TestFilter(t *testing.T) {
 		"b.test/a.test nasa.gov/":  {Include: []string{".gov, www.b.test"}},
 		"nota.test/ b.test/a.test": {Include: []string{"nota", "/a.test"}, Exclude: []string{"://a."}, Substring: true},
 	} {
-		sieve, err := filter.compile()
+		domains, err := filter.compile()
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, "kept", urls(sieve.keep(all)), want)
+		equal(t, "kept", urls(domains.keep(all)), want)
 	}
 }
 

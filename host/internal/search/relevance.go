@@ -37,7 +37,7 @@ func termsOf(result Result) []string {
 	return passage.Terms(result.Title + " " + result.Snippet + " " + address)
 }
 
-// With fewer results than this, sharing no word with the query is no sign of anything.
+// With fewer results than this, sharing no word with the query proves nothing.
 const minDecoyResults = 3
 
 // unrelated reports whether a page of results misses most of the query. Decoys often match a single

@@ -39,8 +39,8 @@ type Request struct {
 // plan is a Request that has been checked.
 type plan struct {
 	Request
-	query engine.Query
-	sieve sieve
+	query   engine.Query
+	domains domainFilter
 	// httpOnly is set when there is no browser.
 	httpOnly bool
 	// url, if set, is the results page to start from, in place of the one that query addresses.
@@ -57,11 +57,11 @@ func (s *Searcher) plan(request Request) (*plan, error) {
 	case request.Count < 0 || request.Count > MaxCount:
 		return nil, fault.New(fault.BadInput, "cannot return %d results; ask for 1 to %d", request.Count, MaxCount)
 	}
-	sieve, err := request.Filter.compile()
+	domains, err := request.Filter.compile()
 	if err != nil {
 		return nil, err
 	}
-	query := engine.Query{Text: request.Query + sieve.operators()}
+	query := engine.Query{Text: request.Query + domains.operators()}
 	if query.Recency, err = parseRecency(request.Recency); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (s *Searcher) plan(request Request) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &plan{Request: request, query: query, sieve: sieve, httpOnly: !s.Fetcher.HasBrowser()}, nil
+	return &plan{Request: request, query: query, domains: domains, httpOnly: !s.Fetcher.HasBrowser()}, nil
 }
 
 func (p *plan) count() int {

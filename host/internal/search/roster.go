@@ -1,7 +1,6 @@
 package search
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -9,44 +8,18 @@ import (
 	"tabwire/host/internal/search/engine"
 )
 
-// entry is an engine's place in the roster. If it is not set up, engine is nil and needs says how to.
+// entry is an engine of the roster under this caller's settings. engine is nil if it is not set up.
 type entry struct {
-	name   string
+	engine.Entry
 	engine *engine.Engine
-	needs  string
 }
 
-// roster lists every engine in the usual order. The keyed ones are last, because they cost money.
 func (s *Searcher) roster() []entry {
-	searxng := entry{name: "searxng", needs: "set search.searxngUrl in the config file, or SEARXNG_URL, to the http(s) address of an instance"}
-	if instance, ok := webAddress(s.Settings.SearXNGURL); ok {
-		searxng.engine = engine.SearXNG(instance)
+	var entries []entry
+	for _, listed := range engine.Roster() {
+		entries = append(entries, entry{listed, listed.Build(s.Settings)})
 	}
-	custom := entry{name: "custom", needs: "set search.template in the config file to an http(s) URL with {searchTerms} in it"}
-	if sample, hasPlace := engine.FillTemplate(s.Settings.Template, "terms"); hasPlace {
-		if _, ok := webAddress(sample); ok {
-			custom.engine = engine.Custom(s.Settings.Template)
-		}
-	}
-	braveAPI := entry{name: "brave-api", needs: "set BRAVE_SEARCH_API_KEY"}
-	if s.Settings.BraveKey != "" {
-		braveAPI.engine = engine.BraveAPI(s.Settings.BraveKey)
-	}
-	googleAPI := entry{name: "google-api", needs: "set GOOGLE_CSE_API_KEY and GOOGLE_CSE_ID"}
-	if s.Settings.GoogleKey != "" && s.Settings.GoogleEngineID != "" {
-		googleAPI.engine = engine.GoogleAPI(s.Settings.GoogleKey, s.Settings.GoogleEngineID)
-	}
-	open := func(e *engine.Engine) entry { return entry{name: e.Name, engine: e} }
-	return []entry{
-		open(engine.Google), searxng, custom,
-		open(engine.DuckDuckGo), open(engine.Bing), open(engine.Brave), open(engine.Yahoo),
-		braveAPI, googleAPI,
-	}
-}
-
-func webAddress(address string) (*url.URL, bool) {
-	link, err := url.Parse(address)
-	return link, err == nil && link.Host != "" && (link.Scheme == "http" || link.Scheme == "https")
+	return entries
 }
 
 // Engines returns the names of the engines that are set up, in the usual order.
@@ -54,7 +27,7 @@ func (s *Searcher) Engines() []string {
 	var names []string
 	for _, known := range s.roster() {
 		if known.engine != nil {
-			names = append(names, known.name)
+			names = append(names, known.Name)
 		}
 	}
 	return names
@@ -62,25 +35,20 @@ func (s *Searcher) Engines() []string {
 
 func (s *Searcher) find(name string) (entry, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
-	if name == "ddg" {
-		name = "duckduckgo"
-	}
-	var names []string
 	for _, known := range s.roster() {
-		if known.name == name {
+		if known.Name == name || slices.Contains(known.Aliases, name) {
 			return known, nil
 		}
-		names = append(names, known.name)
 	}
-	return entry{}, fault.New(fault.BadInput, "there is no search engine %q; use one of %s", name, strings.Join(names, ", "))
+	return entry{}, fault.New(fault.BadInput, "there is no search engine %q; use one of %s", name, strings.Join(engine.Names(), ", "))
 }
 
-// lineUp returns the engines to ask, in order, and says why it left out any that the user expects.
-func (s *Searcher) lineUp(p *plan) (engines []*engine.Engine, skipped []Attempt, err error) {
+// enginesToAsk returns the engines to ask, in order, and says why it left out any that the user expects.
+func (s *Searcher) enginesToAsk(p *plan) (engines []*engine.Engine, skipped []Attempt, err error) {
 	if p.Engine != "" {
 		named, err := s.find(p.Engine)
 		if err == nil && named.engine == nil {
-			err = fault.New(fault.BadInput, "the engine %s is not set up; %s", named.name, named.needs)
+			err = fault.New(fault.BadInput, "the engine %s is not set up; %s", named.Name, named.Needs)
 		}
 		return []*engine.Engine{named.engine}, nil, err
 	}
@@ -92,10 +60,10 @@ func (s *Searcher) lineUp(p *plan) (engines []*engine.Engine, skipped []Attempt,
 	for _, next := range order {
 		switch {
 		case next.engine == nil:
-			skipped = append(skipped, Attempt{Engine: next.name, Detail: "skipped; " + next.needs})
+			skipped = append(skipped, Attempt{Engine: next.Name, Detail: "skipped; " + next.Needs})
 		case next.engine.Access == engine.Scripted && p.httpOnly:
-			skipped = append(skipped, Attempt{Engine: next.name, Detail: "skipped, as it needs a browser"})
-		case s.Health.isCooling(next.name):
+			skipped = append(skipped, Attempt{Engine: next.Name, Detail: "skipped, as it needs a browser"})
+		case s.Health.isCooling(next.Name):
 			cooling = append(cooling, next.engine)
 		default:
 			engines = append(engines, next.engine)
@@ -104,8 +72,8 @@ func (s *Searcher) lineUp(p *plan) (engines []*engine.Engine, skipped []Attempt,
 	if len(engines) == 0 {
 		return cooling, skipped, nil
 	}
-	for _, resting := range cooling {
-		skipped = append(skipped, Attempt{Engine: resting.Name, Detail: "skipped, as it failed lately"})
+	for _, cooled := range cooling {
+		skipped = append(skipped, Attempt{Engine: cooled.Name, Detail: "skipped, as it failed lately"})
 	}
 	return engines, skipped, nil
 }
@@ -125,7 +93,7 @@ func (s *Searcher) order() ([]entry, error) {
 		if err != nil {
 			return nil, fault.New(fault.BadInput, "in search.preferred or search.order of the settings, %v", err)
 		}
-		if !slices.ContainsFunc(order, func(listed entry) bool { return listed.name == next.name }) {
+		if !slices.ContainsFunc(order, func(listed entry) bool { return listed.Name == next.Name }) {
 			order = append(order, next)
 		}
 	}

@@ -62,7 +62,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (Answer, error) 
 	if err != nil {
 		return Answer{}, err
 	}
-	engines, skipped, err := s.lineUp(p)
+	engines, skipped, err := s.enginesToAsk(p)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -111,8 +111,8 @@ func (s *Searcher) answer(ctx context.Context, p *plan, engines []*engine.Engine
 		answer.Results = winner.collect(ctx)
 		answer.Notes = winner.notes
 	}
-	for _, inquiry := range all {
-		answer.Attempts = append(answer.Attempts, inquiry.attempts...)
+	for _, run := range all {
+		answer.Attempts = append(answer.Attempts, run.attempts...)
 	}
 	if winner == nil {
 		return answer, failure(ctx, p, all, skipped)

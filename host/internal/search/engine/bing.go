@@ -24,8 +24,11 @@ var Bing = &Engine{
 		}
 		return address("https://www.bing.com/search", params)
 	},
-	owns:      func(u *url.URL) bool { return under(u.Hostname(), "bing.com") && u.Path == "/search" },
-	unwrap:    unwrapBing,
+	owns:   func(u *url.URL) bool { return under(u.Hostname(), "bing.com") && u.Path == "/search" },
+	unwrap: unwrapBing,
+	ownLink: func(u *url.URL) bool {
+		return under(u.Hostname(), "bing.com") && inSection(u, "search", "ck", "aclick", "aclk", "alink", "images", "videos")
+	},
 	parseHTML: parseBing,
 }
 

@@ -21,6 +21,7 @@ var Brave = &Engine{
 		return nil
 	},
 	owns:      func(u *url.URL) bool { return u.Hostname() == "search.brave.com" && u.Path == "/search" },
+	ownLink:   func(u *url.URL) bool { return u.Hostname() == "search.brave.com" && inSection(u, "search", "a") },
 	parseHTML: parseBrave,
 }
 

@@ -5,7 +5,20 @@ import (
 	"encoding/json"
 	"strconv"
 	"time"
+
+	"tabwire/host/internal/config"
 )
+
+var braveAPIEntry = Entry{
+	Name:  "brave-api",
+	Needs: "set BRAVE_SEARCH_API_KEY",
+	Build: func(settings config.Search) *Engine {
+		if settings.BraveKey == "" {
+			return nil
+		}
+		return BraveAPI(settings.BraveKey)
+	},
+}
 
 // BraveAPI returns the Brave Search API for one subscription key.
 func BraveAPI(key string) *Engine {

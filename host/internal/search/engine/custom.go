@@ -6,11 +6,25 @@ import (
 	"unicode/utf8"
 
 	"github.com/PuerkitoBio/goquery"
+
+	"tabwire/host/internal/config"
 )
 
-// FillTemplate puts the terms in place of {searchTerms}, as OpenSearch writes it, or of %s, as
+var customEntry = Entry{
+	Name:  "custom",
+	Needs: "set search.template in the config file to an http(s) URL with {searchTerms} in it",
+	Build: func(settings config.Search) *Engine {
+		filled, hasPlace := fillTemplate(settings.Template, "terms")
+		if sample, err := url.Parse(filled); !hasPlace || err != nil || !isWeb(sample) {
+			return nil
+		}
+		return Custom(settings.Template)
+	},
+}
+
+// fillTemplate puts the terms in place of {searchTerms}, as OpenSearch writes it, or of %s, as
 // Chrome's settings do. It reports whether the template has either.
-func FillTemplate(template, terms string) (string, bool) {
+func fillTemplate(template, terms string) (string, bool) {
 	// %20 means a space in a path as well as in a query.
 	escaped := strings.ReplaceAll(url.QueryEscape(terms), "+", "%20")
 	filled := strings.NewReplacer("{searchTerms}", escaped, "%s", escaped).Replace(template)
@@ -23,7 +37,7 @@ func Custom(template string) *Engine {
 	return &Engine{
 		Name: "custom",
 		URL: func(q Query) string {
-			filled, _ := FillTemplate(template, q.Text)
+			filled, _ := fillTemplate(template, q.Text)
 			return filled
 		},
 		Ignores: func(q Query) []string {

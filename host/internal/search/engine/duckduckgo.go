@@ -26,6 +26,9 @@ var DuckDuckGo = &Engine{
 		}
 		return link.Query().Get("uddg")
 	},
+	ownLink: func(u *url.URL) bool {
+		return under(u.Hostname(), "duckduckgo.com") && (inSection(u, "y.js", "l") || u.Query().Has("q"))
+	},
 	parseHTML: parseDuckDuckGo,
 }
 

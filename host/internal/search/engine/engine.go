@@ -35,6 +35,9 @@ type Engine struct {
 	owns func(*url.URL) bool
 	// queryParam holds the search terms in such a URL. Empty means "q".
 	queryParam string
+	// ownLink reports whether a link is one of the engine's adverts, redirects or further pages, and so no result. It
+	// must spare the company's other sites, such as developers.google.com.
+	ownLink func(*url.URL) bool
 	// unwrap returns the target of one of the engine's redirect links, or "".
 	unwrap    func(*url.URL) string
 	parseHTML func(*document) Page

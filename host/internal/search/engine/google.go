@@ -29,7 +29,12 @@ var Google = &Engine{
 		params := u.Query()
 		return isGoogleHost(u.Hostname()) && u.Path == "/search" && !params.Has("tbm") && cmp.Or(params.Get("udm"), "14") == "14"
 	},
-	unwrap:    unwrapGoogle,
+	unwrap: unwrapGoogle,
+	ownLink: func(u *url.URL) bool {
+		host := u.Hostname()
+		return isGoogleHost(host) && inSection(u, "search", "url", "goto", "aclk", "imgres", "sorry") ||
+			host == "consent.google.com" || under(host, "googleadservices.com") || under(host, "doubleclick.net")
+	},
 	parseHTML: parseGoogle,
 }
 

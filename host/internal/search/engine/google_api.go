@@ -4,7 +4,20 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"tabwire/host/internal/config"
 )
+
+var googleAPIEntry = Entry{
+	Name:  "google-api",
+	Needs: "set GOOGLE_CSE_API_KEY and GOOGLE_CSE_ID",
+	Build: func(settings config.Search) *Engine {
+		if settings.GoogleKey == "" || settings.GoogleEngineID == "" {
+			return nil
+		}
+		return GoogleAPI(settings.GoogleKey, settings.GoogleEngineID)
+	},
+}
 
 // GoogleAPI returns the Custom Search JSON API for one key and one programmable engine.
 func GoogleAPI(key, engineID string) *Engine {

@@ -35,23 +35,17 @@ func Destination(link *url.URL) string {
 	return text.PrintableLine(strings.TrimSuffix(address, "#"))
 }
 
-// isEngineLink spares the engines' other sites, such as developers.google.com and finance.yahoo.com.
+// isEngineLink asks every engine, because one may pass on the links of another.
 func isEngineLink(link *url.URL) bool {
-	host := strings.ToLower(link.Hostname())
+	lower := *link
+	lower.Host = strings.ToLower(link.Host)
+	return slices.ContainsFunc(roster, func(entry Entry) bool { return entry.ownLink != nil && entry.ownLink(&lower) })
+}
+
+// inSection reports whether a link's path starts with one of the sections.
+func inSection(link *url.URL, sections ...string) bool {
 	section, _, _ := strings.Cut(strings.TrimPrefix(link.Path, "/"), "/")
-	in := func(sections ...string) bool { return slices.Contains(sections, section) }
-	switch {
-	case isGoogleHost(host):
-		return in("search", "url", "goto", "aclk", "imgres", "sorry")
-	case under(host, "bing.com"):
-		return in("search", "ck", "aclick", "aclk", "alink", "images", "videos")
-	case under(host, "duckduckgo.com"):
-		return in("y.js", "l") || link.Query().Has("q")
-	case host == "search.brave.com":
-		return in("search", "a")
-	}
-	return host == "consent.google.com" || under(host, "search.yahoo.com") ||
-		under(host, "googleadservices.com") || under(host, "doubleclick.net")
+	return slices.Contains(sections, section)
 }
 
 // Merge keeps the first of the results that address one page, with the first snippet among them.

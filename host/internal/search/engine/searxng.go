@@ -7,8 +7,21 @@ import (
 	"strconv"
 	"strings"
 
+	"tabwire/host/internal/config"
 	"tabwire/host/internal/text"
 )
+
+var searXNGEntry = Entry{
+	Name:  "searxng",
+	Needs: "set search.searxngUrl in the config file, or SEARXNG_URL, to the http(s) address of an instance",
+	Build: func(settings config.Search) *Engine {
+		instance, err := url.Parse(settings.SearXNGURL)
+		if err != nil || !isWeb(instance) {
+			return nil
+		}
+		return SearXNG(instance)
+	},
+}
 
 // SearXNG returns the engine of one instance, given its home page or its search page.
 // Most public instances have JSON turned off, and answer that request with 403.

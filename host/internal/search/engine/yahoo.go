@@ -31,6 +31,7 @@ var Yahoo = &Engine{
 	},
 	queryParam: "p",
 	unwrap:     unwrapYahoo,
+	ownLink:    func(u *url.URL) bool { return under(u.Hostname(), "search.yahoo.com") },
 	parseHTML:  parseYahoo,
 }
 
