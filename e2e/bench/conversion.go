@@ -96,10 +96,10 @@ func readerCPU(pages []savedPage) (time.Duration, error) {
 	}
 	defer os.RemoveAll(scratch)
 	program := filepath.Join(scratch, "convert")
-	if out, err := exec.Command("go", "build", "-o", program, rig.Root("host", "internal", "document", "reader", "convert")).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "test", "-c", "-o", program, rig.Root("host", "internal", "document", "reader")).CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("building the converter: %w\n%s", err, out)
 	}
-	convert := exec.Command(program)
+	convert := exec.Command(program, "-test.run=^$", "-test.bench=SavedPages", "-test.benchtime=1x")
 	for i, page := range pages {
 		path := filepath.Join(scratch, fmt.Sprintf("%d.html", i))
 		if err := os.WriteFile(path, []byte(page.HTML), 0o600); err != nil {
@@ -107,9 +107,8 @@ func readerCPU(pages []savedPage) (time.Duration, error) {
 		}
 		convert.Args = append(convert.Args, path, page.URL)
 	}
-	convert.Stderr = os.Stderr
-	if err := convert.Run(); err != nil {
-		return 0, fmt.Errorf("converting: %w", err)
+	if out, err := convert.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("converting: %w\n%s", err, out)
 	}
 	return convert.ProcessState.UserTime() + convert.ProcessState.SystemTime(), nil
 }

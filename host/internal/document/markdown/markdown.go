@@ -14,26 +14,15 @@ import (
 	"tabwire/host/internal/document/htmltree"
 )
 
-// FromNode converts node and all below it, and leaves them unchanged. Links are resolved against base, which may be nil.
-func FromNode(node *html.Node, base *url.URL) (string, error) {
-	root := htmltree.NewElement("div")
-	root.AppendChild(htmltree.Clone(node))
-	return convert(root, base)
-}
-
-// FromFragment converts a piece of HTML, such as the body of a comment.
+// FromFragment converts a piece of HTML, such as the body of a comment. Links are resolved against base, which may be nil.
 func FromFragment(fragment string, base *url.URL) (string, error) {
 	doc, err := htmltree.Parse(fragment)
 	if err != nil {
 		return "", err
 	}
-	return convert(doc, base)
-}
-
-func convert(root *html.Node, base *url.URL) (string, error) {
-	Normalize(root)
-	text, _, err := Render(root, base)
-	return text, err
+	Normalize(doc)
+	converted, _, err := Render(doc, base)
+	return converted, err
 }
 
 // Render converts the children of root, which Normalize has seen, and uses them up. The offset is that of the line

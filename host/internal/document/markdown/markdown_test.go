@@ -8,9 +8,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/net/html"
-
-	"tabwire/host/internal/document/htmltree"
 )
 
 var testBase = &url.URL{Scheme: "https", Host: "example.com", Path: "/docs/guide/page"}
@@ -51,19 +48,6 @@ func TestGoldenFiles(t *testing.T) {
 				t.Error(diff)
 			}
 		})
-	}
-}
-
-func TestFromNodeConvertsTheNodeItselfAndLeavesIt(t *testing.T) {
-	doc, _ := htmltree.Parse(`<p>before</p><pre class="language-go">a  b</pre>`)
-	var before, after strings.Builder
-	_ = html.Render(&before, doc)
-	got, err := FromNode(htmltree.FindTag(doc, "pre"), nil)
-	if want := "```go\na  b\n```"; err != nil || got != want {
-		t.Errorf("got %q, %v; want %q", got, err, want)
-	}
-	if _ = html.Render(&after, doc); after.String() != before.String() {
-		t.Errorf("the tree became %s", &after)
 	}
 }
 
