@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"tabwire/host/internal/cli"
+	"tabwire/host/internal/fetch"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	fetch.SniffWholeBodies()
+	os.Exit(cli.Main(os.Args[1:]))
+}

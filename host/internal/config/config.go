@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/budget"
 )
 
 // FormatVersion is the version of the settings file that this build writes and reads.
@@ -57,7 +58,7 @@ func Default() *Config {
 		Browser: "auto",
 		Summary: defaultSummary,
 		Consent: "reject",
-		Read:    Read{MaxChars: 20_000, TimeoutMs: 30_000},
+		Read:    Read{MaxChars: budget.Page, TimeoutMs: 30_000},
 		Search:  defaultSearch(),
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// The first character that is not ASCII can be anywhere in a body.
-func init() { mimetype.SetLimit(0) }
+// SniffWholeBodies makes Sniff look past a body's first 4 KB, since the first character that is not ASCII can be anywhere.
+// The library has this setting only for the whole process, so main calls it.
+func SniffWholeBodies() { mimetype.SetLimit(0) }
 
 // MediaType returns the declared type without its parameters, in lower case.
 func (p *Page) MediaType() string {

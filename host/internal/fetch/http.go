@@ -29,8 +29,8 @@ const (
 	userAgent    = "Mozilla/5.0 (compatible; tabwire/" + wire.Version + ")"
 	maxRedirects = 20
 	dialTimeout  = 10 * time.Second
-	// textPatience is how long a text body may keep coming before we take what there is.
-	textPatience = 8 * time.Second
+	// textTimeout is how long a text body may keep coming before we take what there is.
+	textTimeout = 8 * time.Second
 )
 
 var (
@@ -91,7 +91,7 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 			return page, nil
 		}
 	case "text":
-		defer time.AfterFunc(textPatience, func() { cancel(errStalled) }).Stop()
+		defer time.AfterFunc(textTimeout, func() { cancel(errStalled) }).Stop()
 	}
 	err = page.readBody(response.Body, response.ContentLength, withoutQuery(response.Request.URL))
 	if page.Unfinished = errors.Is(context.Cause(ctx), errStalled); err != nil && !page.Unfinished {

@@ -22,7 +22,7 @@ import (
 
 var errLoopback = errors.New("the name leads to loopback")
 
-// Named remembers the places, such as localhost:3000, that agent sessions have given themselves.
+// Named remembers the places, such as localhost:3000, that each agent session has asked for by name.
 // The extension keeps the same record, in webext/worker/gate/named.ts, for the routes that it serves.
 type Named struct {
 	places *expirable.LRU[namedPlace, struct{}]
@@ -52,7 +52,7 @@ func (c *Client) ForFound() *Client {
 }
 
 // isNamed reports whether an address counts as the agent's own choice, and remembers it if so.
-// from is the page that led there, if any. A local app speaks for the agent, as when it uses a second port.
+// from is the page that led there, if any. A link from a local app counts too, since an app may use a second port.
 func (c *Client) isNamed(address, from string) bool {
 	link, err := url.Parse(address)
 	if err != nil {
@@ -71,7 +71,7 @@ func (c *Client) isNamed(address, from string) bool {
 	return named
 }
 
-// fence is the way of one request and its redirects, which reach loopback only where the agent named it.
+// fence carries one request and its redirects. It lets them reach loopback only at places that the agent named.
 type fence struct {
 	client *Client
 	from   string
@@ -100,7 +100,7 @@ func (f *fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	// A proxy resolves names itself.
 	proxy, err := f.client.proxy().ProxyFunc()(link)
-	if proxy != nil || err != nil || named && (isLoopback(link) || showsItsServer(link)) {
+	if proxy != nil || err != nil || named && (isLoopback(link) || provesServer(link)) {
 		return f.client.RoundTrip(request)
 	}
 	response, err := webTransport.RoundTrip(request)
@@ -111,9 +111,9 @@ func (f *fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// showsItsServer reports whether to give a URL is to mean the server that answers. Anyone can point a public
-// name at loopback, but only a server that is meant to be found by that name has its certificate.
-func showsItsServer(link *url.URL) bool {
+// provesServer reports whether a URL proves which server the agent meant. Anyone can point a public name at
+// loopback, but only the name's owner has its certificate.
+func provesServer(link *url.URL) bool {
 	host := hostOf(link)
 	_, isPublic := publicsuffix.PublicSuffix(host[strings.LastIndex(host, ".")+1:])
 	return link.Scheme == "https" || !isPublic

@@ -19,8 +19,8 @@ func PageText(excerpt *visit.Excerpt) string {
 		body = fmt.Sprintf("An image (%s, %d bytes).", image.MediaType, len(image.Data))
 	}
 	outline := ""
-	if excerpt.Map != "" {
-		outline = "Outline of the whole page (offsets):\n" + excerpt.Map
+	if excerpt.Outline != "" {
+		outline = "Outline of the whole page (offsets):\n" + excerpt.Outline
 	}
 	page := joinPresent("\n\n", joinPresent("\n", header...), strings.TrimRight(body, "\n"), outline)
 	ours := joinPresent(" ", slices.Concat([]string{"Route: " + string(excerpt.Route) + "."}, excerpt.Notes, []string{excerpt.Advice})...)

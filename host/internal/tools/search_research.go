@@ -10,6 +10,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
@@ -19,10 +20,6 @@ import (
 
 const (
 	usualPagesRead = 5
-	// researchBudget is in characters, for the list and the passages together.
-	researchBudget = 8000
-	// maxQuoted keeps a page's passages to the point, however much of the budget is left.
-	maxQuoted = 4000
 	// maxFailure and maxSection bound the lines around the passages.
 	maxFailure, maxSection = 120, 50
 )
@@ -54,16 +51,16 @@ func (q Quote) String() string {
 // Research returns results with the passages of their pages that best match words.
 func (s *Session) Research(ctx context.Context, results []search.Result, words string) []Finding {
 	findings := listWithin(results, 0, 0)
-	research(ctx, s, findings, search.Subject(words), researchBudget)
+	research(ctx, s, findings, search.Subject(words), budget.Research)
 	return findings
 }
 
 // research reads the first findings' pages side by side, and adds to each the passages that best
-// match words. The findings' texts then fit in budget, unless that is 0.
-func research(ctx context.Context, session *Session, findings []Finding, words string, budget int) {
+// match words. The findings' texts then fit in maxChars, unless that is 0.
+func research(ctx context.Context, session *Session, findings []Finding, words string, maxChars int) {
 	read := findings[:min(len(findings), maxURLs)]
 	pages := readAll(ctx, session, read)
-	left, waiting := budget, 0
+	left, waiting := maxChars, 0
 	for i := range findings {
 		switch finding := &findings[i]; {
 		case finding.Error != nil:
@@ -79,8 +76,8 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 	// From the bottom up, so that what a page leaves of its share goes to the better results.
 	for i := range slices.Backward(read) {
 		if finding := &read[i]; finding.Error == nil {
-			share := maxQuoted
-			if budget > 0 {
+			share := budget.Quoted
+			if maxChars > 0 {
 				share = min(share, left/waiting)
 			}
 			before := finding.size()

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/text"
@@ -26,18 +27,25 @@ type searchArgs struct {
 	Context        string   `json:"context,omitempty" jsonschema:"Your goal; re-ranks, not sent"`
 	Detail         string   `json:"detail,omitempty" enum:"lean,full"`
 	MaxChars       *int     `json:"maxChars,omitempty" min:"0"`
-	Engine         string   `json:"engine,omitempty" jsonschema:"google, duckduckgo, bing, brave, yahoo, searxng; turns off failover"`
+	Engine         string   `json:"engine,omitempty"`
 	Debug          bool     `json:"debug,omitempty" jsonschema:"List attempts"`
 }
 
-var searchWeb = Define(Tool{
+var searchWeb = withEngineNames(Define(Tool{
 	Name:        "search_web",
 	Label:       "Search the web",
 	Description: "Search the web through the user's Chrome, failing over between engines. Returns titles, URLs and snippets.",
 	Snippet:     "Search the web",
 	Guidelines:  []string{"To answer a question from the web, try search_web with content:true before visiting pages; cite URLs."},
 	ReadOnly:    true,
-}, runSearch)
+}, runSearch))
+
+// withEngineNames lists the engines that work with no settings, and SearXNG, which most who set one up have.
+func withEngineNames(tool *Tool) *Tool {
+	names := (&search.Searcher{}).Engines()
+	tool.Parameters.Properties["engine"].Description = strings.Join(names, ", ") + ", searxng; turns off failover"
+	return tool
+}
 
 // searchData is a search under --json.
 type searchData struct {
@@ -67,23 +75,23 @@ func runSearch(ctx context.Context, session *Session, args searchArgs) (*Result,
 		return nil, err
 	}
 
-	snippetLength, budget := search.LeanSnippet, session.Config.Read.MaxChars
+	snippetLength, maxChars := search.LeanSnippet, session.Config.Read.MaxChars
 	if args.Detail == "full" {
 		snippetLength = search.FullSnippet
 	} else if args.Content {
-		budget = researchBudget
+		maxChars = budget.Research
 	}
-	budget = *cmp.Or(args.MaxChars, &budget)
+	maxChars = *cmp.Or(args.MaxChars, &maxChars)
 	results := answer.Results
 	if args.Content && args.NumResults == 0 {
 		results = results[:min(len(results), usualPagesRead)]
 	}
-	findings := listWithin(results, snippetLength, budget)
+	findings := listWithin(results, snippetLength, maxChars)
 	if left := len(results) - len(findings); left > 0 {
-		answer.Notes = append(answer.Notes, fmt.Sprintf("Cut: %d more results did not fit. Raise maxChars.", left))
+		answer.Notes = append(answer.Notes, budget.CutResults(left))
 	}
 	if args.Content && len(findings) > 0 {
-		research(ctx, session, findings, search.Subject(answer.Query)+" "+args.Context, budget)
+		research(ctx, session, findings, search.Subject(answer.Query)+" "+args.Context, maxChars)
 		answer.Notes = append(answer.Notes, "Passages are excerpts; visit_page reads on from an offset.")
 	}
 
@@ -101,13 +109,13 @@ func runSearch(ctx context.Context, session *Session, args searchArgs) (*Result,
 	}, nil
 }
 
-// listWithin renders as many results as fit a budget, of which 0 is none, and always the first.
-func listWithin(results []search.Result, snippetLength, budget int) []Finding {
+// listWithin renders as many results as fit in maxChars, and always the first. 0 sets no limit.
+func listWithin(results []search.Result, snippetLength, maxChars int) []Finding {
 	findings := []Finding{}
 	size := 0
 	for i, result := range results {
 		finding := Finding{Result: result, text: search.Entry(i+1, result, snippetLength)}
-		if size += finding.size(); budget > 0 && size > budget && i > 0 {
+		if size += finding.size(); maxChars > 0 && size > maxChars && i > 0 {
 			break
 		}
 		findings = append(findings, finding)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/summary"
@@ -42,9 +43,6 @@ func (s *Session) Summarizer(ctx context.Context) (*summary.Summarizer, error) {
 	return summarizer, nil
 }
 
-// fallbackChars is how much of a page stands in for its summary. The caller asked to be spared the whole.
-const fallbackChars = 4000
-
 // readSummary returns a digest in place of the page, with details for display. The words of view.Find steer it.
 // If the model fails, it returns the start of the page and says so.
 func readSummary(ctx context.Context, session *Session, request visit.Request, view visit.View) (*visit.Excerpt, map[string]any, error) {
@@ -61,7 +59,7 @@ func readSummary(ctx context.Context, session *Session, request visit.Request, v
 		return nil, nil, ctx.Err()
 	}
 	if err != nil {
-		start, viewErr := visit.View{Offset: view.Offset, MaxChars: min(cmp.Or(view.MaxChars, fallbackChars), fallbackChars)}.Of(whole.Document)
+		start, viewErr := visit.View{Offset: view.Offset, MaxChars: min(cmp.Or(view.MaxChars, budget.FailedSummary), budget.FailedSummary)}.Of(whole.Document)
 		if viewErr != nil {
 			return nil, nil, viewErr
 		}
@@ -78,7 +76,7 @@ func readSummary(ctx context.Context, session *Session, request visit.Request, v
 		excerpt.Advice += " It stopped at summary.maxTokens, so it may leave things out."
 	}
 	if shown.End < shown.Total {
-		excerpt.Advice += fmt.Sprintf(" Cut at %d of its %d characters; raise maxChars for the rest.", shown.End, shown.Total)
+		excerpt.Advice += " " + budget.CutSummary(shown.End, shown.Total)
 	}
 	return excerpt, map[string]any{"summarized": true, "model": digest.Model, "parts": digest.Parts}, nil
 }

@@ -10,15 +10,12 @@ import (
 	"time"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/visit"
 )
 
-const (
-	maxURLs = 10
-	// minShare keeps each of many pages long enough to be of use.
-	minShare = 2000
-)
+const maxURLs = 10
 
 type visitArgs struct {
 	URL      string   `json:"url,omitempty" jsonschema:"URL or saved file; a #fragment starts there"`
@@ -78,9 +75,9 @@ func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, e
 		return visitOne(ctx, session, args, targets[0], view)
 	}
 	if args.MaxChars == nil {
-		view.MaxChars = max(view.MaxChars/len(targets), min(view.MaxChars, minShare))
-	} else if view.MaxChars > 0 {
-		view.MaxChars = max(view.MaxChars/len(targets), 1)
+		view.MaxChars = budget.DefaultShare(view.MaxChars, len(targets))
+	} else {
+		view.MaxChars = budget.Share(view.MaxChars, len(targets))
 	}
 	return visitMany(ctx, session, args, targets, view)
 }

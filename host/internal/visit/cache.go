@@ -38,7 +38,7 @@ func newCache() *cache { return expirable.NewLRU[cacheKey, kept](cachedPages, ni
 func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, request Request, view View) (*Excerpt, error) {
 	key := cacheKey{session, request.Target, request.BaseURL, request.Whole, request.MaxItems}
 	copied, cached := j.cache.Get(key)
-	if cached && view.goesOn() && (!request.Render || copied.Route == fetch.Tab) {
+	if cached && view.continues() && (!request.Render || copied.Route == fetch.Tab) {
 		return view.Of(copied.withAge())
 	}
 	j.cache.Remove(key)

@@ -67,8 +67,8 @@ func kindOf(page *fetch.Page) kind {
 }
 
 // convert turns a good answer into a document.
-func convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
-	document, err := deadline.Run(ctx, func() (*Document, error) { return toDocument(ctx, page, whole, fragment) })
+func (j *Job) convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
+	document, err := deadline.Run(ctx, func() (*Document, error) { return j.toDocument(ctx, page, whole, fragment) })
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, slowConversion{fault.New(fault.Timeout, "%s arrived, but its %d KB could not be converted in the time left; raise read.timeoutMs, or read a smaller page",
 			address.Short(page.URL), len(page.Body)>>10)}
@@ -81,7 +81,7 @@ type slowConversion struct{ error }
 
 func (s slowConversion) Unwrap() error { return s.error }
 
-func toDocument(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
+func (j *Job) toDocument(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
 	base, err := url.Parse(page.URL)
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
@@ -93,7 +93,7 @@ func toDocument(ctx context.Context, page *fetch.Page, whole bool, fragment stri
 		err = document.fromHTML(ctx, page.Text(), reader.Options{URL: base, Whole: whole, Fragment: fragment})
 	case kindPDF:
 		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
-		err = document.fromPDF(ctx, page.Body, fragment)
+		err = document.fromPDF(ctx, j.pdfs, page.Body, fragment)
 	case kindText:
 		document.Title, document.Markdown = plain.Markdown(page.Text(), page.MediaType(), base)
 		document.startAtHeading(fragment)
@@ -146,8 +146,8 @@ func (d *Document) fromHTML(ctx context.Context, page string, options reader.Opt
 	return nil
 }
 
-func (d *Document) fromPDF(ctx context.Context, data []byte, fragment string) error {
-	text, err := pdf.Text(ctx, data)
+func (d *Document) fromPDF(ctx context.Context, pdfs *pdf.Reader, data []byte, fragment string) error {
+	text, err := pdfs.Text(ctx, data)
 	if err != nil {
 		return err
 	}

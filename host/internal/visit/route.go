@@ -142,7 +142,7 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 	if got.Route == fetch.HTTP && got.shape.NeedsScript() {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
-	document, err := convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
+	document, err := l.job.convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func existingFile(ctx context.Context, disk *files.Access, name string) (target,
 	return target{file: file, fragment: fragment}, err == nil && file.IsFile()
 }
 
-func loadFile(ctx context.Context, client *fetch.Client, file target, request Request) (*Document, error) {
+func (j *Job) loadFile(ctx context.Context, client *fetch.Client, file target, request Request) (*Document, error) {
 	page, err := client.ReadFile(ctx, file.file)
 	if err != nil {
 		return nil, err
@@ -79,5 +79,5 @@ func loadFile(ctx context.Context, client *fetch.Client, file target, request Re
 		}
 		page.URL = base.String()
 	}
-	return convert(ctx, page, request.Whole, file.fragment)
+	return j.convert(ctx, page, request.Whole, file.fragment)
 }

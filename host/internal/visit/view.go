@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/text"
@@ -26,8 +27,8 @@ type View struct {
 // Excerpt is the shown part of a document.
 type Excerpt struct {
 	*Document
-	// Shown is page text. Map is the outline that goes with a cut, and is page text too.
-	Shown, Map string
+	// Shown is page text. Outline goes with a cut, covers the whole page, and is page text too.
+	Shown, Outline string
 	// Advice says, in our own words, what was left out and how to get it.
 	Advice string
 	Total  int
@@ -35,7 +36,7 @@ type Excerpt struct {
 	Next int
 }
 
-func (v View) goesOn() bool { return v.Offset != nil && *v.Offset > 0 }
+func (v View) continues() bool { return v.Offset != nil && *v.Offset > 0 }
 
 // Of takes the view of a document.
 func (v View) Of(document *Document) (*Excerpt, error) {
@@ -64,17 +65,14 @@ func (e *Excerpt) window(view View) {
 	switch {
 	case window.End < window.Total:
 		e.Next = window.End
-		e.Advice = fmt.Sprintf("Cut: characters %d to %d of %d. Go on with offset=%d, or use find.", window.Start, window.End, window.Total, window.End)
+		e.Advice = budget.CutPage(window.Start, window.End, window.Total)
 		if view.Offset == nil {
-			e.Map = view.mapOf(e.Markdown)
+			e.Outline = view.wholeOutline(e.Markdown)
 		}
 	case window.Start > 0:
-		e.Advice = fmt.Sprintf("Characters %d to %d, the end. offset=0 gives the start.", window.Start, window.Total)
+		e.Advice = budget.EndOfPage(window.Start, window.Total)
 	}
 }
-
-// findShare keeps the answer to a question smaller than a page.
-const findShare = 3
 
 // maxPath is the most that a passage's label shows of the headings above it. labelFrame is room for the rest of a label.
 const (
@@ -83,15 +81,15 @@ const (
 )
 
 func (e *Excerpt) find(view View) {
-	budget, pathRoom, textRoom := math.MaxInt, maxPath, 0
+	room, pathRoom, textRoom := math.MaxInt, maxPath, 0
 	if view.MaxChars > 0 {
-		budget = max(view.MaxChars/findShare, min(view.MaxChars, 3000))
-		pathRoom = min(maxPath, budget/4)
-		textRoom = max(budget-pathRoom-labelFrame, 1)
+		room = budget.ForPassages(view.MaxChars)
+		pathRoom = min(maxPath, room/4)
+		textRoom = max(room-pathRoom-labelFrame, 1)
 	}
 	passages := passage.Find(e.Markdown, view.Find, textRoom)
 	if len(passages) == 0 {
-		e.Map = view.mapOf(e.Markdown)
+		e.Outline = view.wholeOutline(e.Markdown)
 		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out find.", e.Total, view.Find)
 		return
 	}
@@ -99,8 +97,8 @@ func (e *Excerpt) find(view View) {
 	for _, found := range passages {
 		label := strings.TrimSpace(fmt.Sprintf("%s (offset %d)", pathWithin(found.Path, pathRoom), found.Offset))
 		block := "[" + label + "]\n" + strings.TrimRight(found.Text, "\n")
-		if size := utf8.RuneCountInString(block); size <= budget || len(blocks) == 0 {
-			blocks, budget = append(blocks, block), budget-size-len("\n\n")
+		if size := utf8.RuneCountInString(block); size <= room || len(blocks) == 0 {
+			blocks, room = append(blocks, block), room-size-len("\n\n")
 		}
 	}
 	e.Shown = strings.Join(blocks, "\n\n")
@@ -120,9 +118,9 @@ func pathWithin(headings []string, maxChars int) string {
 	return ""
 }
 
-// mapOf is the outline that goes with a part of the page, in a tenth of the budget.
-func (v View) mapOf(markdown string) string {
-	outline, _ := outlineWithin(passage.Outline(markdown), max(v.MaxChars/10, min(v.MaxChars, 1)))
+// wholeOutline is the outline that goes with a part of the page.
+func (v View) wholeOutline(markdown string) string {
+	outline, _ := outlineWithin(passage.Outline(markdown), budget.ForOutline(v.MaxChars))
 	return outline
 }
 

@@ -35,7 +35,7 @@ func TestALongPathKeepsItsInnermostHeadings(t *testing.T) {
 }
 
 func TestATinyBudgetHasNoRoomForAnOutline(t *testing.T) {
-	if excerpt, err := (View{MaxChars: 9}).Of(&Document{Markdown: "# One\n\nText\n\n# Two"}); err != nil || excerpt.Map != "" {
+	if excerpt, err := (View{MaxChars: 9}).Of(&Document{Markdown: "# One\n\nText\n\n# Two"}); err != nil || excerpt.Outline != "" {
 		t.Errorf("got %+v, %v", excerpt, err)
 	}
 }

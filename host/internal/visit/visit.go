@@ -61,12 +61,12 @@ type Job struct {
 	// needsTab holds the hosts whose fetched pages were lately not the real ones.
 	needsTab *expirable.LRU[string, struct{}]
 	cache    *cache
+	pdfs     *pdf.Reader
 }
 
 // NewJob returns a Job that keeps the PDF reader's compiled code in dir.
 func NewJob(dir home.Dir) *Job {
-	pdf.CacheDir = dir.Cache()
-	return &Job{needsTab: expirable.NewLRU[string, struct{}](256, nil, 10*time.Minute), cache: newCache()}
+	return &Job{needsTab: expirable.NewLRU[string, struct{}](256, nil, 10*time.Minute), cache: newCache(), pdfs: pdf.NewReader(dir.Cache())}
 }
 
 // Load reads a page afresh.
@@ -82,7 +82,7 @@ func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (
 		defer cancel()
 	}
 	if target.address == nil {
-		return loadFile(ctx, client, target, request)
+		return j.loadFile(ctx, client, target, request)
 	}
 	load := &load{job: j, client: client, request: request, address: target.address}
 	document, err := load.run(ctx)

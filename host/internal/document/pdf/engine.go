@@ -14,18 +14,24 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-// CacheDir keeps PDFium's compiled code, which takes seconds to make and a fraction of one to load.
-var CacheDir string
-
 const memoryLimitPages = 1 << 30 / (64 << 10)
 
-// turn admits one document at a time, which bounds memory and has PDFium compiled only once.
-var turn = make(chan struct{}, 1)
+// Reader reads PDFs, one at a time.
+type Reader struct {
+	cacheDir string
+	// turn admits one document, which bounds memory and has PDFium compiled only once.
+	turn chan struct{}
+}
+
+// NewReader returns a Reader that keeps PDFium's compiled code in cacheDir. Compiling takes seconds, and loading a fraction of one.
+func NewReader(cacheDir string) *Reader {
+	return &Reader{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+}
 
 // withEngine loads PDFium for one job and unloads it afterwards, so that an idle host does not pay for it.
-func withEngine(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
+func (r *Reader) withEngine(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
 	select {
-	case turn <- struct{}{}:
+	case r.turn <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -37,11 +43,11 @@ func withEngine(ctx context.Context, job func(pdfium.Pdfium) (*Document, error))
 	)
 	// Compiling cannot be interrupted. A caller that gives up leaves it to finish and fill the cache.
 	go func() {
-		document, err = run(ctx, job)
+		document, err = r.run(ctx, job)
 		close(done)
 		runtime.GC() // pooled buffers and finalizers take two collections to go
 		debug.FreeOSMemory()
-		<-turn
+		<-r.turn
 	}()
 	select {
 	case <-done:
@@ -53,13 +59,13 @@ func withEngine(ctx context.Context, job func(pdfium.Pdfium) (*Document, error))
 	return nil, ctx.Err()
 }
 
-func run(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
+func (r *Reader) run(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
 	settings := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(memoryLimitPages).
 		WithCloseOnContextDone(true)
 	// Without a usable cache folder every document is merely slower.
-	if cache, err := wazero.NewCompilationCacheWithDir(CacheDir); err == nil {
+	if cache, err := wazero.NewCompilationCacheWithDir(r.cacheDir); err == nil {
 		defer cache.Close(context.WithoutCancel(ctx))
 		settings = settings.WithCompilationCache(cache)
 	}

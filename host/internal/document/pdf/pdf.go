@@ -28,14 +28,14 @@ type Document struct {
 }
 
 // Text reads a PDF. One that needs a password or holds no text is an error that says so.
-func Text(ctx context.Context, data []byte) (*Document, error) {
+func (r *Reader) Text(ctx context.Context, data []byte) (*Document, error) {
 	if len(data) > MaxBytes {
 		return nil, fault.New(fault.TooLarge, "The PDF is over the limit of %d MB. Split it and read the parts.", MaxBytes>>20)
 	}
 	if len(data) == 0 {
 		return nil, fault.New(fault.BadInput, "The PDF is empty (0 bytes). Download it again.")
 	}
-	return withEngine(ctx, func(engine pdfium.Pdfium) (*Document, error) { return read(engine, data) })
+	return r.withEngine(ctx, func(engine pdfium.Pdfium) (*Document, error) { return read(engine, data) })
 }
 
 func read(engine pdfium.Pdfium, data []byte) (*Document, error) {

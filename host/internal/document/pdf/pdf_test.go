@@ -13,12 +13,16 @@ import (
 	"tabwire/host/internal/fault"
 )
 
+// reader is shared, so that PDFium is compiled once.
+var reader *Reader
+
 func TestMain(m *testing.M) {
-	var err error
-	if CacheDir, err = os.MkdirTemp("", "tabwire-pdf"); err != nil {
+	cache, err := os.MkdirTemp("", "tabwire-pdf")
+	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(CacheDir)
+	defer os.RemoveAll(cache)
+	reader = NewReader(cache)
 	m.Run()
 }
 
@@ -53,7 +57,7 @@ func TestText(t *testing.T) {
 	page := func(number int, body string) string {
 		return show("Prose", 10, 72, 760, "Annual survey") + body + show("Prose", 10, 72, 30, fmt.Sprintf("Sheet %d", number))
 	}
-	got, err := Text(t.Context(), build("",
+	got, err := reader.Text(t.Context(), build("",
 		page(7, show("Prose", 18, 72, 700, "Method")+
 			show("Prose", 10, 72, 670, `The caf\351 kept records of every obser-`)+
 			show("Prose", 10, 72, 658, "vation that was made,")+
@@ -93,7 +97,7 @@ func TestTextSaysWhyItCannotRead(t *testing.T) {
 		{"empty", fault.BadInput, nil},
 		{"100 MB", fault.TooLarge, make([]byte, MaxBytes+1)},
 	} {
-		if _, err := Text(t.Context(), test.data); !fault.Is(err, test.code) || !strings.Contains(err.Error(), test.says) {
+		if _, err := reader.Text(t.Context(), test.data); !fault.Is(err, test.code) || !strings.Contains(err.Error(), test.says) {
 			t.Errorf("got %v, want %s saying %q", err, test.code, test.says)
 		}
 	}
@@ -103,7 +107,7 @@ func TestCancellingStopsTheEngineAndSparesTheNextDocument(t *testing.T) {
 	data := build("", show("Prose", 10, 72, 700, "Hello"))
 	ctx, cancel := context.WithCancel(t.Context())
 	interrupted := make(chan error, 1)
-	_, err := withEngine(ctx, func(engine pdfium.Pdfium) (*Document, error) {
+	_, err := reader.withEngine(ctx, func(engine pdfium.Pdfium) (*Document, error) {
 		cancel()
 		_, err := read(engine, data)
 		interrupted <- err
@@ -112,7 +116,7 @@ func TestCancellingStopsTheEngineAndSparesTheNextDocument(t *testing.T) {
 	if !fault.Is(err, fault.Cancelled) || <-interrupted == nil {
 		t.Errorf("got %v, want the job interrupted", err)
 	}
-	if document, err := Text(t.Context(), data); err != nil || !strings.Contains(document.Markdown, "Hello") {
+	if document, err := reader.Text(t.Context(), data); err != nil || !strings.Contains(document.Markdown, "Hello") {
 		t.Errorf("the next document gave %v, %v", document, err)
 	}
 }
