@@ -1,6 +1,7 @@
 // What an action did to this frame: controls and text that appeared, and controls that went.
 
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { TIMEOUT } from "../policy/settling.ts";
 import { allElements, clip, closest, isRendered, knownRoots, nextFrame, squeeze } from "./dom.ts";
 import { textOf } from "./names.ts";
 import { list } from "./refs.ts";
@@ -9,7 +10,6 @@ import { CONTROLS } from "./roles.ts";
 const WATCHED = `${CONTROLS},iframe,h1,h2,h3,dialog,[role=dialog],[role=alertdialog]`;
 const MAX_CONTROLS = 12;
 const MAX_TEXTS = 4;
-const MAX_SETTLE_MS = 200;
 const LIFETIME_MS = 30_000;
 
 export interface Changes {
@@ -27,7 +27,7 @@ interface Watch {
   hiddenBefore: Set<Element>;
   mutations: number;
   /** How many of the mutations have been waited out. */
-  settled: number;
+  drawn: number;
   expiry: ReturnType<typeof setTimeout>;
 }
 
@@ -62,7 +62,7 @@ export function startWatching(): void {
     spoke: new Set(),
     hiddenBefore: new Set(query(MESSAGES).filter((element) => !isShown(element))),
     mutations: 0,
-    settled: 0,
+    drawn: 0,
     expiry: setTimeout(stopWatching, LIFETIME_MS),
   };
   for (const root of knownRoots()) {
@@ -78,11 +78,11 @@ function stopWatching(): void {
 }
 
 /** Waits until the page has had its turn and a frame has passed with no further change. */
-export async function settle(): Promise<void> {
+export async function awaitDrawing(): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve));
-  const end = performance.now() + MAX_SETTLE_MS;
-  while (watch && watch.mutations > watch.settled && performance.now() < end) {
-    watch.settled = watch.mutations;
+  const end = performance.now() + TIMEOUT.drawing;
+  while (watch && watch.mutations > watch.drawn && performance.now() < end) {
+    watch.drawn = watch.mutations;
     await nextFrame();
   }
 }

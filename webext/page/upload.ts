@@ -1,7 +1,7 @@
 // Puts files into a file input. Files made here are real ones to the page, and go out with a native submit.
 
 import { requireEnabled } from "./aim.ts";
-import { settle, startWatching } from "./changes.ts";
+import { awaitDrawing, startWatching } from "./changes.ts";
 import { knownRoots } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { describe } from "./names.ts";
@@ -79,7 +79,7 @@ export const uploading = {
     startWatching();
     field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     field.dispatchEvent(new Event("change", { bubbles: true }));
-    await settle();
+    await awaitDrawing();
     const odd = files.find((file) => !accepts(field, file));
     if (odd) return `The input asks for ${field.accept.slice(0, 100)}, so the site may refuse ${odd.name}.`;
     return field.files?.length ? "" : "The page then emptied the input, having taken the files or refused them.";

@@ -1,6 +1,6 @@
 // What the worker can ask of a frame that an agent drives.
 import { expose as exposeElement, requireVisible } from "../aim.ts";
-import { type Changes, changesSoFar, settle, startWatching } from "../changes.ts";
+import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
 import { expose } from "../expose.ts";
@@ -58,9 +58,9 @@ const looking = {
     return describe(element);
   },
   startWatching,
-  settle: async (afterData = false): Promise<Changes> => {
+  drawnChanges: async (afterData = false): Promise<Changes> => {
     if (afterData) await nextFrame();
-    await settle();
+    await awaitDrawing();
     return changesSoFar();
   },
 };

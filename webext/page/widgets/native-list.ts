@@ -2,7 +2,7 @@
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { requireEnabled } from "../aim.ts";
-import { settle } from "../changes.ts";
+import { awaitDrawing } from "../changes.ts";
 import { isVisible } from "../dom.ts";
 import { announceChange, fieldFor, refuse, requireReachable } from "../fields.ts";
 import { describe } from "../names.ts";
@@ -21,7 +21,7 @@ export const nativeList: Widget = {
     const chosen = options.map(({ label }) => label);
     yield { kind: "script" };
     choose(list, options);
-    await settle();
+    await awaitDrawing();
     const [wanted, kept] = [chosen, [...list.selectedOptions].map(({ label }) => label)].map((labels) =>
       JSON.stringify(labels),
     );

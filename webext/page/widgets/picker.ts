@@ -1,6 +1,6 @@
 // Inputs that are set through the browser's own picker, which is out of reach, so the value is given by script.
 
-import { settle } from "../changes.ts";
+import { awaitDrawing } from "../changes.ts";
 import { announceChange, fieldFor, focusWritable, refuse, requireReachable, takesText } from "../fields.ts";
 import { LEFT, readBack, verdictOn } from "./reading.ts";
 import type { Widget } from "./widget.ts";
@@ -32,7 +32,7 @@ export const picker: Widget = {
     yield { kind: "script" };
     input.value = text;
     announceChange(input);
-    await settle();
+    await awaitDrawing();
     return verdictOn(input, readBack(input, text));
   },
 };

@@ -1,7 +1,7 @@
 // Inputs, text areas and plain editable elements.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { addedContent, hasMutated, settle } from "../changes.ts";
+import { addedContent, awaitDrawing, hasMutated } from "../changes.ts";
 import {
   fieldFor,
   focusWritable,
@@ -78,7 +78,7 @@ function requireFit(field: Element, value: string): void {
 
 async function settledReading(field: Element, value: string): Promise<Reading | undefined> {
   await poll(ECHO_MS, async () => {
-    await settle();
+    await awaitDrawing();
     return readBack(field, value)?.likeness !== "different";
   });
   return readBack(field, value);
@@ -87,7 +87,7 @@ async function settledReading(field: Element, value: string): Promise<Reading | 
 /** Typed text may be meant for the page's key handlers, so it is checked only where it should have stayed in a field. */
 export async function checkTyped(field: Element, typed: string): Promise<Outcome> {
   if (KEYS_WITH_A_MEANING.test(typed)) return {};
-  await settle();
+  await awaitDrawing();
   const reading = readBack(field, typed, picker.matches(field) !== field);
   if (!reading || (reading.likeness === "different" && !reading.focused)) return {};
   const consumed = reading.likeness === "different" && reading.value === "" && hasMutated();

@@ -1,7 +1,7 @@
 // Checkboxes, switches and radio buttons.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { settle } from "../changes.ts";
+import { awaitDrawing } from "../changes.ts";
 import { closest } from "../dom.ts";
 import { fieldFor } from "../fields.ts";
 import { describe, nameOf } from "../names.ts";
@@ -33,7 +33,7 @@ export const toggle: Widget = {
     if (before === "mixed" && checkedState(button) === String(!checked)) yield* press(wanted.deadline, current);
 
     const ending = await poll(EFFECT_MS, async () => {
-      await settle();
+      await awaitDrawing();
       const now = stateOf(current);
       if (now === undefined) return { subject, note: LEFT };
       return now === state ? { subject } : undefined;

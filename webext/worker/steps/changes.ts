@@ -15,7 +15,7 @@ export async function awaitNavigation(step: Step, commitMs: number = TIMEOUT.com
 async function askFrames(step: Step, afterData = false): Promise<PageChangesJson> {
   const changes = { appeared: [] as NonNullable<PageChangesJson["appeared"]>, moreAppeared: 0, vanished: 0 };
   for (const frame of step.watched.values()) {
-    const seen = await unlessGone(frame.page.settle(afterData));
+    const seen = await unlessGone(frame.page.drawnChanges(afterData));
     if (!seen) continue;
     changes.appeared.push(...step.tab.refs.publish(frame, seen.appeared));
     changes.moreAppeared += seen.moreAppeared;
