@@ -934,14 +934,21 @@ type Acted struct {
 	// The tab as the step left it.
 	Tab     *DrivenTab   `protobuf:"bytes,1,opt,name=tab,proto3" json:"tab,omitempty"`
 	Changes *PageChanges `protobuf:"bytes,2,opt,name=changes,proto3" json:"changes,omitempty"`
-	// The step's answer, as JSON.
-	Json string `protobuf:"bytes,3,opt,name=json,proto3" json:"json,omitempty"`
+	// A script's own value as JSON or, where JSON has none, as a word such as undefined.
+	ScriptJson string `protobuf:"bytes,3,opt,name=script_json,json=scriptJson,proto3" json:"script_json,omitempty"`
 	// What was acted on, such as `button "Save"`.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// Something that the caller should know although the step succeeded.
 	Note  string       `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
 	Nodes []*PageNode  `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
 	Tabs  []*DrivenTab `protobuf:"bytes,7,rep,name=tabs,proto3" json:"tabs,omitempty"`
+	// The rendered page.
+	Html string `protobuf:"bytes,8,opt,name=html,proto3" json:"html,omitempty"`
+	// The labels of the options that a list now shows.
+	Selected []string         `protobuf:"bytes,9,rep,name=selected,proto3" json:"selected,omitempty"`
+	Scroll   *ScrollPosition  `protobuf:"bytes,10,opt,name=scroll,proto3" json:"scroll,omitempty"`
+	Property *ElementProperty `protobuf:"bytes,11,opt,name=property,proto3" json:"property,omitempty"`
+	Released *ReleasedTabs    `protobuf:"bytes,12,opt,name=released,proto3" json:"released,omitempty"`
 	// A file's content in pieces, or a picture's tiles from the top down.
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
@@ -949,6 +956,8 @@ type Acted struct {
 	Console       []*ConsoleEntry    `protobuf:"bytes,23,rep,name=console,proto3" json:"console,omitempty"`
 	Exchanges     []*NetworkExchange `protobuf:"bytes,24,rep,name=exchanges,proto3" json:"exchanges,omitempty"`
 	Cookies       []*SiteCookie      `protobuf:"bytes,25,rep,name=cookies,proto3" json:"cookies,omitempty"`
+	Storage       []*NamedText       `protobuf:"bytes,26,rep,name=storage,proto3" json:"storage,omitempty"`
+	RemovedRoutes uint32             `protobuf:"varint,27,opt,name=removed_routes,json=removedRoutes,proto3" json:"removed_routes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -997,9 +1006,9 @@ func (x *Acted) GetChanges() *PageChanges {
 	return nil
 }
 
-func (x *Acted) GetJson() string {
+func (x *Acted) GetScriptJson() string {
 	if x != nil {
-		return x.Json
+		return x.ScriptJson
 	}
 	return ""
 }
@@ -1028,6 +1037,41 @@ func (x *Acted) GetNodes() []*PageNode {
 func (x *Acted) GetTabs() []*DrivenTab {
 	if x != nil {
 		return x.Tabs
+	}
+	return nil
+}
+
+func (x *Acted) GetHtml() string {
+	if x != nil {
+		return x.Html
+	}
+	return ""
+}
+
+func (x *Acted) GetSelected() []string {
+	if x != nil {
+		return x.Selected
+	}
+	return nil
+}
+
+func (x *Acted) GetScroll() *ScrollPosition {
+	if x != nil {
+		return x.Scroll
+	}
+	return nil
+}
+
+func (x *Acted) GetProperty() *ElementProperty {
+	if x != nil {
+		return x.Property
+	}
+	return nil
+}
+
+func (x *Acted) GetReleased() *ReleasedTabs {
+	if x != nil {
+		return x.Released
 	}
 	return nil
 }
@@ -1074,6 +1118,457 @@ func (x *Acted) GetCookies() []*SiteCookie {
 	return nil
 }
 
+func (x *Acted) GetStorage() []*NamedText {
+	if x != nil {
+		return x.Storage
+	}
+	return nil
+}
+
+func (x *Acted) GetRemovedRoutes() uint32 {
+	if x != nil {
+		return x.RemovedRoutes
+	}
+	return 0
+}
+
+// ScrollPosition is in pixels, along the direction that was asked for.
+type ScrollPosition struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Moved bool                   `protobuf:"varint,1,opt,name=moved,proto3" json:"moved,omitempty"`
+	// Negative in a pane that runs from right to left, or from the bottom up.
+	Position      int32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
+	End           int32 `protobuf:"varint,3,opt,name=end,proto3" json:"end,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrollPosition) Reset() {
+	*x = ScrollPosition{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrollPosition) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrollPosition) ProtoMessage() {}
+
+func (x *ScrollPosition) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrollPosition.ProtoReflect.Descriptor instead.
+func (*ScrollPosition) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ScrollPosition) GetMoved() bool {
+	if x != nil {
+		return x.Moved
+	}
+	return false
+}
+
+func (x *ScrollPosition) GetPosition() int32 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *ScrollPosition) GetEnd() int32 {
+	if x != nil {
+		return x.End
+	}
+	return 0
+}
+
+// ElementProperty answers a GetStep.
+type ElementProperty struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Answer:
+	//
+	//	*ElementProperty_Content
+	//	*ElementProperty_State
+	//	*ElementProperty_Count
+	//	*ElementProperty_Box
+	//	*ElementProperty_Styles
+	//	*ElementProperty_Absent
+	Answer        isElementProperty_Answer `protobuf_oneof:"answer"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ElementProperty) Reset() {
+	*x = ElementProperty{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ElementProperty) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ElementProperty) ProtoMessage() {}
+
+func (x *ElementProperty) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ElementProperty.ProtoReflect.Descriptor instead.
+func (*ElementProperty) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ElementProperty) GetAnswer() isElementProperty_Answer {
+	if x != nil {
+		return x.Answer
+	}
+	return nil
+}
+
+func (x *ElementProperty) GetContent() string {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_Content); ok {
+			return x.Content
+		}
+	}
+	return ""
+}
+
+func (x *ElementProperty) GetState() bool {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_State); ok {
+			return x.State
+		}
+	}
+	return false
+}
+
+func (x *ElementProperty) GetCount() uint32 {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_Count); ok {
+			return x.Count
+		}
+	}
+	return 0
+}
+
+func (x *ElementProperty) GetBox() *ElementBox {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_Box); ok {
+			return x.Box
+		}
+	}
+	return nil
+}
+
+func (x *ElementProperty) GetStyles() *ElementStyles {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_Styles); ok {
+			return x.Styles
+		}
+	}
+	return nil
+}
+
+func (x *ElementProperty) GetAbsent() bool {
+	if x != nil {
+		if x, ok := x.Answer.(*ElementProperty_Absent); ok {
+			return x.Absent
+		}
+	}
+	return false
+}
+
+type isElementProperty_Answer interface {
+	isElementProperty_Answer()
+}
+
+type ElementProperty_Content struct {
+	Content string `protobuf:"bytes,1,opt,name=content,proto3,oneof"`
+}
+
+type ElementProperty_State struct {
+	State bool `protobuf:"varint,2,opt,name=state,proto3,oneof"`
+}
+
+type ElementProperty_Count struct {
+	Count uint32 `protobuf:"varint,3,opt,name=count,proto3,oneof"`
+}
+
+type ElementProperty_Box struct {
+	Box *ElementBox `protobuf:"bytes,4,opt,name=box,proto3,oneof"`
+}
+
+type ElementProperty_Styles struct {
+	Styles *ElementStyles `protobuf:"bytes,5,opt,name=styles,proto3,oneof"`
+}
+
+type ElementProperty_Absent struct {
+	// The element does not have the attribute.
+	Absent bool `protobuf:"varint,6,opt,name=absent,proto3,oneof"`
+}
+
+func (*ElementProperty_Content) isElementProperty_Answer() {}
+
+func (*ElementProperty_State) isElementProperty_Answer() {}
+
+func (*ElementProperty_Count) isElementProperty_Answer() {}
+
+func (*ElementProperty_Box) isElementProperty_Answer() {}
+
+func (*ElementProperty_Styles) isElementProperty_Answer() {}
+
+func (*ElementProperty_Absent) isElementProperty_Answer() {}
+
+// ElementBox is in the viewport's pixels.
+type ElementBox struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	X             float64                `protobuf:"fixed64,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y             float64                `protobuf:"fixed64,2,opt,name=y,proto3" json:"y,omitempty"`
+	Width         float64                `protobuf:"fixed64,3,opt,name=width,proto3" json:"width,omitempty"`
+	Height        float64                `protobuf:"fixed64,4,opt,name=height,proto3" json:"height,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ElementBox) Reset() {
+	*x = ElementBox{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ElementBox) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ElementBox) ProtoMessage() {}
+
+func (x *ElementBox) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ElementBox.ProtoReflect.Descriptor instead.
+func (*ElementBox) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ElementBox) GetX() float64 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *ElementBox) GetY() float64 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *ElementBox) GetWidth() float64 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
+func (x *ElementBox) GetHeight() float64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+type ElementStyles struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Entries       []*NamedText           `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ElementStyles) Reset() {
+	*x = ElementStyles{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ElementStyles) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ElementStyles) ProtoMessage() {}
+
+func (x *ElementStyles) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ElementStyles.ProtoReflect.Descriptor instead.
+func (*ElementStyles) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ElementStyles) GetEntries() []*NamedText {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+type NamedText struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Content       string                 `protobuf:"bytes,2,opt,name=content,proto3" json:"content,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NamedText) Reset() {
+	*x = NamedText{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NamedText) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NamedText) ProtoMessage() {}
+
+func (x *NamedText) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NamedText.ProtoReflect.Descriptor instead.
+func (*NamedText) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *NamedText) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *NamedText) GetContent() string {
+	if x != nil {
+		return x.Content
+	}
+	return ""
+}
+
+// ReleasedTabs are the ids of tabs that a session no longer drives.
+type ReleasedTabs struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Closed []string               `protobuf:"bytes,1,rep,name=closed,proto3" json:"closed,omitempty"`
+	Left   []string               `protobuf:"bytes,2,rep,name=left,proto3" json:"left,omitempty"`
+	// For one tab: it was the user's own.
+	Adopted       bool `protobuf:"varint,3,opt,name=adopted,proto3" json:"adopted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReleasedTabs) Reset() {
+	*x = ReleasedTabs{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReleasedTabs) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReleasedTabs) ProtoMessage() {}
+
+func (x *ReleasedTabs) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReleasedTabs.ProtoReflect.Descriptor instead.
+func (*ReleasedTabs) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ReleasedTabs) GetClosed() []string {
+	if x != nil {
+		return x.Closed
+	}
+	return nil
+}
+
+func (x *ReleasedTabs) GetLeft() []string {
+	if x != nil {
+		return x.Left
+	}
+	return nil
+}
+
+func (x *ReleasedTabs) GetAdopted() bool {
+	if x != nil {
+		return x.Adopted
+	}
+	return false
+}
+
 // Target names an element.
 type Target struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1106,7 +1601,7 @@ type Target struct {
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	mi := &file_tabwire_v1_act_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1118,7 +1613,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[2]
+	mi := &file_tabwire_v1_act_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1131,7 +1626,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{2}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Target) GetGiven() string {
@@ -1379,7 +1874,7 @@ type PageNode struct {
 
 func (x *PageNode) Reset() {
 	*x = PageNode{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	mi := &file_tabwire_v1_act_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1391,7 +1886,7 @@ func (x *PageNode) String() string {
 func (*PageNode) ProtoMessage() {}
 
 func (x *PageNode) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[3]
+	mi := &file_tabwire_v1_act_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1404,7 +1899,7 @@ func (x *PageNode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageNode.ProtoReflect.Descriptor instead.
 func (*PageNode) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{3}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PageNode) GetDepth() uint32 {
@@ -1502,7 +1997,7 @@ type DrivenTab struct {
 
 func (x *DrivenTab) Reset() {
 	*x = DrivenTab{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	mi := &file_tabwire_v1_act_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1514,7 +2009,7 @@ func (x *DrivenTab) String() string {
 func (*DrivenTab) ProtoMessage() {}
 
 func (x *DrivenTab) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[4]
+	mi := &file_tabwire_v1_act_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1527,7 +2022,7 @@ func (x *DrivenTab) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DrivenTab.ProtoReflect.Descriptor instead.
 func (*DrivenTab) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{4}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DrivenTab) GetId() string {
@@ -1606,7 +2101,7 @@ type PageChanges struct {
 
 func (x *PageChanges) Reset() {
 	*x = PageChanges{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	mi := &file_tabwire_v1_act_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1618,7 +2113,7 @@ func (x *PageChanges) String() string {
 func (*PageChanges) ProtoMessage() {}
 
 func (x *PageChanges) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[5]
+	mi := &file_tabwire_v1_act_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1631,7 +2126,7 @@ func (x *PageChanges) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageChanges.ProtoReflect.Descriptor instead.
 func (*PageChanges) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{5}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *PageChanges) GetNavigation() *PageNavigation {
@@ -1725,7 +2220,7 @@ type PageNavigation struct {
 
 func (x *PageNavigation) Reset() {
 	*x = PageNavigation{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1737,7 +2232,7 @@ func (x *PageNavigation) String() string {
 func (*PageNavigation) ProtoMessage() {}
 
 func (x *PageNavigation) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[6]
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1750,7 +2245,7 @@ func (x *PageNavigation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageNavigation.ProtoReflect.Descriptor instead.
 func (*PageNavigation) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{6}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *PageNavigation) GetStatus() uint32 {
@@ -1792,7 +2287,7 @@ type PageDialog struct {
 
 func (x *PageDialog) Reset() {
 	*x = PageDialog{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1804,7 +2299,7 @@ func (x *PageDialog) String() string {
 func (*PageDialog) ProtoMessage() {}
 
 func (x *PageDialog) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[7]
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1817,7 +2312,7 @@ func (x *PageDialog) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageDialog.ProtoReflect.Descriptor instead.
 func (*PageDialog) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{7}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *PageDialog) GetType() string {
@@ -1851,7 +2346,7 @@ type OpenStep struct {
 
 func (x *OpenStep) Reset() {
 	*x = OpenStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[8]
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1863,7 +2358,7 @@ func (x *OpenStep) String() string {
 func (*OpenStep) ProtoMessage() {}
 
 func (x *OpenStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[8]
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1876,7 +2371,7 @@ func (x *OpenStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenStep.ProtoReflect.Descriptor instead.
 func (*OpenStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{8}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *OpenStep) GetUrl() string {
@@ -1896,7 +2391,7 @@ type HistoryStep struct {
 
 func (x *HistoryStep) Reset() {
 	*x = HistoryStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[9]
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1908,7 +2403,7 @@ func (x *HistoryStep) String() string {
 func (*HistoryStep) ProtoMessage() {}
 
 func (x *HistoryStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[9]
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1921,7 +2416,7 @@ func (x *HistoryStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HistoryStep.ProtoReflect.Descriptor instead.
 func (*HistoryStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{9}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *HistoryStep) GetDelta() int32 {
@@ -1942,7 +2437,7 @@ type CloseStep struct {
 
 func (x *CloseStep) Reset() {
 	*x = CloseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[10]
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1954,7 +2449,7 @@ func (x *CloseStep) String() string {
 func (*CloseStep) ProtoMessage() {}
 
 func (x *CloseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[10]
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1967,7 +2462,7 @@ func (x *CloseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseStep.ProtoReflect.Descriptor instead.
 func (*CloseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{10}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CloseStep) GetAll() bool {
@@ -1977,7 +2472,7 @@ func (x *CloseStep) GetAll() bool {
 	return false
 }
 
-// CaptureStep answers with the rendered HTML.
+// CaptureStep answers with Acted.html.
 type CaptureStep struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1986,7 +2481,7 @@ type CaptureStep struct {
 
 func (x *CaptureStep) Reset() {
 	*x = CaptureStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[11]
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1998,7 +2493,7 @@ func (x *CaptureStep) String() string {
 func (*CaptureStep) ProtoMessage() {}
 
 func (x *CaptureStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[11]
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2011,7 +2506,7 @@ func (x *CaptureStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CaptureStep.ProtoReflect.Descriptor instead.
 func (*CaptureStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{11}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
 }
 
 type SnapshotStep struct {
@@ -2028,7 +2523,7 @@ type SnapshotStep struct {
 
 func (x *SnapshotStep) Reset() {
 	*x = SnapshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2040,7 +2535,7 @@ func (x *SnapshotStep) String() string {
 func (*SnapshotStep) ProtoMessage() {}
 
 func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2053,7 +2548,7 @@ func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SnapshotStep.ProtoReflect.Descriptor instead.
 func (*SnapshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{12}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *SnapshotStep) GetInteractive() bool {
@@ -2093,7 +2588,7 @@ type TargetStep struct {
 
 func (x *TargetStep) Reset() {
 	*x = TargetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2105,7 +2600,7 @@ func (x *TargetStep) String() string {
 func (*TargetStep) ProtoMessage() {}
 
 func (x *TargetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2118,7 +2613,7 @@ func (x *TargetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TargetStep.ProtoReflect.Descriptor instead.
 func (*TargetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{13}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *TargetStep) GetTarget() *Target {
@@ -2141,7 +2636,7 @@ type ClickStep struct {
 
 func (x *ClickStep) Reset() {
 	*x = ClickStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2153,7 +2648,7 @@ func (x *ClickStep) String() string {
 func (*ClickStep) ProtoMessage() {}
 
 func (x *ClickStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2166,7 +2661,7 @@ func (x *ClickStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClickStep.ProtoReflect.Descriptor instead.
 func (*ClickStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{14}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ClickStep) GetTarget() *Target {
@@ -2207,7 +2702,7 @@ type DragStep struct {
 
 func (x *DragStep) Reset() {
 	*x = DragStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2219,7 +2714,7 @@ func (x *DragStep) String() string {
 func (*DragStep) ProtoMessage() {}
 
 func (x *DragStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2232,7 +2727,7 @@ func (x *DragStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DragStep.ProtoReflect.Descriptor instead.
 func (*DragStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{15}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *DragStep) GetSource() *Target {
@@ -2265,7 +2760,7 @@ type MouseStep struct {
 
 func (x *MouseStep) Reset() {
 	*x = MouseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2277,7 +2772,7 @@ func (x *MouseStep) String() string {
 func (*MouseStep) ProtoMessage() {}
 
 func (x *MouseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2290,7 +2785,7 @@ func (x *MouseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MouseStep.ProtoReflect.Descriptor instead.
 func (*MouseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{16}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *MouseStep) GetAction() string {
@@ -2347,7 +2842,7 @@ type ScrollStep struct {
 
 func (x *ScrollStep) Reset() {
 	*x = ScrollStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2359,7 +2854,7 @@ func (x *ScrollStep) String() string {
 func (*ScrollStep) ProtoMessage() {}
 
 func (x *ScrollStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2372,7 +2867,7 @@ func (x *ScrollStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScrollStep.ProtoReflect.Descriptor instead.
 func (*ScrollStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ScrollStep) GetTarget() *Target {
@@ -2407,7 +2902,7 @@ type TextStep struct {
 
 func (x *TextStep) Reset() {
 	*x = TextStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2419,7 +2914,7 @@ func (x *TextStep) String() string {
 func (*TextStep) ProtoMessage() {}
 
 func (x *TextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2432,7 +2927,7 @@ func (x *TextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TextStep.ProtoReflect.Descriptor instead.
 func (*TextStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{18}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *TextStep) GetTarget() *Target {
@@ -2461,7 +2956,7 @@ type KeyStep struct {
 
 func (x *KeyStep) Reset() {
 	*x = KeyStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2473,7 +2968,7 @@ func (x *KeyStep) String() string {
 func (*KeyStep) ProtoMessage() {}
 
 func (x *KeyStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2486,7 +2981,7 @@ func (x *KeyStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyStep.ProtoReflect.Descriptor instead.
 func (*KeyStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{19}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *KeyStep) GetChord() string {
@@ -2521,7 +3016,7 @@ type SelectStep struct {
 
 func (x *SelectStep) Reset() {
 	*x = SelectStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2533,7 +3028,7 @@ func (x *SelectStep) String() string {
 func (*SelectStep) ProtoMessage() {}
 
 func (x *SelectStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2546,7 +3041,7 @@ func (x *SelectStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectStep.ProtoReflect.Descriptor instead.
 func (*SelectStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *SelectStep) GetTarget() *Target {
@@ -2573,7 +3068,7 @@ type CheckStep struct {
 
 func (x *CheckStep) Reset() {
 	*x = CheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2585,7 +3080,7 @@ func (x *CheckStep) String() string {
 func (*CheckStep) ProtoMessage() {}
 
 func (x *CheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2598,7 +3093,7 @@ func (x *CheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckStep.ProtoReflect.Descriptor instead.
 func (*CheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *CheckStep) GetTarget() *Target {
@@ -2626,7 +3121,7 @@ type UploadStep struct {
 
 func (x *UploadStep) Reset() {
 	*x = UploadStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2638,7 +3133,7 @@ func (x *UploadStep) String() string {
 func (*UploadStep) ProtoMessage() {}
 
 func (x *UploadStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2651,7 +3146,7 @@ func (x *UploadStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
 func (*UploadStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *UploadStep) GetTarget() *Target {
@@ -2682,7 +3177,7 @@ type ScreenshotStep struct {
 
 func (x *ScreenshotStep) Reset() {
 	*x = ScreenshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2694,7 +3189,7 @@ func (x *ScreenshotStep) String() string {
 func (*ScreenshotStep) ProtoMessage() {}
 
 func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2707,7 +3202,7 @@ func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
 func (*ScreenshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ScreenshotStep) GetTarget() *Target {
@@ -2751,7 +3246,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2763,7 +3258,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2776,7 +3271,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -2809,7 +3304,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2821,7 +3316,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2834,7 +3329,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -2864,7 +3359,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2876,7 +3371,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2889,7 +3384,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -3004,7 +3499,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3016,7 +3511,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3029,7 +3524,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -3049,7 +3544,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3061,7 +3556,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3074,7 +3569,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -3101,7 +3596,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3113,7 +3608,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3126,7 +3621,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *TabStep) GetTab() string {
@@ -3146,7 +3641,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3158,7 +3653,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3171,7 +3666,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -3191,7 +3686,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3203,7 +3698,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3216,7 +3711,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -3237,7 +3732,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3249,7 +3744,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3262,7 +3757,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -3342,21 +3837,57 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\xa1\x04\n" +
+	"\x04step\"\xd9\x06\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
-	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x12\n" +
-	"\x04json\x18\x03 \x01(\tR\x04json\x12\x18\n" +
+	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
+	"\vscript_json\x18\x03 \x01(\tR\n" +
+	"scriptJson\x12\x18\n" +
 	"\asubject\x18\x04 \x01(\tR\asubject\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12*\n" +
 	"\x05nodes\x18\x06 \x03(\v2\x14.tabwire.v1.PageNodeR\x05nodes\x12)\n" +
-	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\x12\x16\n" +
+	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\x12\x12\n" +
+	"\x04html\x18\b \x01(\tR\x04html\x12\x1a\n" +
+	"\bselected\x18\t \x03(\tR\bselected\x122\n" +
+	"\x06scroll\x18\n" +
+	" \x01(\v2\x1a.tabwire.v1.ScrollPositionR\x06scroll\x127\n" +
+	"\bproperty\x18\v \x01(\v2\x1b.tabwire.v1.ElementPropertyR\bproperty\x124\n" +
+	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
 	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +
 	"\aconsole\x18\x17 \x03(\v2\x18.tabwire.v1.ConsoleEntryR\aconsole\x129\n" +
 	"\texchanges\x18\x18 \x03(\v2\x1b.tabwire.v1.NetworkExchangeR\texchanges\x120\n" +
-	"\acookies\x18\x19 \x03(\v2\x16.tabwire.v1.SiteCookieR\acookies\"\x8b\x03\n" +
+	"\acookies\x18\x19 \x03(\v2\x16.tabwire.v1.SiteCookieR\acookies\x12/\n" +
+	"\astorage\x18\x1a \x03(\v2\x15.tabwire.v1.NamedTextR\astorage\x12%\n" +
+	"\x0eremoved_routes\x18\x1b \x01(\rR\rremovedRoutes\"T\n" +
+	"\x0eScrollPosition\x12\x14\n" +
+	"\x05moved\x18\x01 \x01(\bR\x05moved\x12\x1a\n" +
+	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x10\n" +
+	"\x03end\x18\x03 \x01(\x05R\x03end\"\xe2\x01\n" +
+	"\x0fElementProperty\x12\x1a\n" +
+	"\acontent\x18\x01 \x01(\tH\x00R\acontent\x12\x16\n" +
+	"\x05state\x18\x02 \x01(\bH\x00R\x05state\x12\x16\n" +
+	"\x05count\x18\x03 \x01(\rH\x00R\x05count\x12*\n" +
+	"\x03box\x18\x04 \x01(\v2\x16.tabwire.v1.ElementBoxH\x00R\x03box\x123\n" +
+	"\x06styles\x18\x05 \x01(\v2\x19.tabwire.v1.ElementStylesH\x00R\x06styles\x12\x18\n" +
+	"\x06absent\x18\x06 \x01(\bH\x00R\x06absentB\b\n" +
+	"\x06answer\"V\n" +
+	"\n" +
+	"ElementBox\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x01R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x01R\x01y\x12\x14\n" +
+	"\x05width\x18\x03 \x01(\x01R\x05width\x12\x16\n" +
+	"\x06height\x18\x04 \x01(\x01R\x06height\"@\n" +
+	"\rElementStyles\x12/\n" +
+	"\aentries\x18\x01 \x03(\v2\x15.tabwire.v1.NamedTextR\aentries\"9\n" +
+	"\tNamedText\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\acontent\x18\x02 \x01(\tR\acontent\"T\n" +
+	"\fReleasedTabs\x12\x16\n" +
+	"\x06closed\x18\x01 \x03(\tR\x06closed\x12\x12\n" +
+	"\x04left\x18\x02 \x03(\tR\x04left\x12\x18\n" +
+	"\aadopted\x18\x03 \x01(\bR\aadopted\"\x8b\x03\n" +
 	"\x06Target\x12\x14\n" +
 	"\x05given\x18\x01 \x01(\tR\x05given\x12\x12\n" +
 	"\x03ref\x18\x02 \x01(\rH\x00R\x03ref\x12\x12\n" +
@@ -3536,150 +4067,163 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
 	(*Act)(nil),             // 1: tabwire.v1.Act
 	(*Acted)(nil),           // 2: tabwire.v1.Acted
-	(*Target)(nil),          // 3: tabwire.v1.Target
-	(*PageNode)(nil),        // 4: tabwire.v1.PageNode
-	(*DrivenTab)(nil),       // 5: tabwire.v1.DrivenTab
-	(*PageChanges)(nil),     // 6: tabwire.v1.PageChanges
-	(*PageNavigation)(nil),  // 7: tabwire.v1.PageNavigation
-	(*PageDialog)(nil),      // 8: tabwire.v1.PageDialog
-	(*OpenStep)(nil),        // 9: tabwire.v1.OpenStep
-	(*HistoryStep)(nil),     // 10: tabwire.v1.HistoryStep
-	(*CloseStep)(nil),       // 11: tabwire.v1.CloseStep
-	(*CaptureStep)(nil),     // 12: tabwire.v1.CaptureStep
-	(*SnapshotStep)(nil),    // 13: tabwire.v1.SnapshotStep
-	(*TargetStep)(nil),      // 14: tabwire.v1.TargetStep
-	(*ClickStep)(nil),       // 15: tabwire.v1.ClickStep
-	(*DragStep)(nil),        // 16: tabwire.v1.DragStep
-	(*MouseStep)(nil),       // 17: tabwire.v1.MouseStep
-	(*ScrollStep)(nil),      // 18: tabwire.v1.ScrollStep
-	(*TextStep)(nil),        // 19: tabwire.v1.TextStep
-	(*KeyStep)(nil),         // 20: tabwire.v1.KeyStep
-	(*SelectStep)(nil),      // 21: tabwire.v1.SelectStep
-	(*CheckStep)(nil),       // 22: tabwire.v1.CheckStep
-	(*UploadStep)(nil),      // 23: tabwire.v1.UploadStep
-	(*ScreenshotStep)(nil),  // 24: tabwire.v1.ScreenshotStep
-	(*GetStep)(nil),         // 25: tabwire.v1.GetStep
-	(*EvalStep)(nil),        // 26: tabwire.v1.EvalStep
-	(*WaitStep)(nil),        // 27: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),    // 28: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),      // 29: tabwire.v1.NewTabStep
-	(*TabStep)(nil),         // 30: tabwire.v1.TabStep
-	(*FrameStep)(nil),       // 31: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),    // 32: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),      // 33: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 34: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 35: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 36: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 37: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 38: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 39: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 40: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 41: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 42: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 43: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 44: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 45: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 46: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 47: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 48: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 49: tabwire.v1.HeadersStep
-	(*Download)(nil),        // 50: tabwire.v1.Download
-	(*Annotation)(nil),      // 51: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 52: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 53: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 54: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 55: tabwire.v1.StagedFile
+	(*ScrollPosition)(nil),  // 3: tabwire.v1.ScrollPosition
+	(*ElementProperty)(nil), // 4: tabwire.v1.ElementProperty
+	(*ElementBox)(nil),      // 5: tabwire.v1.ElementBox
+	(*ElementStyles)(nil),   // 6: tabwire.v1.ElementStyles
+	(*NamedText)(nil),       // 7: tabwire.v1.NamedText
+	(*ReleasedTabs)(nil),    // 8: tabwire.v1.ReleasedTabs
+	(*Target)(nil),          // 9: tabwire.v1.Target
+	(*PageNode)(nil),        // 10: tabwire.v1.PageNode
+	(*DrivenTab)(nil),       // 11: tabwire.v1.DrivenTab
+	(*PageChanges)(nil),     // 12: tabwire.v1.PageChanges
+	(*PageNavigation)(nil),  // 13: tabwire.v1.PageNavigation
+	(*PageDialog)(nil),      // 14: tabwire.v1.PageDialog
+	(*OpenStep)(nil),        // 15: tabwire.v1.OpenStep
+	(*HistoryStep)(nil),     // 16: tabwire.v1.HistoryStep
+	(*CloseStep)(nil),       // 17: tabwire.v1.CloseStep
+	(*CaptureStep)(nil),     // 18: tabwire.v1.CaptureStep
+	(*SnapshotStep)(nil),    // 19: tabwire.v1.SnapshotStep
+	(*TargetStep)(nil),      // 20: tabwire.v1.TargetStep
+	(*ClickStep)(nil),       // 21: tabwire.v1.ClickStep
+	(*DragStep)(nil),        // 22: tabwire.v1.DragStep
+	(*MouseStep)(nil),       // 23: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),      // 24: tabwire.v1.ScrollStep
+	(*TextStep)(nil),        // 25: tabwire.v1.TextStep
+	(*KeyStep)(nil),         // 26: tabwire.v1.KeyStep
+	(*SelectStep)(nil),      // 27: tabwire.v1.SelectStep
+	(*CheckStep)(nil),       // 28: tabwire.v1.CheckStep
+	(*UploadStep)(nil),      // 29: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 30: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 31: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 32: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 33: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 34: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 35: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 36: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 37: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 38: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 39: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 40: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 41: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 42: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 43: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 44: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 45: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 46: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 47: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 48: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 49: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 50: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 51: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 52: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 53: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 54: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 55: tabwire.v1.HeadersStep
+	(*Download)(nil),        // 56: tabwire.v1.Download
+	(*Annotation)(nil),      // 57: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 58: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 59: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 60: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 61: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
-	9,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
-	10, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
-	11, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
-	12, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
-	13, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
-	15, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
-	14, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.TargetStep
-	16, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
-	17, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
-	18, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
-	14, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
-	14, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
-	14, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
-	19, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
-	19, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
-	19, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
-	20, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
-	21, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
-	22, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	25, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	26, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	27, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	26, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	28, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	29, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	30, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	30, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	30, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	31, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	33, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	32, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	34, // 31: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	23, // 32: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	35, // 33: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	24, // 34: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	36, // 35: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	37, // 36: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	38, // 37: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	39, // 38: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	40, // 39: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	41, // 40: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	42, // 41: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	43, // 42: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	44, // 43: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	45, // 44: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	46, // 45: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	47, // 46: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	48, // 47: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	49, // 48: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	5,  // 49: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	6,  // 50: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	4,  // 51: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	5,  // 52: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	50, // 53: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	51, // 54: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	52, // 55: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	53, // 56: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	54, // 57: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	0,  // 58: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	7,  // 59: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	8,  // 60: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	8,  // 61: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	5,  // 62: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	4,  // 63: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	3,  // 64: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	3,  // 65: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	3,  // 66: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	3,  // 67: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	3,  // 68: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	3,  // 69: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	3,  // 70: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	3,  // 71: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	3,  // 72: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	3,  // 73: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	55, // 74: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	3,  // 75: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	3,  // 76: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	3,  // 77: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	3,  // 78: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	79, // [79:79] is the sub-list for method output_type
-	79, // [79:79] is the sub-list for method input_type
-	79, // [79:79] is the sub-list for extension type_name
-	79, // [79:79] is the sub-list for extension extendee
-	0,  // [0:79] is the sub-list for field type_name
+	15, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
+	16, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
+	17, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
+	18, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
+	19, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
+	21, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
+	20, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.TargetStep
+	22, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
+	23, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
+	24, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
+	20, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
+	20, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
+	20, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
+	25, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
+	25, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
+	25, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
+	26, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
+	27, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
+	28, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
+	31, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	32, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	33, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	32, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	34, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	35, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	36, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	36, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	36, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	37, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	39, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	38, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	40, // 31: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	29, // 32: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	41, // 33: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	30, // 34: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	42, // 35: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	43, // 36: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	44, // 37: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	45, // 38: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	46, // 39: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	47, // 40: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	48, // 41: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	49, // 42: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	50, // 43: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	51, // 44: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	52, // 45: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	53, // 46: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	54, // 47: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	55, // 48: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11, // 49: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12, // 50: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10, // 51: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11, // 52: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	3,  // 53: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,  // 54: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,  // 55: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	56, // 56: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	57, // 57: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	58, // 58: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	59, // 59: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	60, // 60: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,  // 61: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,  // 62: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,  // 63: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,  // 64: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	0,  // 65: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	13, // 66: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	14, // 67: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	14, // 68: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11, // 69: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10, // 70: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	9,  // 71: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,  // 72: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,  // 73: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	9,  // 74: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,  // 75: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	9,  // 76: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,  // 77: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,  // 78: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,  // 79: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,  // 80: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	61, // 81: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,  // 82: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,  // 83: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,  // 84: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,  // 85: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	86, // [86:86] is the sub-list for method output_type
+	86, // [86:86] is the sub-list for method input_type
+	86, // [86:86] is the sub-list for extension type_name
+	86, // [86:86] is the sub-list for extension extendee
+	0,  // [0:86] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -3740,7 +4284,15 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Geo)(nil),
 		(*Act_Headers)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[2].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[3].OneofWrappers = []any{
+		(*ElementProperty_Content)(nil),
+		(*ElementProperty_State)(nil),
+		(*ElementProperty_Count)(nil),
+		(*ElementProperty_Box)(nil),
+		(*ElementProperty_Styles)(nil),
+		(*ElementProperty_Absent)(nil),
+	}
+	file_tabwire_v1_act_proto_msgTypes[8].OneofWrappers = []any{
 		(*Target_Ref)(nil),
 		(*Target_Css)(nil),
 		(*Target_Xpath)(nil),
@@ -3754,21 +4306,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[26].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[32].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[32].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[38].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   33,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

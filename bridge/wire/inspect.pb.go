@@ -1112,7 +1112,7 @@ func (x *SiteCookie) GetSameSite() string {
 	return ""
 }
 
-// StorageStep answers with the entries as a JSON object.
+// StorageStep answers with Acted.storage.
 type StorageStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "local" or "session".

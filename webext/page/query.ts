@@ -1,5 +1,6 @@
 // Answers to `get` and `is`.
 
+import type { ElementPropertyJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { allRoots, childrenOf, isRendered, shadowOf } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { fold, isPresented } from "./locate.ts";
@@ -7,8 +8,6 @@ import { rawValue } from "./names.ts";
 import { isDisabled } from "./roles.ts";
 import { shown, withoutSecrets } from "./secrets.ts";
 import { findWidget, requireWidget } from "./widgets/table.ts";
-
-export type Answer = string | number | boolean | null | Record<string, string | number>;
 
 const STYLES = `display position visibility opacity z-index overflow width height margin padding border border-radius
   color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
@@ -45,35 +44,38 @@ function value(element: Element): string {
   return shown(field, rawValue(field) ?? "");
 }
 
-export function answer(element: Element, property: string, attribute: string): Answer {
+export function answer(element: Element, property: string, attribute: string): ElementPropertyJson {
   switch (property) {
     case "text":
-      return element.matches("input,textarea") ? value(element) : renderedText(element);
+      return { content: element.matches("input,textarea") ? value(element) : renderedText(element) };
     case "html":
-      return element.matches("textarea")
-        ? value(element)
-        : withoutSecrets(element.innerHTML || (shadowOf(element)?.innerHTML ?? ""));
+      return {
+        content: element.matches("textarea")
+          ? value(element)
+          : withoutSecrets(element.innerHTML || (shadowOf(element)?.innerHTML ?? "")),
+      };
     case "value":
-      return value(element);
+      return { content: value(element) };
     case "attr": {
       const text = element.getAttribute(attribute);
-      return text !== null && attribute.toLowerCase() === "value" ? shown(element, text) : text;
+      if (text === null) return { absent: true };
+      return { content: attribute.toLowerCase() === "value" ? shown(element, text) : text };
     }
     case "box": {
       const { x, y, width, height } = element.getBoundingClientRect();
-      return { x, y, width, height };
+      return { box: { x, y, width, height } };
     }
     case "styles": {
       const style = getComputedStyle(element);
-      return Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)]));
+      return { styles: { entries: STYLES.map((name) => ({ name, content: style.getPropertyValue(name) })) } };
     }
     case "visible":
-      return isPresented(element);
+      return { state: isPresented(element) };
     case "enabled":
-      return !isDisabled(element);
+      return { state: !isDisabled(element) };
     default: {
       const { widget, control } = requireWidget(element, "check");
-      return widget.read(control) === "true";
+      return { state: widget.read(control) === "true" };
     }
   }
 }

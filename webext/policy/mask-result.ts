@@ -6,6 +6,8 @@ import { maskUrl, maskUrlsIn } from "./secret-urls.ts";
 const VERBATIM = new Set(["pieces", "role", "states", "download.path"]);
 /** A page's own links stay whole, for the agent to follow. */
 const PAGE_NODES = new Set(["nodes", "appeared"]);
+/** Fields that hold one value, such as a field's or a stored one, which may be a short secret. */
+const WHOLE_VALUES = new Set(["content", "selected"]);
 const LOGS_AND_NOTES = new Set(["text", "args", "errors", "note", "message", "bodyProblem"]);
 
 interface Sourced {
@@ -22,10 +24,11 @@ function sourcesOf({ url, title, requestHeaders }: Sourced, outer: string[]): st
   return [...outer, url, requestHeaders?.Referer ?? url];
 }
 
-/** A field named "json" holds JSON text, and stays valid. */
+/** A field named "scriptJson" holds JSON text, and stays valid. */
 export function maskResult<T>(result: T, tabUrl: string, maskAt: (urls: string[]) => Mask): T {
   function maskString(text: string, key: string, mask: Mask, isNode: boolean): string {
-    if (key === "json") return mask.json(text);
+    if (key === "scriptJson") return mask.json(text);
+    if (WHOLE_VALUES.has(key)) return mask.value(text);
     // Chrome gives a page with no title its URL for one, without the scheme.
     const isAddress = (key === "url" && !isNode) || (key === "title" && !/\s/.test(text));
     if (isAddress) return mask.text(maskUrl(text));

@@ -18,8 +18,8 @@ test("a secret of any characters is hidden in each spelling, and JSON stays vali
     const mask = new Mask([secret]);
     for (const spelt of [secret, encodeURIComponent(secret), new URLSearchParams({ "": secret }).toString().slice(1)])
       assert.equal(mask.text(`was ${spelt};`), "was [hidden];", secret);
-    const { json } = deep(mask, { json: JSON.stringify([secret, JSON.stringify({ secret }), 1.5]) });
-    assert.deepEqual(JSON.parse(json), ["[hidden]", '{"secret":"[hidden]"}', 1.5], secret);
+    const { scriptJson } = deep(mask, { scriptJson: JSON.stringify([secret, JSON.stringify({ secret }), 1.5]) });
+    assert.deepEqual(JSON.parse(scriptJson), ["[hidden]", '{"secret":"[hidden]"}', 1.5], secret);
   }
 });
 
@@ -31,8 +31,20 @@ test("a card number is hidden however it is grouped", () => {
 });
 
 test("a short secret spoils neither other numbers nor a picture", () => {
-  const result = { text: "order 1234567, room 737", json: '{"737":"737"}', pieces: ["AAqwertyAA"] };
-  assert.deepEqual(deep(new Mask(["737", "123456", "qwerty"]), result), { ...result, json: '{"737":"[hidden]"}' });
+  const result = { text: "order 1234567, room 737", scriptJson: '{"737":"737"}', pieces: ["AAqwertyAA"] };
+  assert.deepEqual(deep(new Mask(["737", "123456", "qwerty"]), result), {
+    ...result,
+    scriptJson: '{"737":"[hidden]"}',
+  });
+});
+
+test("a short secret is hidden where it is a whole value", () => {
+  const result = (code: string) => ({
+    property: { content: code },
+    selected: [code, "room 737"],
+    storage: [{ name: "737", content: code }],
+  });
+  assert.deepEqual(deep(new Mask(["737"]), result("737")), result("[hidden]"));
 });
 
 test("credentials are told from other headers", () => {

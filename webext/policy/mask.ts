@@ -97,6 +97,11 @@ export class Mask {
     return rest.replace(this.#weak, (found, at: number) => (standsAlone(found, at, rest) ? cover(found) : found));
   }
 
+  /** Masks a value that stands alone, where even a secret too short to look for in text is hidden. */
+  value(value: string): string {
+    return this.#whole.has(value) ? HIDDEN : this.text(value);
+  }
+
   /** Masks JSON text, or whole lines of it, and leaves it valid. */
   json(json: string): string {
     if (this.isEmpty) return json;
@@ -106,7 +111,7 @@ export class Mask {
       if (!isString) return this.text(found) === found ? found : JSON.stringify(HIDDEN);
       const value: string = JSON.parse(found);
       const isKey = json[offset + found.length] === ":";
-      const masked = !isKey && this.#whole.has(value) ? HIDDEN : this.text(value);
+      const masked = isKey ? this.text(value) : this.value(value);
       return masked === value ? found : JSON.stringify(masked);
     });
   }

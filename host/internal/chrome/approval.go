@@ -10,18 +10,18 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-// answerPatience is how long a call waits for the user. The request stays open afterwards.
-const answerPatience = 10 * time.Minute
+// answerTimeout is how long a call waits for the user. The request stays open afterwards.
+const answerTimeout = 10 * time.Minute
 
 type requestKey struct{}
 
-// Patiently runs work. If that fails for want of the user's answer and someone is there to give it, it waits and runs
-// work again. The wait falls between the runs, so a deadline that work sets never cuts it short.
-func Patiently[T any](ctx context.Context, b *Browser, work func(context.Context) (T, error)) (T, error) {
+// RetryAfterApproval runs work. If that needs the user's approval and the user is present, it waits for the answer
+// and runs work again. The wait is outside work, so work's own deadline does not cut it short.
+func RetryAfterApproval[T any](ctx context.Context, b *Browser, work func(context.Context) (T, error)) (T, error) {
 	if b == nil || !b.caller.GetAttended() {
 		return work(ctx)
 	}
-	waiting, cancel := context.WithTimeout(ctx, answerPatience)
+	waiting, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	for {
 		var request atomic.Pointer[string]
@@ -39,10 +39,10 @@ func Patiently[T any](ctx context.Context, b *Browser, work func(context.Context
 	}
 }
 
-// noteRequest tells Patiently which request a call has met. The error itself may be reworded on its way there.
+// noteRequest tells RetryAfterApproval which request a call has met. The error itself may be reworded on its way there.
 func noteRequest(ctx context.Context, err error) {
-	request, patient := ctx.Value(requestKey{}).(*atomic.Pointer[string])
-	if refusal, ok := errors.AsType[*wire.Fault](err); patient && ok && refusal.GetRequest() != "" {
+	request, retrying := ctx.Value(requestKey{}).(*atomic.Pointer[string])
+	if refusal, ok := errors.AsType[*wire.Fault](err); retrying && ok && refusal.GetRequest() != "" {
 		request.CompareAndSwap(nil, &refusal.Request)
 	}
 }

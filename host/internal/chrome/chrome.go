@@ -68,7 +68,16 @@ func (b *Browser) ReadTab(ctx context.Context, read *wire.ReadTab) (*wire.TabPag
 
 // Act carries out one step in a tab of the session. If the link is lost meanwhile, nobody knows whether it happened.
 func (b *Browser) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
-	response, err := Patiently(ctx, b, func(ctx context.Context) (*wire.Response, error) {
+	return b.step(ctx, act, fault.New(fault.OutcomeUnknown, "the browser stopped answering during the step; once it is back, look at the page before you repeat the step"))
+}
+
+// Look is Act for a step that changes nothing, so a silent browser is only a timeout.
+func (b *Browser) Look(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
+	return b.step(ctx, act, fault.New(fault.Timeout, "the browser has stopped answering; if Chrome is frozen, restart it"))
+}
+
+func (b *Browser) step(ctx context.Context, act *wire.Act, ifSilent error) (*wire.Acted, error) {
+	response, err := RetryAfterApproval(ctx, b, func(ctx context.Context) (*wire.Response, error) {
 		return b.call(ctx, &wire.Request{Op: &wire.Request_Act{Act: act}})
 	})
 	switch {
@@ -76,21 +85,10 @@ func (b *Browser) Act(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
 		err = fault.New(fault.NoBrowser, "the link to the browser was lost before the step; try again")
 	case errors.Is(err, wire.ErrClosed):
 		err = fault.New(fault.OutcomeUnknown, "the link to the browser was lost during the step; look at the page before you repeat it")
-	case wire.IsSilence(err) && onlyLooks(act):
-		err = fault.New(fault.Timeout, "the browser has stopped answering; if Chrome is frozen, restart it")
 	case wire.IsSilence(err):
-		err = fault.New(fault.OutcomeUnknown, "the browser stopped answering during the step; once it is back, look at the page before you repeat the step")
+		err = ifSilent
 	}
 	return response.GetActed(), err
-}
-
-func onlyLooks(act *wire.Act) bool {
-	switch act.GetStep().(type) {
-	case *wire.Act_Get, *wire.Act_Snapshot, *wire.Act_Capture, *wire.Act_Wait, *wire.Act_ListTabs, *wire.Act_Screenshot, *wire.Act_Pdf:
-		return true
-	default:
-		return false
-	}
 }
 
 // read sends a request that is safe to repeat.

@@ -23,13 +23,13 @@ func browserCommand(a *app) *cobra.Command {
 		Long:               "Operate a page, with agent-browser's command line. `tabwire browser --help` lists the commands.",
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			invocation, err := command.Parse(args)
+			invocation, err := command.Split(args)
 			if err != nil {
 				return a.browserFailed(err, slices.Contains(args, "--json"), false)
 			}
 			text, err := a.browse(cmd.Context(), invocation, cmd.InOrStdin())
 			if err != nil {
-				return a.browserFailed(err, invocation.On("json"), invocation.Command.Name == "batch")
+				return a.browserFailed(err, invocation.On("json"), invocation.Entry.RunsOthers)
 			}
 			_, err = fmt.Fprintln(a.stdout, text)
 			return err
@@ -38,16 +38,16 @@ func browserCommand(a *app) *cobra.Command {
 }
 
 func (a *app) browse(ctx context.Context, invocation *command.Invocation, input io.Reader) (string, error) {
-	// These choose the connection, so they are ours and not the host's.
+	// These flags choose the connection. The host interprets the rest of the line.
 	a.session = cmp.Or(invocation.Take("session"), a.session)
 	a.profile = cmp.Or(invocation.Take("profile"), a.profile)
 	a.browser = cmp.Or(invocation.Take("browser"), a.browser)
 	invocation.Default("content-boundaries", "false")
-	if invocation.On("json") && invocation.Command.Name != "snapshot" {
+	if invocation.On("json") && !invocation.Entry.KeepsBudget {
 		invocation.Default("max-output", "0") // a program is reading
 	}
-	if invocation.Command.Offline {
-		result, err := command.NewJob(a.home).Run(ctx, command.Env{}, invocation.Line(), "")
+	if invocation.Entry.Offline {
+		result, err := command.NewJob(a.home).Run(ctx, command.Env{}, invocation)
 		if err != nil {
 			return "", err
 		}
@@ -55,7 +55,7 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 	}
 
 	var argv []any
-	for _, word := range invocation.Line() {
+	for _, word := range invocation.Words() {
 		argv = append(argv, word)
 	}
 	arguments := map[string]any{"args": argv}

@@ -1,12 +1,16 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
@@ -17,11 +21,11 @@ const (
 	leastShare   = 600
 )
 
-var batchCommands = []*Command{{
-	Name: "batch", Usage: "[COMMAND...]", Run: batch,
+var batchCommands = []*Entry{{
+	Name: "batch", Usage: "[COMMAND...]", Parse: parseBatch, StartsJob: true, RunsOthers: true,
 	Summary: "run quoted commands in order; with none, a JSON array of argument arrays from stdin",
-	Stdin:   func(in *Invocation) bool { return len(in.Args) == 0 },
-	Flags: []Flag{
+	Stdin:   func(in *argv.Line) bool { return len(in.Args) == 0 },
+	Flags: []argv.Flag{
 		{Name: "bail", Help: "stop at the first failure"},
 		{Name: "omit-command", Help: "under --json, give each command's index in place of its words"},
 	},
@@ -36,98 +40,44 @@ type batchEntry struct {
 	Code    fault.Code `json:"code,omitempty"`
 }
 
-// batchFailure has the output of every command for its message, and keeps apart what must survive a cut of that.
-type batchFailure struct {
-	error
-	first string
-	saved []File
+type batch struct {
+	commands          [][]string
+	bail, omitCommand bool
 }
 
-func (f batchFailure) Unwrap() error { return f.error }
+func parseBatch(in *argv.Line) (Command, error) {
 
-func batch(ctx context.Context, c *Call) (*Output, error) {
-	steps, err := c.batchSteps()
-	if err != nil {
-		return nil, err
-	}
-	output := &Output{}
-	var entries []batchEntry
-	var texts []string
-	var failures []error
-	left := c.budget * batchBudgets
-	for i, step := range steps {
-		wire.Report(ctx, "%d/%d %s", i+1, len(steps), step.Command.Name)
-		entry := batchEntry{Index: &i}
-		if !c.On("omit-command") {
-			entry.Command, entry.Index = step.echo(), nil
-		}
-		result, err := c.runWithin(ctx, step, min(c.budget, max(left, leastShare)))
-		if err == nil {
-			entry.Success, entry.Result = true, result.Data
-			texts, c.tab, left = append(texts, result.Text), result.Tab, left-weigh(result.Text)
-			output.Images = append(output.Images, result.Images...)
-			output.Listed = append(output.Listed, result.Files...)
-		} else {
-			entry.Error, entry.Code = new(err.Error()), fault.CodeOf(err)
-			failure := fault.New(entry.Code, "✗ %s (command %d): %v", step.Command.Name, i+1, err)
-			texts, failures, left = append(texts, failure.Error()), append(failures, failure), left-weigh(failure.Error())
-		}
-		entries = append(entries, entry)
-		// After a step that may or may not have happened, nothing can be built on it.
-		if err != nil && (c.On("bail") || ctx.Err() != nil || fault.Is(err, fault.OutcomeUnknown, fault.NoBrowser)) {
-			break
-		}
-	}
-	if skipped := len(steps) - len(entries); skipped > 0 {
-		texts = append(texts, "Not run: the last "+plural(skipped, "command")+".")
-	}
-	output.Text = strings.Join(texts, "\n\n")
-	if c.On("json") {
-		output.Text = encode(entries)
-	}
-	if len(failures) > 0 {
-		return nil, batchFailure{fault.New(fault.CodeOf(failures[0]), "%s", output.Text), failures[0].Error(), output.Listed}
-	}
-	return output, nil
-}
-
-// runWithin runs one command of a batch, which inherits the batch's global flags.
-func (c *Call) runWithin(ctx context.Context, step *Invocation, budget int) (*Result, error) {
-	step.Default("max-output", fmt.Sprint(budget))
-	for _, name := range []string{"timeout", "json", "overwrite"} {
-		if c.Has(name) {
-			step.Default(name, c.Flag(name))
-		}
-	}
-	return (&Call{Invocation: step, Env: c.Env, job: c.job, name: c.name}).run(ctx)
-}
-
-// batchSteps parses every command before any runs, so that a slip in the last does not leave a job half done.
-func (c *Call) batchSteps() ([]*Invocation, error) {
-	var argvs [][]string
-	if len(c.Args) == 0 && (json.Unmarshal([]byte(strings.TrimPrefix(c.Stdin, "\ufeff")), &argvs) != nil || len(argvs) == 0) {
+	var commands [][]string
+	if len(in.Args) == 0 && (json.Unmarshal([]byte(strings.TrimPrefix(in.Stdin, "\ufeff")), &commands) != nil || len(commands) == 0) {
 		return nil, fault.New(fault.BadInput, "`batch` needs quoted commands, or on stdin a JSON array of arrays of strings, such as [[\"open\",\"example.com\"],[\"wait\",\"500\"]].")
 	}
-	for _, line := range c.Args {
-		words, err := splitLine(line)
+	for _, line := range in.Args {
+		words, err := argv.Split(line)
 		if err != nil {
 			return nil, err
 		}
-		argvs = append(argvs, words)
+		commands = append(commands, words)
 	}
-	if len(argvs) > maxBatch {
-		return nil, fault.New(fault.TooLarge, "A batch holds at most %d commands, not %d. Split it.", maxBatch, len(argvs))
+	if len(commands) > maxBatch {
+		return nil, fault.New(fault.TooLarge, "A batch holds at most %d commands, not %d. Split it.", maxBatch, len(commands))
 	}
+
+	return batch{commands, in.On("bail"), in.On("omit-command")}, nil
+}
+
+// splitAll checks every line before any runs, so that a slip in the last does not leave a job half done.
+func (b batch) splitAll(asJSON bool) ([]*Invocation, error) {
+
 	var steps []*Invocation
-	for i, argv := range argvs {
-		step, err := Parse(argv)
+	for i, words := range b.commands {
+		step, err := Split(words)
 		switch {
 		case err != nil:
-		case len(argv) == 0:
+		case len(words) == 0:
 			err = fault.New(fault.BadInput, "It is empty.")
-		case step.Command == c.Command || step.ReadsStdin():
+		case step.Entry.RunsOthers || step.ReadsStdin():
 			err = fault.New(fault.BadInput, "A batch cannot hold `batch`, or a command that reads stdin.")
-		case step.Has("json") && !c.On("json"):
+		case step.Has("json") && !asJSON:
 			err = fault.New(fault.BadInput, "Give --json to the batch itself.")
 		}
 		if err != nil {
@@ -138,18 +88,57 @@ func (c *Call) batchSteps() ([]*Invocation, error) {
 	return steps, nil
 }
 
-// echo is the command line without the text that it enters, which may be a secret.
-func (in *Invocation) echo() []string {
-	shown := map[string]int{"fill": 1, "type": 1, "form": 0, "keyboard type": 0, "keyboard inserttext": 0, "dialog accept": 0,
-		"set headers": 0, "set credentials": 0, "cookies set": 1, "storage local set": 1, "storage session set": 1}
-	count, entersText := shown[in.Command.Name]
-	if in.Command.Name == "find" {
-		if _, rest, err := locator(in); err == nil && len(rest) > 1 {
-			count, entersText = len(in.Args)-len(rest)+1, true
+func (b batch) Run(ctx context.Context, c *Call) (Result, error) {
+	steps, err := b.splitAll(c.options.JSON)
+	if err != nil {
+		return nil, err
+	}
+	output := &Output{}
+	var entries []batchEntry
+	var texts []string
+	left := c.budget * batchBudgets
+	for i, step := range steps {
+		wire.Report(ctx, "%d/%d %s", i+1, len(steps), step.Entry.Name)
+		entry := batchEntry{Index: &i}
+		if !b.omitCommand {
+			entry.Command, entry.Index = step.echo(), nil
+		}
+		shown, err := c.runWithin(ctx, step, min(c.budget, max(left, leastShare)))
+		if err == nil {
+			entry.Success, entry.Result = true, shown.data
+			texts = append(texts, shown.text)
+			output.Images = append(output.Images, shown.images...)
+			output.Listed = append(output.Listed, shown.files...)
+		} else {
+			entry.Error, entry.Code = new(err.Error()), fault.CodeOf(err)
+			failure := fault.From(fmt.Errorf("✗ %s (command %d): %w", step.Entry.Name, i+1, err))
+			texts, output.Failure = append(texts, failure.GetMessage()), cmp.Or(output.Failure, failure)
+		}
+		entries, left = append(entries, entry), left-budget.Weigh(texts[i])
+		// After a step that may or may not have happened, nothing can be built on it.
+		if err != nil && (b.bail || ctx.Err() != nil || fault.Is(err, fault.OutcomeUnknown, fault.NoBrowser)) {
+			break
 		}
 	}
-	if !entersText || len(in.Args) <= count {
-		return in.Argv
+	if skipped := len(steps) - len(entries); skipped > 0 {
+		texts = append(texts, "Not run: the last "+wording.Plural(skipped, "command")+".")
 	}
-	return append(append(strings.Fields(in.Command.Name), in.Args[:count]...), "[hidden]")
+	output.Text, output.Entries = strings.Join(texts, "\n\n"), entries
+	return output, nil
+}
+
+// runWithin runs one command of a batch, which inherits the batch's options.
+func (c *Call) runWithin(ctx context.Context, step *Invocation, share int) (*rendered, error) {
+	options := c.options
+	options.Budget, options.Unmarked = &share, !c.marksText()
+	command, err := step.parse(&options)
+	if err != nil {
+		return nil, err
+	}
+	call := c.child(options)
+	shown, err := call.execute(ctx, command)
+	if err == nil {
+		c.tab = call.tab
+	}
+	return shown, err
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fault"
 )
 
@@ -15,9 +16,9 @@ func TestAFailedBatchKeepsToItsBudget(t *testing.T) {
 	load := func(context.Context, string, bool) (*Article, error) {
 		return &Article{Markdown: strings.Repeat("word ", 50_000) + "last"}, nil
 	}
-	argv := []string{"batch", "--json", "read https://example.test", "back"}
-	_, err := NewJob(home.Dir(t.TempDir())).Run(t.Context(), Env{Load: load}, argv, "")
-	if !fault.Is(err, fault.NoBrowser) || len(err.Error()) > defaultBudget {
+	words := []string{"batch", "--json", "read https://example.test", "back"}
+	_, err := runLine(t, NewJob(home.Dir(t.TempDir())), Env{Load: load}, words...)
+	if !fault.Is(err, fault.NoBrowser) || len(err.Error()) > budget.Command {
 		t.Fatalf("got %.300v", err)
 	}
 	var got struct {
@@ -30,5 +31,25 @@ func TestAFailedBatchKeepsToItsBudget(t *testing.T) {
 	}
 	if whole, err := os.ReadFile(got.Data.Path); err != nil || !json.Valid(whole) || !strings.Contains(string(whole), "word last") {
 		t.Errorf("the spill file holds %.300s, %v", whole, err)
+	}
+}
+
+func TestABatchEchoesNoEnteredText(t *testing.T) {
+	for line, want := range map[string]string{
+		"fill #pw s3cret": "fill #pw [hidden]", "type #pw s3 cret": "type #pw [hidden]", "form Pw=s3cret": "form [hidden]",
+		"keyboard type s3cret": "keyboard type [hidden]", "keyboard insertText s3cret": "keyboard inserttext [hidden]",
+		"dialog accept s3cret": "dialog accept [hidden]", "set headers {}": "set headers [hidden]",
+		"set auth me s3cret": "set credentials [hidden]", "cookies set a s3cret": "cookies set a [hidden]",
+		"storage local set a s3cret": "storage local set a [hidden]", "storage session set a s3cret": "storage session set a [hidden]",
+		"find nth 2 input fill s3cret": "find nth 2 input fill [hidden]",
+		"find text Go click":           "find text Go click", "dialog accept": "dialog accept", "click Go": "click Go",
+	} {
+		step, err := Split(strings.Fields(line))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(step.echo(), " "); got != want {
+			t.Errorf("%s is echoed as %s", line, got)
+		}
 	}
 }

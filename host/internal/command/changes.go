@@ -9,6 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/snapshot"
+	"tabwire/host/internal/command/wording"
 )
 
 // changes is what the steps of one command did, taken together.
@@ -39,7 +41,7 @@ func (c changes) text(tab *wire.DrivenTab) string {
 	add := func(format string, args ...any) { out = append(out, fmt.Sprintf(format, args...)) }
 	for _, dialog := range c.GetAnswered() {
 		if dialog.GetType() == "alert" {
-			add("Alert, dismissed: %s", quote(dialog.GetMessage()))
+			add("Alert, dismissed: %s", wording.Quote(dialog.GetMessage()))
 		} else {
 			add("The page asked to stay, and was left.")
 		}
@@ -69,13 +71,13 @@ func (c changes) text(tab *wire.DrivenTab) string {
 		add("Appeared:")
 	}
 	for _, node := range c.GetAppeared() {
-		add("%s", nodeLine(node, 0))
+		add("%s", snapshot.Line(node, 0))
 	}
 	if more := c.GetMoreAppeared(); more > 0 {
 		add("… and %d more, which a snapshot shows.", more)
 	}
 	if gone := int(c.GetVanished()); gone > 0 {
-		add("Gone: %s.", plural(gone, "element"))
+		add("Gone: %s.", wording.Plural(gone, "element"))
 	}
 	if dialog := c.GetDialog(); dialog != nil {
 		add("%s", dialogLine(dialog))
@@ -91,7 +93,7 @@ func (c changes) advice() string {
 	return ""
 }
 
-func (c changes) addTo(data map[string]any, tab *wire.DrivenTab) {
+func (c changes) addTo(data object, tab *wire.DrivenTab) {
 	if proto.Size(c.PageChanges) == 0 {
 		return
 	}
@@ -107,21 +109,21 @@ func (c changes) addTo(data map[string]any, tab *wire.DrivenTab) {
 }
 
 func navigationLine(navigation *wire.PageNavigation, tab *wire.DrivenTab) string {
-	url := shorten(tab.GetUrl(), maxURL)
+	url := wording.URL(tab.GetUrl())
 	switch status := navigation.GetStatus(); {
 	case navigation.GetSameDocument():
 		return "URL is now " + url
 	case navigation.GetError() != "" && status == 0:
 		return fmt.Sprintf("⚠ Navigation to %s failed: %s", url, navigation.GetError())
 	case status >= 400:
-		return fmt.Sprintf("⚠ Navigated to an error page: %s (HTTP %d) %s", url, status, quote(shorten(tab.GetTitle(), maxTitle)))
+		return fmt.Sprintf("⚠ Navigated to an error page: %s (HTTP %d) %s", url, status, wording.Quote(wording.Title(tab.GetTitle())))
 	}
 	line := "Navigated to " + url
 	if status := navigation.GetStatus(); status > 0 {
 		line += fmt.Sprintf(" (HTTP %d)", status)
 	}
 	if title := tab.GetTitle(); title != "" {
-		line += " " + quote(shorten(title, maxTitle))
+		line += " " + wording.Quote(wording.Title(title))
 	}
 	if navigation.GetUnfinished() {
 		line += ", which is still loading"
@@ -130,9 +132,9 @@ func navigationLine(navigation *wire.PageNavigation, tab *wire.DrivenTab) string
 }
 
 func dialogLine(dialog *wire.PageDialog) string {
-	line := fmt.Sprintf("Dialog (%s): %s", dialog.GetType(), quote(dialog.GetMessage()))
+	line := fmt.Sprintf("Dialog (%s): %s", dialog.GetType(), wording.Quote(dialog.GetMessage()))
 	if text := dialog.GetDefaultPrompt(); text != "" {
-		line += ", default " + quote(shorten(text, maxTitle))
+		line += ", default " + wording.Quote(wording.Title(text))
 	}
 	return line
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 )
 
-// ConsoleLevels are the levels of a ConsoleMessage.
-var ConsoleLevels = []string{"log", "info", "warn", "error", "debug", "trace", pageError}
+var consoleLevels = []string{"log", "info", "warn", "error", "debug", "trace", pageError}
 
 const pageError = "page-error"
 
-// ConsoleMessage is one entry of Data["messages"] after `console`, and of Data["errors"] after `errors`.
+// ConsoleMessage is one message or uncaught error of the page.
 type ConsoleMessage struct {
 	Level  string   `json:"type"`
 	Text   string   `json:"text"`
@@ -25,75 +25,80 @@ type ConsoleMessage struct {
 	Time float64 `json:"timestamp"`
 }
 
-var clearFlag = Flag{Name: "clear", Help: "then forget them"}
+var clearFlag = argv.Flag{Name: "clear", Help: "then forget them"}
 
-var consoleCommands = []*Command{
+var consoleCommands = []*Entry{
 	{
-		Name: "console", Summary: "print the page's messages and errors, in order, from its load on", Run: showConsole,
-		Flags: []Flag{{Name: "level", Value: "LIST", Help: "only these: " + strings.Join(ConsoleLevels, ",")}, clearFlag},
+		Name: "console", Summary: "print the page's messages and errors, in order, from its load on", Parse: parseConsole,
+		Flags: []argv.Flag{{Name: "level", Value: "LIST", Help: "only these: " + strings.Join(consoleLevels, ",")}, clearFlag},
 	},
-	{Name: "errors", Summary: "print the page's uncaught errors", Run: showErrors, Flags: []Flag{clearFlag}},
+	{Name: "errors", Summary: "print the page's uncaught errors", Parse: parseErrors, Flags: []argv.Flag{clearFlag}},
 }
 
-// list reads a flag's value as words between commas, in lower case, each one of the choices.
-func (in *Invocation) list(flag string, choices ...string) ([]string, error) {
-	if !in.Has(flag) {
-		return nil, nil
-	}
-	var words []string
-	for word := range strings.SplitSeq(strings.ToLower(in.Flag(flag)), ",") {
-		word = strings.TrimSpace(word)
-		if err := oneOf("Each of --"+flag, word, choices...); err != nil {
-			return nil, err
-		}
-		words = append(words, word)
-	}
-	return words, nil
+// Console reads the page's messages of these levels, or of all.
+type Console struct {
+	Levels []string
+	Clear  bool
 }
 
-func showConsole(ctx context.Context, c *Call) (*Output, error) {
-	levels, err := c.list("level", ConsoleLevels...)
-	if err != nil {
-		return nil, err
-	}
-	return c.console(ctx, levels, "messages", "No console messages.")
+func parseConsole(in *argv.Line) (Command, error) {
+	levels, err := in.List("level", consoleLevels...)
+	return Console{levels, in.On("clear")}, err
 }
 
-func showErrors(ctx context.Context, c *Call) (*Output, error) {
-	return c.console(ctx, []string{pageError}, "errors", "No uncaught errors.")
-}
+func (q Console) Run(ctx context.Context, c *Call) (Result, error) { return q.Read(ctx, c) }
 
-func (c *Call) console(ctx context.Context, levels []string, key, none string) (*Output, error) {
-	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Console{Console: &wire.ConsoleStep{Levels: levels, Clear: c.On("clear")}}})
-	if err != nil {
-		return nil, err
-	}
-	messages := []ConsoleMessage{}
-	var shown []string
+// Read is Run for a caller that words the log in its own way.
+func (q Console) Read(ctx context.Context, c *Call) (ConsoleLog, error) {
+	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Console{Console: &wire.ConsoleStep{Levels: q.Levels, Clear: q.Clear}}})
+	log := ConsoleLog{Messages: []ConsoleMessage{}, Note: acted.GetNote(), Cleared: q.Clear}
 	for _, entry := range acted.GetConsole() {
-		messages = append(messages, ConsoleMessage{
+		log.Messages = append(log.Messages, ConsoleMessage{
 			entry.GetLevel(), entry.GetText(), entry.GetArgs(), entry.GetUrl(), entry.GetLine(), entry.GetColumn(), entry.GetTime(),
 		})
-		line := fmt.Sprintf("[%s] %s", entry.GetLevel(), strings.ReplaceAll(entry.GetText(), "\n", "\n  "))
-		if entry.GetLevel() == pageError && entry.GetUrl() != "" && !strings.Contains(line, "    at ") {
-			line += fmt.Sprintf(" (%s:%d:%d)", entry.GetUrl(), entry.GetLine(), entry.GetColumn())
+	}
+	return log, err
+}
+
+// ConsoleLog is the result of Console.
+type ConsoleLog struct {
+	Messages []ConsoleMessage
+	Note     string
+	Cleared  bool
+}
+
+func (l ConsoleLog) Output() *Output { return l.Worded("No console messages.", plainLevel) }
+
+// Worded is Output with other words for an empty log and for each level.
+func (l ConsoleLog) Worded(none string, label func(level string) string) *Output {
+	return listing(l.print(label), none, l.Note, l.Cleared, object{"messages": l.Messages})
+}
+
+func plainLevel(level string) string { return level }
+
+func (l ConsoleLog) print(label func(level string) string) []string {
+	var shown []string
+	for _, message := range l.Messages {
+		line := fmt.Sprintf("[%s] %s", label(message.Level), strings.ReplaceAll(message.Text, "\n", "\n  "))
+		if message.Level == pageError && message.URL != "" && !strings.Contains(line, "    at ") {
+			line += fmt.Sprintf(" (%s:%d:%d)", message.URL, message.Line, message.Column)
 		}
 		shown = append(shown, line)
 	}
-	return c.listing(shown, none, acted.GetNote(), map[string]any{key: messages}), nil
+	return shown
 }
 
-// listing is the output of a command that prints a log or a store, one line for each entry.
-func (c *Call) listing(entries []string, none, note string, data map[string]any) *Output {
-	output := &Output{Page: lines(entries...), Footer: note, Data: data}
-	if len(entries) == 0 {
-		output.Text = none
-	}
-	if note != "" {
-		data["note"] = note
-	}
-	if c.On("clear") {
-		output.Footer, data["cleared"] = lines(note, "✓ Cleared"), true
-	}
-	return output
+type listErrors struct{ clear bool }
+
+func parseErrors(in *argv.Line) (Command, error) { return listErrors{in.On("clear")}, nil }
+
+func (q listErrors) Run(ctx context.Context, c *Call) (Result, error) {
+	log, err := Console{[]string{pageError}, q.clear}.Read(ctx, c)
+	return errorLog(log), err
+}
+
+type errorLog ConsoleLog
+
+func (l errorLog) Output() *Output {
+	return listing(ConsoleLog(l).print(plainLevel), "No uncaught errors.", l.Note, l.Cleared, object{"errors": l.Messages})
 }

@@ -2,18 +2,18 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"tabwire/bridge/wire"
-	"tabwire/host/internal/fault"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 )
 
-var cookieCommands = []*Command{
-	{Name: "cookies", Aliases: []string{"cookies get"}, Summary: "print the cookies of the tab's site", Run: listCookies},
+var cookieCommands = []*Entry{
+	{Name: "cookies", Aliases: []string{"cookies get"}, Summary: "print the cookies of the tab's site", Parse: always(listCookies{})},
 	{
-		Name: "cookies set", Usage: "NAME VALUE", Summary: "set one", Run: setCookie,
-		Flags: []Flag{
+		Name: "cookies set", Usage: "NAME VALUE", Summary: "set one", Parse: parseSetCookie, SecretFrom: fromArgument(1),
+		Flags: []argv.Flag{
 			{Name: "url", Value: "URL", Help: "another host of the site; any site while the tab is blank"},
 			{Name: "domain", Value: "DOMAIN", Help: "for this domain and those below it"},
 			{Name: "path", Value: "PATH", Help: "/ by default"},
@@ -23,115 +23,82 @@ var cookieCommands = []*Command{
 			{Name: "expires", Value: "SECONDS", Help: "since 1970; by default it ends with the browser"},
 		},
 	},
-	{Name: "cookies clear", Summary: "remove them, which signs the user out of the site", Run: clearCookies},
+	{Name: "cookies clear", Summary: "remove them, which signs the user out of the site", Parse: always(clearCookies{})},
 }
-
-var storageCommands = append(storageArea("local"), storageArea("session")...)
 
 func (c *Call) cookies(ctx context.Context, step *wire.CookiesStep) (*wire.Acted, error) {
 	return c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Cookies{Cookies: step}})
 }
 
-func listCookies(ctx context.Context, c *Call) (*Output, error) {
+type listCookies struct{}
+
+func (listCookies) Run(ctx context.Context, c *Call) (Result, error) {
 	acted, err := c.cookies(ctx, &wire.CookiesStep{Action: "get"})
-	if err != nil {
-		return nil, err
-	}
+	return cookieList{acted.GetSubject(), acted.GetCookies()}, err
+}
+
+type cookieList struct {
+	site    string
+	cookies []*wire.SiteCookie
+}
+
+func (l cookieList) Output() *Output {
 	var shown []string
 	cookies := []object{}
-	for _, k := range acted.GetCookies() {
+	for _, k := range l.cookies {
 		shown = append(shown, k.GetName()+"="+k.GetValue())
 		cookies = append(cookies, object{
 			"name": k.GetName(), "value": k.GetValue(), "domain": k.GetDomain(), "path": k.GetPath(), "expires": k.GetExpires(),
 			"session": k.GetExpires() == 0, "httpOnly": k.GetHttpOnly(), "secure": k.GetSecure(), "sameSite": k.GetSameSite(),
 		})
 	}
-	return c.listing(shown, "No cookies for "+acted.GetSubject()+".", "", object{"cookies": cookies}), nil
+	return listing(shown, "No cookies for "+l.site+".", "", false, object{"cookies": cookies})
 }
 
-func setCookie(ctx context.Context, c *Call) (_ *Output, err error) {
+type setCookie struct{ step *wire.CookiesStep }
+
+func parseSetCookie(in *argv.Line) (_ Command, err error) {
 	cookie := &wire.SiteCookie{
-		Name: c.Arg(0), Value: c.Arg(1), Domain: strings.ToLower(c.Flag("domain")), Path: c.Flag("path"),
-		HttpOnly: c.On("http-only"), Secure: c.On("secure"),
+		Name: in.Arg(0), Value: in.Arg(1), Domain: strings.ToLower(in.Flag("domain")), Path: in.Flag("path"),
+		HttpOnly: in.On("http-only"), Secure: in.On("secure"),
 	}
-	if c.Has("same-site") {
-		mode := strings.ToLower(c.Flag("same-site"))
-		if err := oneOf("--same-site", mode, "strict", "lax", "none"); err != nil {
+	if in.Has("same-site") {
+		mode := strings.ToLower(in.Flag("same-site"))
+		if err := argv.OneOf("--same-site", mode, "strict", "lax", "none"); err != nil {
 			return nil, err
 		}
 		cookie.SameSite = strings.ToUpper(mode[:1]) + mode[1:]
 	}
-	if c.Has("expires") {
-		if cookie.Expires, err = decimal("--expires, in seconds since 1970,", c.Flag("expires"), 1, 1e11); err != nil {
+	if in.Has("expires") {
+		if cookie.Expires, err = argv.Decimal("--expires, in seconds since 1970,", in.Flag("expires"), 1, 1e11); err != nil {
 			return nil, err
 		}
 	}
 	step := &wire.CookiesStep{Action: "set", Cookie: cookie}
-	if step.Url, err = pageAddress(c.Flag("url")); err != nil {
+	if step.Url, err = pageAddress(in.Flag("url")); err != nil {
 		return nil, err
 	}
-	acted, err := c.cookies(ctx, step)
+	return setCookie{step}, nil
+}
+
+func (s setCookie) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.cookies(ctx, s.step)
 	if err != nil {
 		return nil, err
 	}
-	note := ""
+	result := &performed{did: "Set the cookie " + s.step.GetCookie().GetName() + " for " + acted.GetSubject(), data: object{"set": true}}
 	if len(acted.GetCookies()) == 0 {
-		note = "It has expired already, so it is gone."
+		result.remark = "It has expired already, so it is gone."
 	}
-	return done("Set the cookie "+cookie.GetName()+" for "+acted.GetSubject(), note, object{"set": true}), nil
+	return result, nil
 }
 
-func clearCookies(ctx context.Context, c *Call) (*Output, error) {
+type clearCookies struct{}
+
+func (clearCookies) Run(ctx context.Context, c *Call) (Result, error) {
 	acted, err := c.cookies(ctx, &wire.CookiesStep{Action: "clear"})
 	if err != nil {
 		return nil, err
 	}
-	return done("Removed "+plural(len(acted.GetCookies()), "cookie")+" of "+acted.GetSubject(), "", object{"cleared": true}), nil
-}
-
-func storageArea(area string) []*Command {
-	name := "storage " + area
-	change := func(action, did, key string) func(context.Context, *Call) (*Output, error) {
-		return func(ctx context.Context, c *Call) (*Output, error) {
-			return c.Perform(ctx, c.storageAct(area, action), did+" the "+area+" storage of", object{key: true})
-		}
-	}
-	return []*Command{
-		{Name: name, Aliases: []string{name + " get"}, Usage: "[KEY]", Summary: "print the page's " + area + "Storage, or one value", Run: readStorage(area)},
-		{Name: name + " set", Usage: "KEY VALUE", Summary: "set one", Run: change("set", "Set it in", "set")},
-		{Name: name + " clear", Summary: "empty it", Run: change("clear", "Emptied", "cleared")},
-	}
-}
-
-func (c *Call) storageAct(area, action string) *wire.Act {
-	step := &wire.StorageStep{Area: area, Action: action, Value: c.Arg(1)}
-	if len(c.Args) > 0 {
-		step.Key = &c.Args[0]
-	}
-	return &wire.Act{Quiet: true, Step: &wire.Act_Storage{Storage: step}}
-}
-
-func readStorage(area string) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		acted, err := c.Act(ctx, c.storageAct(area, "get"))
-		if err != nil {
-			return nil, err
-		}
-		var entries map[string]string
-		if err := json.Unmarshal([]byte(acted.GetJson()), &entries); err != nil {
-			return nil, err
-		}
-		if len(c.Args) > 0 {
-			value, found := entries[c.Arg(0)]
-			if !found {
-				return nil, fault.New(fault.NotFound, "The %s storage of %s has no key %.80q. `storage %[1]s` lists them.", area, acted.GetSubject(), c.Arg(0))
-			}
-			return &Output{Page: value, Data: object{"key": c.Arg(0), "value": value}}, nil
-		}
-		var shown []string
-		for _, entry := range sortedPairs(entries) {
-			shown = append(shown, entry.Name+": "+entry.Value)
-		}
-		return c.listing(shown, "The "+area+" storage of "+acted.GetSubject()+" is empty.", "", object{"data": entries}), nil
-	}
+	return &performed{did: "Removed " + wording.Plural(len(acted.GetCookies()), "cookie") + " of " + acted.GetSubject(), data: object{"cleared": true}}, nil
 }

@@ -2,39 +2,38 @@ package command
 
 import (
 	"cmp"
-	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
 )
 
 const maxViewportSide = 8192
 
-var originFlag = Flag{Name: "url", Value: "URL", Help: "the origin that gets them, if not the page's"}
+var originFlag = argv.Flag{Name: "url", Value: "URL", Help: "the origin that gets them, if not the page's"}
 
-var emulationCommands = []*Command{
+var emulationCommands = []*Entry{
 	{
-		Name: "set viewport", Usage: "WIDTH HEIGHT [SCALE]", Summary: "size the page; the user's window stays as it is", Run: setViewport,
-		Flags: []Flag{{Name: "mobile", Help: "with touch, and the page's own viewport tag"}},
+		Name: "set viewport", Usage: "WIDTH HEIGHT [SCALE]", Summary: "size the page; the user's window stays as it is", Parse: setViewport,
+		Flags: []argv.Flag{{Name: "mobile", Help: "with touch, and the page's own viewport tag"}},
 	},
-	{Name: "set device", Usage: "NAME...", Summary: "pose as a phone or a tablet; `none` ends this and `set viewport`", Run: setDevice},
-	{Name: "set media", Usage: "[dark|light] [reduced-motion]", Summary: "set the page's preferences; with none, the user's", Run: setMedia},
-	{Name: "set offline", Usage: "[on|off]", Summary: "cut the tab off from the network", Run: setOffline},
-	{Name: "set geo", Aliases: []string{"set geolocation"}, Usage: "LATITUDE LONGITUDE", Summary: "give the page this position", Run: setGeo},
-	{Name: "set headers", Usage: "JSON", Summary: "add headers to requests to the page's origin; {} ends it", Run: setHeaders, Flags: []Flag{originFlag}},
+	{Name: "set device", Usage: "NAME...", Summary: "pose as a phone or a tablet; `none` ends this and `set viewport`", Parse: setDevice},
+	{Name: "set media", Usage: "[dark|light] [reduced-motion]", Summary: "set the page's preferences; with none, the user's", Parse: setMedia},
+	{Name: "set offline", Usage: "[on|off]", Summary: "cut the tab off from the network", Parse: setOffline},
+	{Name: "set geo", Aliases: []string{"set geolocation"}, Usage: "LATITUDE LONGITUDE", Summary: "give the page this position", Parse: setGeo},
+	{Name: "set headers", Usage: "JSON", Summary: "add headers to requests to the page's origin; {} ends it", Parse: setHeaders, SecretFrom: fromArgument(0), Flags: []argv.Flag{originFlag}},
 	{
 		Name: "set credentials", Aliases: []string{"set auth"}, Usage: "USER PASSWORD", Summary: "use HTTP Basic authentication there",
-		Run: setCredentials, Flags: []Flag{originFlag},
+		Parse: setCredentials, SecretFrom: fromArgument(0), Flags: []argv.Flag{originFlag},
 	},
 }
 
@@ -69,52 +68,49 @@ var devices = []device{
 	{names: "none"},
 }
 
-func decimal(what, text string, least, most float64) (float64, error) {
-	number, err := strconv.ParseFloat(strings.Trim(text, " ,"), 64)
-	if inRange := number >= least && number <= most; err != nil || !inRange {
-		return 0, fault.New(fault.BadInput, "%s must be a number from %g to %g, not %.40q.", what, least, most, text)
-	}
-	return number, nil
-}
-
-func setViewport(ctx context.Context, c *Call) (*Output, error) {
-	width, badWidth := wholeNumber("The width", c.Arg(0), 1, maxViewportSide)
-	height, badHeight := wholeNumber("The height", c.Arg(1), 1, maxViewportSide)
-	scale, badScale := decimal("The scale", cmp.Or(c.Arg(2), "1"), 0.25, 4)
+func setViewport(in *argv.Line) (Command, error) {
+	width, badWidth := argv.WholeNumber("The width", in.Arg(0), 1, maxViewportSide)
+	height, badHeight := argv.WholeNumber("The height", in.Arg(1), 1, maxViewportSide)
+	scale, badScale := argv.Decimal("The scale", cmp.Or(in.Arg(2), "1"), 0.25, 4)
 	if err := cmp.Or(badWidth, badHeight, badScale); err != nil {
 		return nil, err
 	}
-	step := &wire.ScreenStep{Width: uint32(width), Height: uint32(height), Scale: scale, Mobile: c.On("mobile")}
-	return c.setScreen(ctx, step, fmt.Sprintf("The viewport is %dx%d", width, height))
+	return Viewport(uint32(width), uint32(height), scale, in.On("mobile")), nil
 }
 
-func setDevice(ctx context.Context, c *Call) (*Output, error) {
+// Viewport sizes the page.
+func Viewport(width, height uint32, scale float64, mobile bool) Command {
+	step := &wire.ScreenStep{Width: width, Height: height, Scale: scale, Mobile: mobile}
+	return setScreen(step, fmt.Sprintf("The viewport is %dx%d", width, height))
+}
+
+func setDevice(in *argv.Line) (Command, error) {
 	squash := strings.NewReplacer(" ", "", "-", "", "_", "")
 	var all []string
 	for _, d := range devices {
 		for name := range strings.SplitSeq(d.names, ", ") {
-			if all = append(all, name); !strings.EqualFold(squash.Replace(name), squash.Replace(c.Rest(0))) {
+			if all = append(all, name); !strings.EqualFold(squash.Replace(name), squash.Replace(in.Rest(0))) {
 				continue
 			}
 			if d.width == 0 {
-				return c.setScreen(ctx, &wire.ScreenStep{}, "The page has its window's size again")
+				return setScreen(&wire.ScreenStep{}, "The page has its window's size again"), nil
 			}
 			step := &wire.ScreenStep{Width: d.width, Height: d.height, Scale: d.scale, Mobile: true, UserAgent: d.userAgent}
-			return c.setScreen(ctx, step, fmt.Sprintf("Posing as %s, %dx%d. The site's server learns of it at the next load", name, d.width, d.height))
+			return setScreen(step, fmt.Sprintf("Posing as %s, %dx%d. The site's server learns of it at the next load", name, d.width, d.height)), nil
 		}
 	}
-	return nil, fault.New(fault.BadInput, "%.40q is not a known device. Use `set viewport W H --mobile`, or one of: %s.", c.Rest(0), strings.Join(all, ", "))
+	return nil, fault.New(fault.BadInput, "%.40q is not a known device. Use `set viewport W H --mobile`, or one of: %s.", in.Rest(0), strings.Join(all, ", "))
 }
 
-func (c *Call) setScreen(ctx context.Context, step *wire.ScreenStep, did string) (*Output, error) {
-	data := map[string]any{"width": step.GetWidth(), "height": step.GetHeight(), "deviceScaleFactor": step.GetScale(), "mobile": step.GetMobile()}
-	return c.Perform(ctx, &wire.Act{Step: &wire.Act_Screen{Screen: step}}, did, data)
+func setScreen(step *wire.ScreenStep, did string) Command {
+	data := object{"width": step.GetWidth(), "height": step.GetHeight(), "deviceScaleFactor": step.GetScale(), "mobile": step.GetMobile()}
+	return perform(&wire.Act{Step: &wire.Act_Screen{Screen: step}}, did, data)
 }
 
-func setMedia(ctx context.Context, c *Call) (*Output, error) {
+func setMedia(in *argv.Line) (Command, error) {
 	features := map[string]string{}
-	for _, word := range c.Args {
-		if err := oneOf("A preference", word, "dark", "light", "reduced-motion"); err != nil {
+	for _, word := range in.Args {
+		if err := argv.OneOf("A preference", word, "dark", "light", "reduced-motion"); err != nil {
 			return nil, err
 		}
 		if word == "reduced-motion" {
@@ -123,41 +119,41 @@ func setMedia(ctx context.Context, c *Call) (*Output, error) {
 			features["prefers-color-scheme"] = word
 		}
 	}
-	if len(features) < len(c.Args) {
-		return nil, c.usageError("takes each preference once")
+	if len(features) < len(in.Args) {
+		return nil, in.UsageError("takes each preference once")
 	}
 	act := &wire.Act{Step: &wire.Act_Media{Media: &wire.MediaStep{Features: features}}}
-	return c.Perform(ctx, act, "The page's preferences are "+cmp.Or(c.Rest(0), "the user's own"), map[string]any{"set": true})
+	return perform(act, "The page's preferences are "+cmp.Or(in.Rest(0), "the user's own"), object{"set": true}), nil
 }
 
-func setOffline(ctx context.Context, c *Call) (*Output, error) {
-	state := cmp.Or(c.Arg(0), "on")
-	if err := oneOf("The state", state, "on", "off", "true", "false"); err != nil {
+func setOffline(in *argv.Line) (Command, error) {
+	state := cmp.Or(in.Arg(0), "on")
+	if err := argv.OneOf("The state", state, "on", "off", "true", "false"); err != nil {
 		return nil, err
 	}
 	offline, did := state == "on" || state == "true", "The tab is online"
 	if offline {
 		did = "The tab is offline"
 	}
-	return c.Perform(ctx, &wire.Act{Step: &wire.Act_Offline{Offline: &wire.OfflineStep{Offline: offline}}}, did, map[string]any{"offline": offline})
+	return perform(&wire.Act{Step: &wire.Act_Offline{Offline: &wire.OfflineStep{Offline: offline}}}, did, object{"offline": offline}), nil
 }
 
-func setGeo(ctx context.Context, c *Call) (*Output, error) {
-	latitude, badLatitude := decimal("The latitude", c.Arg(0), -90, 90)
-	longitude, badLongitude := decimal("The longitude", c.Arg(1), -180, 180)
+func setGeo(in *argv.Line) (Command, error) {
+	latitude, badLatitude := argv.Decimal("The latitude", in.Arg(0), -90, 90)
+	longitude, badLongitude := argv.Decimal("The longitude", in.Arg(1), -180, 180)
 	if err := cmp.Or(badLatitude, badLongitude); err != nil {
 		return nil, err
 	}
 	act := &wire.Act{Step: &wire.Act_Geo{Geo: &wire.GeoStep{Latitude: latitude, Longitude: longitude}}}
-	return c.Perform(ctx, act, fmt.Sprintf("The position is %g, %g", latitude, longitude), map[string]any{"latitude": latitude, "longitude": longitude})
+	return perform(act, fmt.Sprintf("The position is %g, %g", latitude, longitude), object{"latitude": latitude, "longitude": longitude}), nil
 }
 
-// browsersOwn are the headers that Chrome would refuse or overwrite.
-var browsersOwn = regexp.MustCompile(`^(host|cookie2?|set-cookie|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|referer|proxy-.*|sec-.*)$`)
+// reservedHeaders are the headers that Chrome would refuse or overwrite.
+var reservedHeaders = regexp.MustCompile(`^(host|cookie2?|set-cookie|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|referer|proxy-.*|sec-.*)$`)
 
-func setHeaders(ctx context.Context, c *Call) (*Output, error) {
+func setHeaders(in *argv.Line) (Command, error) {
 	var typed map[string]string
-	if json.Unmarshal([]byte(c.Arg(0)), &typed) != nil {
+	if json.Unmarshal([]byte(in.Arg(0)), &typed) != nil {
 		return nil, fault.New(fault.BadInput, `The headers must be one JSON object of strings, such as {"X-Team":"blue"}.`)
 	}
 	headers := map[string]string{}
@@ -165,26 +161,26 @@ func setHeaders(ctx context.Context, c *Call) (*Output, error) {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, fault.New(fault.BadInput, "The header %.40q has a character that HTTP does not allow, such as a line break.", name)
 		}
-		if browsersOwn.MatchString(strings.ToLower(name)) {
+		if reservedHeaders.MatchString(strings.ToLower(name)) {
 			return nil, fault.New(fault.Unsupported, "Chrome sets the header %s itself. Leave it out; for a cookie, use `cookies set`.", name)
 		}
 		headers[strings.ToLower(name)] = value
 	}
-	return c.sendHeaders(ctx, &wire.HeadersStep{Headers: headers})
+	return sendHeaders(in, &wire.HeadersStep{Headers: headers})
 }
 
-func setCredentials(ctx context.Context, c *Call) (*Output, error) {
-	if strings.Contains(c.Arg(0), ":") {
+func setCredentials(in *argv.Line) (Command, error) {
+	if strings.Contains(in.Arg(0), ":") {
 		return nil, fault.New(fault.BadInput, "In Basic authentication a user's name cannot hold a colon.")
 	}
-	basic := "Basic " + base64.StdEncoding.EncodeToString([]byte(c.Arg(0)+":"+c.Arg(1)))
-	return c.sendHeaders(ctx, &wire.HeadersStep{Headers: map[string]string{"authorization": basic}, Merge: true})
+	basic := "Basic " + base64.StdEncoding.EncodeToString([]byte(in.Arg(0)+":"+in.Arg(1)))
+	return sendHeaders(in, &wire.HeadersStep{Headers: map[string]string{"authorization": basic}, Merge: true})
 }
 
-func (c *Call) sendHeaders(ctx context.Context, step *wire.HeadersStep) (_ *Output, err error) {
-	if step.Url, err = pageAddress(c.Flag("url")); err != nil {
+func sendHeaders(in *argv.Line, step *wire.HeadersStep) (_ Command, err error) {
+	if step.Url, err = pageAddress(in.Flag("url")); err != nil {
 		return nil, err
 	}
 	names := cmp.Or(strings.Join(slices.Sorted(maps.Keys(step.GetHeaders())), ", "), "no headers")
-	return c.Perform(ctx, &wire.Act{Step: &wire.Act_Headers{Headers: step}}, "Adding "+names+" to this tab's requests to", map[string]any{"set": true})
+	return perform(&wire.Act{Step: &wire.Act_Headers{Headers: step}}, "Adding "+names+" to this tab's requests to", object{"set": true}), nil
 }

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -10,13 +9,15 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
-var findCommands = []*Command{{
-	Name: "find", Usage: "HOW VALUE [ACTION] [TEXT...]", Run: find,
+var findCommands = []*Entry{{
+	Name: "find", Usage: "HOW VALUE [ACTION] [TEXT...]", Parse: find, SecretFrom: textOfFind,
 	Summary: "act on the element found by role, text, label, placeholder, alt, title, testid, first CSS, last CSS or nth N CSS",
-	Flags: []Flag{
+	Flags: []argv.Flag{
 		{Name: "name", Value: "NAME", Help: "with role: the accessible name"},
 		{Name: "exact", Help: "no match by substring or in another case"},
 	},
@@ -24,16 +25,16 @@ var findCommands = []*Command{{
 
 // findActions are what `find` can do with its element, and whether each takes text.
 var findActions = map[string]struct {
-	run       action
+	parse     targetParser
 	takesText bool
 }{
-	"click": {click, false}, "dblclick": {doubleClick, false}, "hover": {hover, false}, "focus": {focus, false},
+	"click": {parseClick, false}, "dblclick": {targetOnly(doubleClick), false}, "hover": {targetOnly(Hover), false}, "focus": {targetOnly(focus), false},
 	"check": {setChecked(true), false}, "uncheck": {setChecked(false), false}, "text": {getProperty("text"), false},
-	"fill": {fill, true}, "type": {typeInto, true}, "select": {selectOptions, true},
+	"fill": {parseFill, true}, "type": {typeInto, true}, "select": {parseSelect, true},
 }
 
-func find(ctx context.Context, c *Call) (*Output, error) {
-	target, rest, err := locator(c.Invocation)
+func find(in *argv.Line) (Command, error) {
+	target, rest, err := locator(in)
 	if err != nil {
 		return nil, err
 	}
@@ -41,18 +42,24 @@ func find(ctx context.Context, c *Call) (*Output, error) {
 	if len(rest) > 0 {
 		name, rest = rest[0], rest[1:]
 	}
-	if err := oneOf("The action", name, slices.Sorted(maps.Keys(findActions))...); err != nil {
+	if err := argv.OneOf("The action", name, slices.Sorted(maps.Keys(findActions))...); err != nil {
 		return nil, err
 	}
 	chosen := findActions[name]
 	if chosen.takesText != (len(rest) > 0) {
-		return nil, c.usageError("takes text after fill, type and select, and after no other action")
+		return nil, in.UsageError("takes text after fill, type and select, and after no other action")
 	}
-	return chosen.run(ctx, c, target, rest)
+	return chosen.parse(in, target, rest)
+}
+
+// textOfFind is the index of the argument after the action.
+func textOfFind(in *argv.Line) int {
+	_, rest, _ := locator(in) // with an error nothing follows, and the line is echoed whole
+	return len(in.Args) - len(rest) + 1
 }
 
 // locator returns the target that the first arguments describe, and the arguments after them.
-func locator(in *Invocation) (*wire.Target, []string, error) {
+func locator(in *argv.Line) (*wire.Target, []string, error) {
 	how, value, rest := in.Args[0], in.Args[1], in.Args[2:]
 	target := &wire.Target{Name: in.Flag("name"), Exact: in.On("exact")}
 	switch how {
@@ -75,24 +82,24 @@ func locator(in *Invocation) (*wire.Target, []string, error) {
 	case "last":
 		target.By, target.Nth = &wire.Target_Css{Css: value}, proto.Int32(-1)
 	case "nth":
-		index, err := wholeNumber("The index", value, -1_000_000, 1_000_000)
+		index, err := argv.WholeNumber("The index", value, -1_000_000, 1_000_000)
 		if err != nil || len(rest) == 0 {
-			return nil, nil, cmp.Or(err, in.usageError("needs an index and a selector after nth"))
+			return nil, nil, cmp.Or(err, in.UsageError("needs an index and a selector after nth"))
 		}
 		how, value, rest = "nth "+value, rest[0], rest[1:]
 		target.By, target.Nth = &wire.Target_Css{Css: value}, proto.Int32(int32(index))
 	default:
-		return nil, nil, oneOf("The way to find", how, strings.Fields("role text label placeholder alt title testid first last nth")...)
+		return nil, nil, argv.OneOf("The way to find", how, strings.Fields("role text label placeholder alt title testid first last nth")...)
 	}
 	if strings.TrimSpace(value) == "" {
-		return nil, nil, in.usageError("needs a value that is not empty")
+		return nil, nil, in.UsageError("needs a value that is not empty")
 	}
-	target.Given = how + " " + quote(shorten(value, maxTitle))
+	target.Given = how + " " + wording.Quote(wording.Title(value))
 	if in.Has("name") {
 		if how != "role" {
 			return nil, nil, fault.New(fault.BadInput, "--name goes only with `find role`.")
 		}
-		target.Given += " named " + quote(shorten(target.GetName(), maxTitle))
+		target.Given += " named " + wording.Quote(wording.Title(target.GetName()))
 	}
 	return target, rest, nil
 }

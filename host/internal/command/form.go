@@ -7,49 +7,67 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
-type field struct{ key, value string }
+// Field is a form's field, by its label, name, id or placeholder, and the value to give it.
+type Field struct{ Key, Value string }
 
-// fillForm sets the fields in the order given, since a later one may appear only once an earlier is set.
+// Form sets the fields in the order given, since a later one may appear only once an earlier is set.
 // It stops at the first that fails, and says how far it came.
-func fillForm(ctx context.Context, c *Call) (*Output, error) {
-	fields, err := parseFields(c.Args)
-	if err != nil {
-		return nil, err
-	}
-	var report, filled []string
-	for i, field := range fields {
-		target := &wire.Target{Given: quote(shorten(field.key, maxTitle)), By: &wire.Target_Field{Field: field.key}}
-		act := &wire.Act{Step: &wire.Act_Fill{Fill: &wire.TextStep{Target: target, Text: field.value}}}
-		output, err := c.Perform(ctx, act, "Set", map[string]any{})
-		if err != nil {
-			progress := fmt.Sprintf("Stopped at field %d of %d.", i+1, len(fields))
-			return nil, fault.New(fault.CodeOf(err), "%s", lines(err.Error(), progress, lines(report...)))
-		}
-		report, filled = append(report, output.sentence()), append(filled, field.key)
-	}
-	return &Output{Quote: lines(report...), Data: map[string]any{"filled": filled}}, nil
+type Form struct{ Fields []Field }
+
+func parseForm(in *argv.Line) (Command, error) {
+	fields, err := parseFields(in.Args)
+	return Form{fields}, err
 }
 
-func parseFields(args []string) ([]field, error) {
+func (f Form) Run(ctx context.Context, c *Call) (Result, error) {
+	var filled filledForm
+	for i, field := range f.Fields {
+		target := &wire.Target{Given: wording.Quote(wording.Title(field.Key)), By: &wire.Target_Field{Field: field.Key}}
+		acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Fill{Fill: &wire.TextStep{Target: target, Text: field.Value}}})
+		if err != nil {
+			progress := fmt.Sprintf("Stopped at field %d of %d.", i+1, len(f.Fields))
+			return nil, fault.New(fault.CodeOf(err), "%s", wording.Lines(err.Error(), progress, filled.Output().Quote))
+		}
+		filled.keys, filled.steps = append(filled.keys, field.Key), append(filled.steps, performedOn(acted, "Set", nil))
+	}
+	return filled, nil
+}
+
+type filledForm struct {
+	keys  []string
+	steps []*performed
+}
+
+func (f filledForm) Output() *Output {
+	var report []string
+	for _, step := range f.steps {
+		report = append(report, step.Output().sentence())
+	}
+	return &Output{Quote: wording.Lines(report...), Data: object{"filled": f.keys}}
+}
+
+func parseFields(args []string) ([]Field, error) {
 	if len(args) == 1 && strings.HasPrefix(strings.TrimSpace(args[0]), "{") {
 		return parseFieldObject(args[0])
 	}
-	var fields []field
+	var fields []Field
 	for i, arg := range args {
 		key, value, found := strings.Cut(arg, "=")
 		if key = strings.TrimSpace(key); !found || key == "" {
 			return nil, fault.New(fault.BadInput, "Argument %d of `form` is not FIELD=VALUE. Quote a pair that holds spaces, or give one JSON object.", i+1)
 		}
-		fields = append(fields, field{key, value})
+		fields = append(fields, Field{key, value})
 	}
 	return fields, nil
 }
 
 // parseFieldObject reads token by token, because a map would lose the order.
-func parseFieldObject(text string) ([]field, error) {
+func parseFieldObject(text string) ([]Field, error) {
 	malformed := fault.New(fault.BadInput, "`form` takes one JSON object of texts, numbers and booleans, such as {\"Email\": \"a@b.example\", \"Agree\": true}.")
 	if !json.Valid([]byte(text)) {
 		return nil, malformed
@@ -65,12 +83,12 @@ func parseFieldObject(text string) ([]field, error) {
 		}
 		words = append(words, fmt.Sprint(token))
 	}
-	var fields []field
+	var fields []Field
 	for i := 0; i+1 < len(words); i += 2 {
 		if strings.TrimSpace(words[i]) == "" {
 			return nil, malformed
 		}
-		fields = append(fields, field{words[i], words[i+1]})
+		fields = append(fields, Field{words[i], words[i+1]})
 	}
 	if len(fields) == 0 {
 		return nil, malformed

@@ -5,23 +5,31 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 )
 
-var handoverCommands = []*Command{{
-	Name: "handover", Usage: "REASON...", Run: handOver,
+var handoverCommands = []*Entry{{
+	Name: "handover", Usage: "REASON...", Parse: parseHandover,
 	Summary: "ask the user to sign in, enter a code or pass a CAPTCHA in this tab, and wait until they press Done",
 }}
 
-func handOver(ctx context.Context, c *Call) (*Output, error) {
-	reason := strings.TrimSpace(c.Rest(0))
+type handover struct{ reason string }
+
+func parseHandover(in *argv.Line) (Command, error) {
+	reason := strings.TrimSpace(in.Rest(0))
 	if reason == "" {
-		return nil, c.usageError("needs a reason, which the user will read")
+		return nil, in.UsageError("needs a reason, which the user will read")
 	}
-	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Handover{Handover: &wire.HandoverStep{Reason: reason}}})
+	return handover{reason}, nil
+}
+
+func (h handover) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Handover{Handover: &wire.HandoverStep{Reason: h.reason}}})
 	if err != nil {
 		return nil, err
 	}
-	output := done("The user pressed Done", "Take a snapshot to see where they left the page.", map[string]any{"done": true, "url": acted.GetTab().GetUrl()})
-	output.Page = tabLine(acted.GetTab())
-	return output, nil
+	return &performed{
+		did: "The user pressed Done", remark: "Take a snapshot to see where they left the page.",
+		page: tabLine(acted.GetTab()), data: object{"done": true, "url": acted.GetTab().GetUrl()},
+	}, nil
 }

@@ -7,33 +7,41 @@ import (
 	"text/tabwriter"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 )
 
-var helpCommands = []*Command{
-	{Name: "help", Usage: "[COMMAND...]", Summary: "list the commands, or describe one", Offline: true, Run: help},
-	{Name: "version", Summary: "print the version", Offline: true, Run: version},
+var helpCommands = []*Entry{
+	{Name: "help", Usage: "[COMMAND...]", Summary: "list the commands, or describe one", Offline: true, Parse: parseHelp},
+	{Name: "version", Summary: "print the version", Offline: true, Parse: always(version{})},
 }
 
 const targetHelp = `A TARGET is a ref from a snapshot (@e3), CSS, xpath=…, text=… or just visible text. It must match one element.
 Actions wait for their target, check their effect and say what changed, so a second snapshot is seldom needed.`
 
-func version(context.Context, *Call) (*Output, error) {
-	return &Output{Text: "tabwire " + wire.Version, Data: map[string]any{"version": wire.Version}}, nil
+type version struct{}
+
+func (version) Run(context.Context, *Call) (Result, error) {
+	return &Output{Text: "tabwire " + wire.Version, Data: object{"version": wire.Version}}, nil
 }
 
-func help(_ context.Context, c *Call) (*Output, error) {
+// help describes the commands whose names start with the topic, or lists all.
+type help struct{ topic string }
+
+func parseHelp(in *argv.Line) (Command, error) { return help{in.Rest(0)}, nil }
+
+func (h help) Run(context.Context, *Call) (Result, error) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	if name := c.Rest(0); name == "" {
+	if h.topic == "" {
 		writeOverview(table)
-	} else if err := writeDetails(table, name); err != nil {
+	} else if err := writeDetails(table, h.topic); err != nil {
 		return nil, err
 	}
 	if err := table.Flush(); err != nil {
 		return nil, err
 	}
 	page := strings.TrimSpace(text.String())
-	return &Output{Text: page, Data: map[string]any{"help": page}}, nil
+	return &Output{Text: page, Data: object{"help": page}}, nil
 }
 
 func writeOverview(table *tabwriter.Writer) {
@@ -41,7 +49,7 @@ func writeOverview(table *tabwriter.Writer) {
 	for _, family := range families {
 		fmt.Fprintf(table, "\n%s\n", family.title)
 		for _, command := range family.commands {
-			fmt.Fprintf(table, "  %s\t%s\n", command.synopsis(), command.Summary)
+			fmt.Fprintf(table, "  %s\t%s\n", grammar.Find(command.Name).Synopsis(), command.Summary)
 		}
 	}
 	fmt.Fprint(table, "\nFlags of every command\n")
@@ -49,21 +57,21 @@ func writeOverview(table *tabwriter.Writer) {
 }
 
 func writeDetails(table *tabwriter.Writer, name string) error {
-	commands := below(name)
-	if command := lookUp(name); command != nil {
-		commands = append([]*Command{command}, commands...)
+	commands := grammar.Below(name)
+	if command := grammar.Find(name); command != nil {
+		commands = append([]*argv.Spec{command}, commands...)
 	}
 	if len(commands) == 0 {
-		return (&parser{name: name}).unknownCommand()
+		return grammar.Unknown(name)
 	}
 	takesTarget := false
 	for _, command := range commands {
-		fmt.Fprintf(table, "%s: %s\n", command.synopsis(), command.Summary)
+		fmt.Fprintf(table, "%s: %s\n", command.Synopsis(), entries[command].Summary)
 		if len(command.Aliases) > 0 {
 			fmt.Fprintf(table, "  also: %s\n", strings.Join(command.Aliases, ", "))
 		}
 		writeFlags(table, command.Flags)
-		takesTarget = takesTarget || strings.Contains(command.usage(), "TARGET")
+		takesTarget = takesTarget || strings.Contains(command.FullUsage(), "TARGET")
 	}
 	if takesTarget {
 		fmt.Fprintf(table, "\n%s\n", targetHelp)
@@ -71,23 +79,12 @@ func writeDetails(table *tabwriter.Writer, name string) error {
 	return nil
 }
 
-func writeFlags(table *tabwriter.Writer, flags []Flag) {
+func writeFlags(table *tabwriter.Writer, flags []argv.Flag) {
 	for _, flag := range flags {
 		short := ""
 		if flag.Short != "" {
 			short = "-" + flag.Short + ", "
 		}
-		fmt.Fprintf(table, "  %s%s\t%s\n", short, flag.synopsis(), flag.Help)
+		fmt.Fprintf(table, "  %s%s\t%s\n", short, flag.Synopsis(), flag.Help)
 	}
-}
-
-func (f Flag) synopsis() string { return strings.TrimSpace("--" + f.Name + " " + f.Value) }
-
-// usage is the synopsis with the command's flags.
-func (c *Command) usage() string {
-	usage := c.synopsis()
-	for _, flag := range c.Flags {
-		usage += " [" + flag.synopsis() + "]"
-	}
-	return usage
 }

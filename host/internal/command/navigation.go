@@ -2,22 +2,22 @@ package command
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 )
 
-var navigationCommands = []*Command{
-	{Name: "open", Aliases: []string{"goto", "navigate"}, Usage: "[URL]", Summary: "load a page in the current tab, or in a new one if that is the user's", Run: open},
-	{Name: "back", Summary: "go back", Run: history(-1)},
-	{Name: "forward", Summary: "go forward", Run: history(1)},
-	{Name: "reload", Summary: "load the page again", Run: history(0)},
+var navigationCommands = []*Entry{
+	{Name: "open", Aliases: []string{"goto", "navigate"}, Usage: "[URL]", Summary: "load a page in the current tab, or in a new one if that is the user's", Parse: parseOpen, StartsJob: true},
+	{Name: "back", Summary: "go back", Parse: always(history{-1})},
+	{Name: "forward", Summary: "go forward", Parse: always(history{1})},
+	{Name: "reload", Summary: "load the page again", Parse: always(history{0})},
 	{
-		Name: "close", Aliases: []string{"quit", "exit"}, Summary: "close this session's tabs; the browser stays", Run: closeTabs,
-		Flags: []Flag{{Name: "all", Help: "also those of the sessions named within this one"}},
+		Name: "close", Aliases: []string{"quit", "exit"}, Summary: "close this session's tabs; the browser stays", Parse: parseClose, EndsSession: true,
+		Flags: []argv.Flag{{Name: "all", Help: "also those of the sessions named within this one"}},
 	},
 }
 
@@ -32,62 +32,76 @@ func pageAddress(typed string) (string, error) {
 	return url.String(), nil
 }
 
-func open(ctx context.Context, c *Call) (*Output, error) {
-	url, err := pageAddress(c.Arg(0))
+// Open loads a URL, as typed, in the current tab.
+type Open struct{ URL string }
+
+func parseOpen(in *argv.Line) (Command, error) { return Open{in.Arg(0)}, nil }
+
+func (o Open) Run(ctx context.Context, c *Call) (Result, error) {
+	url, err := pageAddress(o.URL)
 	if err != nil {
 		return nil, err
 	}
 	return c.arrive(ctx, &wire.Act{Step: &wire.Act_Open{Open: &wire.OpenStep{Url: url}}})
 }
 
-func history(delta int32) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		return c.arrive(ctx, &wire.Act{Step: &wire.Act_History{History: &wire.HistoryStep{Delta: delta}}})
-	}
+type history struct{ delta int32 }
+
+func (h history) Run(ctx context.Context, c *Call) (Result, error) {
+	return c.arrive(ctx, &wire.Act{Step: &wire.Act_History{History: &wire.HistoryStep{Delta: h.delta}}})
 }
 
-// arrive sends a step that ends on a page, and tells which.
-func (c *Call) arrive(ctx context.Context, act *wire.Act) (*Output, error) {
+// arrival is the page on which a step ended.
+type arrival struct {
+	tab      *wire.DrivenTab
+	status   uint32
+	note     string
+	inNewTab bool
+}
+
+func (c *Call) arrive(ctx context.Context, act *wire.Act) (arrival, error) {
 	acted, err := c.Act(ctx, act)
+	return arrival{tab: acted.GetTab(), status: acted.GetChanges().GetNavigation().GetStatus(), note: acted.GetNote()}, err
+}
+
+func (a arrival) Output() *Output {
+	data := tabData(a.tab)
+	if a.status > 0 {
+		data["status"] = a.status
+	}
+	if a.note != "" {
+		data["note"] = a.note
+	}
+	page := wording.URL(a.tab.GetUrl())
+	if a.inNewTab {
+		page = tabLine(a.tab)
+	} else if title := a.tab.GetTitle(); title != "" {
+		page = wording.Title(title) + "\n  " + page
+	}
+	return &Output{Page: "✓ " + page, Footer: a.note, Data: data, Arrived: true}
+}
+
+// ClosedFresh is the text of a `close` that ended a throw-away browser.
+func ClosedFresh(asJSON bool) string {
+	if asJSON {
+		return encode(envelope{Success: true, Data: object{"closed": true}})
+	}
+	return "✓ Closed the throw-away browser, and deleted its profile"
+}
+
+type closeSession struct{ all bool }
+
+func parseClose(in *argv.Line) (Command, error) { return closeSession{in.On("all")}, nil }
+
+func (s closeSession) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Close{Close: &wire.CloseStep{All: s.all}}})
 	if err != nil {
 		return nil, err
 	}
-	tab := acted.GetTab()
-	data := tabData(tab)
-	if status := acted.GetChanges().GetNavigation().GetStatus(); status > 0 {
-		data["status"] = status
+	tabs := acted.GetReleased()
+	result := &performed{did: "Closed " + wording.Plural(len(tabs.GetClosed()), "tab"), data: object{"closed": true}}
+	if left := tabs.GetLeft(); len(left) > 0 {
+		result.remark = "Left open for the user: " + strings.Join(left, ", ") + "."
 	}
-	if note := acted.GetNote(); note != "" {
-		data["note"] = note
-	}
-	page := fmt.Sprintf("✓ %s\n  %s", shorten(tab.GetTitle(), maxTitle), shorten(tab.GetUrl(), maxURL))
-	if tab.GetTitle() == "" {
-		page = "✓ " + shorten(tab.GetUrl(), maxURL)
-	}
-	return &Output{Page: page, Footer: acted.GetNote(), Data: data, Arrived: true}, nil
-}
-
-// ClosedFresh is the result of a `close` that ended a throw-away browser.
-func ClosedFresh(in *Invocation) *Result {
-	result := &Result{Text: "✓ Closed the throw-away browser, and deleted its profile", Data: map[string]any{"closed": true}}
-	if in.On("json") {
-		result.Text = encode(envelope{Success: true, Data: result.Data})
-	}
-	return result
-}
-
-func closeTabs(ctx context.Context, c *Call) (*Output, error) {
-	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Close{Close: &wire.CloseStep{All: c.On("all")}}})
-	if err != nil {
-		return nil, err
-	}
-	var tabs struct{ Closed, Left []string }
-	if err := json.Unmarshal([]byte(acted.GetJson()), &tabs); err != nil {
-		return nil, err
-	}
-	note := ""
-	if len(tabs.Left) > 0 {
-		note = "Left open for the user: " + strings.Join(tabs.Left, ", ") + "."
-	}
-	return done("Closed "+plural(len(tabs.Closed), "tab"), note, map[string]any{"closed": true}), nil
+	return result, nil
 }

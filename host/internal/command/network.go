@@ -15,15 +15,18 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/artifact"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
 var resourceTypes = strings.Fields("document stylesheet image media font script xhr fetch prefetch eventsource manifest ping preflight other")
 
-var networkCommands = []*Command{
+var networkCommands = []*Entry{
 	{
-		Name: "network requests", Summary: "list the tab's requests", Run: listRequests,
-		Flags: []Flag{
+		Name: "network requests", Summary: "list the tab's requests", Parse: parseRequests,
+		Flags: []argv.Flag{
 			{Name: "filter", Value: "TEXT", Help: "only URLs that hold this, or match it as a glob"},
 			{Name: "type", Value: "LIST", Help: "only these, such as xhr,fetch"},
 			{Name: "method", Value: "METHOD", Help: "only this method"},
@@ -31,7 +34,7 @@ var networkCommands = []*Command{
 			{Name: "clear", Help: "then forget all requests"},
 		},
 	},
-	{Name: "network request", Usage: "ID", Summary: "print one request with its headers and bodies", Run: showRequest},
+	{Name: "network request", Usage: "ID", Summary: "print one request with its headers and bodies", Parse: parseRequest},
 }
 
 type exchangeTest func(*wire.NetworkExchange) bool
@@ -60,61 +63,38 @@ func statusTest(typed string) (exchangeTest, error) {
 	}, nil
 }
 
-func (c *Call) requestFilter() (exchangeTest, error) {
-	types, err := c.list("type", resourceTypes...)
+func requestFilter(in *argv.Line) (exchangeTest, error) {
+	types, err := in.List("type", resourceTypes...)
 	if err != nil {
 		return nil, err
 	}
 	hasStatus := func(*wire.NetworkExchange) bool { return true }
-	if c.Has("status") {
-		if hasStatus, err = statusTest(c.Flag("status")); err != nil {
+	if in.Has("status") {
+		if hasStatus, err = statusTest(in.Flag("status")); err != nil {
 			return nil, err
 		}
 	}
-	url, err := regexp.Compile("(?i)" + globPattern(c.Flag("filter")))
+	url, err := regexp.Compile("(?i)" + globPattern(in.Flag("filter")))
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "--filter cannot be used: %v", err)
 	}
 	return func(e *wire.NetworkExchange) bool {
 		return url.MatchString(e.GetUrl()) && hasStatus(e) &&
 			(types == nil || slices.Contains(types, strings.ToLower(e.GetResourceType()))) &&
-			(!c.Has("method") || strings.EqualFold(c.Flag("method"), e.GetMethod()))
+			(!in.Has("method") || strings.EqualFold(in.Flag("method"), e.GetMethod()))
 	}, nil
 }
 
-func listRequests(ctx context.Context, c *Call) (*Output, error) {
-	passes, err := c.requestFilter()
-	if err != nil {
-		return nil, err
-	}
-	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Requests{Requests: &wire.RequestsStep{Clear: c.On("clear")}}})
-	if err != nil {
-		return nil, err
-	}
-	var shown []string
-	requests := []map[string]any{}
-	for _, exchange := range acted.GetExchanges() {
-		if passes(exchange) {
-			shown, requests = append(shown, requestLine(exchange, maxURL)), append(requests, requestData(exchange))
-		}
-	}
-	none := "No requests."
-	if all := len(acted.GetExchanges()); all > 0 {
-		none = "No match among " + plural(all, "request") + "."
-	}
-	return c.listing(shown, none, acted.GetNote(), map[string]any{"requests": requests}), nil
-}
-
-func requestLine(e *wire.NetworkExchange, longestURL int) string {
+func requestLine(e *wire.NetworkExchange, url string) string {
 	outcome := e.GetError()
 	if e.GetStatus() > 0 {
 		outcome = strings.TrimSpace(fmt.Sprint(e.GetStatus(), " ", outcome))
 	}
-	return fmt.Sprintf("[%d] %s %s (%s) %s", e.GetId(), e.GetMethod(), shorten(e.GetUrl(), longestURL), e.GetResourceType(), cmp.Or(outcome, "pending"))
+	return fmt.Sprintf("[%d] %s %s (%s) %s", e.GetId(), e.GetMethod(), url, e.GetResourceType(), cmp.Or(outcome, "pending"))
 }
 
-func requestData(e *wire.NetworkExchange) map[string]any {
-	data := map[string]any{
+func requestData(e *wire.NetworkExchange) object {
+	data := object{
 		"requestId": strconv.Itoa(int(e.GetId())), "method": e.GetMethod(), "url": e.GetUrl(), "resourceType": e.GetResourceType(),
 		"status": e.GetStatus(), "mimeType": e.GetMimeType(), "timestamp": math.Round(e.GetStarted()), "durationMs": math.Round(e.GetTotalMs()),
 	}
@@ -124,42 +104,12 @@ func requestData(e *wire.NetworkExchange) map[string]any {
 	return data
 }
 
-func showRequest(ctx context.Context, c *Call) (*Output, error) {
-	id, err := wholeNumber("The request's id", strings.Trim(c.Arg(0), "[]"), 1, math.MaxInt32)
-	if err != nil {
-		return nil, err
-	}
-	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Request{Request: &wire.RequestStep{Id: uint32(id)}}})
-	if err != nil {
-		return nil, err
-	}
-	e := acted.GetExchanges()[0]
-	output := &Output{Data: requestData(e)}
-	body := e.GetResponseBody()
-	if problem := e.GetBodyProblem(); problem != "" {
-		output.Footer, output.Data["bodyProblem"] = "No response body: "+problem+".", problem
-	} else if e.GetBase64() && body != "" {
-		file, err := c.saveBody(body)
-		if err != nil {
-			return nil, err
-		}
-		body, output.Files, output.Data["path"] = "", []File{file}, file.Path
-	}
-	maps.Copy(output.Data, map[string]any{
-		"headers": e.GetRequestHeaders(), "postData": e.GetRequestBody(), "responseHeaders": e.GetResponseHeaders(), "responseBody": body,
-	})
-	output.Page = lines(requestLine(e, math.MaxInt),
-		section("Request headers", headerLines(e.GetRequestHeaders())), section("Request body", e.GetRequestBody()),
-		section("Response headers", headerLines(e.GetResponseHeaders())), section("Response body", body))
-	return output, nil
-}
-
-func (c *Call) saveBody(encoded string) (File, error) {
+func (c *Call) saveBody(encoded string) (artifact.File, error) {
 	content, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
-		return File{}, fmt.Errorf("the browser sent a damaged body: %w", err)
+		return artifact.File{}, fmt.Errorf("the browser sent a damaged body: %w", err)
 	}
-	return c.keep("Response body", "body"+cmp.Or(mimetype.Detect(content).Extension(), ".bin"), content)
+	return c.store.Keep("Response body", "body"+cmp.Or(mimetype.Detect(content).Extension(), ".bin"), content)
 }
 
 func section(title, text string) string {
@@ -169,10 +119,89 @@ func section(title, text string) string {
 	return title + ":\n" + text
 }
 
-func headerLines(headers map[string]string) string {
-	var shown []string
-	for _, header := range sortedPairs(headers) {
-		shown = append(shown, "  "+header.Name+": "+header.Value)
-	}
-	return lines(shown...)
+type listRequests struct {
+	passes exchangeTest
+	clear  bool
 }
+
+func parseRequests(in *argv.Line) (Command, error) {
+	passes, err := requestFilter(in)
+	return listRequests{passes, in.On("clear")}, err
+}
+
+func (l listRequests) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Requests{Requests: &wire.RequestsStep{Clear: l.clear}}})
+	list := requestList{total: len(acted.GetExchanges()), note: acted.GetNote(), cleared: l.clear}
+	for _, exchange := range acted.GetExchanges() {
+		if l.passes(exchange) {
+			list.matches = append(list.matches, exchange)
+		}
+	}
+	return list, err
+}
+
+type requestList struct {
+	matches []*wire.NetworkExchange
+	total   int
+	note    string
+	cleared bool
+}
+
+func (l requestList) Output() *Output {
+	var shown []string
+	requests := []object{}
+	for _, e := range l.matches {
+		shown, requests = append(shown, requestLine(e, wording.URL(e.GetUrl()))), append(requests, requestData(e))
+	}
+	none := "No requests."
+	if l.total > 0 {
+		none = "No match among " + wording.Plural(l.total, "request") + "."
+	}
+	return listing(shown, none, l.note, l.cleared, object{"requests": requests})
+}
+
+type showRequest struct{ id uint32 }
+
+func parseRequest(in *argv.Line) (Command, error) {
+	id, err := argv.WholeNumber("The request's id", strings.Trim(in.Arg(0), "[]"), 1, math.MaxInt32)
+	return showRequest{uint32(id)}, err
+}
+
+func (s showRequest) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Request{Request: &wire.RequestStep{Id: s.id}}})
+	if err != nil {
+		return nil, err
+	}
+	e := acted.GetExchanges()[0]
+	if e.GetBodyProblem() != "" || !e.GetBase64() || e.GetResponseBody() == "" {
+		return wholeRequest{exchange: e}, nil
+	}
+	file, err := c.saveBody(e.GetResponseBody())
+	return wholeRequest{e, &file}, err
+}
+
+type wholeRequest struct {
+	exchange *wire.NetworkExchange
+	// bodyFile holds a response body that is not text.
+	bodyFile *artifact.File
+}
+
+func (r wholeRequest) Output() *Output {
+	e := r.exchange
+	output := &Output{Data: requestData(e)}
+	body := e.GetResponseBody()
+	if problem := e.GetBodyProblem(); problem != "" {
+		output.Footer, output.Data["bodyProblem"] = "No response body: "+problem+".", problem
+	} else if r.bodyFile != nil {
+		body, output.Files, output.Data["path"] = "", []artifact.File{*r.bodyFile}, r.bodyFile.Path
+	}
+	maps.Copy(output.Data, object{
+		"headers": e.GetRequestHeaders(), "postData": e.GetRequestBody(), "responseHeaders": e.GetResponseHeaders(), "responseBody": body,
+	})
+	output.Page = wording.Lines(requestLine(e, e.GetUrl()),
+		section("Request headers", headerLines(e.GetRequestHeaders())), section("Request body", e.GetRequestBody()),
+		section("Response headers", headerLines(e.GetResponseHeaders())), section("Response body", body))
+	return output
+}
+
+func headerLines(headers map[string]string) string { return wording.Lines(pairLines("  ", headers)...) }

@@ -2,21 +2,20 @@ package command
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
 )
 
 func TestParse(t *testing.T) {
 	for _, test := range []struct {
-		argv []string
-		want string
+		words []string
+		want  string
 	}{
 		{[]string{"goto", "example.com"}, "open -- example.com"},
 		{[]string{"--json", "get", "text", "@e1"}, "get text --json=true -- @e1"},
@@ -35,11 +34,11 @@ func TestParse(t *testing.T) {
 		{[]string{"-V"}, "version --"},
 		{nil, "help --"},
 	} {
-		invocation, err := Parse(test.argv)
+		invocation, err := Split(test.words)
 		if err != nil {
-			t.Errorf("Parse(%q): %v", test.argv, err)
-		} else if got := strings.Join(invocation.Line(), " "); got != test.want {
-			t.Errorf("Parse(%q) = %s, want %s", test.argv, got, test.want)
+			t.Errorf("Parse(%q): %v", test.words, err)
+		} else if got := strings.Join(invocation.Words(), " "); got != test.want {
+			t.Errorf("Parse(%q) = %s, want %s", test.words, got, test.want)
 		}
 	}
 }
@@ -81,8 +80,8 @@ func TestBadLinesAreRefusedBeforeTheBrowser(t *testing.T) {
 		"--cdp 9222 snapshot":                "unsupported: running browser",
 		"back":                               "no_browser: needs a browser",
 	} {
-		argv, _ := splitLine(line)
-		_, err := job.Run(context.Background(), Env{}, argv, "")
+		typed, _ := argv.Split(line)
+		_, err := runLine(t, job, Env{}, typed...)
 		code, words, _ := strings.Cut(want, ": ")
 		if err == nil || fault.CodeOf(err) != fault.Code(code) || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %s: %v, want %s", line, fault.CodeOf(err), err, want)
@@ -91,9 +90,9 @@ func TestBadLinesAreRefusedBeforeTheBrowser(t *testing.T) {
 }
 
 func TestTableIsConsistent(t *testing.T) {
-	for _, command := range allCommands() {
+	for _, command := range grammar.Specs {
 		for _, name := range append([]string{command.Name}, command.Aliases...) {
-			if lookUp(name) != command || refusedCommands[name] != "" {
+			if grammar.Find(name) != command || fault.Is(grammar.Unknown(name), fault.Unsupported) {
 				t.Errorf("%s is taken twice, or is also refused", name)
 			}
 		}
@@ -103,28 +102,6 @@ func TestTableIsConsistent(t *testing.T) {
 				t.Errorf("%s has --%s twice", command.Name, flag.Name)
 			}
 			seen["--"+flag.Name], seen["-"+flag.Short] = true, flag.Short != ""
-		}
-	}
-}
-
-func TestSplitLine(t *testing.T) {
-	words, err := splitLine(` fill  ul>li#a[name="q"] O'Brien "say \"hi\"" 'C:\dir' "" `)
-	if want := []string{"fill", `ul>li#a[name="q"]`, "O'Brien", `say "hi"`, `C:\dir`, ""}; err != nil || !slices.Equal(words, want) {
-		t.Errorf("got %q, %v", words, err)
-	}
-	if _, err := splitLine(`click "Sign in`); !fault.Is(err, fault.BadInput) {
-		t.Errorf("an open quote gave %v", err)
-	}
-}
-
-func TestParseTarget(t *testing.T) {
-	for typed, want := range map[string]string{
-		"@e3": "&{3}", "e3": "&{3}", "[ref=e3]": "&{3}", "e3x": "&{e3x}", "xpath=//a": "&{//a}", "(//a)[1]": "&{(//a)[1]}",
-		`text="A=B"`: "&{A=B}", "a[href=x]": "&{a[href=x]}",
-	} {
-		target, err := ParseTarget(typed)
-		if got := fmt.Sprint(target.GetBy()); err != nil || got != want {
-			t.Errorf("ParseTarget(%q) = %s, %v", typed, got, err)
 		}
 	}
 }
@@ -143,11 +120,11 @@ func TestGlobPattern(t *testing.T) {
 
 // Any line either parses, and then means the same when spelt out again, or is refused as the caller's mistake.
 func FuzzParse(f *testing.F) {
-	for _, command := range allCommands() {
-		f.Add(strings.ReplaceAll(command.usage(), " ", "\n"))
+	for _, command := range grammar.Specs {
+		f.Add(strings.ReplaceAll(command.FullUsage(), " ", "\n"))
 		// An argument that spells the rest of a longer command's name.
 		for _, name := range append([]string{command.Name}, command.Aliases...) {
-			for _, longer := range below(command.Name) {
+			for _, longer := range grammar.Below(command.Name) {
 				f.Add(strings.ReplaceAll(name+strings.TrimPrefix(longer.Name, command.Name), " ", "\n"))
 			}
 		}
@@ -160,23 +137,32 @@ func FuzzParse(f *testing.F) {
 	job := NewJob(home.Dir(f.TempDir()))
 	load := func(context.Context, string, bool) (*Article, error) { return &Article{}, nil }
 	f.Fuzz(func(t *testing.T, line string) {
-		argv := strings.Split(line, "\n")
-		first, err := Parse(argv)
+		words := strings.Split(line, "\n")
+		first, err := Split(words)
 		if err != nil {
 			if !fault.Is(err, fault.BadInput, fault.Unsupported) {
-				t.Fatalf("%q: %v", argv, err)
+				t.Fatalf("%q: %v", words, err)
 			}
 			return
 		}
-		again, err := Parse(first.Line())
-		if err != nil || again.Command != first.Command || !slices.Equal(again.Args, first.Args) || !maps.Equal(again.flags, first.flags) {
-			t.Fatalf("%q became %q, which parses to %+v, %v", argv, first.Line(), again, err)
+		again, err := Split(first.Words())
+		if err != nil || again.Entry != first.Entry || !slices.Equal(again.Args, first.Args) || !slices.Equal(again.Words(), first.Words()) {
+			t.Fatalf("%q became %q, which parses to %+v, %v", words, first.Words(), again, err)
 		}
-		if slices.ContainsFunc(argv, func(word string) bool { return strings.ContainsAny(word, `/\~`) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.ContainsAny(word, `/\~`) }) {
 			return // a path could name a real file
 		}
-		if _, err := job.Run(context.Background(), Env{Load: load}, argv, ""); fault.Is(err, fault.Internal) {
-			t.Fatalf("%q: %v", argv, err)
+		if _, err := job.Run(t.Context(), Env{Load: load}, first); fault.Is(err, fault.Internal) {
+			t.Fatalf("%q: %v", words, err)
 		}
 	})
+}
+
+func runLine(t *testing.T, job *Job, env Env, words ...string) (*Reply, error) {
+	t.Helper()
+	invocation, err := Split(words)
+	if err != nil {
+		return nil, err
+	}
+	return job.Run(t.Context(), env, invocation)
 }

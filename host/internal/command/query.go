@@ -3,90 +3,105 @@ package command
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
-var queryCommands = []*Command{
-	{Name: "get text", Usage: "TARGET", Summary: "an element's visible text", Run: onTarget(getProperty("text"))},
-	{Name: "get html", Usage: "TARGET", Summary: "its inner HTML", Run: onTarget(getProperty("html"))},
-	{Name: "get value", Usage: "TARGET", Summary: "a field's value; a secret one reads [hidden]", Run: onTarget(getProperty("value"))},
-	{Name: "get attr", Usage: "TARGET NAME", Summary: "an attribute", Run: onTarget(getProperty("attr"))},
-	{Name: "get box", Usage: "TARGET", Summary: "its place and size in the viewport", Run: onTarget(getProperty("box"))},
-	{Name: "get styles", Usage: "TARGET", Summary: "its main computed styles", Run: onTarget(getProperty("styles"))},
-	{Name: "get count", Usage: "TARGET", Summary: "how many elements match", Run: onTarget(getProperty("count"))},
-	{Name: "get title", Summary: "the page's title", Run: getOfTab("title", (*wire.DrivenTab).GetTitle)},
-	{Name: "get url", Summary: "the page's URL", Run: getOfTab("url", (*wire.DrivenTab).GetUrl)},
-	{Name: "is visible", Usage: "TARGET", Summary: "true or false", Run: onTarget(getProperty("visible"))},
-	{Name: "is enabled", Usage: "TARGET", Summary: "true or false", Run: onTarget(getProperty("enabled"))},
-	{Name: "is checked", Usage: "TARGET", Summary: "true or false", Run: onTarget(getProperty("checked"))},
+var queryCommands = []*Entry{
+	{Name: "get text", Usage: "TARGET", Summary: "an element's visible text", Parse: onTarget(getProperty("text"))},
+	{Name: "get html", Usage: "TARGET", Summary: "its inner HTML", Parse: onTarget(getProperty("html"))},
+	{Name: "get value", Usage: "TARGET", Summary: "a field's value; a secret one reads [hidden]", Parse: onTarget(getProperty("value"))},
+	{Name: "get attr", Usage: "TARGET NAME", Summary: "an attribute", Parse: onTarget(getProperty("attr"))},
+	{Name: "get box", Usage: "TARGET", Summary: "its place and size in the viewport", Parse: onTarget(getProperty("box"))},
+	{Name: "get styles", Usage: "TARGET", Summary: "its main computed styles", Parse: onTarget(getProperty("styles"))},
+	{Name: "get count", Usage: "TARGET", Summary: "how many elements match", Parse: onTarget(getProperty("count"))},
+	{Name: "get title", Summary: "the page's title", Parse: always(getOfTab{"title", (*wire.DrivenTab).GetTitle})},
+	{Name: "get url", Summary: "the page's URL", Parse: always(getOfTab{"url", (*wire.DrivenTab).GetUrl})},
+	{Name: "is visible", Usage: "TARGET", Summary: "true or false", Parse: onTarget(getProperty("visible"))},
+	{Name: "is enabled", Usage: "TARGET", Summary: "true or false", Parse: onTarget(getProperty("enabled"))},
+	{Name: "is checked", Usage: "TARGET", Summary: "true or false", Parse: onTarget(getProperty("checked"))},
 }
 
-// askQuietly is Act for a command that prints a bare value. What changed meanwhile is left for the next command.
+// askQuietly is Look for a command that prints a bare value. What changed meanwhile is left for the next command.
 func (c *Call) askQuietly(ctx context.Context, step *wire.GetStep) (*wire.Acted, error) {
-	return c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Get{Get: step}})
+	return c.Look(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Get{Get: step}})
 }
 
-func getOfTab(field string, get func(*wire.DrivenTab) string) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		acted, err := c.askQuietly(ctx, &wire.GetStep{})
-		if err != nil {
-			return nil, err
-		}
-		value := get(acted.GetTab())
-		return &Output{Page: value, Data: map[string]any{field: value}}, nil
-	}
+// pageValue is a result that prints as one bare value.
+type pageValue struct {
+	shown string
+	data  object
 }
 
-func getProperty(property string) action {
-	return func(ctx context.Context, c *Call, target *wire.Target, args []string) (*Output, error) {
+func (v pageValue) Output() *Output { return &Output{Page: v.shown, Data: v.data} }
+
+type getOfTab struct {
+	field string
+	get   func(*wire.DrivenTab) string
+}
+
+func (g getOfTab) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.askQuietly(ctx, &wire.GetStep{})
+	value := g.get(acted.GetTab())
+	return pageValue{value, object{g.field: value}}, err
+}
+
+type getOfElement struct{ step *wire.GetStep }
+
+func getProperty(property string) targetParser {
+	return func(_ *argv.Line, target *wire.Target, args []string) (Command, error) {
 		step := &wire.GetStep{Property: property, Target: target}
 		if len(args) > 0 {
 			step.Attribute = args[0]
 		}
-		acted, err := c.askQuietly(ctx, step)
-		if err != nil {
-			return nil, err
-		}
-		var value any
-		if err := json.Unmarshal([]byte(acted.GetJson()), &value); err != nil {
-			return nil, err
-		}
-		output := &Output{Page: plainly(value), Data: map[string]any{property: value}}
-		switch property {
-		case "attr":
-			if value == nil {
-				return nil, fault.New(fault.NotFound, "%s has no attribute %.40q. `get html` on its parent shows those that it has.", target.GetGiven(), step.GetAttribute())
-			}
-			output.Data = map[string]any{"value": value}
-		case "box":
-			output.Data, _ = value.(map[string]any)
-		case "count":
-			output.Data["selector"] = named(target)
-		}
-		return output, nil
+		return getOfElement{step}, nil
 	}
 }
 
-// plainly writes a value with no JSON punctuation, and an object as "key: value" lines.
-func plainly(value any) string {
-	switch value := value.(type) {
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case map[string]any:
-		place := func(key string) int { return -slices.Index([]string{"height", "width", "y", "x"}, key) }
-		keys := slices.SortedFunc(maps.Keys(value), func(a, b string) int { return cmp.Or(place(a)-place(b), cmp.Compare(a, b)) })
-		for i, key := range keys {
-			keys[i] = key + ": " + plainly(value[key])
-		}
-		return lines(keys...)
-	default:
-		return fmt.Sprint(value)
+func (g getOfElement) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, err := c.askQuietly(ctx, g.step)
+	if err != nil {
+		return nil, err
 	}
+	name, target := g.step.GetProperty(), g.step.GetTarget()
+	switch answer := acted.GetProperty().GetAnswer().(type) {
+	case *wire.ElementProperty_Content:
+		if name == "attr" {
+			name = "value"
+		}
+		return pageValue{answer.Content, object{name: answer.Content}}, nil
+	case *wire.ElementProperty_State:
+		return pageValue{strconv.FormatBool(answer.State), object{name: answer.State}}, nil
+	case *wire.ElementProperty_Count:
+		return pageValue{fmt.Sprint(answer.Count), object{name: answer.Count, "selector": named(target)}}, nil
+	case *wire.ElementProperty_Box:
+		box, shown, data := answer.Box, map[string]string{}, object{}
+		for side, pixels := range map[string]float64{"x": box.GetX(), "y": box.GetY(), "width": box.GetWidth(), "height": box.GetHeight()} {
+			shown[side], data[side] = strconv.FormatFloat(pixels, 'f', -1, 64), pixels
+		}
+		return pageValue{propertyLines(shown), data}, nil
+	case *wire.ElementProperty_Styles:
+		styles := textsByName(answer.Styles.GetEntries())
+		return pageValue{propertyLines(styles), object{name: styles}}, nil
+	case *wire.ElementProperty_Absent:
+		return nil, fault.New(fault.NotFound, "%s has no attribute %.40q. `get html` on its parent shows those that it has.", target.GetGiven(), g.step.GetAttribute())
+	}
+	return nil, fault.New(fault.Internal, "The page gave no %s. Try again.", name)
+}
+
+// propertyLines prints "name: value" lines, with the place and size first.
+func propertyLines(values map[string]string) string {
+	rank := func(name string) int { return slices.Index([]string{"height", "width", "y", "x"}, name) }
+	names := slices.SortedFunc(maps.Keys(values), func(a, b string) int { return cmp.Or(rank(b)-rank(a), cmp.Compare(a, b)) })
+	for i, name := range names {
+		names[i] = name + ": " + values[name]
+	}
+	return wording.Lines(names...)
 }

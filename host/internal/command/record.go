@@ -10,35 +10,38 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/artifact"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/files"
 )
 
-var recordCommands = []*Command{
+var recordCommands = []*Entry{
 	{
-		Name: "network har start", Summary: "record the tab's requests", Run: startRecording("har"),
-		Flags: []Flag{{Name: "content", Value: "WHICH", Help: "the response bodies to keep: text (default), all or none"}},
+		Name: "network har start", Summary: "record the tab's requests", Parse: startRecording("har"),
+		Flags: []argv.Flag{{Name: "content", Value: "WHICH", Help: "the response bodies to keep: text (default), all or none"}},
 	},
-	{Name: "network har stop", Usage: "[PATH]", Summary: "save them as a HAR file", Run: stopHAR},
-	{Name: "trace start", Summary: "record a performance trace", Run: startRecording("trace")},
-	{Name: "trace stop", Usage: "[PATH]", Summary: "save it for DevTools or Perfetto", Run: stopTracing("trace", "Trace")},
-	{Name: "profiler start", Summary: "sample the page's scripts", Run: startRecording("profiler")},
-	{Name: "profiler stop", Usage: "[PATH]", Summary: "save the samples as a trace", Run: stopTracing("profiler", "Profile")},
+	{Name: "network har stop", Usage: "[PATH]", Summary: "save them as a HAR file", Parse: parseStopHAR},
+	{Name: "trace start", Summary: "record a performance trace", Parse: startRecording("trace")},
+	{Name: "trace stop", Usage: "[PATH]", Summary: "save it for DevTools or Perfetto", Parse: parseStopTracing("trace", "Trace")},
+	{Name: "profiler start", Summary: "sample the page's scripts", Parse: startRecording("profiler")},
+	{Name: "profiler stop", Usage: "[PATH]", Summary: "save the samples as a trace", Parse: parseStopTracing("profiler", "Profile")},
 }
 
-func startRecording(kind string) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		step := &wire.RecordStep{Kind: kind, Content: cmp.Or(c.Flag("content"), "text")}
-		if err := oneOf("--content", step.GetContent(), "text", "all", "none"); err != nil {
+func startRecording(kind string) parser {
+	return func(in *argv.Line) (Command, error) {
+		step := &wire.RecordStep{Kind: kind, Content: cmp.Or(in.Flag("content"), "text")}
+		if err := argv.OneOf("--content", step.GetContent(), "text", "all", "none"); err != nil {
 			return nil, err
 		}
-		return c.Perform(ctx, &wire.Act{Step: &wire.Act_Record{Record: step}}, "Recording", map[string]any{"started": true})
+		return perform(&wire.Act{Step: &wire.Act_Record{Record: step}}, "Recording", object{"started": true}), nil
 	}
 }
 
 // stopRecording checks the path first: a recording can be ended only once.
-func (c *Call) stopRecording(ctx context.Context, kind string, output files.Output) (*wire.Acted, *files.Destination, error) {
+func (c *Call) stopRecording(ctx context.Context, kind, path string, output files.Output) (*wire.Acted, *files.Destination, error) {
 	output.Private = true // a recording holds what the user's pages sent
-	to, err := c.destination(ctx, c.Arg(0), output)
+	to, err := c.destination(ctx, path, output)
 	if err != nil {
 		return nil, to, err
 	}
@@ -46,43 +49,57 @@ func (c *Call) stopRecording(ctx context.Context, kind string, output files.Outp
 	return acted, to, err
 }
 
-func stopHAR(ctx context.Context, c *Call) (*Output, error) {
-	acted, to, err := c.stopRecording(ctx, "har", files.Output{Kind: "HAR", Suffixes: []string{".har", ".json", ".txt", ".log"}})
+type stopHAR struct{ path string }
+
+func parseStopHAR(in *argv.Line) (Command, error) { return stopHAR{in.Arg(0)}, nil }
+
+func (s stopHAR) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, to, err := c.stopRecording(ctx, "har", s.path, files.Output{Kind: "HAR", Suffixes: []string{".har", ".json", ".txt", ".log"}})
 	if err != nil {
 		return nil, err
 	}
-	exchanges := acted.GetExchanges()
-	file, err := c.save(ctx, to, "HAR", "network.har", []byte(encode(harOf(exchanges))))
+	content, err := artifact.HAR(acted.GetExchanges())
 	if err != nil {
 		return nil, err
 	}
-	output := savedOutput(file, acted.GetNote())
-	output.Text, output.Data["requestCount"] = "Recorded "+plural(len(exchanges), "request")+".", len(exchanges)
-	return output, nil
+	file, err := c.store.Save(ctx, to, "HAR", "network.har", content)
+	return savedHAR{saved{file, acted.GetNote()}, len(acted.GetExchanges())}, err
 }
 
-func stopTracing(kind, title string) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		acted, to, err := c.stopRecording(ctx, kind, files.Output{Kind: "recording", Suffixes: []string{".json", ".gz", ".trace", ".cpuprofile", ".txt", ".log"}})
-		if err != nil {
-			return nil, err
-		}
-		packed := bytes.Join(acted.GetPieces(), nil)
-		content, err := gunzip(packed)
-		if err != nil {
-			return nil, fmt.Errorf("the browser sent a damaged recording: %w", err)
-		}
-		name := kind + ".json"
-		// DevTools and Perfetto both open a packed trace.
-		if to == nil && len(content) > maxSpillBytes || to != nil && strings.HasSuffix(strings.ToLower(to.Path), ".gz") {
-			name, content = name+".gz", packed
-		}
-		file, err := c.save(ctx, to, title, name, content)
-		if err != nil {
-			return nil, err
-		}
-		return savedOutput(file, acted.GetNote()), nil
+type savedHAR struct {
+	saved
+	requests int
+}
+
+func (s savedHAR) Output() *Output {
+	output := s.saved.Output()
+	output.Text, output.Data["requestCount"] = "Recorded "+wording.Plural(s.requests, "request")+".", s.requests
+	return output
+}
+
+type stopTracing struct{ kind, title, path string }
+
+func parseStopTracing(kind, title string) parser {
+	return func(in *argv.Line) (Command, error) { return stopTracing{kind, title, in.Arg(0)}, nil }
+}
+
+func (s stopTracing) Run(ctx context.Context, c *Call) (Result, error) {
+	acted, to, err := c.stopRecording(ctx, s.kind, s.path, files.Output{Kind: "recording", Suffixes: []string{".json", ".gz", ".trace", ".cpuprofile", ".txt", ".log"}})
+	if err != nil {
+		return nil, err
 	}
+	packed := bytes.Join(acted.GetPieces(), nil)
+	content, err := gunzip(packed)
+	if err != nil {
+		return nil, fmt.Errorf("the browser sent a damaged recording: %w", err)
+	}
+	name := s.kind + ".json"
+	// DevTools and Perfetto both open a packed trace.
+	if to == nil && len(content) > files.MaxSpillBytes || to != nil && strings.HasSuffix(strings.ToLower(to.Path), ".gz") {
+		name, content = name+".gz", packed
+	}
+	file, err := c.store.Save(ctx, to, s.title, name, content)
+	return saved{file, acted.GetNote()}, err
 }
 
 func gunzip(packed []byte) ([]byte, error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/document/picture"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
@@ -22,14 +22,14 @@ const (
 	defaultJPEGQuality = 80
 	// maxShownSlices keeps one result to about 12,000 tokens of images.
 	maxShownSlices = 6
-	// fullPagePatience is that of a page load: without a GPU, a long page takes seconds to draw.
-	fullPagePatience = 25 * time.Second
+	// fullPageTimeout is that of a page load: without a GPU, a long page takes seconds to draw.
+	fullPageTimeout = 25 * time.Second
 )
 
-var screenshotCommands = []*Command{
+var screenshotCommands = []*Entry{
 	{
-		Name: "screenshot", Usage: "[TARGET] [PATH]", Summary: "picture the viewport, the page or an element", Run: screenshot,
-		Flags: []Flag{
+		Name: "screenshot", Usage: "[TARGET] [PATH]", Summary: "picture the viewport, the page or an element", Parse: parseScreenshot,
+		Flags: []argv.Flag{
 			{Name: "full", Short: "f", Help: "the whole page"},
 			{Name: "annotate", Help: "draw each control's ref on it"},
 			{Name: "analyze", Value: "[PROMPT]", Help: "return a model's description in place of the image"},
@@ -38,11 +38,8 @@ var screenshotCommands = []*Command{
 			{Name: "screenshot-dir", Value: "FOLDER", Help: "where to save it when there is no PATH"},
 		},
 	},
-	{Name: "pdf", Usage: "[PATH]", Summary: "print the page to a PDF", Run: printPDF},
+	{Name: "pdf", Usage: "[PATH]", Summary: "print the page to a PDF", Parse: parsePDF},
 }
-
-// Viewer describes a picture, as the prompt asks if there is one.
-type Viewer func(ctx context.Context, image *wire.Image, prompt string) (text, model string, err error)
 
 var (
 	pictureName  = regexp.MustCompile(`(?i)\.(png|jpe?g|webp|gif|avif)['"]?$`)
@@ -51,7 +48,7 @@ var (
 )
 
 func looksLikePath(word string) bool {
-	return !xpathPattern.MatchString(word) && !strings.HasPrefix(word, "text=") && (pictureName.MatchString(word) || pathStart.MatchString(word))
+	return !argv.IsXPath(word) && !strings.HasPrefix(word, "text=") && (pictureName.MatchString(word) || pathStart.MatchString(word))
 }
 
 // namesADocument tells notes.docx, a path with the wrong suffix, from the selector pre.json.
@@ -60,15 +57,21 @@ func namesADocument(word string) bool {
 	return match != nil && atom.Lookup([]byte(match[1])) == 0
 }
 
-// shot is a screenshot command, checked.
-type shot struct {
-	step   *wire.ScreenshotStep
-	to     *files.Destination
-	prompt string
+// Screenshot pictures an element, the whole page or, by default, the viewport.
+type Screenshot struct {
+	Target         *wire.Target
+	Full, Annotate bool
+	// Path is empty for a file among the session's spill files.
+	Path string
+	// JPEGQuality is zero for a PNG.
+	JPEGQuality uint32
+	// Analyze returns a model's description, as Prompt asks, in place of the image.
+	Analyze bool
+	Prompt  string
 }
 
-func (c *Call) planShot(ctx context.Context) (plan shot, err error) {
-	args, prompt := c.Args, c.Flag("analyze")
+func parseScreenshot(in *argv.Line) (_ Command, err error) {
+	args, prompt := in.Args, in.Flag("analyze")
 	if len(args) < 2 && looksLikePath(prompt) && !strings.Contains(prompt, " ") {
 		args, prompt = append(args[:len(args):len(args)], prompt), ""
 	}
@@ -76,174 +79,105 @@ func (c *Call) planShot(ctx context.Context) (plan shot, err error) {
 	if last := len(args) - 1; last == 1 || last == 0 && (looksLikePath(args[0]) || namesADocument(args[0])) {
 		args, path = args[:last], args[last]
 	}
-	plan = shot{step: &wire.ScreenshotStep{Full: c.On("full"), Annotate: c.On("annotate")}, prompt: prompt}
 	switch {
-	case len(args) > 0 && c.On("full"):
-		return plan, c.usageError("takes a target or --full, not both; a path ends in .png or .jpg")
-	case path != "" && c.Has("screenshot-dir"):
-		return plan, c.usageError("takes a path or --screenshot-dir, not both")
-	case c.Has("screenshot-dir"):
-		path = cmp.Or(c.Flag("screenshot-dir"), ".") + "/"
+	case len(args) > 0 && in.On("full"):
+		return nil, in.UsageError("takes a target or --full, not both; a path ends in .png or .jpg")
+	case path != "" && in.Has("screenshot-dir"):
+		return nil, in.UsageError("takes a path or --screenshot-dir, not both")
+	case in.Has("screenshot-dir"):
+		path = cmp.Or(in.Flag("screenshot-dir"), ".") + "/"
 	}
+	shot := Screenshot{Full: in.On("full"), Annotate: in.On("annotate"), Path: path, Analyze: in.Has("analyze"), Prompt: prompt}
 	if len(args) > 0 {
-		if plan.step.Target, err = ParseTarget(args[0]); err != nil {
-			return plan, err
+		if shot.Target, err = argv.ParseTarget(args[0]); err != nil {
+			return nil, err
 		}
 	}
-	if plan.step.JpegQuality, err = c.jpegQuality(path); err != nil {
-		return plan, err
-	}
-	output := files.Output{Kind: "screenshot", Suffixes: []string{".png"}}
-	if plan.step.GetJpegQuality() > 0 {
-		output.Suffixes = []string{".jpg", ".jpeg"}
-	}
-	plan.to, err = c.destination(ctx, path, output)
-	return plan, err
+	shot.JPEGQuality, err = jpegQuality(in, path)
+	return shot, err
 }
 
-// jpegQuality is zero for a PNG.
-func (c *Call) jpegQuality(path string) (uint32, error) {
+func jpegQuality(in *argv.Line, path string) (uint32, error) {
 	spell := strings.NewReplacer("jpg", "jpeg", ".", "", `"`, "", "'", "")
 	byName := spell.Replace(strings.ToLower(pictureName.FindString(path)))
-	format := cmp.Or(spell.Replace(strings.ToLower(c.Flag("screenshot-format"))), byName)
-	if format == "" && c.Has("screenshot-quality") {
+	format := cmp.Or(spell.Replace(strings.ToLower(in.Flag("screenshot-format"))), byName)
+	if format == "" && in.Has("screenshot-quality") {
 		format = "jpeg"
 	}
-	if err := oneOf("The format of a screenshot", cmp.Or(format, "png"), "png", "jpeg"); err != nil {
+	if err := argv.OneOf("The format of a screenshot", cmp.Or(format, "png"), "png", "jpeg"); err != nil {
 		return 0, err
 	}
 	switch {
 	case byName != "" && byName != format:
 		return 0, fault.New(fault.BadInput, "%s is no name for a %s file. Change the name or --screenshot-format.", filepath.Base(path), format)
-	case format != "jpeg" && c.Has("screenshot-quality"):
+	case format != "jpeg" && in.Has("screenshot-quality"):
 		return 0, fault.New(fault.BadInput, "--screenshot-quality is for JPEG only, and this would be a PNG.")
 	case format != "jpeg":
 		return 0, nil
-	case !c.Has("screenshot-quality"):
+	case !in.Has("screenshot-quality"):
 		return defaultJPEGQuality, nil
 	}
-	quality, err := wholeNumber("--screenshot-quality", c.Flag("screenshot-quality"), 1, 100)
+	quality, err := argv.WholeNumber("--screenshot-quality", in.Flag("screenshot-quality"), 1, 100)
 	return uint32(quality), err
 }
 
-func screenshot(ctx context.Context, c *Call) (*Output, error) {
-	plan, err := c.planShot(ctx)
+func (s Screenshot) Run(ctx context.Context, c *Call) (Result, error) {
+	output := files.Output{Kind: "screenshot", Suffixes: []string{".png"}}
+	if s.JPEGQuality > 0 {
+		output.Suffixes = []string{".jpg", ".jpeg"}
+	}
+	to, err := c.destination(ctx, s.Path, output)
 	if err != nil {
 		return nil, err
 	}
 	var viewer Viewer
-	if c.Has("analyze") {
+	if s.Analyze {
 		if viewer, err = c.Viewer(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if plan.step.GetFull() {
-		c.patience = cmp.Or(c.patience, fullPagePatience)
+	step := &wire.ScreenshotStep{Target: s.Target, Full: s.Full, Annotate: s.Annotate, JpegQuality: s.JPEGQuality}
+	act := &wire.Act{Step: &wire.Act_Screenshot{Screenshot: step}}
+	if s.Full {
+		act.TimeoutMs = uint32(fullPageTimeout.Milliseconds())
 	}
-	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Screenshot{Screenshot: plan.step}})
+	acted, err := c.Look(ctx, act)
 	if err != nil {
 		return nil, err
 	}
-	whole, err := picture.Join(acted.GetPieces(), int(plan.step.GetJpegQuality()))
+	whole, err := picture.Join(acted.GetPieces(), int(s.JPEGQuality))
 	if err != nil {
 		return nil, err
 	}
-	file, err := c.save(ctx, plan.to, "Screenshot", "screenshot"+whole.Suffix(), whole.Data)
+	file, err := c.store.Save(ctx, to, "Screenshot", "screenshot"+whole.Suffix(), whole.Data)
 	if err != nil {
 		return nil, err
 	}
-	output := savedOutput(file, acted.GetNote())
-	output.Data["width"], output.Data["height"] = whole.Width, whole.Height
-	if plan.step.GetAnnotate() {
-		addLegend(output, acted.GetAnnotations())
-	}
-	if err := c.addViews(output, whole); err != nil {
+	result := &pictured{saved: saved{file, acted.GetNote()}, whole: whole, annotated: s.Annotate, annotations: acted.GetAnnotations()}
+	if err := result.makeViews(c.store); err != nil {
 		return nil, fault.New(fault.CodeOf(err), "%v\nBut it could not be shown: %v", file, err)
 	}
 	if viewer != nil {
-		if err := analyze(ctx, viewer, output, plan.prompt); err != nil {
+		if err := result.describe(ctx, viewer, s.Prompt); err != nil {
 			return nil, fault.New(fault.CodeOf(err), "%v\nBut it could not be described: %v", file, err)
 		}
 	}
-	return output, nil
+	return result, nil
 }
 
-// addViews adds the picture as a model can read it. Slices are also saved, for a caller that gets only text.
-func (c *Call) addViews(output *Output, whole picture.Picture) error {
-	views, err := whole.Views()
-	if err != nil {
-		return err
-	}
-	for _, view := range views[:min(len(views), maxShownSlices)] {
-		output.Images = append(output.Images, &wire.Image{MediaType: view.MediaType, Data: view.Data})
-	}
-	if len(views) == 1 {
-		if view := views[0]; view.Width != whole.Width {
-			output.Footer = lines(output.Footer, fmt.Sprintf("The file is %dx%d pixels; an inline copy is scaled to %dx%d.", whole.Width, whole.Height, view.Width, view.Height))
-		}
-		return nil
-	}
-	var parts []File
-	var paths []string
-	for i, view := range views {
-		file, err := c.keep("Screenshot slice", fmt.Sprintf("slice%d%s", i+1, view.Suffix()), view.Data)
-		if err != nil {
-			return err
-		}
-		parts, paths = append(parts, file), append(paths, file.Path)
-	}
-	output.Files = append(parts, output.Files...)
-	output.Data["slices"] = paths
-	note := fmt.Sprintf("It is %dx%d pixels, so it also comes in %d slices, from the top down.", whole.Width, whole.Height, len(views))
-	if len(views) > maxShownSlices {
-		note += fmt.Sprintf(" Those after the first %d are only in their files.", maxShownSlices)
-	}
-	output.Footer = lines(output.Footer, note)
-	return nil
-}
+type printPDF struct{ path string }
 
-func addLegend(output *Output, annotations []*wire.Annotation) {
-	legend, entries := []string{}, []map[string]any{}
-	for _, a := range annotations {
-		legend = append(legend, fmt.Sprintf("[%d] @e%[1]d %s %s", a.GetRef(), a.GetRole(), quote(a.GetName())))
-		entries = append(entries, map[string]any{
-			"number": a.GetRef(), "ref": fmt.Sprint("e", a.GetRef()), "role": a.GetRole(), "name": a.GetName(),
-			"box": map[string]int32{"x": a.GetX(), "y": a.GetY(), "width": a.GetWidth(), "height": a.GetHeight()},
-		})
-	}
-	output.Page, output.Data["annotations"] = lines(legend...), entries
-}
+func parsePDF(in *argv.Line) (Command, error) { return printPDF{in.Arg(0)}, nil }
 
-// analyze puts a description in the place of the images. It retells the page, so it is as untrusted as the page.
-func analyze(ctx context.Context, viewer Viewer, output *Output, prompt string) error {
-	var parts []string
-	for i, image := range output.Images {
-		text, model, err := viewer(ctx, image, prompt)
-		if err != nil {
-			return err
-		}
-		if len(output.Images) > 1 {
-			text = fmt.Sprintf("Slice %d:\n%s", i+1, text)
-		}
-		parts, output.Text, output.Data["model"] = append(parts, text), "Described by "+model+":", model
-	}
-	description := strings.Join(parts, "\n\n")
-	output.Images, output.Page, output.Data["analysis"] = nil, lines(description, output.Page), description
-	return nil
-}
-
-func printPDF(ctx context.Context, c *Call) (*Output, error) {
-	to, err := c.destination(ctx, c.Arg(0), files.Output{Kind: "PDF", Suffixes: []string{".pdf"}})
+func (p printPDF) Run(ctx context.Context, c *Call) (Result, error) {
+	to, err := c.destination(ctx, p.path, files.Output{Kind: "PDF", Suffixes: []string{".pdf"}})
 	if err != nil {
 		return nil, err
 	}
-	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Pdf{Pdf: &wire.PdfStep{}}})
+	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Pdf{Pdf: &wire.PdfStep{}}})
 	if err != nil {
 		return nil, err
 	}
-	file, err := c.save(ctx, to, "PDF", "page.pdf", bytes.Join(acted.GetPieces(), nil))
-	if err != nil {
-		return nil, err
-	}
-	return savedOutput(file, acted.GetNote()), nil
+	file, err := c.store.Save(ctx, to, "PDF", "page.pdf", bytes.Join(acted.GetPieces(), nil))
+	return saved{file, acted.GetNote()}, err
 }

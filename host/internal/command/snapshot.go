@@ -1,23 +1,28 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
-	udiff "github.com/aymanbagabas/go-udiff"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/snapshot"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/files"
 )
 
 // shapeFlags say which lines a snapshot has.
-var shapeFlags = []Flag{
+var shapeFlags = []argv.Flag{
 	{Name: "interactive", Short: "i", Help: "only controls, headings and frames"},
 	{Name: "compact", Short: "c", Help: "no lines that only give structure"},
 	{Name: "urls", Short: "u", Help: "with links' addresses"},
@@ -27,148 +32,129 @@ var shapeFlags = []Flag{
 	{Name: "only", Value: "CSS", Help: "only the elements that match, such as \"a,button\""},
 }
 
-var snapshotCommands = []*Command{
-	{Name: "snapshot", Summary: "the page as a tree, with refs; -i for controls only", Run: snapshot, Flags: append(slices.Clip(shapeFlags),
-		Flag{Name: "delta", Help: "only what differs from the last snapshot"},
-		Flag{Name: "full", Help: "with --delta: the whole tree again"},
+var snapshotCommands = []*Entry{
+	{Name: "snapshot", Summary: "the page as a tree, with refs; -i for controls only", Parse: parseSnapshot, KeepsBudget: true, Flags: append(slices.Clip(shapeFlags),
+		argv.Flag{Name: "delta", Help: "only what differs from the last snapshot"},
+		argv.Flag{Name: "full", Help: "with --delta: the whole tree again"},
 	)},
-	{Name: "diff snapshot", Summary: "how the page differs from the last snapshot", Run: diffSnapshot, Flags: append(slices.Clip(shapeFlags),
-		Flag{Name: "baseline", Short: "b", Value: "FILE", Help: "compare with a saved snapshot instead"},
+	{Name: "diff snapshot", Summary: "how the page differs from the last snapshot", Parse: parseDiff, Flags: append(slices.Clip(shapeFlags),
+		argv.Flag{Name: "baseline", Short: "b", Value: "FILE", Help: "compare with a saved snapshot instead"},
 	)},
 }
 
-// baseline is a session's last snapshot, whole.
-type baseline struct {
-	text     string
-	shape    map[string]string
-	revision int
-}
-
-func (c *Call) shape() map[string]string {
-	shape := map[string]string{}
-	for _, flag := range shapeFlags {
-		if c.Has(flag.Name) {
-			shape[flag.Name] = c.Flag(flag.Name)
-		}
+func parseShape(in *argv.Line) (snapshot.Shape, error) {
+	scope, badScope := in.Target("selector")
+	depth, badDepth := in.Count("depth", 1000)
+	shape := snapshot.Shape{
+		Interactive: in.On("interactive"), Compact: in.On("compact"), URLs: in.On("urls"),
+		Scope: scope, Filter: in.Flag("filter"), Only: in.Flag("only"),
 	}
-	return shape
-}
-
-func (c *Call) baseline() baseline {
-	c.job.mu.Lock()
-	defer c.job.mu.Unlock()
-	return c.job.baselines[c.Session+"/"+c.name]
-}
-
-func (c *Call) setBaseline(text string) (revision int) {
-	c.job.mu.Lock()
-	defer c.job.mu.Unlock()
-	key := c.Session + "/" + c.name
-	last := c.job.baselines[key]
-	if last.text != text || last.revision == 0 {
-		last.revision++
+	if in.Has("depth") {
+		shape.Depth = &depth
 	}
-	c.job.baselines[key] = baseline{text, c.shape(), last.revision}
-	return last.revision
+	return shape, cmp.Or(badScope, badDepth)
 }
 
-func (c *Call) takeSnapshot(ctx context.Context) (tree, error) {
-	scope, err := c.flagTarget("selector")
+// takeSnapshot also makes the snapshot the session's baseline.
+func (c *Call) takeSnapshot(ctx context.Context, shape snapshot.Shape) (snapshot.Tree, snapshot.Baseline, error) {
+	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Snapshot{Snapshot: shape.Step()}})
+	if err != nil {
+		return nil, snapshot.Baseline{}, err
+	}
+	nodes := shape.Apply(acted.GetNodes())
+	return nodes, c.job.baselines.Set(c.Session, c.options.Session, strings.Join(nodes.Lines(), "\n"), shape), nil
+}
+
+// Snapshot lists the page as a tree, with refs.
+type Snapshot struct {
+	Shape snapshot.Shape
+	// Delta gives only what differs from the last snapshot, if that had the same shape.
+	Delta bool
+}
+
+func parseSnapshot(in *argv.Line) (Command, error) {
+	shape, err := parseShape(in)
+	return Snapshot{shape, in.On("delta") && !in.On("full")}, err
+}
+
+func (s Snapshot) Run(ctx context.Context, c *Call) (Result, error) {
+	last := c.job.baselines.Last(c.Session, c.options.Session)
+	nodes, now, err := c.takeSnapshot(ctx, s.Shape)
 	if err != nil {
 		return nil, err
 	}
-	depth, err := c.Count("depth", 1000)
-	if err != nil {
-		return nil, err
+	if s.Delta && last.Revision > 0 && last.Shape.Equal(s.Shape) {
+		return difference{snapshot.Compare(last.Text, now.Text), now.Revision}, nil
 	}
-	step := &wire.SnapshotStep{Interactive: c.On("interactive"), Urls: c.On("urls"), Scope: scope, Only: c.Flag("only")}
-	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Snapshot{Snapshot: step}})
-	if err != nil {
-		return nil, err
+	result := pageTree{url: c.tab.GetUrl(), text: now.Text, nodes: nodes, total: len(nodes), withRefs: c.options.JSON}
+	if c.budget > 0 && budget.Weigh(now.Text) > c.budget {
+		var shown []string
+		shown, result.nodes = snapshot.Fit(nodes, nodes.Lines(), c.budget)
+		result.text = strings.Join(shown, "\n")
+		result.fullPath, err = c.store.Spill("snapshot.txt", []byte(now.Text+"\n"))
 	}
-	nodes := tree(acted.GetNodes())
-	if c.Has("filter") {
-		nodes = nodes.matching(c.Flag("filter"))
-	}
-	if c.On("compact") {
-		nodes = nodes.compact()
-	}
-	if c.Has("depth") {
-		nodes = slices.DeleteFunc(nodes, func(node *wire.PageNode) bool { return int(node.GetDepth()) > depth })
-	}
-	return nodes, nil
+	return result, err
 }
 
-func snapshot(ctx context.Context, c *Call) (*Output, error) {
-	last := c.baseline()
-	nodes, err := c.takeSnapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	all := nodes.lines()
-	whole := strings.Join(all, "\n")
-	revision := c.setBaseline(whole)
-	if c.On("delta") && !c.On("full") && last.revision > 0 && maps.Equal(last.shape, c.shape()) {
-		output := difference(last.text, whole)
-		output.Data["revision"] = revision
-		if last.text == whole {
-			output.Text = fmt.Sprintf("unchanged (revision %d)", revision)
-		}
-		return output, nil
-	}
+// pageTree is a snapshot that has been fitted to the budget, which takes more than cutting off its end.
+type pageTree struct {
+	url, text string
+	// nodes are those shown, out of total. If some were left out, the file at fullPath has them.
+	nodes    snapshot.Tree
+	total    int
+	fullPath string
+	withRefs bool
+}
 
-	output := &Output{Page: whole, Fitted: true, Data: map[string]any{"origin": c.tab.GetUrl()}}
-	if len(nodes) == 0 {
+func (t pageTree) Output() *Output {
+	output := &Output{Page: t.text, Fitted: true, Data: object{"origin": t.url, "snapshot": t.text}}
+	if t.total == 0 {
 		output.Text = "(nothing to show: the page is empty or still loading, or no line matches)"
 	}
-	if c.budget > 0 && weigh(whole) > c.budget {
-		path, err := c.Spill("snapshot.txt", []byte(whole+"\n"))
-		if err != nil {
-			return nil, err
-		}
-		var shown []string
-		shown, nodes = fit(nodes, all, c.budget)
-		output.Page = strings.Join(shown, "\n")
-		output.Footer = fmt.Sprintf("[truncated: %d of %d lines, main content first. Narrow it with --filter TEXT or -s TARGET, or scroll. Full snapshot path: %s]", len(nodes), len(all), path)
-		output.Data["truncated"], output.Data["path"] = true, path
+	if t.fullPath != "" {
+		output.Footer = fmt.Sprintf("[truncated: %d of %d lines, main content first. Narrow it with --filter TEXT or -s TARGET, or scroll. Full snapshot path: %s]", len(t.nodes), t.total, t.fullPath)
+		output.Data["truncated"], output.Data["path"] = true, t.fullPath
 	}
-	output.Data["snapshot"] = output.Page
-	if c.On("json") {
-		output.Data["refs"] = refTable(nodes)
+	if t.withRefs {
+		output.Data["refs"] = t.nodes.Refs()
 	}
-	return output, nil
+	return output
 }
 
-func refTable(nodes tree) map[string]map[string]string {
-	refs := map[string]map[string]string{}
-	for _, node := range nodes {
-		if node.GetRef() > 0 {
-			refs[refName(node)] = map[string]string{"role": node.GetRole(), "name": node.GetName()}
-		}
-	}
-	return refs
+type diffSnapshot struct {
+	shape snapshot.Shape
+	// keepShape uses that of the last snapshot, since the line gave none.
+	keepShape bool
+	// baseline is the path of a saved snapshot, or nil for the session's last.
+	baseline *string
 }
 
-func diffSnapshot(ctx context.Context, c *Call) (*Output, error) {
-	last := c.baseline()
+func parseDiff(in *argv.Line) (Command, error) {
+	shape, err := parseShape(in)
+	if in.Has("baseline") {
+		return diffSnapshot{shape: shape, baseline: new(in.Flag("baseline"))}, err
+	}
+	return diffSnapshot{shape: shape, keepShape: !slices.ContainsFunc(shapeFlags, func(flag argv.Flag) bool { return in.Has(flag.Name) })}, err
+}
+
+func (d diffSnapshot) Run(ctx context.Context, c *Call) (Result, error) {
+	last := c.job.baselines.Last(c.Session, c.options.Session)
 	switch {
-	case c.Has("baseline"):
+	case d.baseline != nil:
 		var err error
-		if last.text, err = c.readBaseline(ctx, c.Flag("baseline")); err != nil {
+		if last.Text, err = c.readBaseline(ctx, *d.baseline); err != nil {
 			return nil, err
 		}
-	case last.revision == 0:
+	case last.Revision == 0:
 		return nil, fault.New(fault.NotFound, "There is no earlier snapshot to compare with. Take one with `snapshot`, act, then diff.")
-	case len(c.shape()) == 0:
-		maps.Copy(c.flags, last.shape)
+	case d.keepShape:
+		d.shape = last.Shape
 	}
-	nodes, err := c.takeSnapshot(ctx)
+	_, now, err := c.takeSnapshot(ctx, d.shape)
 	if err != nil {
 		return nil, err
 	}
-	whole := strings.Join(nodes.lines(), "\n")
-	c.setBaseline(whole)
-	return difference(last.text, whole), nil
+	return difference{Diff: snapshot.Compare(last.Text, now.Text)}, nil
 }
 
 func (c *Call) readBaseline(ctx context.Context, typed string) (string, error) {
@@ -178,10 +164,10 @@ func (c *Call) readBaseline(ctx context.Context, typed string) (string, error) {
 		return "", err
 	case !file.Exists():
 		return "", fault.New(fault.NotFound, "Cannot read the baseline: there is no file %s. Save one with `snapshot --max-output 0 > FILE`.", file.Path)
-	case !file.IsFile() || file.Size() > maxSpillBytes:
-		return "", fault.New(fault.BadInput, "%s is not a snapshot file of at most %d MB.", file.Path, maxSpillBytes>>20)
+	case !file.IsFile() || file.Size() > files.MaxSpillBytes:
+		return "", fault.New(fault.BadInput, "%s is not a snapshot file of at most %d MB.", file.Path, files.MaxSpillBytes>>20)
 	}
-	saved, err := c.openFile(ctx, file)
+	saved, err := chrome.RetryAfterApproval(ctx, c.Browser, func(ctx context.Context) (io.Reader, error) { return c.Files.Open(ctx, file) })
 	if err != nil {
 		return "", err
 	}
@@ -190,15 +176,24 @@ func (c *Call) readBaseline(ctx context.Context, typed string) (string, error) {
 	return strings.TrimRight(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n"), err
 }
 
-func difference(before, after string) *Output {
-	diff := udiff.Unified("before", "after", before+"\n", after+"\n")
-	_, hunks, _ := strings.Cut(diff, "+++ after")
-	added, removed := strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
-	output := &Output{Page: strings.TrimSpace(hunks), Data: map[string]any{"diff": diff, "additions": added, "removals": removed, "changed": diff != ""}}
-	if diff == "" {
+type difference struct {
+	snapshot.Diff
+	// revision is set only for `snapshot --delta`.
+	revision int
+}
+
+func (d difference) Output() *Output {
+	output := &Output{Page: d.Hunks, Data: object{"diff": d.Unified, "additions": d.Added, "removals": d.Removed, "changed": d.Unified != ""}}
+	if d.revision > 0 {
+		output.Data["revision"] = d.revision
+	}
+	switch {
+	case d.Unified != "":
+		output.Footer = fmt.Sprintf("%s added, %d removed.", wording.Plural(d.Added, "line"), d.Removed)
+	case d.revision > 0:
+		output.Text = fmt.Sprintf("unchanged (revision %d)", d.revision)
+	default:
 		output.Text = "No changes."
-	} else {
-		output.Footer = fmt.Sprintf("%s added, %d removed.", plural(added, "line"), removed)
 	}
 	return output
 }

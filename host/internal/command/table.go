@@ -1,60 +1,79 @@
-// Package command carries out agent-browser's command line in the user's browser.
-// One table drives parsing, dispatch and help; each family of commands has a file.
+// Package command carries out agent-browser's commands in the user's browser.
+//
+// A line is parsed once, into a typed Command. Running that gives a typed Result, which words itself as an Output.
+// Rendering comes last, and adds the budget, the untrusted mark and the --json envelope.
+// Each family of commands has a file, with its entries in the table.
 package command
 
 import (
 	"context"
 	"slices"
-	"strings"
+
+	"tabwire/host/internal/command/argv"
 )
 
-// Command is one row of the table.
-type Command struct {
-	// Name may be several words, such as "get text".
-	Name    string
-	Aliases []string
-	// Usage lists the arguments, and sets how many there may be: NAME is required, [NAME] optional, NAME... repeats.
-	Usage   string
-	Summary string
-	Flags   []Flag
-	// Stdin says when the command reads standard input. Nil is never.
-	Stdin func(*Invocation) bool
-	// Offline commands need no browser.
-	Offline bool
-	Run     func(context.Context, *Call) (*Output, error)
+// Command is one thing to do, with its arguments checked. Running it leaves it unchanged, so it can be run again.
+type Command interface {
+	Run(ctx context.Context, c *Call) (Result, error)
 }
 
-// Flag is an option of one command, or of all.
-type Flag struct {
-	Name, Short string
-	// Value names the flag's value. Empty is a switch, and [NAME] may be left out.
-	Value string
-	Help  string
+// Result is what a command found or did.
+type Result interface {
+	Output() *Output
+}
+
+// Entry is a command's row in the table. Parsing, help, batches and routing know a command only through it.
+type Entry struct {
+	// Name, Aliases, Usage and Flags are as in argv.Spec.
+	Name    string
+	Aliases []string
+	Usage   string
+	Flags   []argv.Flag
+	Summary string
+	Parse   parser
+	// Stdin says when the command reads standard input. Nil is never.
+	Stdin func(*argv.Line) bool
+	// SecretFrom gives the first argument that may be a secret, which a batch does not echo. Nil is none.
+	SecretFrom func(*argv.Line) int
+	// Offline commands need no browser.
+	Offline bool
+	// StartsJob gives the command a new profile under --fresh. EndsSession ends the throw-away browser.
+	StartsJob, EndsSession bool
+	// RunsOthers says that the output is that of several commands, also when one fails.
+	RunsOthers bool
+	// KeepsBudget holds the output to its budget even on the command line under --json.
+	KeepsBudget bool
+}
+
+type parser func(in *argv.Line) (Command, error)
+
+// always is the parser of a command with no arguments.
+func always(command Command) parser {
+	return func(*argv.Line) (Command, error) { return command, nil }
+}
+
+func fromArgument(index int) func(*argv.Line) int {
+	return func(*argv.Line) int { return index }
 }
 
 type family struct {
 	title    string
-	commands []*Command
+	commands []*Entry
 }
 
-// families is filled in init because help and batch, which are in it, also read it.
-var families []family
-
-func init() {
-	families = []family{
-		{"Navigate", navigationCommands},
-		{"Look", slices.Concat(snapshotCommands, readCommands, queryCommands)},
-		{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
-		{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
-		{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
-		{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands)},
-		{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
-		{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands)},
-		{"Other", slices.Concat(batchCommands, helpCommands)},
-	}
+var families = []family{
+	{"Navigate", navigationCommands},
+	{"Look", slices.Concat(snapshotCommands, readCommands, queryCommands)},
+	{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
+	{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
+	{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
+	{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands)},
+	{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
+	{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands)},
+	{"Other", slices.Concat(batchCommands, helpCommands)},
 }
 
-var globalFlags = []Flag{
+var globalFlags = []argv.Flag{
 	{Name: "json", Help: "print {success, data, error}"},
 	{Name: "timeout", Value: "MS", Help: "how long to wait: 5000 for a target, 25000 for a page, a wait or a script"},
 	{Name: "max-output", Value: "CHARS", Help: "the budget of the result; 0 for none"},
@@ -69,44 +88,15 @@ var globalFlags = []Flag{
 	{Name: "version", Short: "V", Help: "print the version"},
 }
 
-func allCommands() []*Command {
-	var commands []*Command
+var grammar, entries = indexTable()
+
+func indexTable() (*argv.Grammar, map[*argv.Spec]*Entry) {
+	grammar, entries := &argv.Grammar{Global: globalFlags}, map[*argv.Spec]*Entry{}
 	for _, family := range families {
-		commands = append(commands, family.commands...)
-	}
-	return commands
-}
-
-func lookUp(name string) *Command {
-	for _, command := range allCommands() {
-		if command.Name == name || slices.Contains(command.Aliases, name) {
-			return command
+		for _, entry := range family.commands {
+			spec := &argv.Spec{Name: entry.Name, Aliases: entry.Aliases, Usage: entry.Usage, Flags: entry.Flags}
+			grammar.Specs, entries[spec] = append(grammar.Specs, spec), entry
 		}
 	}
-	return nil
+	return grammar, entries
 }
-
-// below returns the commands whose names continue these words.
-func below(words string) []*Command {
-	return slices.DeleteFunc(allCommands(), func(command *Command) bool {
-		return !slices.ContainsFunc(append([]string{command.Name}, command.Aliases...), func(name string) bool {
-			return strings.HasPrefix(name, words+" ")
-		})
-	})
-}
-
-// arity returns how many arguments the command takes. The most is -1 for any number.
-func (c *Command) arity() (least, most int) {
-	for word := range strings.FieldsSeq(c.Usage) {
-		if !strings.HasPrefix(word, "[") {
-			least++
-		}
-		most++
-	}
-	if strings.Contains(c.Usage, "...") {
-		most = -1
-	}
-	return least, most
-}
-
-func (c *Command) synopsis() string { return strings.TrimSpace(c.Name + " " + c.Usage) }

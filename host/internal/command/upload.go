@@ -13,6 +13,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
 )
@@ -24,12 +25,22 @@ const (
 	pieceBytes = 384 << 10
 )
 
-var uploadCommands = []*Command{{
-	Name: "upload", Usage: "TARGET FILE...", Summary: "attach files to a file input, or to the button that asks for them", Run: onTarget(upload),
+var uploadCommands = []*Entry{{
+	Name: "upload", Usage: "TARGET FILE...", Summary: "attach files to a file input, or to the button that asks for them", Parse: onTarget(parseUpload),
 }}
 
-func upload(ctx context.Context, c *Call, target *wire.Target, typed []string) (*Output, error) {
-	entries, err := c.filesToUpload(ctx, typed)
+// Upload attaches the files at these paths, as typed.
+type Upload struct {
+	Target *wire.Target
+	Paths  []string
+}
+
+func parseUpload(_ *argv.Line, target *wire.Target, paths []string) (Command, error) {
+	return Upload{target, paths}, nil
+}
+
+func (u Upload) Run(ctx context.Context, c *Call) (Result, error) {
+	entries, err := c.filesToUpload(ctx, u.Paths)
 	if err != nil {
 		return nil, err
 	}
@@ -43,14 +54,14 @@ func upload(ctx context.Context, c *Call, target *wire.Target, typed []string) (
 		staged = append(staged, file)
 		names, paths = append(names, fmt.Sprintf("%s (%d bytes)", file.GetName(), entry.Size())), append(paths, file.GetPath())
 	}
-	act := &wire.Act{Step: &wire.Act_Upload{Upload: &wire.UploadStep{Target: target, Files: staged}}}
-	output, err := c.Perform(ctx, act, "Attached "+strings.Join(names, ", ")+" to", map[string]any{"uploaded": len(staged), "files": paths})
+	act := &wire.Act{Step: &wire.Act_Upload{Upload: &wire.UploadStep{Target: u.Target, Files: staged}}}
+	result, err := perform(act, "Attached "+strings.Join(names, ", ")+" to", object{"uploaded": len(staged), "files": paths}).Run(ctx, c)
 	for _, changes := range c.changes {
 		if changes != nil {
 			changes.FileChooser = false // this command has answered it
 		}
 	}
-	return output, err
+	return result, err
 }
 
 func (c *Call) filesToUpload(ctx context.Context, typed []string) ([]files.Entry, error) {

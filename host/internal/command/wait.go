@@ -9,12 +9,16 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
-var waitCommands = []*Command{{
-	Name: "wait", Usage: "[TARGET|MS]", Summary: "wait for an element, a time, or what a flag names", Run: wait,
-	Flags: []Flag{
+const longestWaitMs = 10 * 60 * 1000
+
+var waitCommands = []*Entry{{
+	Name: "wait", Usage: "[TARGET|MS]", Summary: "wait for an element, a time, or what a flag names", Parse: parseWait,
+	Flags: []argv.Flag{
 		{Name: "state", Value: "STATE", Help: "of the element or text: visible (default), hidden, attached or detached"},
 		{Name: "text", Short: "t", Value: "TEXT", Help: "until the page shows this"},
 		{Name: "url", Short: "u", Value: "GLOB", Help: "until the URL matches, or holds this if it has no *"},
@@ -25,75 +29,90 @@ var waitCommands = []*Command{{
 }}
 
 // waitForms are the flags that each name something to wait for.
-var waitForms = map[string]func(context.Context, *Call) (*Output, error){
+var waitForms = map[string]parser{
 	"text": waitForText, "url": waitForURL, "fn": waitForScript, "load": waitForLoad, "download": waitForDownload,
 }
 
 var duration = regexp.MustCompile(`^-?\d+$`)
 
-func wait(ctx context.Context, c *Call) (*Output, error) {
+func parseWait(in *argv.Line) (Command, error) {
 	var forms []string
 	for form := range waitForms {
-		if c.Has(form) {
+		if in.Has(form) {
 			forms = append(forms, form)
 		}
 	}
-	isElement := len(forms) == 0 && !duration.MatchString(c.Arg(0))
+	isElement := len(forms) == 0 && !duration.MatchString(in.Arg(0))
 	switch {
-	case len(forms)+len(c.Args) != 1:
-		return nil, c.usageError("needs exactly one thing to wait for")
-	case c.Has("state") && !isElement && !slices.Contains(forms, "text"):
-		return nil, c.usageError("takes --state only with a target or --text")
+	case len(forms)+len(in.Args) != 1:
+		return nil, in.UsageError("needs exactly one thing to wait for")
+	case in.Has("state") && !isElement && !slices.Contains(forms, "text"):
+		return nil, in.UsageError("takes --state only with a target or --text")
 	case len(forms) == 1:
-		return waitForms[forms[0]](ctx, c)
+		return waitForms[forms[0]](in)
 	case isElement:
-		return waitForElement(ctx, c)
+		return onTarget(waitForElement)(in)
 	}
-	ms, err := wholeNumber("The time in milliseconds", c.Arg(0), 0, int(longestWait.Milliseconds()))
+	ms, err := argv.WholeNumber("The time in milliseconds", in.Arg(0), 0, longestWaitMs)
 	if err != nil {
 		return nil, err
 	}
-	step := &wire.WaitStep{Until: &wire.WaitStep_Ms{Ms: uint32(ms)}, Description: fmt.Sprintf("%d ms", ms)}
-	return c.waitUntil(ctx, step, map[string]any{"waited": "timeout", "ms": ms})
+	return Pause(ms)
 }
 
-func (c *Call) waitUntil(ctx context.Context, step *wire.WaitStep, data map[string]any) (*Output, error) {
-	step.State = cmp.Or(c.Flag("state"), "visible")
-	if err := oneOf("--state", step.GetState(), "visible", "hidden", "attached", "detached"); err != nil {
-		return nil, err
-	}
-	if c.Has("state") {
+// Pause waits for a time.
+func Pause(ms int) (Command, error) {
+	step := &wire.WaitStep{Until: &wire.WaitStep_Ms{Ms: uint32(ms)}, Description: fmt.Sprintf("%d ms", ms)}
+	return waitUntil(step, object{"waited": "timeout", "ms": ms}), argv.InRange("The time in milliseconds", ms, 0, longestWaitMs)
+}
+
+// WaitFor waits until an element is visible.
+func WaitFor(target *wire.Target) Command { return waitUntil(elementWait(target)) }
+
+func waitForElement(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
+	step, data := elementWait(target)
+	return inState(in, step, data)
+}
+
+func elementWait(target *wire.Target) (*wire.WaitStep, object) {
+	step := &wire.WaitStep{Until: &wire.WaitStep_Target{Target: target}, Description: target.GetGiven()}
+	return step, object{"waited": "selector", "selector": named(target)}
+}
+
+func waitUntil(step *wire.WaitStep, data object) action {
+	step.State = cmp.Or(step.GetState(), "visible")
+	return action{act: &wire.Act{Step: &wire.Act_Wait{Wait: step}}, did: "Waited for " + step.GetDescription(), data: data, onlyLooks: true}
+}
+
+// inState is waitUntil with the line's --state.
+func inState(in *argv.Line, step *wire.WaitStep, data object) (Command, error) {
+	step.State = cmp.Or(in.Flag("state"), "visible")
+	if in.Has("state") {
 		step.Description += " to be " + step.GetState()
 	}
-	return c.Perform(ctx, &wire.Act{Step: &wire.Act_Wait{Wait: step}}, "Waited for "+step.GetDescription(), data)
+	return waitUntil(step, data), argv.OneOf("--state", step.GetState(), "visible", "hidden", "attached", "detached")
 }
 
-func waitForElement(ctx context.Context, c *Call) (*Output, error) {
-	target, err := ParseTarget(c.Arg(0))
-	if err != nil {
-		return nil, err
+type urlWait struct{ glob string }
+
+func waitForURL(in *argv.Line) (Command, error) { return urlWait{in.Flag("url")}, nil }
+
+func (u urlWait) Run(ctx context.Context, c *Call) (Result, error) {
+	step := &wire.WaitStep{Until: &wire.WaitStep_Url{Url: globPattern(u.glob)}, Description: "a URL like " + wording.URL(u.glob)}
+	result, err := waitUntil(step, object{"waited": "url"}).perform(ctx, c)
+	if err == nil {
+		result.data["url"] = c.tab.GetUrl()
 	}
-	step := &wire.WaitStep{Until: &wire.WaitStep_Target{Target: target}, Description: target.GetGiven()}
-	return c.waitUntil(ctx, step, map[string]any{"waited": "selector", "selector": named(target)})
+	return result, err
 }
 
-func waitForText(ctx context.Context, c *Call) (*Output, error) {
-	text := c.Flag("text")
+func waitForText(in *argv.Line) (Command, error) {
+	text := in.Flag("text")
 	if strings.TrimSpace(text) == "" {
 		return nil, fault.New(fault.BadInput, "--text is empty. Give the words to wait for.")
 	}
-	step := &wire.WaitStep{Until: &wire.WaitStep_Text{Text: text}, Description: "the text " + quote(shorten(text, maxTitle))}
-	return c.waitUntil(ctx, step, map[string]any{"waited": "text", "text": text})
-}
-
-func waitForURL(ctx context.Context, c *Call) (*Output, error) {
-	glob := c.Flag("url")
-	step := &wire.WaitStep{Until: &wire.WaitStep_Url{Url: globPattern(glob)}, Description: "a URL like " + shorten(glob, maxURL)}
-	output, err := c.waitUntil(ctx, step, map[string]any{"waited": "url"})
-	if err == nil {
-		output.Data["url"] = c.tab.GetUrl()
-	}
-	return output, err
+	step := &wire.WaitStep{Until: &wire.WaitStep_Text{Text: text}, Description: "the text " + wording.Quote(wording.Title(text))}
+	return inState(in, step, object{"waited": "text", "text": text})
 }
 
 // globPattern turns a URL glob into a regular expression that JavaScript also reads. A * stands for anything,
@@ -109,16 +128,16 @@ func globPattern(glob string) string {
 	return pattern + "([?#].*)?$"
 }
 
-func waitForLoad(ctx context.Context, c *Call) (*Output, error) {
-	stage := c.Flag("load")
-	if err := oneOf("--load", stage, "load", "domcontentloaded", "networkidle"); err != nil {
+func waitForLoad(in *argv.Line) (Command, error) {
+	stage := in.Flag("load")
+	if err := argv.OneOf("--load", stage, "load", "domcontentloaded", "networkidle"); err != nil {
 		return nil, err
 	}
 	step := &wire.WaitStep{Until: &wire.WaitStep_Load{Load: stage}, Description: stage}
-	return c.waitUntil(ctx, step, map[string]any{"waited": "load", "state": stage})
+	return waitUntil(step, object{"waited": "load", "state": stage}), nil
 }
 
-func waitForScript(ctx context.Context, c *Call) (*Output, error) {
-	act := &wire.Act{Step: &wire.Act_Poll{Poll: &wire.EvalStep{Script: c.Flag("fn")}}}
-	return c.Perform(ctx, act, "Waited for the script to be truthy", map[string]any{"waited": "function", "result": true})
+func waitForScript(in *argv.Line) (Command, error) {
+	act := &wire.Act{Step: &wire.Act_Poll{Poll: &wire.EvalStep{Script: in.Flag("fn")}}}
+	return perform(act, "Waited for the script to be truthy", object{"waited": "function", "result": true}), nil
 }

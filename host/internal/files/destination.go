@@ -96,7 +96,7 @@ func (d *Destination) clear(ctx context.Context, right, subject, path string, lo
 	if why == "" {
 		return nil
 	}
-	_, err = chrome.Patiently(ctx, a.caller.Browser, func(ctx context.Context) (struct{}, error) {
+	_, err = chrome.RetryAfterApproval(ctx, a.caller.Browser, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, a.admit(ctx, right, subject, why)
 	})
 	return err

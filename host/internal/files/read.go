@@ -13,7 +13,7 @@ import (
 const StartBytes = 4 << 10
 
 // Open returns the content of a file, which arrives as it is read and needs no closing.
-// It may fail with needs_approval, so call it within chrome.Patiently.
+// It may fail with needs_approval, so call it within chrome.RetryAfterApproval.
 func (a *Access) Open(ctx context.Context, file Entry) (io.Reader, error) {
 	_, why, err := a.inspect(ctx, file)
 	if err == nil {

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"maps"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -30,46 +29,43 @@ var agentBrowser = Define(Tool{
 			"snapshot again only after a navigation. To just read a page, use visit_page.",
 	},
 }, func(ctx context.Context, session *Session, args browserArgs) (*Result, error) {
-	argv := args.Args
-	if args.SessionMode == "fresh" {
-		invocation, err := command.Parse(argv)
-		if err != nil {
-			return nil, err
-		}
-		invocation.Default("fresh", "true")
-		argv = invocation.Line()
-	}
-	return session.Browse(ctx, argv, args.Stdin)
-})
-
-// Browse runs one command line of agent_browser, in the browser to which the session has moved.
-func (s *Session) Browse(ctx context.Context, argv []string, stdin string) (*Result, error) {
-	invocation, err := command.Parse(argv)
+	invocation, err := command.Split(args.Args)
 	if err != nil {
 		return nil, err
 	}
-	if invocation.Command.Offline {
+	invocation.Stdin = args.Stdin
+	if args.SessionMode == "fresh" {
+		invocation.Default("fresh", "true")
+	}
+	if invocation.Entry.Offline {
 		invocation.Take("fresh")
 		invocation.Take("profile")
-		return s.run(ctx, invocation, stdin)
+		return session.run(ctx, invocation)
 	}
-	return s.runRouted(ctx, invocation, stdin)
+	return session.runRouted(ctx, invocation)
+})
+
+func (s *Session) run(ctx context.Context, invocation *command.Invocation) (*Result, error) {
+	return ResultOf(s.Commands.Run(ctx, s.commandEnv(), invocation))
 }
 
-func (s *Session) run(ctx context.Context, invocation *command.Invocation, stdin string) (*Result, error) {
-	result, err := s.Commands.Run(ctx, s.commandEnv(), invocation.Line(), stdin)
+// Do runs a typed command in the session's browser. Call it within a tool that is wrapped in Routed.
+func (s *Session) Do(ctx context.Context, typed command.Command, options command.Options) (*command.Reply, error) {
+	return s.Commands.Do(ctx, s.commandEnv(), typed, options)
+}
+
+// ResultOf makes a tool's result from a command's reply.
+func ResultOf(reply *command.Reply, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	details := map[string]any{"url": result.Tab.GetUrl(), "title": result.Tab.GetTitle(), "tab": result.Tab.GetId()}
-	maps.Copy(details, result.Details)
-	return &Result{Text: result.Text, Images: result.Images, Details: details}, nil
+	return &Result{Text: reply.Text, Images: reply.Images, Details: reply.Details}, nil
 }
 
 func (s *Session) commandEnv() command.Env {
 	load := func(ctx context.Context, url string, whole bool) (*command.Article, error) {
 		request := visit.Request{Target: url, Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
-		document, err := chrome.Patiently(ctx, s.Browser, func(ctx context.Context) (*visit.Document, error) {
+		document, err := chrome.RetryAfterApproval(ctx, s.Browser, func(ctx context.Context) (*visit.Document, error) {
 			return s.Visits.Load(ctx, s.Fetch, request)
 		})
 		if err != nil {

@@ -12,31 +12,55 @@ import (
 )
 
 // runRouted runs a command in the browser that it chooses, or to which the session has moved.
-func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation, stdin string) (*Result, error) {
+func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation) (*Result, error) {
 	choice := route.Choice{Name: invocation.Flag("session"), Profile: invocation.Take("profile"), Fresh: invocation.Take("fresh") == "true"}
 	place, err := s.Router.Place(ctx, choice)
-	name := invocation.Command.Name
 	switch {
 	case err != nil:
 		return nil, err
 	case place.Profile != "":
 		invocation.Default("profile", place.Profile) // so that the other host keeps the command
-		call := client.Call{Tool: "agent_browser"}
-		return relay(call, browserArgs{Args: invocation.Line(), Stdin: stdin}, func(call client.Call) (*wire.ToolResult, error) {
-			return s.Router.ToProfile(ctx, place.Profile, call)
-		})
+		return s.relayToProfile(ctx, place.Profile, "agent_browser", browserArgs{Args: invocation.Words(), Stdin: invocation.Stdin})
 	case !place.Fresh:
-		return s.run(ctx, invocation, stdin)
-	case name == "close" && choice.Name == "":
-		return &Result{Text: command.ClosedFresh(invocation).Text}, s.Router.EndFresh(ctx)
+		return s.run(ctx, invocation)
+	case invocation.Entry.EndsSession && choice.Name == "":
+		return &Result{Text: command.ClosedFresh(invocation.On("json"))}, s.Router.EndFresh(ctx)
 	}
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
-	browser, release, err := s.Router.Fresh(ctx, choice.Fresh && (name == "open" || name == "batch"))
+	browser, release, err := s.Router.Fresh(ctx, choice.Fresh && invocation.Entry.StartsJob)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return s.in(browser).run(ctx, invocation, stdin)
+	return s.in(browser).run(ctx, invocation)
+}
+
+// Routed makes a tool run in the browser to which agent_browser has moved the session.
+// Another profile's host is sent the whole call, under the tool's name.
+func Routed[Args any](tool string, run func(context.Context, *Session, Args) (*Result, error)) func(context.Context, *Session, Args) (*Result, error) {
+	return func(ctx context.Context, s *Session, args Args) (*Result, error) {
+		place, err := s.Router.Place(ctx, route.Choice{})
+		switch {
+		case err != nil:
+			return nil, err
+		case place.Profile != "":
+			return s.relayToProfile(ctx, place.Profile, tool, args)
+		case !place.Fresh:
+			return run(ctx, s, args)
+		}
+		browser, release, err := s.Router.Fresh(ctx, false)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		return run(ctx, s.in(browser), args)
+	}
+}
+
+func (s *Session) relayToProfile(ctx context.Context, profile, tool string, args any) (*Result, error) {
+	return relay(client.Call{Tool: tool}, args, func(call client.Call) (*wire.ToolResult, error) {
+		return s.Router.ToProfile(ctx, profile, call)
+	})
 }
 
 // Relay runs a tool that only reads in another kind of browser than this host's, such as "headless".

@@ -55,7 +55,7 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	defer cancel()
 	ctx = wire.WithProgress(ctx, func(message string) { wire.Report(outer, "%s", text.Printable(address.ConcealWithin(message))) })
 
-	result, err := t.runPatiently(ctx, session, arguments)
+	result, err := t.runWithApproval(ctx, session, arguments)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fault.New(fault.Timeout, "%s ran out of time; try again", t.Name)
@@ -67,11 +67,11 @@ func (t *Tool) Call(ctx context.Context, session *Session, arguments map[string]
 	return result.encode()
 }
 
-// runPatiently repeats a whole call after the user's answer only if it changes nothing. Actions wait step by step.
-func (t *Tool) runPatiently(ctx context.Context, session *Session, arguments map[string]any) (*Result, error) {
+// runWithApproval repeats a whole call after the user's answer only if it changes nothing. Actions wait step by step.
+func (t *Tool) runWithApproval(ctx context.Context, session *Session, arguments map[string]any) (*Result, error) {
 	run := func(ctx context.Context) (*Result, error) { return t.run(ctx, session, arguments) }
 	if !t.ReadOnly {
 		return run(ctx)
 	}
-	return chrome.Patiently(ctx, session.Browser, run)
+	return chrome.RetryAfterApproval(ctx, session.Browser, run)
 }

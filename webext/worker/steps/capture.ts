@@ -14,6 +14,6 @@ export function capture(step: Step): Promise<ActedJson> {
     await page.title();
     const tabId = step.tab.chromeId;
     const top = await inject<CaptureFunctions>("capture", { tabId, documentId }, step.signal).capture(MAX_HTML_BYTES);
-    return { json: JSON.stringify(await joinFrames(top, id, { id: tabId, call: step.call }, MAX_HTML_BYTES)) };
+    return { html: await joinFrames(top, id, { id: tabId, call: step.call }, MAX_HTML_BYTES) };
   });
 }

@@ -36,18 +36,18 @@ export async function get(step: Step, { property, target, attribute }: GetStep):
   }
   if (property === "count" || property === "visible") {
     const { all } = await withRetries(step, target.given, () => countMatches(step, target));
-    if (property === "count") return { json: String(all) };
-    if (all === 0) return { json: "false" };
+    if (property === "count") return { property: { count: all } };
+    if (all === 0) return { property: { state: false } };
   }
   const answer = await onTarget(step, target, (frame, local) => frame.page.get(local, property, attribute));
-  return { json: JSON.stringify(answer ?? null) };
+  return { property: answer };
 }
 
 export function scroll(step: Step, { target, x, y }: ScrollStep): Promise<ActedJson> {
   const attempt = async (frame: Frame, local: LocalTarget | null): Promise<ActedJson> => {
     const scrolled = await frame.page.scroll(local, x, y);
     step.deliverTo(frame);
-    return { json: JSON.stringify(scrolled) };
+    return { scroll: scrolled };
   };
   return target
     ? onTarget(step, target, attempt)

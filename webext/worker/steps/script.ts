@@ -100,7 +100,7 @@ export async function evaluate(step: Step, { script }: EvalStep): Promise<ActedJ
   step.delivered = true;
   try {
     const json = await within(step.timeoutMs, run(step, context, script));
-    if (json !== undefined) return { json, subject: frame.url };
+    if (json !== undefined) return { scriptJson: json, subject: frame.url };
   } catch (error) {
     if (error instanceof Fault) throw error;
     if (CONTEXT_GONE.test(String(error))) {
@@ -134,6 +134,6 @@ export async function waitForScript(step: Step, { script }: EvalStep): Promise<A
       return false;
     }
   };
-  if (await within(step.timeoutMs + 500, poll(step, step.timeoutMs, isTruthy))) return { json: last };
+  if (await within(step.timeoutMs + 500, poll(step, step.timeoutMs, isTruthy))) return {};
   throw new Fault("timeout", `The script was not truthy within ${step.timeoutMs} ms. Its last result: ${last}`);
 }

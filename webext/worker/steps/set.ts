@@ -32,7 +32,7 @@ async function set(
   const { subject, note, chosen } = await onTarget(step, target, async (frame, local) =>
     follow(step, frame, await frame.page.beginSetting(local, command, values, deadline)),
   );
-  return { subject, note, json: chosen && JSON.stringify(chosen) };
+  return { subject, note, selected: chosen };
 }
 
 async function follow(step: Step, frame: Frame, first: Turn): Promise<Outcome> {

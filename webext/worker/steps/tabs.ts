@@ -73,7 +73,8 @@ export async function closeOneTab(_call: Call, session: Session, { tab: name }: 
   await requireHandedBack(tab.chromeId);
   const closed = await session.release(tab);
   session.fallBack();
-  return { subject: tab.record.id, json: JSON.stringify({ closed, adopted: tab.record.adopted }) };
+  const { id, adopted } = tab.record;
+  return { subject: id, released: closed ? { closed: [id] } : { left: [id], adopted } };
 }
 
 export async function keepTab(_call: Call, session: Session, { tab: name }: TabStep): Promise<ActedJson> {
@@ -86,5 +87,5 @@ export async function closeSession(_call: Call, session: Session, { all }: Close
   const sessions = all ? await familyOf(session.name) : [session];
   const released = await Promise.all(sessions.map((each) => each.closeAll()));
   const [closed, left] = [released.flatMap(({ closed }) => closed), released.flatMap(({ left }) => left)];
-  return { json: JSON.stringify({ closed, left }) };
+  return { released: { closed, left } };
 }

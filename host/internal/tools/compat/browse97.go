@@ -3,11 +3,17 @@ package compat
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/command"
+	"tabwire/host/internal/command/argv"
+	"tabwire/host/internal/command/snapshot"
+	"tabwire/host/internal/fault"
 	"tabwire/host/internal/tools"
 )
 
@@ -50,67 +56,105 @@ type (
 )
 
 var browse97Tools = []*tools.Tool{
-	tools.Define(tools.Tool{
-		Name: "browse97_start", Label: "Start a tab", Description: "Open a tab, which stays open after the session. Call this first.",
-	}, startTab),
-	asCommand("browse97_alltabs", "List tabs", "List all open tabs.", func(struct{}) []string {
-		return []string{"tab", "list", "--all"}
+	inTab("browse97_start", "Start a tab", "Open a tab, which stays open after the session. Call this first.", startTab),
+	asCommand("browse97_alltabs", "List tabs", "List all open tabs.", func(struct{}, *command.Options) (command.Command, error) {
+		return command.ListTabs{All: true}, nil
 	}),
-	asCommand("browse97_switchtab", "Switch tab", "Take over an open tab.", func(args switchArgs) []string {
-		return []string{"tab", "--", args.ID}
+	asCommand("browse97_switchtab", "Switch tab", "Take over an open tab.", func(args switchArgs, _ *command.Options) (command.Command, error) {
+		return command.SwitchTab{Tab: args.ID}, nil
 	}),
-	asCommand("browse97_navigate", "Navigate", "Load a URL in the current tab.", func(args navigateArgs) []string {
-		return []string{"open", "--", args.URL}
+	asCommand("browse97_navigate", "Navigate", "Load a URL in the current tab.", func(args navigateArgs, _ *command.Options) (command.Command, error) {
+		return command.Open{URL: args.URL}, nil
 	}),
-	asCommand("browse97_snapshot", "Snapshot", "List the page's interactive elements.", func(args snapshotArgs) []string {
-		return present("snapshot", "-i", budget(args.AllowWhole), flag("selector", css(args.Container)), flag("only", args.Filter))
+	asCommand("browse97_snapshot", "Snapshot", "List the page's interactive elements.", func(args snapshotArgs, options *command.Options) (command.Command, error) {
+		options.Budget = budget(args.AllowWhole)
+		return command.Snapshot{Shape: snapshot.Shape{Interactive: true, Scope: css(args.Container), Only: args.Filter}}, nil
 	}),
-	asCommand("browse97_click", "Click", "Click an element.", func(args clickArgs) []string {
-		return []string{"click", "--", selectorOrText(args.Target)}
+	asCommand("browse97_click", "Click", "Click an element.", func(args clickArgs, _ *command.Options) (command.Command, error) {
+		target, err := selectorOrText(args.Target)
+		return command.Click{Target: target}, err
 	}),
-	asCommand("browse97_fill", "Fill fields", "Fill several form fields.", func(args fillArgs) []string {
-		fields, _ := json.Marshal(args.Fields) // it was decoded from JSON
-		return []string{"form", "--", string(fields)}
+	asCommand("browse97_fill", "Fill fields", "Fill several form fields.", func(args fillArgs, _ *command.Options) (command.Command, error) {
+		return formOf(args.Fields)
 	}),
-	asCommand("browse97_upload", "Upload", "Put a local file into a file input.", func(args uploadArgs) []string {
-		return []string{"upload", "--", args.Selector, args.File}
+	asCommand("browse97_upload", "Upload", "Put a local file into a file input.", func(args uploadArgs, _ *command.Options) (command.Command, error) {
+		target, err := argv.ParseTarget(args.Selector)
+		return command.Upload{Target: target, Paths: []string{args.File}}, err
 	}),
-	asCommand("browse97_eval", "Evaluate", "Run JavaScript in the page.", func(args evalArgs) []string {
-		return []string{"eval", budget(args.AllowWhole), "--", args.Expression}
+	asCommand("browse97_eval", "Evaluate", "Run JavaScript in the page.", func(args evalArgs, options *command.Options) (command.Command, error) {
+		if strings.TrimSpace(args.Expression) == "" {
+			return nil, fault.New(fault.BadInput, "browse97_eval: the expression is empty")
+		}
+		options.Budget = budget(args.AllowWhole)
+		return command.Eval{Script: args.Expression}, nil
 	}),
-	asCommand("browse97_wait", "Wait", "Wait for an element or text to appear.", func(args waitArgs) []string {
-		return []string{"wait", "--timeout=" + strconv.Itoa(cmp.Or(args.Timeout, 10_000)), "--", selectorOrText(args.Target)}
+	asCommand("browse97_wait", "Wait", "Wait for an element or text to appear.", func(args waitArgs, options *command.Options) (command.Command, error) {
+		target, err := selectorOrText(args.Target)
+		return command.WaitFor(target), cmp.Or(options.SetTimeout(cmp.Or(args.Timeout, 10_000)), err)
 	}),
 }
 
-// asCommand defines a tool that is one command of agent_browser.
-func asCommand[Args any](name, label, description string, argv func(Args) []string) *tools.Tool {
-	return tools.Define(tools.Tool{Name: name, Label: label, Description: description},
-		func(ctx context.Context, session *tools.Session, args Args) (*tools.Result, error) {
-			result, err := session.Browse(ctx, argv(args), "")
-			if err != nil {
-				return nil, err
-			}
-			if _, cut := result.Details.(map[string]any)["fullOutputPath"]; cut {
-				result.Text += "\nAsk for less, or pass allowWhole: true."
-			}
-			return result, nil
-		})
+// inTab defines a tool that works in the session's tabs.
+func inTab[Args any](name, label, description string, run func(context.Context, *tools.Session, Args) (*tools.Result, error)) *tools.Tool {
+	return tools.Define(tools.Tool{Name: name, Label: label, Description: description}, tools.Routed(name, run))
+}
+
+// asCommand defines a tool that is one command.
+func asCommand[Args any](name, label, description string, build func(Args, *command.Options) (command.Command, error)) *tools.Tool {
+	return inTab(name, label, description, func(ctx context.Context, session *tools.Session, args Args) (*tools.Result, error) {
+		var options command.Options
+		built, err := build(args, &options)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := session.Do(ctx, built, options)
+		if err == nil && reply.Details.FullOutputPath != "" {
+			reply.Text += "\nAsk for less, or pass allowWhole: true."
+		}
+		return tools.ResultOf(reply, err)
+	})
 }
 
 func startTab(ctx context.Context, session *tools.Session, args startArgs) (*tools.Result, error) {
-	opened, err := session.Browse(ctx, present("tab", "new", "--", args.URL), "")
+	opened, err := session.Do(ctx, command.NewTab{URL: args.URL}, command.Options{})
 	if err == nil {
-		_, err = session.Browse(ctx, []string{"tab", "keep"}, "")
+		_, err = session.Do(ctx, command.KeepTab(""), command.Options{})
 	}
-	return opened, err
+	return tools.ResultOf(opened, err)
 }
 
-func budget(whole bool) string {
+func budget(whole bool) *int {
 	if whole {
-		return "--max-output=0"
+		return new(0)
 	}
-	return "--max-output=" + strconv.Itoa(cutAt)
+	return new(cutAt)
+}
+
+// formOf sets the fields in the order of their names, since a tool's arguments arrive with no order.
+func formOf(values map[string]any) (command.Command, error) {
+	malformed := fault.New(fault.BadInput, `browse97_fill: fields must hold texts, numbers and booleans, such as {"Email": "a@b.example", "Agree": true}`)
+	var form command.Form
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		field := command.Field{Key: key}
+		switch value := values[key].(type) {
+		case string:
+			field.Value = value
+		case bool:
+			field.Value = strconv.FormatBool(value)
+		case float64:
+			field.Value = strconv.FormatFloat(value, 'f', -1, 64)
+		default:
+			return nil, malformed
+		}
+		if strings.TrimSpace(key) == "" {
+			return nil, malformed
+		}
+		form.Fields = append(form.Fields, field)
+	}
+	if len(form.Fields) == 0 {
+		return nil, malformed
+	}
+	return form, nil
 }
 
 var (
@@ -119,32 +163,21 @@ var (
 	eitherWay = regexp.MustCompile(`^\s*[(@]|[>+~*]|^\w+[.#\[:]\S`)
 )
 
-func selectorOrText(target string) string {
+func selectorOrText(target string) (*wire.Target, error) {
 	switch {
 	case selectorStart.MatchString(target):
-		return css(target)
+		return css(target), nil
 	case eitherWay.MatchString(target):
-		return target
+		return argv.ParseTarget(target)
 	default:
-		return "text=" + target
+		return argv.TextTarget(target)
 	}
 }
 
-func css(selector string) string {
-	if selector == "" {
-		return ""
+// css is nil for no selector.
+func css(selector string) *wire.Target {
+	if strings.TrimSpace(selector) == "" {
+		return nil
 	}
-	return "css=" + selector
-}
-
-func flag(name, value string) string {
-	if value == "" {
-		return ""
-	}
-	return "--" + name + "=" + value
-}
-
-// present drops the words that an optional parameter left empty.
-func present(words ...string) []string {
-	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	return argv.CSSTarget(selector)
 }

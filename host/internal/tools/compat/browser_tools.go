@@ -8,6 +8,7 @@ import (
 
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/command"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/text"
@@ -57,9 +58,9 @@ var webVisit = tools.Define(tools.Tool{
 	Description: "Read a URL as Markdown.",
 }, func(ctx context.Context, session *tools.Session, args webVisitArgs) (*tools.Result, error) {
 	if args.Render {
-		return visitInTab(ctx, session, args.URL)
+		return tools.Routed("web_visit", visitInTab)(ctx, session, args)
 	}
-	page, err := chrome.Patiently(ctx, session.Browser, func(ctx context.Context) (*visit.Excerpt, error) {
+	page, err := chrome.RetryAfterApproval(ctx, session.Browser, func(ctx context.Context) (*visit.Excerpt, error) {
 		return readPage(ctx, session, args.URL)
 	})
 	if err != nil {
@@ -70,22 +71,30 @@ var webVisit = tools.Define(tools.Tool{
 		method = "agent-browser"
 	}
 	result := pageResult(page, fmt.Sprintf("Source: %s\nMethod: %s\n\n# %s\n\n%s", address.Short(page.URL), method, text.Field(page.Title), page.Shown))
-	result.Details.(map[string]any)["method"] = method
+	result.Details = map[string]any{"url": page.URL, "title": page.Title, "route": page.Route, "httpStatus": page.Status, "method": method}
 	return result, nil
 })
 
+// tabDetails are a command's details, with those that pi-browser-tools adds.
+type tabDetails struct {
+	command.Details
+	Method   string         `json:"method,omitempty"`
+	Viewport map[string]int `json:"viewport,omitempty"`
+}
+
 // visitInTab reads in the session's own tab, which stays open for the tools that act.
-func visitInTab(ctx context.Context, session *tools.Session, url string) (*tools.Result, error) {
-	if _, err := session.Browse(ctx, []string{"open", "--", url}, ""); err != nil {
+func visitInTab(ctx context.Context, session *tools.Session, args webVisitArgs) (*tools.Result, error) {
+	if _, err := session.Do(ctx, command.Open{URL: args.URL}, command.Options{}); err != nil {
 		return nil, err
 	}
-	result, err := session.Browse(ctx, []string{"read", fmt.Sprint("--max-output=", largeOutput)}, "")
+	read, err := session.Do(ctx, command.Read{}, command.Options{Budget: new(largeOutput)})
 	if err != nil {
 		return nil, err
 	}
-	details := result.Details.(map[string]any)
-	details["method"] = "agent-browser"
-	source := cmp.Or(details["url"].(string), strings.TrimSpace(url))
-	result.Text = text.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + result.Text
-	return result, nil
+	source := cmp.Or(read.Details.URL, strings.TrimSpace(args.URL))
+	return &tools.Result{
+		Text:    tools.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + read.Text,
+		Images:  read.Images,
+		Details: tabDetails{Details: read.Details, Method: "agent-browser"},
+	}, nil
 }

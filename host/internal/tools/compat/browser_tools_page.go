@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/command"
+	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/tools"
 )
@@ -28,11 +29,7 @@ type webScreenshotArgs struct {
 	AnalyzePrompt string `json:"analyze_prompt,omitempty"`
 }
 
-var webScreenshot = tools.Define(tools.Tool{
-	Name:        "web_screenshot",
-	Label:       "Web screenshot",
-	Description: "Take a screenshot of the open page, or of a URL, which then stays open.",
-}, func(ctx context.Context, session *tools.Session, args webScreenshotArgs) (*tools.Result, error) {
+var webScreenshot = inTab("web_screenshot", "Web screenshot", "Take a screenshot of the open page, or of a URL, which then stays open.", func(ctx context.Context, session *tools.Session, args webScreenshotArgs) (*tools.Result, error) {
 	picture, err := pictureCommand(ctx, session, args.Analyze, args.AnalyzePrompt)
 	if err != nil {
 		return nil, err
@@ -47,12 +44,12 @@ var webScreenshot = tools.Define(tools.Tool{
 			return nil, err
 		}
 	}
-	if _, err := session.Browse(ctx, []string{"set", "viewport", strconv.Itoa(width), strconv.Itoa(height)}, ""); err != nil {
+	if _, err := session.Do(ctx, command.Viewport(uint32(width), uint32(height), 1, false), command.Options{}); err != nil {
 		return nil, err
 	}
 	arrival, pause := "", time.Duration(0)
 	if args.URL != "" {
-		opened, err := session.Browse(ctx, []string{"open", "--", args.URL}, "")
+		opened, err := session.Do(ctx, command.Open{URL: args.URL}, command.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -62,20 +59,19 @@ var webScreenshot = tools.Define(tools.Tool{
 	if err != nil {
 		return nil, err
 	}
-	result.Text = arrival + result.Text
-	result.Details.(map[string]any)["viewport"] = map[string]int{"width": width, "height": height}
-	return result, nil
+	details := tabDetails{Details: result.Details, Viewport: map[string]int{"width": width, "height": height}}
+	return &tools.Result{Text: arrival + result.Text, Images: result.Images, Details: details}, nil
 })
 
 // pictureCommand fails at once if a description is wanted and no model could give one.
-func pictureCommand(ctx context.Context, session *tools.Session, analyze *bool, prompt string) ([]string, error) {
+func pictureCommand(ctx context.Context, session *tools.Session, analyze *bool, prompt string) (command.Command, error) {
 	settings := session.Config.BrowserTools
 	wanted := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(settings.Analyze)))
 	if analyze != nil {
 		wanted = *analyze
 	}
 	if !wanted {
-		return []string{"screenshot"}, nil
+		return command.Screenshot{}, nil
 	}
 	if model := strings.TrimSpace(settings.ScreenshotModel); model != "" {
 		provider, id, named := strings.Cut(model, ":")
@@ -84,16 +80,13 @@ func pictureCommand(ctx context.Context, session *tools.Session, analyze *bool, 
 		}
 		session.Config.Summary.Provider, session.Config.Summary.Model = provider, id // the settings are this call's own
 	}
-	if prompt = strings.TrimSpace(prompt); prompt != "" {
-		prompt += " " // or `screenshot` would take one word such as logo.png for its path
-	}
 	_, err := session.Summarizer(ctx)
-	return []string{"screenshot", "--analyze=" + prompt}, err
+	return command.Screenshot{Analyze: true, Prompt: strings.TrimSpace(prompt)}, err
 }
 
 func requirePage(ctx context.Context, session *tools.Session) error {
-	tabs, err := session.Browse(ctx, []string{"tab", "list"}, "")
-	if err == nil && tabs.Details.(map[string]any)["tab"] == "" {
+	tabs, err := session.Do(ctx, command.ListTabs{}, command.Options{})
+	if err == nil && tabs.Details.Tab == "" {
 		return fault.New(fault.NotFound, "No page is open. Open one with web_screenshot and a url, or with web_visit and render.")
 	}
 	return err
@@ -111,11 +104,7 @@ type webInteractArgs struct {
 	AnalyzePrompt string  `json:"analyze_prompt,omitempty"`
 }
 
-var webInteract = tools.Define(tools.Tool{
-	Name:        "web_interact",
-	Label:       "Web interact",
-	Description: "Act on the open page, and return a new screenshot.",
-}, func(ctx context.Context, session *tools.Session, args webInteractArgs) (*tools.Result, error) {
+var webInteract = inTab("web_interact", "Web interact", "Act on the open page, and return a new screenshot.", func(ctx context.Context, session *tools.Session, args webInteractArgs) (*tools.Result, error) {
 	action, err := args.command()
 	if err != nil {
 		return nil, err
@@ -127,7 +116,7 @@ var webInteract = tools.Define(tools.Tool{
 	if err := requirePage(ctx, session); err != nil {
 		return nil, err
 	}
-	acted, err := session.Browse(ctx, action, "")
+	acted, err := session.Do(ctx, action, command.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -135,45 +124,55 @@ var webInteract = tools.Define(tools.Tool{
 	result, err := pauseAndPicture(ctx, session, picture, afterAction)
 	if err != nil {
 		// A failure would invite the model to repeat what has been done.
-		result = &tools.Result{Text: "⚠ No picture: " + err.Error(), Details: acted.Details}
+		result = &command.Reply{Text: "⚠ No picture: " + err.Error(), Details: acted.Details}
 	}
 	result.Text = report + "\n" + result.Text
-	return result, nil
+	return tools.ResultOf(result, nil)
 })
 
-func pauseAndPicture(ctx context.Context, session *tools.Session, picture []string, pause time.Duration) (*tools.Result, error) {
+func pauseAndPicture(ctx context.Context, session *tools.Session, picture command.Command, pause time.Duration) (*command.Reply, error) {
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-time.After(pause):
-		return session.Browse(ctx, picture, "")
+		return session.Do(ctx, picture, command.Options{})
 	}
 }
 
-func (args webInteractArgs) command() ([]string, error) {
-	target := css(args.Selector)
-	if strings.HasPrefix(args.Selector, "@") {
-		target = args.Selector
-	} else if target == "" && args.Text != "" {
-		target = "text=" + args.Text
+// target is nil if the call names none.
+func (args webInteractArgs) target() (*wire.Target, error) {
+	switch {
+	case strings.HasPrefix(args.Selector, "@"):
+		return argv.ParseTarget(args.Selector)
+	case args.Selector == "" && args.Text != "":
+		return argv.TextTarget(args.Text)
 	}
+	return css(args.Selector), nil
+}
+
+func (args webInteractArgs) command() (command.Command, error) {
+	target, err := args.target()
 	switch {
 	case args.Action == "wait":
-		return []string{"wait", strconv.Itoa(*cmp.Or(args.Timeout, new(1000)))}, nil
-	case args.Action == "scroll" && target != "" && args.Direction == "" && args.Amount == 0:
-		return []string{"scrollintoview", "--", target}, nil
+		return command.Pause(*cmp.Or(args.Timeout, new(1000)))
+	case err != nil:
+		return nil, err
+	case args.Action == "scroll" && target != nil && args.Direction == "" && args.Amount == 0:
+		return command.Reveal(target), nil
 	case args.Action == "scroll":
-		return present("scroll", flag("selector", target), cmp.Or(args.Direction, "down"), strconv.Itoa(cmp.Or(args.Amount, 500))), nil
-	case target == "":
+		return command.Scroll{Pane: target, Direction: cmp.Or(args.Direction, "down"), Pixels: cmp.Or(args.Amount, 500)}, nil
+	case target == nil:
 		return nil, fault.New(fault.BadInput, "web_interact: %s needs a selector or a text", args.Action)
-	case args.Action == "click" || args.Action == "hover":
-		return []string{args.Action, "--", target}, nil
+	case args.Action == "click":
+		return command.Click{Target: target}, nil
+	case args.Action == "hover":
+		return command.Hover(target), nil
 	case args.Value == nil:
 		return nil, fault.New(fault.BadInput, "web_interact: %s needs a value", args.Action)
 	case args.Action == "type":
-		return []string{"fill", "--", target, *args.Value}, nil
+		return command.Fill(target, *args.Value), nil
 	}
-	return []string{"select", "--", target, *args.Value}, nil
+	return command.Select{Target: target, Options: []string{*args.Value}}, nil
 }
 
 type webConsoleArgs struct {
@@ -181,27 +180,19 @@ type webConsoleArgs struct {
 	Clear bool     `json:"clear,omitempty" jsonschema:"Then forget them"`
 }
 
-// entryStart cannot match within a message, whose further lines are indented.
-var entryStart = regexp.MustCompile(`(?m)^\[[a-z-]+\] `)
-
-var webConsole = tools.Define(tools.Tool{
-	Name:        "web_console",
-	Label:       "Web console",
-	Description: "Read the open page's console messages and uncaught errors.",
-}, func(ctx context.Context, session *tools.Session, args webConsoleArgs) (*tools.Result, error) {
+var webConsole = inTab("web_console", "Web console", "Read the open page's console messages and uncaught errors.", func(ctx context.Context, session *tools.Session, args webConsoleArgs) (*tools.Result, error) {
 	if err := requirePage(ctx, session); err != nil {
 		return nil, err
 	}
-	argv := present("console", flag("level", strings.Join(args.Level, ",")), fmt.Sprint("--clear=", args.Clear), fmt.Sprint("--max-output=", largeOutput))
-	result, err := session.Browse(ctx, argv, "")
-	if err != nil {
-		return nil, err
-	}
-	if rest, none := strings.CutPrefix(result.Text, "No console messages."); none {
-		result.Text = "No console output captured yet." + rest
-	}
-	result.Text = entryStart.ReplaceAllStringFunc(result.Text, func(start string) string {
-		return fmt.Sprintf("[%-10s] ", strings.ToUpper(strings.Trim(start, "[] ")))
-	})
-	return result, nil
+	console := command.Console{Levels: args.Level, Clear: args.Clear}
+	return tools.ResultOf(session.Do(ctx, readConsole{console}, command.Options{Budget: new(largeOutput)}))
 })
+
+// readConsole is the console command in that package's words.
+type readConsole struct{ command.Console }
+
+func (r readConsole) Run(ctx context.Context, call *command.Call) (command.Result, error) {
+	log, err := r.Read(ctx, call)
+	label := func(level string) string { return fmt.Sprintf("%-10s", strings.ToUpper(level)) }
+	return log.Worded("No console output captured yet.", label), err
+}

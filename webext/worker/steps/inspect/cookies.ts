@@ -84,6 +84,6 @@ export async function cookies(step: Step, input: CookiesStep): Promise<ActedJson
 export function storage(step: Step, { area, action, key, value }: StorageStep): Promise<ActedJson> {
   return withRetries(step, "", async () => {
     const { page, url } = await step.frame();
-    return { subject: new URL(url).origin, json: await page.useStorage(area, action, key ?? null, value) };
+    return { subject: new URL(url).origin, storage: await page.useStorage(area, action, key ?? null, value) };
   });
 }

@@ -124,7 +124,7 @@ export async function unroute(step: Step, { glob }: UnrouteStep): Promise<ActedJ
   }
   rules.routes = kept;
   await apply(step);
-  return { json: String(removed) };
+  return { removedRoutes: removed };
 }
 
 export async function setHeaders(step: Step, { url, headers, merge }: HeadersStep): Promise<ActedJson> {

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSKlEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJwoFaG92ZXIYCyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRkcmFnGAwgASgLMhQudGFid2lyZS52MS5EcmFnU3RlcEgAEiYKBW1vdXNlGA0gASgLMhUudGFid2lyZS52MS5Nb3VzZVN0ZXBIABIoCgZzY3JvbGwYDiABKAsyFi50YWJ3aXJlLnYxLlNjcm9sbFN0ZXBIABIoCgZyZXZlYWwYDyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIrCgloaWdobGlnaHQYECABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABInCgVmb2N1cxgUIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEiQKBGZpbGwYFSABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJAoEdHlwZRgWIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABImCgZpbnNlcnQYFyABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASIgoDa2V5GBggASgLMhMudGFid2lyZS52MS5LZXlTdGVwSAASKAoGc2VsZWN0GBkgASgLMhYudGFid2lyZS52MS5TZWxlY3RTdGVwSAASJgoFY2hlY2sYGiABKAsyFS50YWJ3aXJlLnYxLkNoZWNrU3RlcEgAEiIKA2dldBgeIAEoCzITLnRhYndpcmUudjEuR2V0U3RlcEgAEiQKBGV2YWwYHyABKAsyFC50YWJ3aXJlLnYxLkV2YWxTdGVwSAASJAoEd2FpdBggIAEoCzIULnRhYndpcmUudjEuV2FpdFN0ZXBIABIkCgRwb2xsGCEgASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEi0KCWxpc3RfdGFicxgoIAEoCzIYLnRhYndpcmUudjEuTGlzdFRhYnNTdGVwSAASKQoHbmV3X3RhYhgpIAEoCzIWLnRhYndpcmUudjEuTmV3VGFiU3RlcEgAEikKCnN3aXRjaF90YWIYKiABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABIoCgljbG9zZV90YWIYKyABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABInCghrZWVwX3RhYhgsIAEoCzITLnRhYndpcmUudjEuVGFiU3RlcEgAEiYKBWZyYW1lGC0gASgLMhUudGFid2lyZS52MS5GcmFtZVN0ZXBIABIoCgZkaWFsb2cYLiABKAsyFi50YWJ3aXJlLnYxLkRpYWxvZ1N0ZXBIABIsCghoYW5kb3ZlchgvIAEoCzIYLnRhYndpcmUudjEuSGFuZG92ZXJTdGVwSAASJgoFc3RhZ2UYPCABKAsyFS50YWJ3aXJlLnYxLlN0YWdlU3RlcEgAEigKBnVwbG9hZBg9IAEoCzIWLnRhYndpcmUudjEuVXBsb2FkU3RlcEgAEiwKCGRvd25sb2FkGD4gASgLMhgudGFid2lyZS52MS5Eb3dubG9hZFN0ZXBIABIwCgpzY3JlZW5zaG90GD8gASgLMhoudGFid2lyZS52MS5TY3JlZW5zaG90U3RlcEgAEiIKA3BkZhhAIAEoCzITLnRhYndpcmUudjEuUGRmU3RlcEgAEioKB2NvbnNvbGUYRiABKAsyFy50YWJ3aXJlLnYxLkNvbnNvbGVTdGVwSAASLAoIcmVxdWVzdHMYRyABKAsyGC50YWJ3aXJlLnYxLlJlcXVlc3RzU3RlcEgAEioKB3JlcXVlc3QYSCABKAsyFy50YWJ3aXJlLnYxLlJlcXVlc3RTdGVwSAASKAoGcmVjb3JkGEkgASgLMhYudGFid2lyZS52MS5SZWNvcmRTdGVwSAASJgoFcm91dGUYSiABKAsyFS50YWJ3aXJlLnYxLlJvdXRlU3RlcEgAEioKB3Vucm91dGUYSyABKAsyFy50YWJ3aXJlLnYxLlVucm91dGVTdGVwSAASKgoHY29va2llcxhMIAEoCzIXLnRhYndpcmUudjEuQ29va2llc1N0ZXBIABIqCgdzdG9yYWdlGE0gASgLMhcudGFid2lyZS52MS5TdG9yYWdlU3RlcEgAEigKBnNjcmVlbhhQIAEoCzIWLnRhYndpcmUudjEuU2NyZWVuU3RlcEgAEiYKBW1lZGlhGFEgASgLMhUudGFid2lyZS52MS5NZWRpYVN0ZXBIABIqCgdvZmZsaW5lGFIgASgLMhcudGFid2lyZS52MS5PZmZsaW5lU3RlcEgAEiIKA2dlbxhTIAEoCzITLnRhYndpcmUudjEuR2VvU3RlcEgAEioKB2hlYWRlcnMYVCABKAsyFy50YWJ3aXJlLnYxLkhlYWRlcnNTdGVwSABCBgoEc3RlcCK1AwoFQWN0ZWQSIgoDdGFiGAEgASgLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISKAoHY2hhbmdlcxgCIAEoCzIXLnRhYndpcmUudjEuUGFnZUNoYW5nZXMSDAoEanNvbhgDIAEoCRIPCgdzdWJqZWN0GAQgASgJEgwKBG5vdGUYBSABKAkSIwoFbm9kZXMYBiADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEiMKBHRhYnMYByADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIOCgZwaWVjZXMYFCADKAwSJgoIZG93bmxvYWQYFSABKAsyFC50YWJ3aXJlLnYxLkRvd25sb2FkEisKC2Fubm90YXRpb25zGBYgAygLMhYudGFid2lyZS52MS5Bbm5vdGF0aW9uEikKB2NvbnNvbGUYFyADKAsyGC50YWJ3aXJlLnYxLkNvbnNvbGVFbnRyeRIuCglleGNoYW5nZXMYGCADKAsyGy50YWJ3aXJlLnYxLk5ldHdvcmtFeGNoYW5nZRInCgdjb29raWVzGBkgAygLMhYudGFid2lyZS52MS5TaXRlQ29va2llIp8CCgZUYXJnZXQSDQoFZ2l2ZW4YASABKAkSDQoDcmVmGAIgASgNSAASDQoDY3NzGAMgASgJSAASDwoFeHBhdGgYBCABKAlIABIOCgR0ZXh0GAUgASgJSAASDwoFcGxhaW4YBiABKAlIABIOCgRyb2xlGAcgASgJSAASDwoFbGFiZWwYCCABKAlIABIVCgtwbGFjZWhvbGRlchgJIAEoCUgAEg0KA2FsdBgKIAEoCUgAEg8KBXRpdGxlGAsgASgJSAASEAoGdGVzdGlkGAwgASgJSAASDwoFZmllbGQYDSABKAlIABIMCgRuYW1lGA4gASgJEg0KBWV4YWN0GA8gASgIEhAKA250aBgQIAEoBUgBiAEBQgQKAmJ5QgYKBF9udGgiywEKCFBhZ2VOb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRIOCgZzdGF0ZXMYBCADKAkSCwoDcmVmGAUgASgNEg0KBXZhbHVlGAYgASgJEgsKA3VybBgHIAEoCRIPCgdjb250ZXh0GAggASgJEhEKCWNsaWNrYWJsZRgJIAEoCRImCgZyZWdpb24YCiABKA4yFi50YWJ3aXJlLnYxLlBhZ2VSZWdpb24SDwoHaW5fdmlldxgLIAEoCCJxCglEcml2ZW5UYWISCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSCwoDdXJsGAMgASgJEg0KBXRpdGxlGAQgASgJEg8KB2N1cnJlbnQYBSABKAgSDAoEa2VwdBgGIAEoCBIOCgZzaGFyZWQYByABKAgi0AIKC1BhZ2VDaGFuZ2VzEi4KCm5hdmlnYXRpb24YASABKAsyGi50YWJ3aXJlLnYxLlBhZ2VOYXZpZ2F0aW9uEiYKBmRpYWxvZxgCIAEoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIoCghhbnN3ZXJlZBgDIAMoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIlCgZvcGVuZWQYBCADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIOCgZjbG9zZWQYBSADKAkSEQoJZG93bmxvYWRzGAYgAygJEg4KBmVycm9ycxgHIAMoCRImCghhcHBlYXJlZBgIIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSFQoNbW9yZV9hcHBlYXJlZBgJIAEoDRIQCgh2YW5pc2hlZBgKIAEoDRIUCgxmaWxlX2Nob29zZXIYFCABKAgiWgoOUGFnZU5hdmlnYXRpb24SDgoGc3RhdHVzGAEgASgNEg0KBWVycm9yGAIgASgJEhUKDXNhbWVfZG9jdW1lbnQYAyABKAgSEgoKdW5maW5pc2hlZBgEIAEoCCJDCgpQYWdlRGlhbG9nEgwKBHR5cGUYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIWCg5kZWZhdWx0X3Byb21wdBgDIAEoCSIXCghPcGVuU3RlcBILCgN1cmwYASABKAkiHAoLSGlzdG9yeVN0ZXASDQoFZGVsdGEYASABKAUiGAoJQ2xvc2VTdGVwEgsKA2FsbBgBIAEoCCINCgtDYXB0dXJlU3RlcCJiCgxTbmFwc2hvdFN0ZXASEwoLaW50ZXJhY3RpdmUYASABKAgSDAoEdXJscxgCIAEoCBIhCgVzY29wZRgDIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgwKBG9ubHkYBCABKAkiMAoKVGFyZ2V0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCJgCglDbGlja1N0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDgoGZG91YmxlGAIgASgIEg8KB25ld190YWIYAyABKAgSDgoGYnV0dG9uGAQgASgJIlcKCERyYWdTdGVwEiIKBnNvdXJjZRgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EicKC2Rlc3RpbmF0aW9uGAIgASgLMhIudGFid2lyZS52MS5UYXJnZXQiZQoJTW91c2VTdGVwEg4KBmFjdGlvbhgBIAEoCRIJCgF4GAIgASgBEgkKAXkYAyABKAESDgoGYnV0dG9uGAQgASgJEg0KBXN0ZXBzGAUgASgNEhMKC2R1cmF0aW9uX21zGAYgASgNIkYKClNjcm9sbFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSCQoBeBgCIAEoBRIJCgF5GAMgASgFIjwKCFRleHRTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgwKBHRleHQYAiABKAkiMgoHS2V5U3RlcBINCgVjaG9yZBgBIAEoCRIMCgRkb3duGAIgASgIEgoKAnVwGAMgASgIIkEKClNlbGVjdFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDwoHb3B0aW9ucxgCIAMoCSJACglDaGVja1N0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDwoHY2hlY2tlZBgCIAEoCCJXCgpVcGxvYWRTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EiUKBWZpbGVzGAIgAygLMhYudGFid2lyZS52MS5TdGFnZWRGaWxlImoKDlNjcmVlbnNob3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgwKBGZ1bGwYAiABKAgSEAoIYW5ub3RhdGUYAyABKAgSFAoManBlZ19xdWFsaXR5GAQgASgNIlIKB0dldFN0ZXASEAoIcHJvcGVydHkYASABKAkSIgoGdGFyZ2V0GAIgASgLMhIudGFid2lyZS52MS5UYXJnZXQSEQoJYXR0cmlidXRlGAMgASgJIhoKCEV2YWxTdGVwEg4KBnNjcmlwdBgBIAEoCSKaAQoIV2FpdFN0ZXASJAoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXRIABIOCgR0ZXh0GAIgASgJSAASDQoDdXJsGAMgASgJSAASDgoEbG9hZBgEIAEoCUgAEgwKAm1zGAUgASgNSAASDQoFc3RhdGUYBiABKAkSEwoLZGVzY3JpcHRpb24YByABKAlCBwoFdW50aWwiGwoMTGlzdFRhYnNTdGVwEgsKA2FsbBgBIAEoCCIoCgpOZXdUYWJTdGVwEgsKA3VybBgBIAEoCRINCgVsYWJlbBgCIAEoCSIWCgdUYWJTdGVwEgsKA3RhYhgBIAEoCSIvCglGcmFtZVN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiHgoMSGFuZG92ZXJTdGVwEg4KBnJlYXNvbhgBIAEoCSI4CgpEaWFsb2dTdGVwEg4KBmFjdGlvbhgBIAEoCRIRCgR0ZXh0GAIgASgJSACIAQFCBwoFX3RleHQqbwoKUGFnZVJlZ2lvbhIbChdQQUdFX1JFR0lPTl9VTlNQRUNJRklFRBAAEhQKEFBBR0VfUkVHSU9OX01BSU4QARIWChJQQUdFX1JFR0lPTl9ESUFMT0cQAhIWChJQQUdFX1JFR0lPTl9NQVJHSU4QA0IVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_files, file_tabwire_v1_inspect]);
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSKlEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJwoFaG92ZXIYCyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRkcmFnGAwgASgLMhQudGFid2lyZS52MS5EcmFnU3RlcEgAEiYKBW1vdXNlGA0gASgLMhUudGFid2lyZS52MS5Nb3VzZVN0ZXBIABIoCgZzY3JvbGwYDiABKAsyFi50YWJ3aXJlLnYxLlNjcm9sbFN0ZXBIABIoCgZyZXZlYWwYDyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIrCgloaWdobGlnaHQYECABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABInCgVmb2N1cxgUIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEiQKBGZpbGwYFSABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJAoEdHlwZRgWIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABImCgZpbnNlcnQYFyABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASIgoDa2V5GBggASgLMhMudGFid2lyZS52MS5LZXlTdGVwSAASKAoGc2VsZWN0GBkgASgLMhYudGFid2lyZS52MS5TZWxlY3RTdGVwSAASJgoFY2hlY2sYGiABKAsyFS50YWJ3aXJlLnYxLkNoZWNrU3RlcEgAEiIKA2dldBgeIAEoCzITLnRhYndpcmUudjEuR2V0U3RlcEgAEiQKBGV2YWwYHyABKAsyFC50YWJ3aXJlLnYxLkV2YWxTdGVwSAASJAoEd2FpdBggIAEoCzIULnRhYndpcmUudjEuV2FpdFN0ZXBIABIkCgRwb2xsGCEgASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEi0KCWxpc3RfdGFicxgoIAEoCzIYLnRhYndpcmUudjEuTGlzdFRhYnNTdGVwSAASKQoHbmV3X3RhYhgpIAEoCzIWLnRhYndpcmUudjEuTmV3VGFiU3RlcEgAEikKCnN3aXRjaF90YWIYKiABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABIoCgljbG9zZV90YWIYKyABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABInCghrZWVwX3RhYhgsIAEoCzITLnRhYndpcmUudjEuVGFiU3RlcEgAEiYKBWZyYW1lGC0gASgLMhUudGFid2lyZS52MS5GcmFtZVN0ZXBIABIoCgZkaWFsb2cYLiABKAsyFi50YWJ3aXJlLnYxLkRpYWxvZ1N0ZXBIABIsCghoYW5kb3ZlchgvIAEoCzIYLnRhYndpcmUudjEuSGFuZG92ZXJTdGVwSAASJgoFc3RhZ2UYPCABKAsyFS50YWJ3aXJlLnYxLlN0YWdlU3RlcEgAEigKBnVwbG9hZBg9IAEoCzIWLnRhYndpcmUudjEuVXBsb2FkU3RlcEgAEiwKCGRvd25sb2FkGD4gASgLMhgudGFid2lyZS52MS5Eb3dubG9hZFN0ZXBIABIwCgpzY3JlZW5zaG90GD8gASgLMhoudGFid2lyZS52MS5TY3JlZW5zaG90U3RlcEgAEiIKA3BkZhhAIAEoCzITLnRhYndpcmUudjEuUGRmU3RlcEgAEioKB2NvbnNvbGUYRiABKAsyFy50YWJ3aXJlLnYxLkNvbnNvbGVTdGVwSAASLAoIcmVxdWVzdHMYRyABKAsyGC50YWJ3aXJlLnYxLlJlcXVlc3RzU3RlcEgAEioKB3JlcXVlc3QYSCABKAsyFy50YWJ3aXJlLnYxLlJlcXVlc3RTdGVwSAASKAoGcmVjb3JkGEkgASgLMhYudGFid2lyZS52MS5SZWNvcmRTdGVwSAASJgoFcm91dGUYSiABKAsyFS50YWJ3aXJlLnYxLlJvdXRlU3RlcEgAEioKB3Vucm91dGUYSyABKAsyFy50YWJ3aXJlLnYxLlVucm91dGVTdGVwSAASKgoHY29va2llcxhMIAEoCzIXLnRhYndpcmUudjEuQ29va2llc1N0ZXBIABIqCgdzdG9yYWdlGE0gASgLMhcudGFid2lyZS52MS5TdG9yYWdlU3RlcEgAEigKBnNjcmVlbhhQIAEoCzIWLnRhYndpcmUudjEuU2NyZWVuU3RlcEgAEiYKBW1lZGlhGFEgASgLMhUudGFid2lyZS52MS5NZWRpYVN0ZXBIABIqCgdvZmZsaW5lGFIgASgLMhcudGFid2lyZS52MS5PZmZsaW5lU3RlcEgAEiIKA2dlbxhTIAEoCzITLnRhYndpcmUudjEuR2VvU3RlcEgAEioKB2hlYWRlcnMYVCABKAsyFy50YWJ3aXJlLnYxLkhlYWRlcnNTdGVwSABCBgoEc3RlcCKjBQoFQWN0ZWQSIgoDdGFiGAEgASgLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISKAoHY2hhbmdlcxgCIAEoCzIXLnRhYndpcmUudjEuUGFnZUNoYW5nZXMSEwoLc2NyaXB0X2pzb24YAyABKAkSDwoHc3ViamVjdBgEIAEoCRIMCgRub3RlGAUgASgJEiMKBW5vZGVzGAYgAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIjCgR0YWJzGAcgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISDAoEaHRtbBgIIAEoCRIQCghzZWxlY3RlZBgJIAMoCRIqCgZzY3JvbGwYCiABKAsyGi50YWJ3aXJlLnYxLlNjcm9sbFBvc2l0aW9uEi0KCHByb3BlcnR5GAsgASgLMhsudGFid2lyZS52MS5FbGVtZW50UHJvcGVydHkSKgoIcmVsZWFzZWQYDCABKAsyGC50YWJ3aXJlLnYxLlJlbGVhc2VkVGFicxIOCgZwaWVjZXMYFCADKAwSJgoIZG93bmxvYWQYFSABKAsyFC50YWJ3aXJlLnYxLkRvd25sb2FkEisKC2Fubm90YXRpb25zGBYgAygLMhYudGFid2lyZS52MS5Bbm5vdGF0aW9uEikKB2NvbnNvbGUYFyADKAsyGC50YWJ3aXJlLnYxLkNvbnNvbGVFbnRyeRIuCglleGNoYW5nZXMYGCADKAsyGy50YWJ3aXJlLnYxLk5ldHdvcmtFeGNoYW5nZRInCgdjb29raWVzGBkgAygLMhYudGFid2lyZS52MS5TaXRlQ29va2llEiYKB3N0b3JhZ2UYGiADKAsyFS50YWJ3aXJlLnYxLk5hbWVkVGV4dBIWCg5yZW1vdmVkX3JvdXRlcxgbIAEoDSI+Cg5TY3JvbGxQb3NpdGlvbhINCgVtb3ZlZBgBIAEoCBIQCghwb3NpdGlvbhgCIAEoBRILCgNlbmQYAyABKAUitgEKD0VsZW1lbnRQcm9wZXJ0eRIRCgdjb250ZW50GAEgASgJSAASDwoFc3RhdGUYAiABKAhIABIPCgVjb3VudBgDIAEoDUgAEiUKA2JveBgEIAEoCzIWLnRhYndpcmUudjEuRWxlbWVudEJveEgAEisKBnN0eWxlcxgFIAEoCzIZLnRhYndpcmUudjEuRWxlbWVudFN0eWxlc0gAEhAKBmFic2VudBgGIAEoCEgAQggKBmFuc3dlciJBCgpFbGVtZW50Qm94EgkKAXgYASABKAESCQoBeRgCIAEoARINCgV3aWR0aBgDIAEoARIOCgZoZWlnaHQYBCABKAEiNwoNRWxlbWVudFN0eWxlcxImCgdlbnRyaWVzGAEgAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQiKgoJTmFtZWRUZXh0EgwKBG5hbWUYASABKAkSDwoHY29udGVudBgCIAEoCSI9CgxSZWxlYXNlZFRhYnMSDgoGY2xvc2VkGAEgAygJEgwKBGxlZnQYAiADKAkSDwoHYWRvcHRlZBgDIAEoCCKfAgoGVGFyZ2V0Eg0KBWdpdmVuGAEgASgJEg0KA3JlZhgCIAEoDUgAEg0KA2NzcxgDIAEoCUgAEg8KBXhwYXRoGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg8KBXBsYWluGAYgASgJSAASDgoEcm9sZRgHIAEoCUgAEg8KBWxhYmVsGAggASgJSAASFQoLcGxhY2Vob2xkZXIYCSABKAlIABINCgNhbHQYCiABKAlIABIPCgV0aXRsZRgLIAEoCUgAEhAKBnRlc3RpZBgMIAEoCUgAEg8KBWZpZWxkGA0gASgJSAASDAoEbmFtZRgOIAEoCRINCgVleGFjdBgPIAEoCBIQCgNudGgYECABKAVIAYgBAUIECgJieUIGCgRfbnRoIssBCghQYWdlTm9kZRINCgVkZXB0aBgBIAEoDRIMCgRyb2xlGAIgASgJEgwKBG5hbWUYAyABKAkSDgoGc3RhdGVzGAQgAygJEgsKA3JlZhgFIAEoDRINCgV2YWx1ZRgGIAEoCRILCgN1cmwYByABKAkSDwoHY29udGV4dBgIIAEoCRIRCgljbGlja2FibGUYCSABKAkSJgoGcmVnaW9uGAogASgOMhYudGFid2lyZS52MS5QYWdlUmVnaW9uEg8KB2luX3ZpZXcYCyABKAgicQoJRHJpdmVuVGFiEgoKAmlkGAEgASgJEg0KBWxhYmVsGAIgASgJEgsKA3VybBgDIAEoCRINCgV0aXRsZRgEIAEoCRIPCgdjdXJyZW50GAUgASgIEgwKBGtlcHQYBiABKAgSDgoGc2hhcmVkGAcgASgIItACCgtQYWdlQ2hhbmdlcxIuCgpuYXZpZ2F0aW9uGAEgASgLMhoudGFid2lyZS52MS5QYWdlTmF2aWdhdGlvbhImCgZkaWFsb2cYAiABKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSKAoIYW5zd2VyZWQYAyADKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSJQoGb3BlbmVkGAQgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISDgoGY2xvc2VkGAUgAygJEhEKCWRvd25sb2FkcxgGIAMoCRIOCgZlcnJvcnMYByADKAkSJgoIYXBwZWFyZWQYCCADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEhUKDW1vcmVfYXBwZWFyZWQYCSABKA0SEAoIdmFuaXNoZWQYCiABKA0SFAoMZmlsZV9jaG9vc2VyGBQgASgIIloKDlBhZ2VOYXZpZ2F0aW9uEg4KBnN0YXR1cxgBIAEoDRINCgVlcnJvchgCIAEoCRIVCg1zYW1lX2RvY3VtZW50GAMgASgIEhIKCnVuZmluaXNoZWQYBCABKAgiQwoKUGFnZURpYWxvZxIMCgR0eXBlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFgoOZGVmYXVsdF9wcm9tcHQYAyABKAkiFwoIT3BlblN0ZXASCwoDdXJsGAEgASgJIhwKC0hpc3RvcnlTdGVwEg0KBWRlbHRhGAEgASgFIhgKCUNsb3NlU3RlcBILCgNhbGwYASABKAgiDQoLQ2FwdHVyZVN0ZXAiYgoMU25hcHNob3RTdGVwEhMKC2ludGVyYWN0aXZlGAEgASgIEgwKBHVybHMYAiABKAgSIQoFc2NvcGUYAyABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRvbmx5GAQgASgJIjAKClRhcmdldFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiYAoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCSJXCghEcmFnU3RlcBIiCgZzb3VyY2UYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBInCgtkZXN0aW5hdGlvbhgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0ImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_files, file_tabwire_v1_inspect]);
 
 /**
  * Act is one step in the current tab of an agent session.
@@ -632,11 +632,11 @@ export type Acted = Message<"tabwire.v1.Acted"> & {
   changes?: PageChanges | undefined;
 
   /**
-   * The step's answer, as JSON.
+   * A script's own value as JSON or, where JSON has none, as a word such as undefined.
    *
-   * @generated from field: string json = 3;
+   * @generated from field: string script_json = 3;
    */
-  json: string;
+  scriptJson: string;
 
   /**
    * What was acted on, such as `button "Save"`.
@@ -661,6 +661,35 @@ export type Acted = Message<"tabwire.v1.Acted"> & {
    * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
    */
   tabs: DrivenTab[];
+
+  /**
+   * The rendered page.
+   *
+   * @generated from field: string html = 8;
+   */
+  html: string;
+
+  /**
+   * The labels of the options that a list now shows.
+   *
+   * @generated from field: repeated string selected = 9;
+   */
+  selected: string[];
+
+  /**
+   * @generated from field: tabwire.v1.ScrollPosition scroll = 10;
+   */
+  scroll?: ScrollPosition | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.ElementProperty property = 11;
+   */
+  property?: ElementProperty | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.ReleasedTabs released = 12;
+   */
+  released?: ReleasedTabs | undefined;
 
   /**
    * A file's content in pieces, or a picture's tiles from the top down.
@@ -693,6 +722,16 @@ export type Acted = Message<"tabwire.v1.Acted"> & {
    * @generated from field: repeated tabwire.v1.SiteCookie cookies = 25;
    */
   cookies: SiteCookie[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.NamedText storage = 26;
+   */
+  storage: NamedText[];
+
+  /**
+   * @generated from field: uint32 removed_routes = 27;
+   */
+  removedRoutes: number;
 };
 
 /**
@@ -714,11 +753,11 @@ export type ActedJson = {
   changes?: PageChangesJson;
 
   /**
-   * The step's answer, as JSON.
+   * A script's own value as JSON or, where JSON has none, as a word such as undefined.
    *
-   * @generated from field: string json = 3;
+   * @generated from field: string script_json = 3;
    */
-  json?: string;
+  scriptJson?: string;
 
   /**
    * What was acted on, such as `button "Save"`.
@@ -743,6 +782,35 @@ export type ActedJson = {
    * @generated from field: repeated tabwire.v1.DrivenTab tabs = 7;
    */
   tabs?: DrivenTabJson[];
+
+  /**
+   * The rendered page.
+   *
+   * @generated from field: string html = 8;
+   */
+  html?: string;
+
+  /**
+   * The labels of the options that a list now shows.
+   *
+   * @generated from field: repeated string selected = 9;
+   */
+  selected?: string[];
+
+  /**
+   * @generated from field: tabwire.v1.ScrollPosition scroll = 10;
+   */
+  scroll?: ScrollPositionJson;
+
+  /**
+   * @generated from field: tabwire.v1.ElementProperty property = 11;
+   */
+  property?: ElementPropertyJson;
+
+  /**
+   * @generated from field: tabwire.v1.ReleasedTabs released = 12;
+   */
+  released?: ReleasedTabsJson;
 
   /**
    * A file's content in pieces, or a picture's tiles from the top down.
@@ -775,6 +843,16 @@ export type ActedJson = {
    * @generated from field: repeated tabwire.v1.SiteCookie cookies = 25;
    */
   cookies?: SiteCookieJson[];
+
+  /**
+   * @generated from field: repeated tabwire.v1.NamedText storage = 26;
+   */
+  storage?: NamedTextJson[];
+
+  /**
+   * @generated from field: uint32 removed_routes = 27;
+   */
+  removedRoutes?: number;
 };
 
 /**
@@ -783,6 +861,337 @@ export type ActedJson = {
  */
 export const ActedSchema: GenMessage<Acted, {jsonType: ActedJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_act, 1);
+
+/**
+ * ScrollPosition is in pixels, along the direction that was asked for.
+ *
+ * @generated from message tabwire.v1.ScrollPosition
+ */
+export type ScrollPosition = Message<"tabwire.v1.ScrollPosition"> & {
+  /**
+   * @generated from field: bool moved = 1;
+   */
+  moved: boolean;
+
+  /**
+   * Negative in a pane that runs from right to left, or from the bottom up.
+   *
+   * @generated from field: int32 position = 2;
+   */
+  position: number;
+
+  /**
+   * @generated from field: int32 end = 3;
+   */
+  end: number;
+};
+
+/**
+ * ScrollPosition is in pixels, along the direction that was asked for.
+ *
+ * @generated from message tabwire.v1.ScrollPosition
+ */
+export type ScrollPositionJson = {
+  /**
+   * @generated from field: bool moved = 1;
+   */
+  moved?: boolean;
+
+  /**
+   * Negative in a pane that runs from right to left, or from the bottom up.
+   *
+   * @generated from field: int32 position = 2;
+   */
+  position?: number;
+
+  /**
+   * @generated from field: int32 end = 3;
+   */
+  end?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.ScrollPosition.
+ * Use `create(ScrollPositionSchema)` to create a new message.
+ */
+export const ScrollPositionSchema: GenMessage<ScrollPosition, {jsonType: ScrollPositionJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 2);
+
+/**
+ * ElementProperty answers a GetStep.
+ *
+ * @generated from message tabwire.v1.ElementProperty
+ */
+export type ElementProperty = Message<"tabwire.v1.ElementProperty"> & {
+  /**
+   * @generated from oneof tabwire.v1.ElementProperty.answer
+   */
+  answer: {
+    /**
+     * @generated from field: string content = 1;
+     */
+    value: string;
+    case: "content";
+  } | {
+    /**
+     * @generated from field: bool state = 2;
+     */
+    value: boolean;
+    case: "state";
+  } | {
+    /**
+     * @generated from field: uint32 count = 3;
+     */
+    value: number;
+    case: "count";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ElementBox box = 4;
+     */
+    value: ElementBox;
+    case: "box";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.ElementStyles styles = 5;
+     */
+    value: ElementStyles;
+    case: "styles";
+  } | {
+    /**
+     * The element does not have the attribute.
+     *
+     * @generated from field: bool absent = 6;
+     */
+    value: boolean;
+    case: "absent";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * ElementProperty answers a GetStep.
+ *
+ * @generated from message tabwire.v1.ElementProperty
+ */
+export type ElementPropertyJson = {
+  /**
+   * @generated from field: string content = 1;
+   */
+  content?: string;
+
+  /**
+   * @generated from field: bool state = 2;
+   */
+  state?: boolean;
+
+  /**
+   * @generated from field: uint32 count = 3;
+   */
+  count?: number;
+
+  /**
+   * @generated from field: tabwire.v1.ElementBox box = 4;
+   */
+  box?: ElementBoxJson;
+
+  /**
+   * @generated from field: tabwire.v1.ElementStyles styles = 5;
+   */
+  styles?: ElementStylesJson;
+
+  /**
+   * The element does not have the attribute.
+   *
+   * @generated from field: bool absent = 6;
+   */
+  absent?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.ElementProperty.
+ * Use `create(ElementPropertySchema)` to create a new message.
+ */
+export const ElementPropertySchema: GenMessage<ElementProperty, {jsonType: ElementPropertyJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 3);
+
+/**
+ * ElementBox is in the viewport's pixels.
+ *
+ * @generated from message tabwire.v1.ElementBox
+ */
+export type ElementBox = Message<"tabwire.v1.ElementBox"> & {
+  /**
+   * @generated from field: double x = 1;
+   */
+  x: number;
+
+  /**
+   * @generated from field: double y = 2;
+   */
+  y: number;
+
+  /**
+   * @generated from field: double width = 3;
+   */
+  width: number;
+
+  /**
+   * @generated from field: double height = 4;
+   */
+  height: number;
+};
+
+/**
+ * ElementBox is in the viewport's pixels.
+ *
+ * @generated from message tabwire.v1.ElementBox
+ */
+export type ElementBoxJson = {
+  /**
+   * @generated from field: double x = 1;
+   */
+  x?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: double y = 2;
+   */
+  y?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: double width = 3;
+   */
+  width?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: double height = 4;
+   */
+  height?: number | "NaN" | "Infinity" | "-Infinity";
+};
+
+/**
+ * Describes the message tabwire.v1.ElementBox.
+ * Use `create(ElementBoxSchema)` to create a new message.
+ */
+export const ElementBoxSchema: GenMessage<ElementBox, {jsonType: ElementBoxJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 4);
+
+/**
+ * @generated from message tabwire.v1.ElementStyles
+ */
+export type ElementStyles = Message<"tabwire.v1.ElementStyles"> & {
+  /**
+   * @generated from field: repeated tabwire.v1.NamedText entries = 1;
+   */
+  entries: NamedText[];
+};
+
+/**
+ * @generated from message tabwire.v1.ElementStyles
+ */
+export type ElementStylesJson = {
+  /**
+   * @generated from field: repeated tabwire.v1.NamedText entries = 1;
+   */
+  entries?: NamedTextJson[];
+};
+
+/**
+ * Describes the message tabwire.v1.ElementStyles.
+ * Use `create(ElementStylesSchema)` to create a new message.
+ */
+export const ElementStylesSchema: GenMessage<ElementStyles, {jsonType: ElementStylesJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 5);
+
+/**
+ * @generated from message tabwire.v1.NamedText
+ */
+export type NamedText = Message<"tabwire.v1.NamedText"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string content = 2;
+   */
+  content: string;
+};
+
+/**
+ * @generated from message tabwire.v1.NamedText
+ */
+export type NamedTextJson = {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name?: string;
+
+  /**
+   * @generated from field: string content = 2;
+   */
+  content?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.NamedText.
+ * Use `create(NamedTextSchema)` to create a new message.
+ */
+export const NamedTextSchema: GenMessage<NamedText, {jsonType: NamedTextJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 6);
+
+/**
+ * ReleasedTabs are the ids of tabs that a session no longer drives.
+ *
+ * @generated from message tabwire.v1.ReleasedTabs
+ */
+export type ReleasedTabs = Message<"tabwire.v1.ReleasedTabs"> & {
+  /**
+   * @generated from field: repeated string closed = 1;
+   */
+  closed: string[];
+
+  /**
+   * @generated from field: repeated string left = 2;
+   */
+  left: string[];
+
+  /**
+   * For one tab: it was the user's own.
+   *
+   * @generated from field: bool adopted = 3;
+   */
+  adopted: boolean;
+};
+
+/**
+ * ReleasedTabs are the ids of tabs that a session no longer drives.
+ *
+ * @generated from message tabwire.v1.ReleasedTabs
+ */
+export type ReleasedTabsJson = {
+  /**
+   * @generated from field: repeated string closed = 1;
+   */
+  closed?: string[];
+
+  /**
+   * @generated from field: repeated string left = 2;
+   */
+  left?: string[];
+
+  /**
+   * For one tab: it was the user's own.
+   *
+   * @generated from field: bool adopted = 3;
+   */
+  adopted?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.ReleasedTabs.
+ * Use `create(ReleasedTabsSchema)` to create a new message.
+ */
+export const ReleasedTabsSchema: GenMessage<ReleasedTabs, {jsonType: ReleasedTabsJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 7);
 
 /**
  * Target names an element.
@@ -1004,7 +1413,7 @@ export type TargetJson = {
  * Use `create(TargetSchema)` to create a new message.
  */
 export const TargetSchema: GenMessage<Target, {jsonType: TargetJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 2);
+  messageDesc(file_tabwire_v1_act, 8);
 
 /**
  * PageNode is one line of a snapshot.
@@ -1151,7 +1560,7 @@ export type PageNodeJson = {
  * Use `create(PageNodeSchema)` to create a new message.
  */
 export const PageNodeSchema: GenMessage<PageNode, {jsonType: PageNodeJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 3);
+  messageDesc(file_tabwire_v1_act, 9);
 
 /**
  * @generated from message tabwire.v1.DrivenTab
@@ -1250,7 +1659,7 @@ export type DrivenTabJson = {
  * Use `create(DrivenTabSchema)` to create a new message.
  */
 export const DrivenTabSchema: GenMessage<DrivenTab, {jsonType: DrivenTabJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 4);
+  messageDesc(file_tabwire_v1_act, 10);
 
 /**
  * PageChanges is what happened in the tab since the step before.
@@ -1409,7 +1818,7 @@ export type PageChangesJson = {
  * Use `create(PageChangesSchema)` to create a new message.
  */
 export const PageChangesSchema: GenMessage<PageChanges, {jsonType: PageChangesJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 5);
+  messageDesc(file_tabwire_v1_act, 11);
 
 /**
  * @generated from message tabwire.v1.PageNavigation
@@ -1474,7 +1883,7 @@ export type PageNavigationJson = {
  * Use `create(PageNavigationSchema)` to create a new message.
  */
 export const PageNavigationSchema: GenMessage<PageNavigation, {jsonType: PageNavigationJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 6);
+  messageDesc(file_tabwire_v1_act, 12);
 
 /**
  * @generated from message tabwire.v1.PageDialog
@@ -1521,7 +1930,7 @@ export type PageDialogJson = {
  * Use `create(PageDialogSchema)` to create a new message.
  */
 export const PageDialogSchema: GenMessage<PageDialog, {jsonType: PageDialogJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 7);
+  messageDesc(file_tabwire_v1_act, 13);
 
 /**
  * @generated from message tabwire.v1.OpenStep
@@ -1552,7 +1961,7 @@ export type OpenStepJson = {
  * Use `create(OpenStepSchema)` to create a new message.
  */
 export const OpenStepSchema: GenMessage<OpenStep, {jsonType: OpenStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 8);
+  messageDesc(file_tabwire_v1_act, 14);
 
 /**
  * @generated from message tabwire.v1.HistoryStep
@@ -1583,7 +1992,7 @@ export type HistoryStepJson = {
  * Use `create(HistoryStepSchema)` to create a new message.
  */
 export const HistoryStepSchema: GenMessage<HistoryStep, {jsonType: HistoryStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 9);
+  messageDesc(file_tabwire_v1_act, 15);
 
 /**
  * CloseStep closes the session's tabs and lets go of those that are kept or the user's.
@@ -1618,10 +2027,10 @@ export type CloseStepJson = {
  * Use `create(CloseStepSchema)` to create a new message.
  */
 export const CloseStepSchema: GenMessage<CloseStep, {jsonType: CloseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 10);
+  messageDesc(file_tabwire_v1_act, 16);
 
 /**
- * CaptureStep answers with the rendered HTML.
+ * CaptureStep answers with Acted.html.
  *
  * @generated from message tabwire.v1.CaptureStep
  */
@@ -1629,7 +2038,7 @@ export type CaptureStep = Message<"tabwire.v1.CaptureStep"> & {
 };
 
 /**
- * CaptureStep answers with the rendered HTML.
+ * CaptureStep answers with Acted.html.
  *
  * @generated from message tabwire.v1.CaptureStep
  */
@@ -1641,7 +2050,7 @@ export type CaptureStepJson = {
  * Use `create(CaptureStepSchema)` to create a new message.
  */
 export const CaptureStepSchema: GenMessage<CaptureStep, {jsonType: CaptureStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 11);
+  messageDesc(file_tabwire_v1_act, 17);
 
 /**
  * @generated from message tabwire.v1.SnapshotStep
@@ -1706,7 +2115,7 @@ export type SnapshotStepJson = {
  * Use `create(SnapshotStepSchema)` to create a new message.
  */
 export const SnapshotStepSchema: GenMessage<SnapshotStep, {jsonType: SnapshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 12);
+  messageDesc(file_tabwire_v1_act, 18);
 
 /**
  * @generated from message tabwire.v1.TargetStep
@@ -1733,7 +2142,7 @@ export type TargetStepJson = {
  * Use `create(TargetStepSchema)` to create a new message.
  */
 export const TargetStepSchema: GenMessage<TargetStep, {jsonType: TargetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 13);
+  messageDesc(file_tabwire_v1_act, 19);
 
 /**
  * @generated from message tabwire.v1.ClickStep
@@ -1794,7 +2203,7 @@ export type ClickStepJson = {
  * Use `create(ClickStepSchema)` to create a new message.
  */
 export const ClickStepSchema: GenMessage<ClickStep, {jsonType: ClickStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 14);
+  messageDesc(file_tabwire_v1_act, 20);
 
 /**
  * @generated from message tabwire.v1.DragStep
@@ -1831,7 +2240,7 @@ export type DragStepJson = {
  * Use `create(DragStepSchema)` to create a new message.
  */
 export const DragStepSchema: GenMessage<DragStep, {jsonType: DragStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 15);
+  messageDesc(file_tabwire_v1_act, 21);
 
 /**
  * @generated from message tabwire.v1.MouseStep
@@ -1916,7 +2325,7 @@ export type MouseStepJson = {
  * Use `create(MouseStepSchema)` to create a new message.
  */
 export const MouseStepSchema: GenMessage<MouseStep, {jsonType: MouseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 16);
+  messageDesc(file_tabwire_v1_act, 22);
 
 /**
  * @generated from message tabwire.v1.ScrollStep
@@ -1967,7 +2376,7 @@ export type ScrollStepJson = {
  * Use `create(ScrollStepSchema)` to create a new message.
  */
 export const ScrollStepSchema: GenMessage<ScrollStep, {jsonType: ScrollStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 17);
+  messageDesc(file_tabwire_v1_act, 23);
 
 /**
  * @generated from message tabwire.v1.TextStep
@@ -2008,7 +2417,7 @@ export type TextStepJson = {
  * Use `create(TextStepSchema)` to create a new message.
  */
 export const TextStepSchema: GenMessage<TextStep, {jsonType: TextStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 18);
+  messageDesc(file_tabwire_v1_act, 24);
 
 /**
  * @generated from message tabwire.v1.KeyStep
@@ -2059,7 +2468,7 @@ export type KeyStepJson = {
  * Use `create(KeyStepSchema)` to create a new message.
  */
 export const KeyStepSchema: GenMessage<KeyStep, {jsonType: KeyStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 19);
+  messageDesc(file_tabwire_v1_act, 25);
 
 /**
  * @generated from message tabwire.v1.SelectStep
@@ -2100,7 +2509,7 @@ export type SelectStepJson = {
  * Use `create(SelectStepSchema)` to create a new message.
  */
 export const SelectStepSchema: GenMessage<SelectStep, {jsonType: SelectStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 20);
+  messageDesc(file_tabwire_v1_act, 26);
 
 /**
  * @generated from message tabwire.v1.CheckStep
@@ -2137,7 +2546,7 @@ export type CheckStepJson = {
  * Use `create(CheckStepSchema)` to create a new message.
  */
 export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 21);
+  messageDesc(file_tabwire_v1_act, 27);
 
 /**
  * @generated from message tabwire.v1.UploadStep
@@ -2178,7 +2587,7 @@ export type UploadStepJson = {
  * Use `create(UploadStepSchema)` to create a new message.
  */
 export const UploadStepSchema: GenMessage<UploadStep, {jsonType: UploadStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 22);
+  messageDesc(file_tabwire_v1_act, 28);
 
 /**
  * @generated from message tabwire.v1.ScreenshotStep
@@ -2243,7 +2652,7 @@ export type ScreenshotStepJson = {
  * Use `create(ScreenshotStepSchema)` to create a new message.
  */
 export const ScreenshotStepSchema: GenMessage<ScreenshotStep, {jsonType: ScreenshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 23);
+  messageDesc(file_tabwire_v1_act, 29);
 
 /**
  * @generated from message tabwire.v1.GetStep
@@ -2296,7 +2705,7 @@ export type GetStepJson = {
  * Use `create(GetStepSchema)` to create a new message.
  */
 export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 24);
+  messageDesc(file_tabwire_v1_act, 30);
 
 /**
  * @generated from message tabwire.v1.EvalStep
@@ -2323,7 +2732,7 @@ export type EvalStepJson = {
  * Use `create(EvalStepSchema)` to create a new message.
  */
 export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 25);
+  messageDesc(file_tabwire_v1_act, 31);
 
 /**
  * @generated from message tabwire.v1.WaitStep
@@ -2436,7 +2845,7 @@ export type WaitStepJson = {
  * Use `create(WaitStepSchema)` to create a new message.
  */
 export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 26);
+  messageDesc(file_tabwire_v1_act, 32);
 
 /**
  * @generated from message tabwire.v1.ListTabsStep
@@ -2467,7 +2876,7 @@ export type ListTabsStepJson = {
  * Use `create(ListTabsStepSchema)` to create a new message.
  */
 export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 27);
+  messageDesc(file_tabwire_v1_act, 33);
 
 /**
  * @generated from message tabwire.v1.NewTabStep
@@ -2504,7 +2913,7 @@ export type NewTabStepJson = {
  * Use `create(NewTabStepSchema)` to create a new message.
  */
 export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 28);
+  messageDesc(file_tabwire_v1_act, 34);
 
 /**
  * @generated from message tabwire.v1.TabStep
@@ -2535,7 +2944,7 @@ export type TabStepJson = {
  * Use `create(TabStepSchema)` to create a new message.
  */
 export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 29);
+  messageDesc(file_tabwire_v1_act, 35);
 
 /**
  * @generated from message tabwire.v1.FrameStep
@@ -2566,7 +2975,7 @@ export type FrameStepJson = {
  * Use `create(FrameStepSchema)` to create a new message.
  */
 export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 30);
+  messageDesc(file_tabwire_v1_act, 36);
 
 /**
  * HandoverStep succeeds once the user has taken the tab and pressed Done.
@@ -2597,7 +3006,7 @@ export type HandoverStepJson = {
  * Use `create(HandoverStepSchema)` to create a new message.
  */
 export const HandoverStepSchema: GenMessage<HandoverStep, {jsonType: HandoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 31);
+  messageDesc(file_tabwire_v1_act, 37);
 
 /**
  * @generated from message tabwire.v1.DialogStep
@@ -2638,7 +3047,7 @@ export type DialogStepJson = {
  * Use `create(DialogStepSchema)` to create a new message.
  */
 export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 32);
+  messageDesc(file_tabwire_v1_act, 38);
 
 /**
  * @generated from enum tabwire.v1.PageRegion

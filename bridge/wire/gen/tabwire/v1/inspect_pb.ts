@@ -1042,7 +1042,7 @@ export const SiteCookieSchema: GenMessage<SiteCookie, {jsonType: SiteCookieJson}
   messageDesc(file_tabwire_v1_inspect, 14);
 
 /**
- * StorageStep answers with the entries as a JSON object.
+ * StorageStep answers with Acted.storage.
  *
  * @generated from message tabwire.v1.StorageStep
  */
@@ -1073,7 +1073,7 @@ export type StorageStep = Message<"tabwire.v1.StorageStep"> & {
 };
 
 /**
- * StorageStep answers with the entries as a JSON object.
+ * StorageStep answers with Acted.storage.
  *
  * @generated from message tabwire.v1.StorageStep
  */

@@ -1,4 +1,4 @@
-package command
+package snapshot
 
 import (
 	"math/rand/v2"
@@ -7,10 +7,11 @@ import (
 	"unicode/utf8"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
 )
 
-func randomTree(random *rand.Rand) tree {
-	nodes := make(tree, 1+random.IntN(800))
+func randomTree(random *rand.Rand) Tree {
+	nodes := make(Tree, 1+random.IntN(800))
 	region := wire.PageRegion_PAGE_REGION_UNSPECIFIED
 	for i := range nodes {
 		if random.IntN(50) == 0 {
@@ -30,22 +31,22 @@ func randomTree(random *rand.Rand) tree {
 func TestFitKeepsToAnyBudget(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 1))
 	for range 100 {
-		nodes, budget := randomTree(random), 1000+random.IntN(defaultBudget)
-		shown, kept := fit(nodes, nodes.lines(), budget)
+		nodes, limit := randomTree(random), 1000+random.IntN(budget.Command)
+		shown, kept := Fit(nodes, nodes.Lines(), limit)
 		text := strings.Join(shown, "\n")
-		if weigh(text) > budget || !utf8.ValidString(text) || len(kept) == 0 {
-			t.Fatalf("a budget of %d gave %d lines that weigh %d", budget, len(kept), weigh(text))
+		if budget.Weigh(text) > limit || !utf8.ValidString(text) || len(kept) == 0 {
+			t.Fatalf("a budget of %d gave %d lines that weigh %d", limit, len(kept), budget.Weigh(text))
 		}
 	}
 }
 
 func TestFitPutsADialogFirstAndReadsOnFromTheView(t *testing.T) {
-	var nodes tree
+	var nodes Tree
 	for i := range uint32(1000) {
 		nodes = append(nodes, &wire.PageNode{Role: "link", Ref: i + 1, InView: i == 500})
 	}
 	nodes = append(nodes, &wire.PageNode{Role: "button", Name: "Agree", Region: wire.PageRegion_PAGE_REGION_DIALOG})
-	shown, _ := fit(nodes, nodes.lines(), 1000)
+	shown, _ := Fit(nodes, nodes.Lines(), 1000)
 	if got := strings.Join(shown[:4], "\n"); got != "- button \"Agree\"\n… 500 lines\n- link [ref=e501]\n- link [ref=e502]" {
 		t.Errorf("it begins:\n%s", got)
 	}

@@ -1,9 +1,11 @@
-package command
+package snapshot
 
 import (
 	"slices"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
+	"tabwire/host/internal/command/wording"
 )
 
 // optionsShown is how many of a long list's options are worth their room when room is short.
@@ -14,7 +16,7 @@ const gapWeight = 18
 
 // fitting chooses the lines of a snapshot that is over its budget.
 type fitting struct {
-	nodes  tree
+	nodes  Tree
 	lines  []string
 	chosen []bool
 	// spare marks the later options of long lists.
@@ -22,9 +24,9 @@ type fitting struct {
 	left  int
 }
 
-// fit returns the most useful lines that the budget holds, and their nodes: an open dialog, the main content, then the rest.
-func fit(nodes tree, lines []string, budget int) (shown []string, shownNodes tree) {
-	f := &fitting{nodes: nodes, lines: lines, chosen: make([]bool, len(nodes)), spare: make([]bool, len(nodes)), left: budget}
+// Fit returns the most useful lines that the budget holds, and their nodes: an open dialog, the main content, then the rest.
+func Fit(nodes Tree, lines []string, limit int) (shown []string, shownNodes Tree) {
+	f := &fitting{nodes: nodes, lines: lines, chosen: make([]bool, len(nodes)), spare: make([]bool, len(nodes)), left: limit}
 	run := 0
 	for i, node := range nodes {
 		if run++; node.GetRole() != "option" {
@@ -42,18 +44,18 @@ func fit(nodes tree, lines []string, budget int) (shown []string, shownNodes tre
 	// A page that has been scrolled is read on from there.
 	view := max(0, slices.IndexFunc(nodes, func(node *wire.PageNode) bool { return isContent(node) && node.GetInView() }))
 
-	f.take(0, budget/2, isDialog)
-	f.take(0, budget/2, func(node *wire.PageNode) bool { return isContent(node) && node.GetInView() })
-	f.take(0, budget/5, func(node *wire.PageNode) bool { return isField(node) && (isContent(node) || node.GetInView()) })
-	f.take(0, budget/8, func(node *wire.PageNode) bool { return isRest(node) && node.GetInView() && node.GetRef() > 0 })
-	f.take(0, budget/8, func(node *wire.PageNode) bool { return isContent(node) && node.GetRole() == "heading" })
-	f.take(view, budget, isContent)
-	f.take(0, budget, func(*wire.PageNode) bool { return true })
+	f.take(0, limit/2, isDialog)
+	f.take(0, limit/2, func(node *wire.PageNode) bool { return isContent(node) && node.GetInView() })
+	f.take(0, limit/5, func(node *wire.PageNode) bool { return isField(node) && (isContent(node) || node.GetInView()) })
+	f.take(0, limit/8, func(node *wire.PageNode) bool { return isRest(node) && node.GetInView() && node.GetRef() > 0 })
+	f.take(0, limit/8, func(node *wire.PageNode) bool { return isContent(node) && node.GetRole() == "heading" })
+	f.take(view, limit, isContent)
+	f.take(0, limit, func(*wire.PageNode) bool { return true })
 
 	skipped := 0
 	endGap := func() {
 		if skipped > 0 {
-			shown = append(shown, "… "+plural(skipped, "line"))
+			shown = append(shown, "… "+wording.Plural(skipped, "line"))
 		}
 		skipped = 0
 	}
@@ -91,10 +93,10 @@ func (f *fitting) take(from, share int, wanted func(*wire.PageNode) bool) {
 		}
 		room := min(share, f.left) - gapWeight
 		// One long text gets a part of the room, so that it neither blocks what follows nor is lost whole.
-		if most := max(share/4, 200); weigh(f.lines[i]) > most && f.nodes[i].GetRef() == 0 {
-			f.lines[i] = head(f.lines[i], most) + `…"`
+		if most := max(share/4, 200); budget.Weigh(f.lines[i]) > most && f.nodes[i].GetRef() == 0 {
+			f.lines[i] = budget.Head(f.lines[i], most) + `…"`
 		}
-		cost := weigh(f.lines[i] + "\n")
+		cost := budget.Weigh(f.lines[i] + "\n")
 		if cost > room {
 			return
 		}

@@ -1,4 +1,4 @@
-package command
+package argv
 
 import (
 	"strings"
@@ -7,9 +7,9 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-// splitLine cuts a command line into words. Unlike a shell, it gives no meaning to the characters that selectors are
+// Split cuts a command line into words. Unlike a shell, it gives no meaning to the characters that selectors are
 // made of, such as # and >, and a quote counts only at the start of a word: [name="q"] and O'Brien stay as they are.
-func splitLine(line string) ([]string, error) {
+func Split(line string) ([]string, error) {
 	var words []string
 	for rest := strings.TrimSpace(line); rest != ""; rest = strings.TrimSpace(rest) {
 		quote := rest[0]

@@ -1,4 +1,5 @@
-package command
+// Package snapshot shapes, prints, fits and compares the tree of a page.
+package snapshot
 
 import (
 	"slices"
@@ -6,42 +7,24 @@ import (
 	"strings"
 
 	"tabwire/bridge/wire"
-	"tabwire/host/internal/address"
+	"tabwire/host/internal/command/wording"
 )
 
-// The most characters that a page's title or URL may add to a result.
-const (
-	maxTitle = 120
-	maxURL   = address.MaxShown
-)
+// RefName is a node's ref as in "e3".
+func RefName(node *wire.PageNode) string { return "e" + strconv.Itoa(int(node.GetRef())) }
 
-var quoteEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "")
-
-func quote(text string) string { return `"` + quoteEscapes.Replace(text) + `"` }
-
-// shorten also puts the text on one line.
-func shorten(text string, most int) string {
-	text = strings.ReplaceAll(text, "\n", " ")
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
-
-func refName(node *wire.PageNode) string { return "e" + strconv.Itoa(int(node.GetRef())) }
-
-// nodeLine is agent-browser's `- role "name" [states, ref=eN]: value`, with a look-alike's context added.
-func nodeLine(node *wire.PageNode, depth int) string {
+// Line is agent-browser's `- role "name" [states, ref=eN]: value`, with a look-alike's context added.
+func Line(node *wire.PageNode, depth int) string {
 	line := strings.Repeat("  ", depth) + "- " + node.GetRole()
 	if name := node.GetName(); name != "" {
-		line += " " + quote(name)
+		line += " " + wording.Quote(name)
 	}
 	states := slices.Clip(node.GetStates())
 	if node.GetRef() > 0 {
-		states = append(states, "ref="+refName(node))
+		states = append(states, "ref="+RefName(node))
 	}
 	if url := node.GetUrl(); url != "" {
-		states = append(states, "url="+shorten(url, maxURL))
+		states = append(states, "url="+wording.URL(url))
 	}
 	if len(states) > 0 {
 		line += " [" + strings.Join(states, ", ") + "]"
@@ -58,12 +41,12 @@ func nodeLine(node *wire.PageNode, depth int) string {
 	return line
 }
 
-// tree is a snapshot's nodes in page order, each deeper than its parent.
-type tree []*wire.PageNode
+// Tree is a snapshot's nodes in page order, each deeper than its parent.
+type Tree []*wire.PageNode
 
 // keep returns the nodes that pass, each moved up to just under its nearest ancestor that also did.
-func (t tree) keep(passes func(index int) bool) tree {
-	var kept tree
+func (t Tree) keep(passes func(index int) bool) Tree {
+	var kept Tree
 	var depths []uint32 // the former depths of the kept ancestors
 	for i, node := range t {
 		for len(depths) > 0 && depths[len(depths)-1] >= node.GetDepth() {
@@ -79,7 +62,7 @@ func (t tree) keep(passes func(index int) bool) tree {
 }
 
 // parents returns the index of each node's parent, or -1.
-func (t tree) parents() []int {
+func (t Tree) parents() []int {
 	parents := make([]int, len(t))
 	for i, node := range t {
 		parent := i - 1
@@ -91,13 +74,13 @@ func (t tree) parents() []int {
 	return parents
 }
 
-// compact drops the nodes that only give structure.
-func (t tree) compact() tree {
+// Compact drops the nodes that only give structure.
+func (t Tree) Compact() Tree {
 	return t.keep(func(i int) bool { return t[i].GetRef() > 0 || t[i].GetName() != "" || t[i].GetValue() != "" })
 }
 
-// matching keeps the nodes that hold the text, what is inside them, and the rest of the row that they stand in.
-func (t tree) matching(text string) tree {
+// Matching keeps the nodes that hold the text, what is inside them, and the rest of the row that they stand in.
+func (t Tree) Matching(text string) Tree {
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	parents, chosen := t.parents(), make([]bool, len(t))
 	for i, node := range t {
@@ -118,10 +101,27 @@ func (t tree) matching(text string) tree {
 	return t.keep(func(i int) bool { return chosen[i] })
 }
 
-func (t tree) lines() []string {
+// Lines prints each node.
+func (t Tree) Lines() []string {
 	lines := make([]string, len(t))
 	for i, node := range t {
-		lines[i] = nodeLine(node, int(node.GetDepth()))
+		lines[i] = Line(node, int(node.GetDepth()))
 	}
 	return lines
+}
+
+// ToDepth drops the nodes that are deeper.
+func (t Tree) ToDepth(depth int) Tree {
+	return slices.DeleteFunc(t, func(node *wire.PageNode) bool { return int(node.GetDepth()) > depth })
+}
+
+// Refs gives the role and name of each node that has a ref.
+func (t Tree) Refs() map[string]map[string]string {
+	refs := map[string]map[string]string{}
+	for _, node := range t {
+		if node.GetRef() > 0 {
+			refs[RefName(node)] = map[string]string{"role": node.GetRole(), "name": node.GetName()}
+		}
+	}
+	return refs
 }

@@ -1,4 +1,4 @@
-package command
+package argv
 
 import "strings"
 
@@ -63,3 +63,6 @@ func byName(groups map[string]string) map[string]string {
 	}
 	return each
 }
+
+// WhyRefused returns what to do in place of an unsupported flag, such as "--headed".
+func WhyRefused(flag string) string { return refusedFlags[flag] }

@@ -1,12 +1,12 @@
-package command
+package argv
 
 import (
-	"context"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 )
 
@@ -20,7 +20,7 @@ var (
 // ParseTarget reads a target: a ref, css=, xpath= or text=, or a plain word that the page tries as CSS and as text.
 func ParseTarget(typed string) (*wire.Target, error) {
 	word := strings.TrimSpace(typed)
-	target := &wire.Target{Given: shorten(word, maxTitle)}
+	target := &wire.Target{Given: wording.Title(word)}
 	prefix, value, _ := strings.Cut(word, "=")
 	switch {
 	case word == "" || value == "" && (word == "css=" || word == "xpath=" || word == "text="):
@@ -42,37 +42,26 @@ func ParseTarget(typed string) (*wire.Target, error) {
 	case foreignPseudo.MatchString(word):
 		return nil, fault.New(fault.BadInput, "%s is not CSS. Give the text itself as the target, or use `find role ROLE --name TEXT`.", target.GetGiven())
 	default:
-		target.By, target.Given = &wire.Target_Plain{Plain: word}, quote(target.GetGiven())
+		target.By, target.Given = &wire.Target_Plain{Plain: word}, wording.Quote(target.GetGiven())
 	}
 	return target, nil
 }
 
-// onTarget makes a command's Run from an action on its first argument.
-func onTarget(act action) func(context.Context, *Call) (*Output, error) {
-	return func(ctx context.Context, c *Call) (*Output, error) {
-		target, err := ParseTarget(c.Arg(0))
-		if err != nil {
-			return nil, err
-		}
-		return act(ctx, c, target, c.Args[1:])
-	}
-}
-
-// action is a command that works on one element, which `find` can also supply.
-type action func(ctx context.Context, c *Call, target *wire.Target, args []string) (*Output, error)
-
-// flagTarget reads a flag's value as a target. It is nil if the flag was not given.
-func (c *Call) flagTarget(flag string) (*wire.Target, error) {
-	if !c.Has(flag) {
+// Target reads a flag's value as a target. It is nil if the flag was not given.
+func (in *Line) Target(flag string) (*wire.Target, error) {
+	if !in.Has(flag) {
 		return nil, nil
 	}
-	return ParseTarget(c.Flag(flag))
+	return ParseTarget(in.Flag(flag))
 }
 
-// named is the target as the --json payload echoes it.
-func named(target *wire.Target) string {
-	if plain := target.GetPlain(); plain != "" {
-		return plain
-	}
-	return target.GetGiven()
+// IsXPath reports whether ParseTarget reads a word with no prefix as XPath.
+func IsXPath(word string) bool { return xpathPattern.MatchString(word) }
+
+// CSSTarget is the target that css= gives.
+func CSSTarget(selector string) *wire.Target {
+	return &wire.Target{Given: wording.Title("css=" + selector), By: &wire.Target_Css{Css: selector}}
 }
+
+// TextTarget is the target that text= gives. Words in quotes must match exactly.
+func TextTarget(words string) (*wire.Target, error) { return ParseTarget("text=" + words) }
