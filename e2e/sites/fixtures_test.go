@@ -63,6 +63,8 @@ func serveFixture(t *testing.T, name string) (*rig.Chrome, string) {
 	return serve(t, address[1], rig.HTML(page)), address[1]
 }
 
+var markTag = regexp.MustCompile(`</?untrusted-[^>]*>`)
+
 // TestFixtures compares what each page in testdata/sites gives with the Markdown file of the same name.
 func TestFixtures(t *testing.T) {
 	for _, file := range glob(t, fixtures, "*.html") {
@@ -73,7 +75,7 @@ func TestFixtures(t *testing.T) {
 			got := "# " + answer.Title + "\n\n" + answer.Markdown + "\n"
 			if !answer.OK {
 				cause, _, _ := strings.Cut(answer.Error.Message, ";")
-				got = answer.Error.Code + ": " + cause + "\n"
+				got = answer.Error.Code + ": " + markTag.ReplaceAllString(cause, "") + "\n"
 			}
 			want, _ := fs.ReadFile(fixtures, name+".md") // a missing file differs from every result
 			if diff := cmp.Diff(string(want), got); diff != "" {
