@@ -46,6 +46,7 @@ func TestFreshMovesASessionToACleanBrowserUntilClose(t *testing.T) {
 	rig.Contains(t, a.tool("fresh", "open", site).Text, "user:\n")
 	a.OK("open", site+"/?as=guest")
 	rig.Contains(t, a.tool("fresh", "get", "title").Text, "user:guest")
+	rig.Contains(t, a.CLI.OK(t, "call", "browse97_eval", `{"expression": "document.title"}`), "user:guest")
 	a.Says("user:guest", "read", site, "--full")
 	a.Says(a.path("f.txt")+" (4 bytes)", "download", "File", "f.txt")
 	a.Says("of #00f", "screenshot", "--analyze")
@@ -66,6 +67,7 @@ func TestProfileMovesASessionAndItsEndClosesThoseTabs(t *testing.T) {
 
 	a.tool("fresh", "--profile", "managed", "open", site+"/?as=robot")
 	a.Is("user:robot", "get", "title")
+	rig.Contains(t, a.CLI.OK(t, "call", "browse97_eval", `{"expression": "document.title"}`), "user:robot")
 	if shot := a.tool("auto", "screenshot", "m.png"); len(shot.Images) != 1 || shot.Details.SavedFilePath != a.path("m.png") {
 		t.Errorf("got %+v", shot.Details)
 	}
