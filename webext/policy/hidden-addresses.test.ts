@@ -1,16 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { noteHiddenParts, restoreHiddenParts } from "./hidden-addresses.ts";
+import { HiddenAddresses } from "./hidden-addresses.ts";
+
+const addresses = new HiddenAddresses();
 
 test("a hidden secret goes back only where it came from, and never by a guess", () => {
-  noteHiddenParts("ada", "https://a.test/1?token=abc");
-  assert.equal(restoreHiddenParts("ada", "https://a.test/2?p=2&token=[hidden]"), "https://a.test/2?p=2&token=abc");
-  assert.equal(restoreHiddenParts("ada", "https://a.test/?q=%5Bhidden%5D"), "https://a.test/?q=%5Bhidden%5D");
-  const refused = (session, url) => assert.throws(() => restoreHiddenParts(session, url), /secret hidden/, url);
+  addresses.note("ada", "https://a.test/1?token=abc");
+  assert.equal(addresses.restore("ada", "https://a.test/2?p=2&token=[hidden]"), "https://a.test/2?p=2&token=abc");
+  assert.equal(addresses.restore("ada", "https://a.test/?q=%5Bhidden%5D"), "https://a.test/?q=%5Bhidden%5D");
+  const refused = (session, url) => assert.throws(() => addresses.restore(session, url), /secret hidden/, url);
   refused("bob", "https://a.test/?token=[hidden]");
   refused("ada", "https://b.test/?token=[hidden]");
   refused("ada", "https://a.test/?pin=[hidden]");
   refused("ada", "https://a.test/out?to=https://b.test/?token=[hidden]");
-  noteHiddenParts("ada", "https://a.test/3?token=xyz");
+  addresses.note("ada", "https://a.test/3?token=xyz");
   refused("ada", "https://a.test/1?token=[hidden]");
 });

@@ -8,38 +8,40 @@ const RANDOM_SAMPLE = "a1b2c3d4e5f6";
 /** Only the address's own parameters: one inside another's value could be on its way to another site. */
 const HIDDEN_PARAMETER = /([?&#;])([^=?&#;]+)=(?:\[hidden\]|%5Bhidden%5D)/gi;
 
-/** By session, origin and name. Null once there have been two, since the wrong one would open another page. */
-const values = new Map<string, string | null>();
-
 const keyOf = (session: string, url: string, name: string): string =>
   JSON.stringify([session, URL.parse(url)?.origin, name]);
 
-/** Notes the secrets of an address that a session has been at. */
-export function noteHiddenParts(session: string, url: string): void {
-  for (const { name, value } of secretParameters(url)) {
-    if (value === HIDDEN) continue;
-    const key = keyOf(session, url, name);
-    values.set(key, values.has(key) && values.get(key) !== value ? null : value);
+export class HiddenAddresses {
+  /** By session, origin and name. Null once there have been two, since the wrong one would open another page. */
+  readonly #values = new Map<string, string | null>();
+
+  /** Notes the secrets of an address that a session has been at. */
+  note(session: string, url: string): void {
+    for (const { name, value } of secretParameters(url)) {
+      if (value === HIDDEN) continue;
+      const key = keyOf(session, url, name);
+      this.#values.set(key, this.#values.has(key) && this.#values.get(key) !== value ? null : value);
+    }
+    for (const key of [...this.#values.keys()].slice(0, -MAX_PARAMETERS)) this.#values.delete(key);
   }
-  for (const key of [...values.keys()].slice(0, -MAX_PARAMETERS)) values.delete(key);
-}
 
-/** A secret goes back only to the origin that it came from, and under the same name. */
-export function restoreHiddenParts(session: string, url: string): string {
-  return url.replace(HIDDEN_PARAMETER, (whole, lead: string, name: string, at: number) => {
-    const isNested = lead === "?" && url.lastIndexOf("=", at) >= 0;
-    const key = keyOf(session, url, name);
-    const value = isNested ? undefined : values.get(key);
-    // A search for the CSS selector [hidden] is no address of ours.
-    if (!values.has(key) && !isSecretPair(name, RANDOM_SAMPLE)) return whole;
-    if (value) return `${lead}${name}=${value}`;
-    throw new Fault(
-      "bad_input",
-      "This URL was shown with a secret hidden, and would not work. Use the URL that led to it, or click its link with agent_browser.",
-    );
-  });
-}
+  /** A secret goes back only to the origin that it came from, and under the same name. */
+  restore(session: string, url: string): string {
+    return url.replace(HIDDEN_PARAMETER, (whole, lead: string, name: string, at: number) => {
+      const isNested = lead === "?" && url.lastIndexOf("=", at) >= 0;
+      const key = keyOf(session, url, name);
+      const value = isNested ? undefined : this.#values.get(key);
+      // A search for the CSS selector [hidden] is no address of ours.
+      if (!this.#values.has(key) && !isSecretPair(name, RANDOM_SAMPLE)) return whole;
+      if (value) return `${lead}${name}=${value}`;
+      throw new Fault(
+        "bad_input",
+        "This URL was shown with a secret hidden, and would not work. Use the URL that led to it, or click its link with agent_browser.",
+      );
+    });
+  }
 
-export function forgetHiddenParts(hasEnded: (session: string) => boolean): void {
-  for (const key of values.keys()) if (hasEnded(JSON.parse(key)[0])) values.delete(key);
+  forget(hasEnded: (session: string) => boolean): void {
+    for (const key of this.#values.keys()) if (hasEnded(JSON.parse(key)[0])) this.#values.delete(key);
+  }
 }

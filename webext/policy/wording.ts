@@ -1,6 +1,8 @@
 // How requests and rights are put to the user, and to the agent.
 
-import type { AccessRequest, Asker } from "../state/settings.ts";
+import type { Asker } from "./agents.ts";
+import { rootSession } from "./agents.ts";
+import type { AccessRequest } from "./ledger.ts";
 import type { Right, Scope } from "./rules.ts";
 
 const MAX_NAME = 60;
@@ -26,13 +28,18 @@ export function oneLine(text: string, maxLength = MAX_NAME): string {
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).join("")}…` : line.join("");
 }
 
-/** "a/b" is a named set of tabs within session "a", and has its grants. */
+/** A caller in the form that is stored and shown to the user. */
 export function askerOf({ session, agent, cwd }: Asker): Asker {
-  return { session: session.replace(/\/.*/s, ""), agent: oneLine(agent) || "An agent", cwd: oneLine(cwd, 300) };
+  return { session: rootSession(session), agent: oneLine(agent) || "An agent", cwd: oneLine(cwd, 300) };
 }
 
 export function folderOf({ cwd }: Asker): string {
   return oneLine(cwd.split(/[\\/]/).findLast(Boolean) ?? "");
+}
+
+/** Such as "pi in my-project". */
+export function agentInFolder(asker: Asker): string {
+  return [asker.agent, folderOf(asker)].filter(Boolean).join(" in ");
 }
 
 /** Continues "wants to", and is followed by the site. */

@@ -1,8 +1,10 @@
 // The toolbar popup: what agents are doing, what they ask, and the means to stop them.
+import { isOpen } from "../policy/ledger.ts";
 
 import { oneLine } from "../policy/wording.ts";
-import { ledger, settings } from "../state/settings.ts";
-import type { SessionView, TabView } from "../worker/link/ui-commands.ts";
+import type { SessionView, TabView } from "../state/commands.ts";
+import { ledger } from "../state/ledger.ts";
+import { settings } from "../state/settings.ts";
 import { showConnection } from "./parts/connection.ts";
 import { ago, button, byId, type Child, draw, every, h, showFailure } from "./parts/dom.ts";
 import { showRequests, who } from "./parts/requests.ts";
@@ -12,7 +14,7 @@ const REFRESH_MS = 500;
 
 const label = byId<HTMLInputElement>("label");
 
-interface SessionRow extends Omit<SessionView, "doing"> {
+interface SessionRow extends Omit<SessionView, "status"> {
   state: "waiting" | "working" | "idle";
   step: string;
   /** The tabs that the user has taken over. */
@@ -65,12 +67,14 @@ async function refresh(): Promise<void> {
     worker.activeTab(),
     ledger.get(),
   ]);
-  const open = handovers.filter(({ stage }) => stage === "asked" || stage === "taken");
+  const open = handovers.filter(isOpen);
   const taken = open.filter(({ stage }) => stage === "taken").map(({ tabId }) => tabId);
-  const rows = sessions.map(({ asker, tabs, doing }): SessionRow => {
+  const rows = sessions.map(({ asker, tabs, status }): SessionRow => {
     const waits = [...requests, ...open].some((pending) => pending.asker.session === asker.session);
-    const step = doing ? `${doing.operation} on ${doing.site}${doing.busy || waits ? "" : `, ${ago(doing.at)}`}` : "";
-    return { asker, tabs, taken, step, state: waits ? "waiting" : doing?.busy ? "working" : "idle" };
+    const step = status
+      ? `${status.operation} on ${status.site}${status.busy || waits ? "" : `, ${ago(status.at)}`}`
+      : "";
+    return { asker, tabs, taken, step, state: waits ? "waiting" : status?.busy ? "working" : "idle" };
   });
   draw(byId("sessions"), rows, sessionsView);
   draw(byId("share"), tab, shareView);

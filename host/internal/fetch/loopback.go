@@ -23,7 +23,7 @@ import (
 var errLoopback = errors.New("the name leads to loopback")
 
 // Named remembers the places, such as localhost:3000, that each agent session has asked for by name.
-// The extension keeps the same record, in webext/worker/gate/named.ts, for the routes that it serves.
+// The extension keeps the same record, in webext/policy/named-places.ts, for the routes that it serves.
 type Named struct {
 	places *expirable.LRU[namedPlace, struct{}]
 }

@@ -1,5 +1,5 @@
 import type { ActivityJson } from "../../../bridge/wire/gen/tabwire/v1/trust_pb.ts";
-import { recent } from "../../worker/gate/activity.ts";
+import { recentActivity } from "../../state/activity.ts";
 import { byId, draw, h } from "./dom.ts";
 
 const SHOWN = 30;
@@ -44,7 +44,7 @@ function row({ entry: { time = "", agent, session = "", site, operation, decisio
 }
 
 export function showActivity(): void {
-  recent.watch(({ entries }) => {
+  recentActivity.watch(({ entries }) => {
     draw(byId("activity-list"), runsOf(entries), (runs) => {
       if (runs.length === 0) return [h("p.empty", "Nothing yet.")];
       const head = h("tr", ...["Time", "Who", "Site", "Operation", "Decision"].map((name) => h("th", name)));

@@ -1,7 +1,7 @@
 // The status line and, under it, the notice that says what is wrong and how to mend it.
 
+import type { Connection } from "../../state/commands.ts";
 import { settings } from "../../state/settings.ts";
-import type { Connection } from "../../worker/link/ui-commands.ts";
 import { button, byId, type Child, draw, every, h, showFailure } from "./dom.ts";
 import { worker } from "./worker.ts";
 

@@ -1,7 +1,9 @@
+import type { SessionGrant } from "../../policy/ledger.ts";
 import type { Right, Scope } from "../../policy/rules.ts";
 import { contains, isPublicSuffix } from "../../policy/sites.ts";
-import { folderOf, RIGHT_NAMES } from "../../policy/wording.ts";
-import { ledger, type SessionGrant, settings } from "../../state/settings.ts";
+import { agentInFolder, RIGHT_NAMES } from "../../policy/wording.ts";
+import { ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
 import { button, byId, draw, h } from "./dom.ts";
 import { onSites } from "./site-form.ts";
 import { worker } from "./worker.ts";
@@ -9,7 +11,7 @@ import { worker } from "./worker.ts";
 function lifetime({ asker, tabId, files }: Partial<SessionGrant>): string {
   if (!asker) return tabId === undefined ? "Always" : "One shared tab";
   const span = files ? "Named files" : tabId === undefined ? "This session" : "One tab";
-  return `${span}, for ${[asker.agent, folderOf(asker)].filter(Boolean).join(" in ")}`;
+  return `${span}, for ${agentInFolder(asker)}`;
 }
 
 function row(entry: Scope | SessionGrant, refused: boolean): HTMLElement {

@@ -1,8 +1,10 @@
 // The cards of open requests and hand-overs.
 
+import type { Asker } from "../../policy/agents.ts";
+import type { AccessRequest, Handover, UserChoice } from "../../policy/ledger.ts";
+import { isOpen } from "../../policy/ledger.ts";
 import { actionPhrase, canBeAlways, consequence, folderOf, oneLine } from "../../policy/wording.ts";
-import { type AccessRequest, type Asker, type Handover, ledger } from "../../state/settings.ts";
-import type { Answer } from "../../worker/gate/requests.ts";
+import { ledger } from "../../state/ledger.ts";
 import { button, byId, type Child, draw, h } from "./dom.ts";
 import { worker } from "./worker.ts";
 
@@ -33,7 +35,7 @@ function card(
 
 function requestCard(request: AccessRequest): HTMLElement {
   const { id, asker, scope, tabTitle } = request;
-  const choice = (text: string, style: string, answer: Answer, title: string): HTMLButtonElement =>
+  const choice = (text: string, style: string, answer: UserChoice, title: string): HTMLButtonElement =>
     Object.assign(
       button(text, style, () => worker.answer(id, answer)),
       { title },
@@ -85,7 +87,7 @@ function handoverCard({ id, asker, site, reason, stage, tabId }: Handover): HTML
 
 export function showRequests(onCount?: (count: number) => void): void {
   ledger.watch(({ requests, handovers }) => {
-    const open = handovers.filter(({ stage }) => stage === "asked" || stage === "taken");
+    const open = handovers.filter(isOpen);
     draw(byId("requests"), [open, requests], () => [...open.map(handoverCard), ...requests.map(requestCard)]);
     onCount?.(open.length + requests.length);
   });

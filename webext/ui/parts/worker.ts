@@ -1,4 +1,4 @@
-import type { CommandReply, Commands } from "../../worker/link/ui-commands.ts";
+import type { CommandReply, Commands } from "../../state/commands.ts";
 
 /** The worker's commands, as calls from a page. */
 export const worker = new Proxy({} as Commands, {

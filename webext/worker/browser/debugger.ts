@@ -1,22 +1,17 @@
 // chrome.debugger, which shows the user a bar for as long as it is attached.
+
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import { timed } from "./own-commands.ts";
+import { ownCommands } from "./own-commands.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
-
-const awake = new Map<number, Promise<void>>();
-
-chrome.debugger.onDetach.addListener(({ tabId }) => {
-  if (tabId !== undefined) awake.delete(tabId);
-});
 
 export async function send<M extends keyof Commands>(
   target: chrome.debugger.DebuggerSession,
   method: M,
   ...[params]: Commands[M]["paramsType"]
 ): Promise<Commands[M]["returnType"]> {
-  const result = await timed(target.tabId, method, () =>
+  const result = await ownCommands.time(target.tabId, method, () =>
     chrome.debugger.sendCommand(target, method, params as Record<string, unknown> | undefined),
   );
   return result as Commands[M]["returnType"];
@@ -33,34 +28,6 @@ export function listen<E extends keyof Events>(
   };
   chrome.debugger.onEvent.addListener(filter);
   return () => chrome.debugger.onEvent.removeListener(filter);
-}
-
-/** Makes a background tab run as if it were in front: timers, animation frames, observers and real input. */
-export function wake(tabId: number): Promise<void> {
-  let waking = awake.get(tabId);
-  if (!waking) {
-    waking = attach(tabId);
-    awake.set(tabId, waking);
-    waking.catch(() => detach(tabId));
-  }
-  return waking;
-}
-
-export async function detach(tabId: number): Promise<void> {
-  awake.delete(tabId);
-  await chrome.debugger.detach({ tabId }).catch(() => undefined);
-}
-
-/** Closes an awake tab, and says whether it did. tabs.remove would raise the tab to show a leave-page prompt. */
-export async function closeTarget(tabId: number): Promise<boolean> {
-  if (!awake.has(tabId)) return false;
-  const target = (await chrome.debugger.getTargets()).find((target) => target.tabId === tabId);
-  if (!target) return false;
-  const closed = send({ tabId }, "Target.closeTarget", { targetId: target.id });
-  return closed.then(
-    () => true,
-    () => false,
-  );
 }
 
 async function attach(tabId: number): Promise<void> {
@@ -83,3 +50,44 @@ function startScreencast(tabId: number): Promise<void> {
 export async function redraw(tabId: number): Promise<void> {
   await Promise.all([send({ tabId }, "Page.stopScreencast"), startScreencast(tabId)]);
 }
+
+/** The tabs that the debugger is attached to. */
+export class AwakeTabs {
+  readonly #awake = new Map<number, Promise<void>>();
+
+  start(): void {
+    chrome.debugger.onDetach.addListener(({ tabId }) => {
+      if (tabId !== undefined) this.#awake.delete(tabId);
+    });
+  }
+
+  /** Makes a background tab run as if it were in front: timers, animation frames, observers and real input. */
+  wake(tabId: number): Promise<void> {
+    let waking = this.#awake.get(tabId);
+    if (!waking) {
+      waking = attach(tabId);
+      this.#awake.set(tabId, waking);
+      waking.catch(() => this.detach(tabId));
+    }
+    return waking;
+  }
+
+  async detach(tabId: number): Promise<void> {
+    this.#awake.delete(tabId);
+    await chrome.debugger.detach({ tabId }).catch(() => undefined);
+  }
+
+  /** Closes an awake tab, and says whether it did. tabs.remove would raise the tab to show a leave-page prompt. */
+  async close(tabId: number): Promise<boolean> {
+    if (!this.#awake.has(tabId)) return false;
+    const target = (await chrome.debugger.getTargets()).find((target) => target.tabId === tabId);
+    if (!target) return false;
+    const closed = send({ tabId }, "Target.closeTarget", { targetId: target.id });
+    return closed.then(
+      () => true,
+      () => false,
+    );
+  }
+}
+
+export const awakeTabs = new AwakeTabs();

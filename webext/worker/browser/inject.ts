@@ -21,7 +21,7 @@ export function ifFrameAnswers<T>(question: Promise<T>): Promise<T | undefined> 
   return within(FRAME_TIMEOUT_MS, question).catch(() => undefined);
 }
 
-type Functions = Record<string, (...args: never[]) => unknown>;
+export type Functions = Record<string, (...args: never[]) => unknown>;
 
 /** A bundle's functions as the worker sees them. Arguments and results travel as JSON, so undefined becomes null. */
 export type Remote<F extends Functions> = {
@@ -35,15 +35,16 @@ export class DocumentGone extends Fault {
   }
 }
 
-let noteSecrets: ((tabId: number, sighting: Sighting) => void) | undefined;
-
-/** Hears of the values that a page's secret fields hold, before the call that found them returns. */
-export function onSecrets(listener: typeof noteSecrets): void {
-  noteSecrets = listener;
-}
-
-/** Returns the functions of page/bundles/<bundle>.ts in one frame, injecting the bundle on first use. */
-export function inject<F extends Functions>(bundle: string, where: Target, signal: AbortSignal): Remote<F> {
+/**
+ * Returns the functions of page/bundles/<bundle>.ts in one frame, injecting the bundle on first use.
+ * `onSecrets` gets the values of the page's secret fields before the call that found them returns.
+ */
+export function inject<F extends Functions>(
+  bundle: string,
+  where: Target,
+  signal: AbortSignal,
+  onSecrets?: (sighting: Sighting) => void,
+): Remote<F> {
   const { tabId, frameId = 0, documentId } = where;
   const target = documentId ? { tabId, documentIds: [documentId] } : { tabId, frameIds: [frameId] };
   const common = { target, injectImmediately: true };
@@ -68,7 +69,7 @@ export function inject<F extends Functions>(bundle: string, where: Target, signa
     const invoked = invoke(name, args).catch((error) => Promise.reject(explain(Fault.from(error).message)));
     const reply = await abortable(invoked, signal);
     if (!reply) throw new DocumentGone("it navigated");
-    if (reply.secrets) noteSecrets?.(tabId, reply.secrets);
+    if (reply.secrets) onSecrets?.(reply.secrets);
     if (!("fault" in reply)) return reply.value;
     const { code, message, refusal } = reply.fault;
     throw refusal ? new Refusal(code, message, refusal) : new Fault(code, message);

@@ -1,31 +1,14 @@
 // Where the user is, so that a popup can be made to give their place back.
 import { sleep } from "./wait.ts";
 
-const { WINDOW_ID_NONE } = chrome.windows;
 /** A window manager takes a moment to hand over the focus. */
 const HANDOVER_MS = 1000;
 const LOOK_MS = 25;
 
-/** The last two tabs that were active in each window, the latest first. */
-const activeTabs = new Map<number, number[]>();
-
-chrome.tabs.onActivated.addListener(({ windowId, tabId }) => {
-  activeTabs.set(windowId, [tabId, ...(activeTabs.get(windowId) ?? [])].slice(0, 2));
-});
-chrome.windows.onRemoved.addListener((windowId) => activeTabs.delete(windowId));
-void chrome.tabs.query({ active: true }).then((tabs) => {
-  for (const { windowId, id = -1 } of tabs) activeTabs.set(windowId, [...(activeTabs.get(windowId) ?? []), id]);
-});
-
 /** WINDOW_ID_NONE while the user is in another application. It asks, because Linux sends focus events out of order. */
 export async function focusedWindow(): Promise<number> {
   const window = await chrome.windows.getLastFocused().catch(() => undefined);
-  return window?.focused && window.id !== undefined ? window.id : WINDOW_ID_NONE;
-}
-
-export async function restoreActiveTab({ id, active, windowId }: chrome.tabs.Tab): Promise<void> {
-  const former = activeTabs.get(windowId)?.find((other) => other !== id);
-  if (active && former !== undefined) await chrome.tabs.update(former, { active: true }).catch(() => undefined);
+  return window?.focused && window.id !== undefined ? window.id : chrome.windows.WINDOW_ID_NONE;
 }
 
 /** A press in the tab that a window shows raises that window. */
@@ -40,6 +23,30 @@ export async function restoreWindowFocus(former: number, taker: number): Promise
     if (Date.now() > end) return;
   }
   // No API raises another application, but a window that is lowered gives way to the one before it.
-  const [windowId, state] = former === WINDOW_ID_NONE ? [taker, false] : [former, true];
+  const [windowId, state] = former === chrome.windows.WINDOW_ID_NONE ? [taker, false] : [former, true];
   await chrome.windows.update(windowId, { focused: state }).catch(() => undefined);
 }
+
+export class ActiveTabs {
+  /** The last two tabs that were active in each window, the latest first. */
+  readonly #recent = new Map<number, number[]>();
+
+  start(): void {
+    const recent = this.#recent;
+    chrome.tabs.onActivated.addListener(({ windowId, tabId }) => {
+      recent.set(windowId, [tabId, ...(recent.get(windowId) ?? [])].slice(0, 2));
+    });
+    chrome.windows.onRemoved.addListener((windowId) => recent.delete(windowId));
+    void chrome.tabs.query({ active: true }).then((tabs) => {
+      for (const { windowId, id = -1 } of tabs) recent.set(windowId, [...(recent.get(windowId) ?? []), id]);
+    });
+  }
+
+  /** If a new tab came up in front, brings back the one that the user was in. */
+  async restore({ id, active, windowId }: chrome.tabs.Tab): Promise<void> {
+    const former = this.#recent.get(windowId)?.find((other) => other !== id);
+    if (active && former !== undefined) await chrome.tabs.update(former, { active: true }).catch(() => undefined);
+  }
+}
+
+export const activeTabs = new ActiveTabs();

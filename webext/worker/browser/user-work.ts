@@ -1,6 +1,7 @@
 // Notices when the user types or navigates in a tab that we opened or drive. From then on the tab is theirs.
+
 import { type InputReport, reportInput } from "../../page/user-input.ts";
-import { wasCommanding } from "./own-commands.ts";
+import { ownCommands } from "./own-commands.ts";
 
 /** Two processes round the same clock differently. */
 const CLOCK_MS = 10;
@@ -21,70 +22,10 @@ interface Watch {
   leftAt?: number;
 }
 
-const watches = new Map<number, Watch>();
-
-/**
- * Calls onWork until the returned function is called. "now" starts on a page that nobody else has used, and "used" on
- * one that may hold a draft already. "when shown" costs nothing until the user turns to the tab.
- */
-export function watchUser(tabId: number, start: "now" | "used" | "when shown", onWork: Watch["onWork"]): () => void {
-  const watch: Watch = {
-    listening: start !== "when shown",
-    onWork(draftIn) {
-      void chrome.storage.session.set({ [KEY_PREFIX + tabId]: true });
-      onWork(draftIn);
-    },
-  };
-  watches.set(tabId, watch);
-  if (watch.listening) listenIn({ tabId, allFrames: true }, start === "used");
-  return () => void (watches.get(tabId) === watch && watches.delete(tabId));
-}
-
 /** Whether a tab in which the user was seen to work is still open, be it in a session or not. */
 export async function hasUsersWork(): Promise<boolean> {
   const keys = (await chrome.tabs.query({})).map(({ id }) => KEY_PREFIX + id);
   return Object.keys(await chrome.storage.session.get(keys)).length > 0;
-}
-
-/** Whether the user has clicked or pressed a key in the tab since our last command there. */
-export function userActedLast(tabId: number, until = Date.now()): boolean {
-  const press = watches.get(tabId)?.press;
-  return press !== undefined && !wasCommanding(tabId, press.at, until);
-}
-
-/** An event may be what started the worker, so each waits until the stored tabs are watched again. */
-export function noticeUserWork(restored: Promise<unknown>): void {
-  const { runtime, tabs, webNavigation } = chrome;
-  const inWatched = (tabId: number | undefined, note: (watch: Watch, tabId: number) => unknown): void =>
-    void restored.then(() => {
-      const watch = tabId === undefined ? undefined : watches.get(tabId);
-      if (watch && tabId !== undefined) return note(watch, tabId);
-      return undefined;
-    });
-
-  runtime.onMessage.addListener((report: InputReport, sender) => {
-    if (report.input) inWatched(sender.tab?.id, (watch, tabId) => noteInput(watch, tabId, report, sender));
-  });
-  tabs.onActivated.addListener(({ tabId }) =>
-    inWatched(tabId, (watch) => {
-      listenIn({ tabId, allFrames: true }, !watch.listening);
-      watch.listening = true;
-    }),
-  );
-  webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, timeStamp }) =>
-    inWatched(tabId, (watch) => frameId === 0 && Object.assign(watch, { leftAt: timeStamp })),
-  );
-  webNavigation.onCommitted.addListener((event) =>
-    inWatched(event.tabId, (watch, tabId) => {
-      if (watch.listening) listenIn({ tabId, frameIds: [event.frameId] }, false);
-      return noteNavigation(watch, event, (event.frameId === 0 && watch.leftAt) || event.timeStamp);
-    }),
-  );
-  for (const withinDocument of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
-    withinDocument.addListener((event) =>
-      inWatched(event.tabId, (watch) => noteNavigation(watch, event, event.timeStamp)),
-    );
-  }
 }
 
 function listenIn(target: chrome.scripting.InjectionTarget, lookBack: boolean): void {
@@ -94,32 +35,96 @@ function listenIn(target: chrome.scripting.InjectionTarget, lookBack: boolean): 
     .catch(() => undefined);
 }
 
-function noteInput(watch: Watch, tabId: number, { input, at }: InputReport, from: chrome.runtime.MessageSender): void {
-  // The user's input goes to a tab in front, so in one behind we allow for more delay in our own.
-  const delayMs = from.tab?.active ? CLOCK_MS : ECHO_MS;
-  if (wasCommanding(tabId, at - delayMs, at + CLOCK_MS, "input")) watch.press = undefined;
-  else if (input === "pressed") watch.press = { at, frameId: from.frameId ?? 0 };
-  else if (input === "typed" || userActedLast(tabId, at)) watch.onWork(from.documentId);
-}
+export class UserWork {
+  readonly #watches = new Map<number, Watch>();
 
-async function noteNavigation(watch: Watch, event: Navigated, beganAt: number): Promise<void> {
-  if (await isUsersNavigation(watch, event, beganAt)) watch.onWork();
-  if (event.frameId === 0 && !userActedLast(event.tabId)) watch.press = undefined;
-}
+  /** An event may be what started the worker, so each waits until the stored tabs are watched again. */
+  start(restored: Promise<unknown>): void {
+    const { runtime, tabs, webNavigation } = chrome;
+    const inWatched = (tabId: number | undefined, note: (watch: Watch, tabId: number) => unknown): void =>
+      void restored.then(() => {
+        const watch = tabId === undefined ? undefined : this.#watches.get(tabId);
+        if (watch && tabId !== undefined) return note(watch, tabId);
+        return undefined;
+      });
 
-async function isUsersNavigation({ press }: Watch, event: Navigated, beganAt: number): Promise<boolean> {
-  const { tabId, frameId, transitionType: type, transitionQualifiers: qualifiers } = event;
-  // A history entry keeps the type of its first visit, so that says nothing of who went back to it.
-  if (qualifiers.includes("forward_back")) {
-    if (wasCommanding(tabId, beganAt - ECHO_MS, beganAt + CLOCK_MS)) return false;
-    return (await chrome.tabs.get(tabId).catch(() => undefined))?.active === true;
+    runtime.onMessage.addListener((report: InputReport, sender) => {
+      if (report.input) inWatched(sender.tab?.id, (watch, tabId) => this.#noteInput(watch, tabId, report, sender));
+    });
+    tabs.onActivated.addListener(({ tabId }) =>
+      inWatched(tabId, (watch) => {
+        listenIn({ tabId, allFrames: true }, !watch.listening);
+        watch.listening = true;
+      }),
+    );
+    webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, timeStamp }) =>
+      inWatched(tabId, (watch) => frameId === 0 && Object.assign(watch, { leftAt: timeStamp })),
+    );
+    webNavigation.onCommitted.addListener((event) =>
+      inWatched(event.tabId, (watch, tabId) => {
+        if (watch.listening) listenIn({ tabId, frameIds: [event.frameId] }, false);
+        return this.#noteNavigation(watch, event, (event.frameId === 0 && watch.leftAt) || event.timeStamp);
+      }),
+    );
+    for (const withinDocument of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
+      withinDocument.addListener((event) =>
+        inWatched(event.tabId, (watch) => this.#noteNavigation(watch, event, event.timeStamp)),
+      );
+    }
   }
-  // Dev servers reload their pages by themselves.
-  if (type === "reload") return false;
-  if ((frameId === 0 || frameId === press?.frameId) && userActedLast(tabId, beganAt + CLOCK_MS)) return true;
-  if (frameId !== 0) return false;
-  if (qualifiers.includes("from_address_bar") || /^(auto_bookmark|generated|keyword)/.test(type)) return true;
-  // The debugger's navigations count as typed too. One within a document has no beginning, and ends after its command.
-  const delayMs = beganAt === event.timeStamp ? ECHO_MS : CLOCK_MS;
-  return type === "typed" && !wasCommanding(tabId, beganAt - delayMs, event.timeStamp, "navigation");
+
+  /**
+   * Calls onWork until the returned function is called. "now" starts on a page that nobody else has used, and "used" on
+   * one that may hold a draft already. "when shown" costs nothing until the user turns to the tab.
+   */
+  watch(tabId: number, start: "now" | "used" | "when shown", onWork: Watch["onWork"]): () => void {
+    const watch: Watch = {
+      listening: start !== "when shown",
+      onWork(draftIn) {
+        void chrome.storage.session.set({ [KEY_PREFIX + tabId]: true });
+        onWork(draftIn);
+      },
+    };
+    this.#watches.set(tabId, watch);
+    if (watch.listening) listenIn({ tabId, allFrames: true }, start === "used");
+    return () => void (this.#watches.get(tabId) === watch && this.#watches.delete(tabId));
+  }
+
+  /** Whether the user has clicked or pressed a key in the tab since our last command there. */
+  actedLast(tabId: number, until = Date.now()): boolean {
+    const press = this.#watches.get(tabId)?.press;
+    return press !== undefined && !ownCommands.ranBetween(tabId, press.at, until);
+  }
+
+  #noteInput(watch: Watch, tabId: number, { input, at }: InputReport, from: chrome.runtime.MessageSender): void {
+    // The user's input goes to a tab in front, so in one behind we allow for more delay in our own.
+    const delayMs = from.tab?.active ? CLOCK_MS : ECHO_MS;
+    if (ownCommands.ranBetween(tabId, at - delayMs, at + CLOCK_MS, "input")) watch.press = undefined;
+    else if (input === "pressed") watch.press = { at, frameId: from.frameId ?? 0 };
+    else if (input === "typed" || this.actedLast(tabId, at)) watch.onWork(from.documentId);
+  }
+
+  async #noteNavigation(watch: Watch, event: Navigated, beganAt: number): Promise<void> {
+    if (await this.#isUsersNavigation(watch, event, beganAt)) watch.onWork();
+    if (event.frameId === 0 && !this.actedLast(event.tabId)) watch.press = undefined;
+  }
+
+  async #isUsersNavigation({ press }: Watch, event: Navigated, beganAt: number): Promise<boolean> {
+    const { tabId, frameId, transitionType: type, transitionQualifiers: qualifiers } = event;
+    // A history entry keeps the type of its first visit, so that says nothing of who went back to it.
+    if (qualifiers.includes("forward_back")) {
+      if (ownCommands.ranBetween(tabId, beganAt - ECHO_MS, beganAt + CLOCK_MS)) return false;
+      return (await chrome.tabs.get(tabId).catch(() => undefined))?.active === true;
+    }
+    // Dev servers reload their pages by themselves.
+    if (type === "reload") return false;
+    if ((frameId === 0 || frameId === press?.frameId) && this.actedLast(tabId, beganAt + CLOCK_MS)) return true;
+    if (frameId !== 0) return false;
+    if (qualifiers.includes("from_address_bar") || /^(auto_bookmark|generated|keyword)/.test(type)) return true;
+    // The debugger's navigations count as typed too. One within a document has no beginning, and ends after its command.
+    const delayMs = beganAt === event.timeStamp ? ECHO_MS : CLOCK_MS;
+    return type === "typed" && !ownCommands.ranBetween(tabId, beganAt - delayMs, event.timeStamp, "navigation");
+  }
 }
+
+export const userWork = new UserWork();

@@ -1,5 +1,6 @@
 import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../../bridge/wire/peer.ts";
+import type { Scope } from "../../policy/rules.ts";
 
 /** One request from the host, while it is being served. */
 export interface Call extends Exchange {
@@ -8,4 +9,8 @@ export interface Call extends Exchange {
   operation: string;
   /** When the signal will abort with a timeout, as Date.now() counts. */
   deadline: number;
+  /** The lines that the gate has logged for this call, so that it logs each once. */
+  logged: Set<string>;
+  /** The one-time grants that this call has used up. They hold until it ends. */
+  spentGrants: Scope[];
 }

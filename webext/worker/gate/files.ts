@@ -1,10 +1,15 @@
 // Local files. The host says which ones are guarded; only the user's answer here lets it use one.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { FileAccess } from "../../../bridge/wire/gen/tabwire/v1/disk_pb.ts";
-import { FILE_RIGHTS, type Scope, satisfies } from "../../policy/rules.ts";
-import { askerOf, oneLine } from "../../policy/wording.ts";
-import { hasWindow, ledger } from "../../state/settings.ts";
-import { record } from "./activity.ts";
+import { rootSession } from "../../policy/agents.ts";
+import { indexOfGrant } from "../../policy/ledger.ts";
+import { FILE_RIGHTS, type Scope } from "../../policy/rules.ts";
+import { oneLine } from "../../policy/wording.ts";
+import { ledger } from "../../state/ledger.ts";
+import type { Decision } from "./activity.ts";
+import { activity } from "./activity.ts";
+import { browserKind } from "./browser-kind.ts";
 import type { Call } from "./call.ts";
 import { ask } from "./requests.ts";
 
@@ -18,21 +23,21 @@ export async function admitFile(call: Call, { right: named, path, guarded }: Fil
   logFiles(call, [path], right, guarded ? "granted" : "allowed");
 }
 
-export function logFiles(call: Call, paths: string[], operation: string, decision: Parameters<typeof record>[3]): void {
-  for (const path of paths) record(call.caller, oneLine(path, MAX_PATH), operation, decision);
+export function logFiles(call: Call, paths: string[], operation: string, decision: Decision): void {
+  for (const path of paths) activity.record(call.caller, oneLine(path, MAX_PATH), operation, decision);
 }
 
 /** Returns if the user has agreed to a scope that names files. Otherwise it asks them, and throws. */
 export async function needConsent(call: Call, scope: Scope): Promise<void> {
-  const { session } = askerOf(call.caller);
-  const agreed = await ledger.update(({ grants }) => {
-    const index = grants.findIndex((held) => held.asker?.session === session && satisfies(held, scope));
+  const session = rootSession(call.caller.session);
+  const agreed = await ledger.update((all) => {
+    const index = indexOfGrant(all, session, scope);
     // A long file is read in parts, each by a call of its own.
-    if (index >= 0 && scope.right !== "read file") grants.splice(index, 1);
+    if (index >= 0 && scope.right !== "read file") all.grants.splice(index, 1);
     return index >= 0;
   });
   if (agreed) return;
-  const fault = hasWindow()
+  const fault = browserKind.hasWindow()
     ? await ask(call, scope, "site")
     : new Fault(
         "denied",

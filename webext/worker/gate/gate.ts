@@ -1,27 +1,25 @@
 // The one place that decides what an agent may touch.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { type Access, judge, type Mode, type Scope, satisfies, type Verdict } from "../../policy/rules.ts";
+import { rootSession } from "../../policy/agents.ts";
+import { current, indexOfGrant } from "../../policy/ledger.ts";
+import { type Access, judge, type Mode, type Scope, type Verdict } from "../../policy/rules.ts";
 import { isSearch } from "../../policy/sites.ts";
-import { askerOf } from "../../policy/wording.ts";
-import { current, ledger, settled } from "../../state/settings.ts";
+import { ledger } from "../../state/ledger.ts";
 import { abortable } from "../browser/wait.ts";
-import { type Decision, record } from "./activity.ts";
-import { resolvesInside } from "./addresses.ts";
+import type { Decision } from "./activity.ts";
+import { activity } from "./activity.ts";
+import { browserKind } from "./browser-kind.ts";
 import type { Call } from "./call.ts";
-import { isUnnamedLoopback, namedRestored, noteNamed } from "./named.ts";
+import { loopback } from "./loopback.ts";
 import { ask } from "./requests.ts";
+import { runningCalls } from "./running-calls.ts";
 import { isSignedInPage } from "./signed-in/verdict.ts";
-import { noteDoing } from "./stop.ts";
-
-export type { Access, Right } from "../../policy/rules.ts";
-
-/** What one call has been through: its lines in the log, and the one-time grants that it has used up. */
-const passages = new WeakMap<Call, { logged: Set<string>; spent: Scope[] }>();
 
 /** Returns when the access is allowed. Otherwise it throws at once, having asked the user if they have a say. */
 export async function admit(call: Call, access: Access): Promise<void> {
   call.signal.throwIfAborted();
-  const verdict = await abortable(verdictOn(call, access), call.signal);
+  const verdict = await abortable(verdictFor(call.caller.session, call.spentGrants, access), call.signal);
   if (!verdict) {
     log(call, access, "browser page", "denied");
     throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#,]/)[0]}`);
@@ -48,7 +46,7 @@ export async function admit(call: Call, access: Access): Promise<void> {
   }
   if (verdict.outcome === "granted" && access.right === "upload" && !(await spend(call, verdict.grant)))
     return admit(call, access);
-  if (access.named) noteNamed(call.caller.session, access.url);
+  if (access.named) loopback.noteNamed(call.caller.session, access.url);
   log(call, access, site, verdict.outcome);
 }
 
@@ -63,19 +61,17 @@ export async function permitsSession(session: string, access: Access): Promise<b
   return outcome === "allowed" || outcome === "granted";
 }
 
-function verdictOn(call: Call, access: Access): Promise<Verdict | undefined> {
-  return verdictFor(call.caller.session, passageOf(call).spent, access);
-}
-
 /** Gives nothing for the browser's own pages and those of extensions, ours above all. */
 async function verdictFor(name: string, spent: Scope[], access: Access): Promise<Verdict | undefined> {
   if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
-  const [policy, { grants }] = await Promise.all([settled(), ledger.get(), namedRestored]);
-  const { session } = askerOf({ session: name, agent: "", cwd: "" });
+  const [policy, { grants }] = await Promise.all([browserKind.settings(), ledger.get(), loopback.restored]);
+  const session = rootSession(name);
   const sessionGrants = current(grants).filter(({ asker }) => !asker || asker.session === session);
-  const unnamedLoopback = isUnnamedLoopback(session, access);
+  const unnamedLoopback = loopback.named.isUnnamed(session, access);
   const judgeIn = (mode: Mode): Verdict =>
-    judge({ ...policy, mode }, [...spent, ...sessionGrants], { ...access, unnamedLoopback }, resolvesInside);
+    judge({ ...policy, mode }, [...spent, ...sessionGrants], { ...access, unnamedLoopback }, (host) =>
+      loopback.addresses.resolvesInside(host),
+    );
   const verdict = judgeIn(policy.mode);
   if (verdict.outcome !== "allowed" || policy.mode !== "balanced") return verdict;
   // Balanced mode reads freely what anyone can see, and is strict about the rest.
@@ -88,32 +84,24 @@ function isWebPage(url: string): boolean {
   return /^https?:$/.test(URL.parse(url)?.protocol ?? "");
 }
 
-function passageOf(call: Call): { logged: Set<string>; spent: Scope[] } {
-  const passage = passages.get(call) ?? { logged: new Set(), spent: [] };
-  passages.set(call, passage);
-  return passage;
-}
-
 /** Moves a one-time grant from the ledger to the call, and says whether it was still there. */
 async function spend(call: Call, grant: Scope): Promise<boolean> {
-  const { spent } = passageOf(call);
+  const spent = call.spentGrants;
   if (spent.includes(grant)) return true;
-  return ledger.update(({ grants }) => {
-    const index = grants.findIndex(
-      (held) => held.asker?.session === askerOf(call.caller).session && satisfies(held, grant),
-    );
-    if (index >= 0) spent.push(...grants.splice(index, 1));
+  return ledger.update((all) => {
+    const index = indexOfGrant(all, rootSession(call.caller.session), grant);
+    if (index >= 0) spent.push(...all.grants.splice(index, 1));
     return index >= 0;
   });
 }
 
 function log(call: Call, { url }: Access, site: string, decision: Decision): void {
-  const { logged } = passageOf(call);
+  const { logged } = call;
   const line = `${site} ${decision}`;
   if (logged.has(line)) return;
   logged.add(line);
   const searches = call.operation === "read" && isWebPage(url) && isSearch(new URL(url));
   const operation = searches ? "search" : call.operation;
-  noteDoing({ ...call, operation }, site);
-  record(call.caller, site, operation, decision);
+  runningCalls.noteStatus({ ...call, operation }, site);
+  activity.record(call.caller, site, operation, decision);
 }

@@ -1,29 +1,29 @@
 // What the host is told: the log's entries, and each change after which it may know too much.
+
 import type { RequestJson } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
-import { ledger, settings } from "../../state/settings.ts";
-import { onActivity } from "../gate/activity.ts";
-import { askHost } from "./port.ts";
+import { ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
+import { activity } from "../gate/activity.ts";
+import { hostPort } from "./port.ts";
 
 const TIMEOUT_MS = 5000;
 
 /** A host that misses this has gone, and the next one learns the same from our hello. */
 function tell(request: RequestJson): Promise<unknown> {
-  return askHost(request, AbortSignal.timeout(TIMEOUT_MS)).catch(() => undefined);
-}
-
-let telling: Promise<unknown> = Promise.resolve();
-
-/** One at a time, since the host serves requests in no particular order. */
-function tellOfChange(): void {
-  const send = async (): Promise<unknown> => {
-    const { label, stopped } = await settings.get();
-    return tell({ profileChanged: { label, stopped } });
-  };
-  telling = telling.then(send).catch(() => undefined);
+  return hostPort.ask(request, AbortSignal.timeout(TIMEOUT_MS)).catch(() => undefined);
 }
 
 export function keepHostInformed(): void {
-  onActivity((entry) => void tell({ record: entry }));
+  let queue: Promise<unknown> = Promise.resolve();
+  const sendProfile = async (): Promise<unknown> => {
+    const { label, stopped } = await settings.get();
+    return tell({ profileChanged: { label, stopped } });
+  };
+  // One at a time, since the host serves requests in no particular order.
+  const tellOfChange = (): void => {
+    queue = queue.then(sendProfile).catch(() => undefined);
+  };
+  activity.forwardTo((entry) => void tell({ record: entry }));
   chrome.storage.local.onChanged.addListener((changes) => "settings" in changes && tellOfChange());
   let held = 0;
   ledger.watch(({ grants }) => {

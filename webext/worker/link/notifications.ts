@@ -1,7 +1,8 @@
 // Gets the user's attention without taking their focus: a badge on the toolbar button, and a notification.
-
-import { actionPhrase, consequence, folderOf } from "../../policy/wording.ts";
-import { type AccessRequest, type Asker, current, type Handover, ledger, settings } from "../../state/settings.ts";
+import { type AccessRequest, current, type Handover, isOpen } from "../../policy/ledger.ts";
+import { actionPhrase, agentInFolder, consequence } from "../../policy/wording.ts";
+import { ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
 import { Stored } from "../../state/stored.ts";
 import { answer } from "../gate/requests.ts";
 import { answerHandover } from "../session/handover.ts";
@@ -11,7 +12,7 @@ type Notice = Pick<chrome.notifications.NotificationCreateOptions, "title" | "me
 /** A notification that the user has dismissed does not come back when the worker restarts. */
 const announced = new Stored<{ ids: string[] }>("session", "announced", (saved) => ({ ids: [], ...saved }));
 
-export function attendToUser(): void {
+export function keepUserInformed(): void {
   ledger.watch(refresh);
   settings.watch(refresh);
   chrome.alarms.onAlarm.addListener(refresh);
@@ -24,7 +25,7 @@ export function attendToUser(): void {
 async function refresh(): Promise<void> {
   const [{ stopped }, all] = await Promise.all([settings.get(), ledger.get()]);
   const requests = current(all.requests);
-  const handovers = current(all.handovers).filter(({ stage }) => stage === "asked" || stage === "taken");
+  const handovers = current(all.handovers).filter(isOpen);
   showBadge(stopped, requests.length + handovers.length);
   await showNotices(new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover)]));
 }
@@ -54,15 +55,11 @@ async function showNotices(notices: Map<string, Notice>): Promise<void> {
   }
 }
 
-function from(asker: Asker): string {
-  return [asker.agent, folderOf(asker)].filter(Boolean).join(" in ");
-}
-
 function noticeOfRequest(request: AccessRequest): [string, Notice] {
   const { id, asker, scope } = request;
   // The site comes first, where no name that a client gives itself can push it out of sight.
   const title = `${scope.site}: allow an agent?`;
-  const message = `${from(asker)} wants to ${actionPhrase(scope)} ${scope.site}. ${consequence(request)}`;
+  const message = `${agentInFolder(asker)} wants to ${actionPhrase(scope)} ${scope.site}. ${consequence(request)}`;
   // A notification has no room to name files, so an upload is answered where they are shown.
   const buttons = scope.files ? [] : [{ title: "Allow this time" }, { title: "No" }];
   return [`request ${id}`, { title, message, buttons, contextMessage: "Click for details" }];
@@ -76,7 +73,7 @@ function noticeOfHandover({ id, asker, site, reason, stage }: Handover): [string
   const buttons = [{ title: "Take over" }, { title: "No" }];
   return [
     `asked ${id}`,
-    { title: `${site}: an agent needs you`, message: `${from(asker)} asks: “${reason}”`, buttons },
+    { title: `${site}: an agent needs you`, message: `${agentInFolder(asker)} asks: “${reason}”`, buttons },
   ];
 }
 

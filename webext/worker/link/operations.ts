@@ -1,4 +1,5 @@
 // Every operation that the host can ask for.
+
 import { create, fromJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import {
@@ -9,17 +10,17 @@ import {
   type ResponseJson,
 } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../../bridge/wire/peer.ts";
-import { restoreHiddenParts } from "../../policy/hidden-addresses.ts";
+import type { Access } from "../../policy/rules.ts";
 import type { Call } from "../gate/call.ts";
 import { admitFile } from "../gate/files.ts";
-import { type Access, admit } from "../gate/gate.ts";
-import { forgetNamed, noteNamed } from "../gate/named.ts";
+import { admit } from "../gate/gate.ts";
+import { loopback } from "../gate/loopback.ts";
 import { awaitAnswer, endGrants } from "../gate/requests.ts";
-import { unlessStopped } from "../gate/stop.ts";
+import { runningCalls } from "../gate/running-calls.ts";
 import { fetchUrl } from "../read/fetch.ts";
 import { readTab } from "../read/read-tab.ts";
 import { concealFetched, concealPage } from "../session/conceal.ts";
-import { forgetSecrets } from "../session/secrets.ts";
+import { secrets } from "../session/secrets.ts";
 import { act, endSessions } from "../steps/run.ts";
 
 type Name = NonNullable<Request["op"]["case"]>;
@@ -44,7 +45,7 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
     access: "per step",
     run: async (input, call) => {
       const { step } = input;
-      if (step.case === "open" || step.case === "newTab") noteNamed(call.caller.session, step.value.url);
+      if (step.case === "open" || step.case === "newTab") loopback.noteNamed(call.caller.session, step.value.url);
       return { acted: await act(input, call) };
     },
   },
@@ -61,9 +62,9 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
 /** Ends one agent session or, with no name, all. */
 async function end(session: string | undefined): Promise<ResponseJson> {
   const ended = await endSessions(session);
-  forgetSecrets(session);
+  secrets.forget(session);
   await endGrants(session);
-  await forgetNamed(session);
+  await loopback.forget(session);
   return { ended };
 }
 
@@ -89,12 +90,19 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
     );
   }
   const deadline = timeoutMs > 0 ? Date.now() + timeoutMs : Number.POSITIVE_INFINITY;
-  const call: Call = { ...exchange, caller: caller ?? create(CallerSchema), operation: nameOf(op), deadline };
+  const call: Call = {
+    ...exchange,
+    caller: caller ?? create(CallerSchema),
+    operation: nameOf(op),
+    deadline,
+    logged: new Set(),
+    spentGrants: [],
+  };
   const { access } = operation;
   if (access === "none") return operation.run(op.value, call);
   const destination = destinationOf(op);
-  if (destination) destination.url = restoreHiddenParts(call.caller.session, destination.url);
-  return unlessStopped(call, async (stoppable) => {
+  if (destination) destination.url = secrets.addresses.restore(call.caller.session, destination.url);
+  return runningCalls.unlessStopped(call, async (stoppable) => {
     if (access !== "per step") await admit(stoppable, access(op.value));
     return operation.run(op.value, stoppable);
   });

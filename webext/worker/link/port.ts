@@ -1,8 +1,9 @@
 // The native-messaging link to the host. An open port keeps the worker alive; an alarm revives it when there is none.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { HelloJson, RequestJson, ResponseJson } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import { Peer } from "../../../bridge/wire/peer.ts";
-import { noteHostKind } from "../../state/settings.ts";
+import { browserKind } from "../gate/browser-kind.ts";
 import { perform } from "./operations.ts";
 import { describeProfile } from "./profile.ts";
 
@@ -13,59 +14,67 @@ const HOST_NAME = "dev.tabwire.host";
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 10_000;
 
-let peer: Peer | undefined;
-let connecting: Promise<void> | undefined;
-let retryMs = FIRST_RETRY_MS;
-let lastProblem = "not connected yet";
+export class HostPort {
+  #peer: Peer | undefined;
+  #connecting: Promise<void> | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #lastProblem = "not connected yet";
 
-export function keepConnected(): void {
-  chrome.runtime.onStartup.addListener(connect);
-  chrome.runtime.onInstalled.addListener(connect);
-  chrome.alarms.onAlarm.addListener(connect);
-  void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
-  void connect();
+  start(): void {
+    const connect = (): Promise<void> => this.#connect();
+    chrome.runtime.onStartup.addListener(connect);
+    chrome.runtime.onInstalled.addListener(connect);
+    chrome.alarms.onAlarm.addListener(connect);
+    void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
+    void connect();
+  }
+
+  /** Sends a request to the host. With no link, the fault carries Chrome's own reason. */
+  async ask(request: RequestJson, signal: AbortSignal): Promise<ResponseJson> {
+    await this.#connect();
+    if (!this.#peer) throw new Fault("no_browser", this.#lastProblem);
+    return this.#peer.call(request, { signal });
+  }
+
+  async #connect(): Promise<void> {
+    if (this.#peer) return;
+    this.#connecting ??= this.#open().finally(() => {
+      this.#connecting = undefined;
+    });
+    return this.#connecting;
+  }
+
+  async #open(): Promise<void> {
+    const profile = await describeProfile();
+    const port = chrome.runtime.connectNative(HOST_NAME);
+    const hello = { version: chrome.runtime.getManifest().version, extension: { ...profile, build: BUILD } };
+    const link = new Peer((text) => port.postMessage(JSON.parse(text)), hello, perform);
+    this.#peer = link;
+    port.onMessage.addListener((frame) => link.receive(frame));
+    port.onDisconnect.addListener(() => {
+      this.#lastProblem = chrome.runtime.lastError?.message ?? "the host closed the connection";
+      link.close(new Fault("no_browser", this.#lastProblem));
+      this.#peer = undefined;
+      setTimeout(() => this.#connect(), this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+    });
+    link.hello.then(
+      (greeting) => this.#greeted(greeting),
+      () => undefined,
+    );
+  }
+
+  async #greeted({ host }: HelloJson): Promise<void> {
+    this.#retryMs = FIRST_RETRY_MS;
+    browserKind.note(host?.kind ?? "");
+    const wanted = host?.extensionBuild;
+    const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
+    if (wanted === BUILD && reloadedFor) await chrome.storage.local.remove("reloadedFor");
+    // Only once for a build: an extension loaded from some other folder would still differ afterwards.
+    if (!wanted || wanted === BUILD || wanted === reloadedFor) return;
+    await chrome.storage.local.set({ reloadedFor: wanted });
+    chrome.runtime.reload();
+  }
 }
 
-/** Sends a request to the host. With no link, the fault carries Chrome's own reason. */
-export async function askHost(request: RequestJson, signal: AbortSignal): Promise<ResponseJson> {
-  await connect();
-  if (!peer) throw new Fault("no_browser", lastProblem);
-  return peer.call(request, { signal });
-}
-
-async function connect(): Promise<void> {
-  if (peer) return;
-  connecting ??= open().finally(() => {
-    connecting = undefined;
-  });
-  return connecting;
-}
-
-async function open(): Promise<void> {
-  const profile = await describeProfile();
-  const port = chrome.runtime.connectNative(HOST_NAME);
-  const hello = { version: chrome.runtime.getManifest().version, extension: { ...profile, build: BUILD } };
-  const link = new Peer((text) => port.postMessage(JSON.parse(text)), hello, perform);
-  peer = link;
-  port.onMessage.addListener((frame) => link.receive(frame));
-  port.onDisconnect.addListener(() => {
-    lastProblem = chrome.runtime.lastError?.message ?? "the host closed the connection";
-    link.close(new Fault("no_browser", lastProblem));
-    peer = undefined;
-    setTimeout(connect, retryMs);
-    retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
-  });
-  link.hello.then(greeted, () => undefined);
-}
-
-async function greeted({ host }: HelloJson): Promise<void> {
-  retryMs = FIRST_RETRY_MS;
-  noteHostKind(host?.kind ?? "");
-  const wanted = host?.extensionBuild;
-  const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
-  if (wanted === BUILD && reloadedFor) await chrome.storage.local.remove("reloadedFor");
-  // Only once for a build: an extension loaded from some other folder would still differ afterwards.
-  if (!wanted || wanted === BUILD || wanted === reloadedFor) return;
-  await chrome.storage.local.set({ reloadedFor: wanted });
-  chrome.runtime.reload();
-}
+export const hostPort = new HostPort();

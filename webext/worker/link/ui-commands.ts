@@ -1,52 +1,42 @@
-// What our own pages can ask of the worker, and the welcome page's one appearance.
+// Serves the commands of the popup, the options page and the approval window.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { HostStatusJson } from "../../../bridge/wire/gen/tabwire/v1/client_pb.ts";
+import type { SessionGrant } from "../../policy/ledger.ts";
 import { type Scope, satisfies } from "../../policy/rules.ts";
 import { askerOf } from "../../policy/wording.ts";
-import { type Asker, ledger, type SessionGrant, settings, settled } from "../../state/settings.ts";
-import { record } from "../gate/activity.ts";
+import type { Commands, Connection, SessionView, TabView } from "../../state/commands.ts";
+import { ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
+import { activity } from "../gate/activity.ts";
+import { browserKind } from "../gate/browser-kind.ts";
 import { answer, grantAlways } from "../gate/requests.ts";
-import { type Doing, doings, setStopped, stoppedFault } from "../gate/stop.ts";
+import { runningCalls, stoppedFault } from "../gate/running-calls.ts";
 import { answerHandover, interruptTab, showTab, takeOver } from "../session/handover.ts";
-import { allSessions, ownerOf } from "../session/session.ts";
+import { sessions } from "../session/sessions.ts";
 import { isShared, scopeOfShare, share, unshare } from "../session/sharing.ts";
-import { askHost } from "./port.ts";
+import { hostPort } from "./port.ts";
 
 const PING_TIMEOUT_MS = 3000;
 
-export type Connection = { host: HostStatusJson; roundTripMs: number } | { problem: string };
-
-export interface SessionView {
-  asker: Asker;
-  doing?: Doing;
-  tabs: { id: number; title: string; url: string; isUsers: boolean }[];
-}
-
-export interface TabView {
-  id: number;
-  title: string;
-  /** Unset for a page that cannot be shared. */
-  site?: string;
-  state: "private" | "shared" | "agent's";
-}
-
-async function connection(): Promise<Connection> {
+export async function connection(): Promise<Connection> {
   const start = performance.now();
   try {
-    const { status: host = {} } = await askHost({ getStatus: {} }, AbortSignal.timeout(PING_TIMEOUT_MS));
-    await settled();
+    const { status: host = {} } = await hostPort.ask({ getStatus: {} }, AbortSignal.timeout(PING_TIMEOUT_MS));
+    await browserKind.settings();
     return host.problem ? { problem: host.problem } : { host, roundTripMs: Math.ceil(performance.now() - start) };
   } catch (error) {
     return { problem: Fault.from(error).message };
   }
 }
 
-async function sessions(): Promise<SessionView[]> {
+async function sessionViews(): Promise<SessionView[]> {
   const views = new Map(
-    doings().map((doing): [string, SessionView] => [doing.asker.session, { asker: doing.asker, doing, tabs: [] }]),
+    runningCalls
+      .statuses()
+      .map((status): [string, SessionView] => [status.asker.session, { asker: status.asker, status, tabs: [] }]),
   );
   const open = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
-  for (const { name, title, tabs } of await allSessions()) {
+  for (const { name, title, tabs } of await sessions.all()) {
     const [agent = "", cwd = ""] = title.split(" · ");
     const asker = askerOf({ session: name, agent, cwd });
     for (const { chromeId: id, record } of tabs) {
@@ -63,18 +53,18 @@ async function activeTab(): Promise<TabView | undefined> {
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   if (tab?.id === undefined) return undefined;
   const state =
-    ownerOf(tab.id)?.tab.record.adopted === false ? "agent's" : (await isShared(tab)) ? "shared" : "private";
+    sessions.ownerOf(tab.id)?.tab.record.adopted === false ? "agent's" : (await isShared(tab)) ? "shared" : "private";
   return { id: tab.id, title: tab.title ?? "", site: (await scopeOfShare(tab))?.site, state };
 }
 
 async function stop(): Promise<void> {
-  await setStopped(true);
-  await Promise.all((await allSessions()).flatMap(({ tabs }) => tabs.map((tab) => interruptTab(tab, stoppedFault()))));
+  await runningCalls.setStopped(true);
+  await Promise.all((await sessions.all()).flatMap(({ tabs }) => tabs.map((tab) => interruptTab(tab, stoppedFault()))));
 }
 
 async function grant(scope: Scope): Promise<void> {
   await grantAlways(scope);
-  record(undefined, scope.site, scope.right, "always");
+  activity.record(undefined, scope.site, scope.right, "always");
 }
 
 /** Takes back a grant or, given a refusal, lets the agent ask again. */
@@ -89,22 +79,18 @@ async function revoke(entry: Scope | SessionGrant): Promise<void> {
       Object.assign(all, { grants: all.grants.filter(stays), refusals: all.refusals.filter(stays) }),
     );
   }
-  record(undefined, entry.site, entry.right, "revoked");
+  activity.record(undefined, entry.site, entry.right, "revoked");
 }
 
-const commands = {
-  ...{ connection, sessions, activeTab },
+const commands: Commands = {
+  ...{ connection, sessions: sessionViews, activeTab },
   ...{ answer, grant, revoke, share, unshare },
-  ...{ answerHandover, takeOver, showTab, stop, resume: () => setStopped(false) },
+  ...{ answerHandover, takeOver, showTab, stop, resume: () => runningCalls.setStopped(false) },
 };
 
-export type Commands = typeof commands;
-export type CommandReply = { value: unknown } | { problem: string };
-
-export function servePages(): void {
+export function listenForUiCommands(): void {
   // Our scripts in web pages have no use for stored settings, and a hostile page could take their process over.
   chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => undefined);
-  chrome.runtime.onInstalled.addListener(welcome);
   chrome.runtime.onMessage.addListener(({ name, args }: { name: keyof Commands; args: unknown[] }, sender, reply) => {
     if (sender.origin !== location.origin) return false;
     (commands[name] as (...args: unknown[]) => Promise<unknown>)(...args).then(
@@ -113,15 +99,4 @@ export function servePages(): void {
     );
     return true;
   });
-}
-
-/** It comes to the front only for a user who has just loaded the extension, and is still on that page. */
-async function welcome(): Promise<void> {
-  if ((await chrome.storage.local.get("welcomed")).welcomed) return;
-  await chrome.storage.local.set({ welcomed: true });
-  await connection();
-  const isManaged = /^(visible|headless)$/.test((await settled()).kind);
-  if (isManaged || navigator.userAgent.includes("Headless")) return;
-  const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-  await chrome.tabs.create({ url: "welcome.html", active: /^\w+:\/\/extensions\b/.test(front?.url ?? "") });
 }

@@ -1,10 +1,11 @@
 // Joins the captures of a tab's frames into one document.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { FrameSlot } from "../../../extractors/capture.ts";
 import type { CaptureFunctions, FrameCapture } from "../../page/bundles/capture.ts";
 import { ifFrameAnswers, inject } from "../browser/inject.ts";
 import { permits } from "../gate/gate.ts";
-import { learnSecrets } from "../session/secrets.ts";
+import { secrets } from "../session/secrets.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 
 type Tab = Pick<ReadingTab, "id" | "call">;
@@ -26,7 +27,7 @@ export async function joinFrames(top: FrameCapture, frameId: number, tab: Tab, m
 }
 
 async function fill(parent: FrameCapture, id: number, frames: Frame[], tab: Tab, maxBytes: number): Promise<string> {
-  learnSecrets(tab.call.caller.session, parent.secrets);
+  secrets.learn(tab.call.caller.session, parent.secrets);
   if (parent.slots.length === 0) return parent.parts.join("");
   const captured = await Promise.all(
     frames

@@ -8,16 +8,13 @@ import type { ReadingTab } from "./reading-tab.ts";
 const CONSENT_PAGE = /^https:\/\/consent\.google\.(com|[a-z]{2}|com?\.[a-z]{2})\//;
 const SUBMIT_TIMEOUT_MS = 3000;
 
-/** A consent page that comes back after its answer is left to the user. */
-const answered = new WeakSet<ReadingTab>();
-
 /** Throws DocumentGone once the answer is on its way, so that the read goes on with the next document. */
 export async function answerConsent(tab: ReadingTab, answer: Consent): Promise<void> {
   const { navigation } = tab;
   const { url, documentId } = navigation;
-  if (answer === Consent.UNSPECIFIED || !CONSENT_PAGE.test(url) || answered.has(tab)) return;
+  if (answer === Consent.UNSPECIFIED || !CONSENT_PAGE.test(url) || tab.answeredConsent) return;
   const page = await tab.page<ConsentFunctions>("consent");
-  answered.add(tab);
+  tab.answeredConsent = true;
   if (!(await page.submit(answer === Consent.ACCEPT ? "accept" : "reject"))) return;
   const left = (): boolean =>
     navigation.stage === "requested" || navigation.url !== url || navigation.documentId !== documentId;

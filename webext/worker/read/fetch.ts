@@ -8,46 +8,30 @@ import { mayBeSingleUse } from "../../policy/single-use.ts";
 import { sharedHeaders } from "../browser/headers.ts";
 import { netFault } from "../browser/net-error.ts";
 import { within } from "../browser/wait.ts";
-import { noteAddress } from "../gate/addresses.ts";
 import type { Call } from "../gate/call.ts";
-import { throughFence } from "../gate/fence.ts";
+import { fence } from "../gate/fence.ts";
 import { admit } from "../gate/gate.ts";
 import { Held, judgedLater } from "../gate/held.ts";
-import { noteLocalLink } from "../gate/named.ts";
-import { type Credentials, credentialsOf, UNKNOWN } from "../gate/signed-in/credentials.ts";
+import { type Credentials, UNKNOWN } from "../gate/signed-in/credentials.ts";
 import { startOf } from "../gate/signed-in/repeat.ts";
 import { isSignedInFetch } from "../gate/signed-in/verdict.ts";
 import { claims } from "./extract.ts";
-import { keepForReplay } from "./replay.ts";
+import { fetchTraces } from "./fetch-traces.ts";
+import { replayStore } from "./replay.ts";
 
 /** How long a text body may keep coming before we take what there is. host/internal/fetch has the same figure. */
 const TEXT_TIMEOUT_MS = 8000;
-
-/** What fetch() hides: the reason for a failure, and the status and target of a redirect that was not followed. */
-interface Trace {
-  url: string;
-  session: string;
-  requestId?: string;
-  /** What the latest request carried. */
-  credentials?: Credentials;
-  /** Where the latest redirect pointed. */
-  next?: string;
-  error: PromiseWithResolvers<string>;
-  response: PromiseWithResolvers<FetchedJson>;
-  started: PromiseWithResolvers<void>;
-}
 
 interface Body {
   parts?: Uint8Array<ArrayBuffer>[];
   unfinished?: boolean;
 }
 
-const traces = new Set<Trace>();
 const held = new Held<FetchedJson>();
 
 export async function fetchUrl(request: Fetch, call: Call): Promise<FetchedJson> {
-  const fetched = await throughFence(new URL(request.url), () => follow(request, call));
-  return keepForReplay(call.caller.session, request.url, fetched);
+  const fetched = await fence.withFetch(new URL(request.url), () => follow(request, call));
+  return replayStore.keep(call.caller.session, request.url, fetched);
 }
 
 async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
@@ -58,15 +42,8 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
   if (kept) return kept;
   const url = new URL(request.url);
   url.hash = "";
-  const trace: Trace = {
-    url: url.href,
-    session: call.caller.session,
-    error: Promise.withResolvers(),
-    response: Promise.withResolvers(),
-    started: Promise.withResolvers(),
-  };
   const done = new AbortController();
-  traces.add(trace);
+  const trace = fetchTraces.begin(url.href, call.caller.session);
   try {
     const response = await fetch(url, {
       headers: request.headers,
@@ -89,7 +66,7 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
     await admit(call, { right: "read", url: trace.next });
     return await fetchUrl({ ...request, url: trace.next, preferTab: false }, call);
   } finally {
-    traces.delete(trace);
+    fetchTraces.end(trace);
     done.abort();
   }
 }
@@ -145,46 +122,3 @@ function base64(parts: Uint8Array<ArrayBuffer>[]): Promise<string> {
     reader.readAsDataURL(new Blob(parts));
   });
 }
-
-function traceOf({ requestId, url, initiator }: chrome.webRequest.WebRequestDetails): Trace | undefined {
-  if (initiator !== location.origin) return undefined;
-  const all = [...traces];
-  const trace = all.find((t) => t.requestId === requestId) ?? all.find((t) => !t.requestId && t.url === url);
-  if (trace) trace.requestId = requestId;
-  return trace;
-}
-
-const tabless: chrome.webRequest.RequestFilter = {
-  urls: ["http://*/*", "https://*/*"],
-  tabId: chrome.tabs.TAB_ID_NONE,
-  types: ["xmlhttprequest"],
-};
-
-chrome.webRequest.onSendHeaders.addListener(
-  (event) => {
-    const trace = traceOf(event);
-    if (trace) trace.credentials = credentialsOf(event);
-  },
-  tabless,
-  ["requestHeaders", "extraHeaders"],
-);
-chrome.webRequest.onHeadersReceived.addListener(
-  (event) => {
-    const { url, statusCode: status, responseHeaders } = event;
-    traceOf(event)?.response.resolve({ url, status, headers: sharedHeaders(responseHeaders) });
-    return undefined;
-  },
-  tabless,
-  ["responseHeaders"],
-);
-chrome.webRequest.onResponseStarted.addListener((event) => {
-  noteAddress(event);
-  traceOf(event)?.started.resolve();
-}, tabless);
-chrome.webRequest.onBeforeRedirect.addListener((event) => {
-  const trace = traceOf(event);
-  if (!trace) return;
-  trace.next = event.redirectUrl;
-  noteLocalLink(trace.session, event.url, event.redirectUrl);
-}, tabless);
-chrome.webRequest.onErrorOccurred.addListener((event) => traceOf(event)?.error.resolve(event.error), tabless);

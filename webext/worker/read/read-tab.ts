@@ -1,4 +1,5 @@
 // The tab route: load a URL in an inactive tab, let it settle, capture it, close it.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ReadTab, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { blockedByFence } from "../../policy/places.ts";
@@ -9,10 +10,9 @@ import { DocumentGone } from "../browser/inject.ts";
 import { awaitCommit, awaitParse } from "../browser/loading/settle.ts";
 import { WebEvents } from "../browser/loading/web-events.ts";
 import { netFault } from "../browser/net-error.ts";
-import { withTab } from "../browser/tabs.ts";
 import { abortable, Slots } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
-import { withFencedTab } from "../gate/fence.ts";
+import { fence } from "../gate/fence.ts";
 import { admit } from "../gate/gate.ts";
 import { Held } from "../gate/held.ts";
 import { captureTab } from "./capture.ts";
@@ -20,7 +20,9 @@ import { answerConsent } from "./consent.ts";
 import { revealContent } from "./content.ts";
 import { addressOf, extract } from "./extract.ts";
 import { ReadingTab } from "./reading-tab.ts";
-import { keptAnswer, replay } from "./replay.ts";
+import { replay, replayStore } from "./replay.ts";
+import type { TemporaryTab } from "./temporary-tab.ts";
+import { withTab } from "./temporary-tab.ts";
 
 const MAX_READING_TABS = 6;
 
@@ -30,7 +32,7 @@ const held = new Held<TabPageJson>();
 export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<TabPageJson> {
   const kept = await held.release(call, request.url);
   if (kept) return kept;
-  const fetched = request.replay ? keptAnswer(call.caller.session, request.url) : undefined;
+  const fetched = request.replay ? replayStore.get(call.caller.session, request.url) : undefined;
   if (request.replay && !fetched) {
     throw new Fault(
       "timeout",
@@ -39,9 +41,9 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
   }
   const url = fetched?.url ?? (request.extract ? addressOf(request.url) : request.url);
   /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
-  const read = async (tabId: number, events: WebEvents): Promise<TabPageJson | string> => {
-    const tab = new ReadingTab(tabId, call);
-    events.follow(tabId, url, tab.loading);
+  const read = async (opened: TemporaryTab, events: WebEvents): Promise<TabPageJson | string> => {
+    const tab = new ReadingTab(opened, call);
+    events.follow(tab.id, url, tab.loading);
     // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
     const discard = (item: chrome.downloads.DownloadItem): void => {
       if (item.finalUrl !== tab.navigation.url && item.url !== url) return;
@@ -51,7 +53,7 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     };
     chrome.downloads.onCreated.addListener(discard);
     try {
-      if (fetched) await abortable(replay(tabId, fetched), call.signal);
+      if (fetched) await abortable(replay(tab.id, fetched), call.signal);
       const page = { ...(await follow(tab, request)), singleUse: mayBeSingleUse(request.url) };
       tab.requireOurs();
       // The page may have moved since it was admitted, and its new address is in the result.
@@ -70,12 +72,12 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
   };
   const fenced = (made: (tabId: number) => void): Promise<TabPageJson | string> => {
     const events = new WebEvents();
-    return withTab(fetched ? "about:blank" : url, (tabId) => {
-      made(tabId);
-      return read(tabId, events);
+    return withTab(fetched ? "about:blank" : url, (opened) => {
+      made(opened.id);
+      return read(opened, events);
     }).finally(() => events.dispose());
   };
-  const outcome = await slots.run(() => withFencedTab(call.caller.session, fenced), call.signal);
+  const outcome = await slots.run(() => fence.withNewTab(call.caller.session, fenced), call.signal);
   return typeof outcome === "string" ? readTab({ ...request, url: outcome, replay: false }, call, hops + 1) : outcome;
 }
 

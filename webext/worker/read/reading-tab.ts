@@ -1,13 +1,13 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { listen, send, wake } from "../browser/debugger.ts";
+import { awakeTabs, listen, send } from "../browser/debugger.ts";
 import { DocumentGone, inject, preload, type Remote } from "../browser/inject.ts";
 import { Loading } from "../browser/loading/loading.ts";
-import { isClaimed } from "../browser/tabs.ts";
 import { abortable, within } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
 import { admit, permits } from "../gate/gate.ts";
 import { judgedLater } from "../gate/held.ts";
-import { forgetLoads, watchLoads } from "../gate/signed-in/loads.ts";
+import { pageLoads } from "../gate/signed-in/loads.ts";
+import type { TemporaryTab } from "./temporary-tab.ts";
 
 /** A tab that exists for the length of one read. */
 export class ReadingTab {
@@ -15,18 +15,22 @@ export class ReadingTab {
   readonly call: Call;
   readonly loading = new Loading();
   readonly navigation = this.loading.navigation;
+  /** A consent page that comes back after its answer is left to the user. */
+  answeredConsent = false;
+  readonly #tab: TemporaryTab;
   #admitted: string | undefined;
   #stopDismissing: (() => void) | undefined;
 
-  constructor(id: number, call: Call) {
-    this.id = id;
+  constructor(tab: TemporaryTab, call: Call) {
+    this.#tab = tab;
+    this.id = tab.id;
     this.call = call;
-    void watchLoads(id);
+    void pageLoads.watch(tab.id);
   }
 
   /** Once the user has worked in the tab, it may show their page and not the one that was asked for. */
   requireOurs(): void {
-    if (isClaimed(this.id))
+    if (this.#tab.claimed)
       throw new Fault("tab_gone", "the user began to work in the tab of this read, so it was left to them; try again");
   }
 
@@ -58,7 +62,7 @@ export class ReadingTab {
     this.#stopDismissing ??= listen(this.id, "Page.javascriptDialogOpening", () => {
       send({ tabId: this.id }, "Page.handleJavaScriptDialog", { accept: false }).catch(() => undefined);
     });
-    const woken = wake(this.id).then(
+    const woken = awakeTabs.wake(this.id).then(
       () => true,
       () => false,
     );
@@ -66,7 +70,7 @@ export class ReadingTab {
   }
 
   dispose(): void {
-    forgetLoads(this.id);
+    pageLoads.forget(this.id);
     this.#stopDismissing?.();
   }
 }

@@ -1,29 +1,13 @@
 // Lets a tab run a page that was fetched from an address that may be good only once, without requesting it again.
+
 import type { FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
-import { listen, send, wake } from "../browser/debugger.ts";
+import { awakeTabs, listen, send } from "../browser/debugger.ts";
 
 /** The host asks for the tab at once, but the tab may have to wait for its turn. */
 const KEEP_MS = 60_000;
 /** These describe the bytes as they were sent, and fetch() has decoded them. */
 const TRANSFER_HEADER = /^(content-(encoding|length)|transfer-encoding)$/;
-
-const answers = new Map<string, FetchedJson>();
-
-/** Keeps the answer to a fetch if its address may be good only once, and says so in it. */
-export function keepForReplay(session: string, url: string, fetched: FetchedJson): FetchedJson {
-  if (fetched.wantsTab || !mayBeSingleUse(url)) return fetched;
-  if (/html|^$/i.test(fetched.headers?.["content-type"] ?? "")) {
-    const key = `${session} ${url}`;
-    answers.set(key, fetched);
-    setTimeout(() => answers.get(key) === fetched && answers.delete(key), KEEP_MS);
-  }
-  return { ...fetched, singleUse: true };
-}
-
-export function keptAnswer(session: string, url: string): FetchedJson | undefined {
-  return answers.get(`${session} ${url}`);
-}
 
 /** Sends a blank tab to where the fetch ended, and answers its request with what the fetch got. */
 export async function replay(
@@ -31,7 +15,7 @@ export async function replay(
   { url = "", status = 200, headers = {}, body }: FetchedJson,
 ): Promise<void> {
   const tab = { tabId };
-  await wake(tabId);
+  await awakeTabs.wake(tabId);
   const responseHeaders = Object.entries(headers)
     .filter(([name]) => !TRANSFER_HEADER.test(name))
     .map(([name, value]) => ({ name, value }));
@@ -51,3 +35,24 @@ export async function replay(
     stop();
   }
 }
+
+export class ReplayStore {
+  readonly #answers = new Map<string, FetchedJson>();
+
+  /** Keeps the answer to a fetch if its address may be good only once, and says so in it. */
+  keep(session: string, url: string, fetched: FetchedJson): FetchedJson {
+    if (fetched.wantsTab || !mayBeSingleUse(url)) return fetched;
+    if (/html|^$/i.test(fetched.headers?.["content-type"] ?? "")) {
+      const key = `${session} ${url}`;
+      this.#answers.set(key, fetched);
+      setTimeout(() => this.#answers.get(key) === fetched && this.#answers.delete(key), KEEP_MS);
+    }
+    return { ...fetched, singleUse: true };
+  }
+
+  get(session: string, url: string): FetchedJson | undefined {
+    return this.#answers.get(`${session} ${url}`);
+  }
+}
+
+export const replayStore = new ReplayStore();

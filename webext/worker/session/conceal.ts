@@ -1,55 +1,46 @@
 // Takes secrets out of all that leaves the extension: a step's result, a page that was read, a failure.
+
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { FetchedJson, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
-import { noteHiddenParts } from "../../policy/hidden-addresses.ts";
 import { maskResult } from "../../policy/mask-result.ts";
-import { maskUrlsIn, maskUrlsInJson, secretParameters } from "../../policy/secret-urls.ts";
-import { learnSecrets, maskAt, secretsRestored } from "./secrets.ts";
-import { familyOf } from "./session.ts";
+import { maskUrlsIn, maskUrlsInJson } from "../../policy/secret-urls.ts";
+import { secrets } from "./secrets.ts";
+import { sessions } from "./sessions.ts";
 
 const TEXT_TYPE = /^$|^text\/|html|json|xml|javascript/i;
-const MAX_GIVEN = 300;
-
-/** Secrets in URLs that an agent gave us. It has them already, and needs the links that carry them on. */
-let given: string[] = [];
-
-function secretsOf(url: string): string[] {
-  return secretParameters(url).map(({ value }) => new URLSearchParams(`=${value}`).get("") ?? value);
-}
 
 async function currentUrl(name: string): Promise<string> {
-  const chromeId = (await familyOf(name)).find((session) => session.name === name)?.current?.chromeId;
+  const chromeId = (await sessions.familyOf(name)).find((session) => session.name === name)?.current?.chromeId;
   const tab = chromeId === undefined ? undefined : await chrome.tabs.get(chromeId).catch(() => undefined);
   return tab?.url ?? "";
 }
 
 /** Runs a step in a driven tab, and masks its result or its failure. */
 export async function concealStep(session: string, { step }: Act, run: () => Promise<ActedJson>): Promise<ActedJson> {
-  await secretsRestored;
-  if (step.case === "open" || step.case === "newTab")
-    given = [...given, ...secretsOf(step.value.url)].slice(-MAX_GIVEN);
+  await secrets.restored;
+  if (step.case === "open" || step.case === "newTab") secrets.noteGivenUrl(step.value.url);
   try {
     const acted = await run();
     const url = acted.tab?.url ?? "";
     for (const tab of [{ url }, ...(acted.tabs ?? []), ...(acted.changes?.opened ?? [])])
-      noteHiddenParts(session, tab.url ?? "");
-    learnSecrets(session, { values: secretsOf(url).filter((value) => !given.includes(value)), origins: [url] });
-    return maskResult(acted, url, (urls) => maskAt(session, urls));
+      secrets.addresses.note(session, tab.url ?? "");
+    secrets.learnFromUrl(session, url);
+    return maskResult(acted, url, (urls) => secrets.maskAt(session, urls));
   } catch (error) {
     const fault = Fault.from(error);
-    fault.message = maskAt(session, [await currentUrl(session)]).text(maskUrlsIn(fault.message));
+    fault.message = secrets.maskAt(session, [await currentUrl(session)]).text(maskUrlsIn(fault.message));
     throw fault;
   }
 }
 
 /** The host resolves links against the URL and follows it, so it is the host that hides the parameters there. */
 export async function concealPage(session: string, page: TabPageJson): Promise<TabPageJson> {
-  await secretsRestored;
+  await secrets.restored;
   const { url = "", html = "", extraction } = page;
-  noteHiddenParts(session, url);
-  const mask = maskAt(session, [url]);
+  secrets.addresses.note(session, url);
+  const mask = secrets.maskAt(session, [url]);
   if (mask.isEmpty) return page;
   return {
     ...page,
@@ -60,10 +51,10 @@ export async function concealPage(session: string, page: TabPageJson): Promise<T
 }
 
 export async function concealFetched(session: string, fetched: FetchedJson): Promise<FetchedJson> {
-  await secretsRestored;
+  await secrets.restored;
   const { url = "", body, headers } = fetched;
-  noteHiddenParts(session, url);
-  const mask = maskAt(session, [url]);
+  secrets.addresses.note(session, url);
+  const mask = secrets.maskAt(session, [url]);
   const type = headers?.["content-type"] ?? "";
   if (mask.isEmpty) return fetched;
   const masked = { ...fetched, url: mask.text(url) };
@@ -76,7 +67,7 @@ export async function concealFetched(session: string, fetched: FetchedJson): Pro
 
 /** Masks gzipped JSON that comes in pieces of base64, as a trace does. */
 export async function concealPacked(session: string, pieces: string[]): Promise<string[]> {
-  const mask = maskAt(session);
+  const mask = secrets.maskAt(session);
   const clean = (lines: string): string => maskUrlsInJson(mask.text(lines) === lines ? lines : mask.json(lines));
   let rest = "";
   const byLines = new TransformStream<string, string>({

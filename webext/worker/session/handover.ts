@@ -1,14 +1,20 @@
 // Hand-over: the user takes a tab, and the agent is shut out of it until they press Done.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, HandoverStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Asker } from "../../policy/agents.ts";
+import { type Handover, isOpen, NO_EXPIRY, REQUEST_MS } from "../../policy/ledger.ts";
 import { siteOf } from "../../policy/rules.ts";
 import { askerOf, oneLine } from "../../policy/wording.ts";
-import { type Asker, forget, type Handover, hasWindow, ledger, NO_EXPIRY, settings } from "../../state/settings.ts";
-import { record } from "../gate/activity.ts";
+import { forget, ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
+import { activity } from "../gate/activity.ts";
+import { browserKind } from "../gate/browser-kind.ts";
 import type { Call } from "../gate/call.ts";
-import { awaiting, REQUEST_MS } from "../gate/requests.ts";
-import { noteDoing } from "../gate/stop.ts";
-import { allSessions, ownerOf, type Session } from "./session.ts";
+import { awaiting } from "../gate/requests.ts";
+import { runningCalls } from "../gate/running-calls.ts";
+import type { Session } from "./session.ts";
+import { sessions } from "./sessions.ts";
 import type { DrivenTab } from "./tab.ts";
 
 const MAX_REASON = 200;
@@ -30,7 +36,7 @@ function stillTheirs({ id, stage }: Handover): Fault {
 /** The step. It fails until the user has finished, and the host repeats it. */
 export async function handOver(call: Call, session: Session, { reason }: HandoverStep): Promise<ActedJson> {
   const tabId = session.require().chromeId;
-  if (!hasWindow()) {
+  if (!browserKind.hasWindow()) {
     throw new Fault(
       "unsupported",
       "This browser has no window to hand over. Run `tabwire stop`, and do the job with `--browser visible`.",
@@ -39,7 +45,7 @@ export async function handOver(call: Call, session: Session, { reason }: Handove
   const site = await siteIn(tabId);
   if (!site) throw new Fault("not_found", "The tab shows no web page to hand over. Load one with `open URL`.");
   const asker = askerOf(call.caller);
-  noteDoing(call, site);
+  runningCalls.noteStatus(call, site);
   const handover = await ledger.update((all): Handover => {
     const known = all.handovers.find((each) => each.tabId === tabId);
     if (known?.stage === "done" || known?.stage === "declined") all.handovers.splice(all.handovers.indexOf(known), 1);
@@ -55,7 +61,7 @@ export async function handOver(call: Call, session: Session, { reason }: Handove
       expiresAt,
     };
     all.handovers.push(asked);
-    record(call.caller, site, "handover", "asked");
+    activity.record(call.caller, site, "handover", "asked");
     return asked;
   });
   if (handover.stage === "done") return {};
@@ -81,15 +87,20 @@ export async function answerHandover(id: string, stage: "taken" | "done" | "decl
     return open && Object.assign(open, { stage, expiresAt });
   });
   if (!handover) return;
-  record(handover.asker, handover.site, "handover", ({ taken: "taken", done: "done", declined: "no" } as const)[stage]);
+  activity.record(
+    handover.asker,
+    handover.site,
+    "handover",
+    ({ taken: "taken", done: "done", declined: "no" } as const)[stage],
+  );
   if (stage !== "declined") await noteTime(handover.tabId, stage);
   if (stage === "taken") await giveToUser(handover.tabId);
 }
 
 async function noteTime(tabId: number, stage: "taken" | "done"): Promise<void> {
   const now = Date.now();
-  await allSessions();
-  const { session, tab } = ownerOf(tabId) ?? {};
+  await sessions.restored;
+  const { session, tab } = sessions.ownerOf(tabId) ?? {};
   if (!tab) return;
   const spans = tab.record.withUser ?? [];
   tab.record.withUser = stage === "taken" ? [...spans, { from: now }] : spans.map((span) => ({ to: now, ...span }));
@@ -105,9 +116,7 @@ export function wasUsers({ record }: DrivenTab, time: number): boolean {
 export async function takeOver(tabId: number, asker: Asker): Promise<void> {
   const site = (await siteIn(tabId)) ?? "a blank page";
   const id = await ledger.update((all) => {
-    const known = all.handovers.find(
-      (each) => each.tabId === tabId && (each.stage === "asked" || each.stage === "taken"),
-    );
+    const known = all.handovers.find((each) => each.tabId === tabId && isOpen(each));
     if (known) return known.id;
     const fresh: Handover = {
       id: crypto.randomUUID(),
@@ -125,7 +134,7 @@ export async function takeOver(tabId: number, asker: Asker): Promise<void> {
 }
 
 async function giveToUser(tabId: number): Promise<void> {
-  const driven = ownerOf(tabId)?.tab;
+  const driven = sessions.ownerOf(tabId)?.tab;
   if (driven)
     await interruptTab(
       driven,
@@ -147,9 +156,3 @@ export async function showTab(tabId: number): Promise<void> {
   const tab = await chrome.tabs.update(tabId, { active: true });
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
-
-chrome.tabs.onRemoved.addListener(async (closed) => {
-  const { grants, refusals, requests, handovers } = await ledger.get();
-  const concerned = [...grants, ...refusals, ...requests.map(({ scope }) => scope), ...handovers];
-  if (concerned.some(({ tabId }) => tabId === closed)) await forget(({ tabId }) => tabId === closed);
-});

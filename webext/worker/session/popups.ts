@@ -1,46 +1,36 @@
 // Tabs that a driven page opens. They join its session, behind whatever the user is doing.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { listen, send } from "../browser/debugger.ts";
+import { send } from "../browser/debugger.ts";
 import { OPEN_TAB_BINDING } from "../browser/quiet.ts";
-import { restoreActiveTab, restoreWindowFocus } from "../browser/user-focus.ts";
-import { userActedLast } from "../browser/user-work.ts";
+import { activeTabs, restoreWindowFocus } from "../browser/user-focus.ts";
+import { userWork } from "../browser/user-work.ts";
 import { within } from "../browser/wait.ts";
-import { tendFence } from "../gate/fence.ts";
-import { noteLocalLink } from "../gate/named.ts";
-import { fenceDrivenTab } from "../steps/fence.ts";
-import { ownerOf, type Session } from "./session.ts";
-import { type DrivenTab, onWake } from "./tab.ts";
+import { loopback } from "../gate/loopback.ts";
+import { fenceDrivenTab } from "./fence.ts";
+import type { Session } from "./session.ts";
+import { listenInDrivenTabs, sessions } from "./sessions.ts";
+import type { DrivenTab } from "./tab.ts";
 
 /** A tab that opens this soon after a step is the step's doing, and not the user's. */
 const STEP_ECHO_MS = 5000;
 const COMMIT_MS = 2000;
 const LOAD_MS = 30_000;
 
-const listening = new WeakSet<DrivenTab>();
-
-export function tendPopups(): void {
+export function listenForPopups(): void {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(claim);
-  tendFence((tabId) => ownerOf(tabId)?.session.name);
-  onWake(async (tab) => {
-    if (listening.has(tab)) return;
-    listening.add(tab);
-    const stop = listen(
-      tab.chromeId,
-      "Runtime.bindingCalled",
-      ({ name, payload, executionContextId }, { sessionId }) => {
-        if (name !== OPEN_TAB_BINDING) return;
-        const origin = tab.contexts.originOf(sessionId, executionContextId);
-        openFor(tab, payload, origin).catch((error) =>
-          tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
-        );
-      },
+  listenInDrivenTabs("Runtime.bindingCalled", (tab, { name, payload, executionContextId }, { sessionId }) => {
+    if (name !== OPEN_TAB_BINDING) return;
+    const origin = tab.contexts.originOf(sessionId, executionContextId);
+    openFor(tab, payload, origin).catch((error) =>
+      tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
     );
-    tab.closed.addEventListener("abort", stop);
   });
 }
 
+/** Whether what happens in the tab now follows from a step, rather than from something that the user did. */
 export function isCausedByAgent(tab: DrivenTab): boolean {
-  if (userActedLast(tab.chromeId)) return false;
+  if (userWork.actedLast(tab.chromeId)) return false;
   return tab.operated && (tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS);
 }
 
@@ -52,7 +42,7 @@ function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
 /** Opens the tab that quiet.ts kept the page from opening. */
 async function openFor(source: DrivenTab, payload: string, origin: string | undefined): Promise<void> {
   const { url, refer } = JSON.parse(payload) as { url: string; refer: boolean };
-  const session = ownerOf(source.chromeId)?.session;
+  const session = sessions.ownerOf(source.chromeId)?.session;
   if (!session || !/^https?:\/\//.test(url)) return;
   const isAgents = isCausedByAgent(source);
   if (isAgents) source.monitor.askedForTabAt = Date.now();
@@ -63,7 +53,7 @@ async function openFor(source: DrivenTab, payload: string, origin: string | unde
 
   const popup = await session.openBehind();
   popup.stepBeganAt = source.stepBeganAt;
-  noteLocalLink(session.name, origin, url);
+  loopback.noteLink(session.name, origin, url);
   await fenceDrivenTab({ session, tab: popup });
   await popup.wake();
   popup.rest();
@@ -94,15 +84,15 @@ async function claim({
   tabId,
   url,
 }: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
-  const { session, tab: source } = ownerOf(sourceTabId) ?? {};
-  if (!session || !source || ownerOf(tabId) || !isCausedByAgent(source)) return;
+  const { session, tab: source } = sessions.ownerOf(sourceTabId) ?? {};
+  if (!session || !source || sessions.ownerOf(tabId) || !isCausedByAgent(source)) return;
   const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
   if (!opened) return;
   const popup = session.add(tabId);
-  await restoreActiveTab(opened);
+  await activeTabs.restore(opened);
   await restoreWindowFocus(await source.focusedWindow, opened.windowId);
   const opener = await chrome.webNavigation.getFrame({ tabId: sourceTabId, frameId: sourceFrameId });
-  noteLocalLink(session.name, opener?.url, url);
+  loopback.noteLink(session.name, opener?.url, url);
   await fenceDrivenTab({ session, tab: popup });
   announce(session, source, popup);
 }

@@ -1,17 +1,17 @@
 // The tabs of each agent session. They belong to the extension, so they outlive the host and its clients.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { Caller } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
-import { isTaken } from "../../state/settings.ts";
+import { isTaken } from "../../state/ledger.ts";
 import { closeTab, leaveTab, openTab } from "../browser/tabs.ts";
-import { watchUser } from "../browser/user-work.ts";
+import { userWork } from "../browser/user-work.ts";
 import { Slots, within } from "../browser/wait.ts";
 import { DrivenTab, type TabRecord } from "./tab.ts";
 
-const KEY_PREFIX = "session:";
+export const SESSION_KEY_PREFIX = "session:";
 const HOUR_MS = 3600_000;
 const MAX_TABS = 30;
 
-interface SessionRecord {
+export interface SessionRecord {
   name: string;
   title: string;
   tabs: TabRecord[];
@@ -29,24 +29,33 @@ export interface Released {
   left: string[];
 }
 
-const sessions = new Map<string, Session>();
+export interface BegunDownload {
+  id: number;
+  at: number;
+  /** If the download was discarded, gives the page that the session was not allowed to read. */
+  forbiddenBy: Promise<string | undefined>;
+}
 
 export class Session {
   readonly tabs: DrivenTab[] = [];
   /** Tabs that pages opened or closed, until a step reports them. */
   readonly news: { opened: DrivenTab[]; closed: string[] } = { opened: [], closed: [] };
+  /** Downloads that its tabs began, until a step collects them. */
+  downloads: BegunDownload[] = [];
   /** Held while a step chooses or makes its tab, so that two first steps share one. */
   readonly choosingTab = new Slots(1);
   /** Until when steps are refused, after the user pressed Cancel on Chrome's debugging bar. */
   stoppedUntil = 0;
   readonly #record: SessionRecord;
+  readonly #onEnd: () => void;
+  #ended = false;
   #saved = "";
   #grouping: Promise<unknown> = Promise.resolve();
 
-  constructor(record: SessionRecord) {
+  constructor(record: SessionRecord, onEnd: () => void) {
+    this.#onEnd = onEnd;
     this.#record = record;
     for (const tab of record.tabs) this.#track(tab, "now");
-    sessions.set(record.name, this);
   }
 
   get name(): string {
@@ -164,8 +173,9 @@ export class Session {
 
   async end(): Promise<Released> {
     const released = await this.closeAll();
-    sessions.delete(this.name);
-    await chrome.storage.local.remove(KEY_PREFIX + this.name);
+    if (!this.#ended) this.#onEnd();
+    this.#ended = true;
+    await chrome.storage.local.remove(SESSION_KEY_PREFIX + this.name);
     return released;
   }
 
@@ -173,16 +183,16 @@ export class Session {
   save(): void {
     const usedAt = Date.now() - (Date.now() % HOUR_MS);
     const text = JSON.stringify(Object.assign(this.#record, { tabs: this.tabs.map(({ record }) => record), usedAt }));
-    if (text === this.#saved || sessions.get(this.name) !== this) return;
+    if (text === this.#saved || this.#ended) return;
     this.#saved = text;
     // Session storage would not outlive an upgrade of the extension, but the tabs do.
-    void chrome.storage.local.set({ [KEY_PREFIX + this.name]: this.#record });
+    void chrome.storage.local.set({ [SESSION_KEY_PREFIX + this.name]: this.#record });
   }
 
   #track(record: TabRecord, start: "now" | "used"): DrivenTab {
-    const tab = new DrivenTab(record, () => ++this.#record.lastRef);
+    const tab = new DrivenTab(record, this.name, () => ++this.#record.lastRef);
     this.tabs.push(tab);
-    const stop = watchUser(tab.chromeId, start, (draftIn) => {
+    const stop = userWork.watch(tab.chromeId, start, (draftIn) => {
       tab.claim(draftIn);
       this.save();
     });
@@ -201,56 +211,4 @@ export class Session {
     this.save();
     await chrome.tabGroups.update(this.#record.groupId, { title, color: "cyan" });
   }
-}
-
-/** Tab ids start over with the browser, so a stored tab counts only in the same run, or while it is still in our group. */
-async function restore(): Promise<void> {
-  const [stored, { sameRun }, open] = await Promise.all([
-    chrome.storage.local.get(null),
-    chrome.storage.session.get("sameRun"),
-    chrome.tabs.query({}),
-  ]);
-  for (const [key, value] of Object.entries(stored)) {
-    if (!key.startsWith(KEY_PREFIX)) continue;
-    const record = value as SessionRecord;
-    const tabs = record.tabs.filter(({ chromeId }) =>
-      open.some(({ id, groupId }) => id === chromeId && (sameRun || groupId === record.groupId)),
-    );
-    const session = new Session({ ...record, tabs, groupId: tabs.length > 0 ? record.groupId : undefined });
-    // Nobody watched while the extension reloaded, so a tab that is in front may have been worked in.
-    const inFront = session.tabs.filter(
-      ({ chromeId }) => !sameRun && open.some(({ id, active }) => active && id === chromeId),
-    );
-    for (const tab of inFront) tab.claim();
-    if (inFront.length > 0) session.save();
-  }
-  await chrome.storage.session.set({ sameRun: true });
-}
-
-const restored = restore();
-
-export async function allSessions(): Promise<Session[]> {
-  await restored;
-  return [...sessions.values()];
-}
-
-/** A session and those that were named within it. */
-export async function familyOf(name: string): Promise<Session[]> {
-  return (await allSessions()).filter((session) => session.name === name || session.name.startsWith(`${name}/`));
-}
-
-export async function sessionOf({ session: name, agent, cwd }: Caller): Promise<Session> {
-  await restored;
-  const folder = cwd.split(/[\\/]/).findLast(Boolean);
-  const title = [agent || "tabwire", folder].filter(Boolean).join(" · ");
-  const blank = { tabs: [], current: undefined, groupId: undefined, lastTab: 0, lastRef: 0, usedAt: Date.now() };
-  return sessions.get(name) ?? new Session({ name, title, ...blank });
-}
-
-export function ownerOf(chromeId: number | undefined): { session: Session; tab: DrivenTab } | undefined {
-  for (const session of sessions.values()) {
-    const tab = session.tabs.find((candidate) => candidate.chromeId === chromeId);
-    if (tab) return { session, tab };
-  }
-  return undefined;
 }

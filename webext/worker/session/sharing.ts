@@ -1,13 +1,24 @@
 // The user's own tabs: sharing one, and how the rest are listed.
+
 import type { DrivenTabJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { privateEntry, type Scope, satisfies, siteOf, type UserTab } from "../../policy/rules.ts";
+import { NO_EXPIRY } from "../../policy/ledger.ts";
+import {
+  type Access,
+  privateEntry,
+  type Right,
+  type Scope,
+  satisfies,
+  siteOf,
+  type UserTab,
+} from "../../policy/rules.ts";
 import { listed } from "../../policy/sites.ts";
 import { askerOf, oneLine } from "../../policy/wording.ts";
-import { forget, isTaken, ledger, NO_EXPIRY, settings } from "../../state/settings.ts";
-import { record } from "../gate/activity.ts";
+import { forget, isTaken, ledger } from "../../state/ledger.ts";
+import { settings } from "../../state/settings.ts";
+import { activity } from "../gate/activity.ts";
 import type { Call } from "../gate/call.ts";
-import { type Access, permits, type Right } from "../gate/gate.ts";
-import { ownerOf } from "./session.ts";
+import { permits } from "../gate/gate.ts";
+import { sessions } from "./sessions.ts";
 
 export function userTabOf({ id = -1, url = "", title = "" }: chrome.tabs.Tab): UserTab {
   return { id, url, title: oneLine(title, 120) };
@@ -15,7 +26,7 @@ export function userTabOf({ id = -1, url = "", title = "" }: chrome.tabs.Tab): U
 
 /** An access to a frame in a driven tab, which may be one that the user opened. */
 export async function accessIn(tabId: number, right: Right, url: string): Promise<Access> {
-  const isUsers = ownerOf(tabId)?.tab.record.adopted;
+  const isUsers = sessions.ownerOf(tabId)?.tab.record.adopted;
   return { right, url, userTab: isUsers ? userTabOf(await chrome.tabs.get(tabId)) : undefined };
 }
 
@@ -33,14 +44,14 @@ export async function share(tabId: number): Promise<void> {
     all.grants = [...all.grants.filter((grant) => grant.tabId !== tabId), { ...scope, expiresAt: NO_EXPIRY }];
     all.requests = all.requests.filter((request) => !satisfies(scope, request.scope));
   });
-  record(undefined, scope.site, "share tab", "this time");
+  activity.record(undefined, scope.site, "share tab", "this time");
 }
 
 export async function unshare(tabId: number): Promise<void> {
   const site = (await ledger.get()).grants.find((grant) => grant.tabId === tabId)?.site ?? "";
   await forget((entry) => entry.tabId === tabId && !entry.stage);
-  record(undefined, site, "share tab", "revoked");
-  const { session, tab } = ownerOf(tabId) ?? {};
+  activity.record(undefined, site, "share tab", "revoked");
+  const { session, tab } = sessions.ownerOf(tabId) ?? {};
   if (tab?.record.adopted) await session?.release(tab, true);
 }
 
@@ -55,7 +66,7 @@ export async function isShared(tab: chrome.tabs.Tab, call?: Call): Promise<boole
 
 /** The tab that the user shared last, unless a session has it already. */
 export async function latestShared(call: Call): Promise<number | undefined> {
-  const tabId = (await ledger.get()).grants.findLast((grant) => !grant.asker && !ownerOf(grant.tabId))?.tabId;
+  const tabId = (await ledger.get()).grants.findLast((grant) => !grant.asker && !sessions.ownerOf(grant.tabId))?.tabId;
   const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
   return tab && (await isShared(tab, call)) ? tabId : undefined;
 }
@@ -70,7 +81,7 @@ export async function visibleLocation(call: Call, tab: chrome.tabs.Tab | undefin
   const url =
     (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");
   if (tab?.id === undefined || url === "about:blank") return { url };
-  const userTab = ownerOf(tab.id)?.tab.record.adopted ? userTabOf(tab) : undefined;
+  const userTab = sessions.ownerOf(tab.id)?.tab.record.adopted ? userTabOf(tab) : undefined;
   const readable = !(await isTaken(tab.id)) && (await permits(call, { right: "read", url, userTab }));
   return readable ? { url, title: tab.title } : originOnly(url);
 }

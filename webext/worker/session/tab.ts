@@ -1,15 +1,20 @@
 // A tab that an agent session drives, and the debugger's stay in it.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
 import { Contexts } from "../browser/contexts.ts";
-import { detach, wake } from "../browser/debugger.ts";
+import { awakeTabs } from "../browser/debugger.ts";
+import type { Functions, Remote } from "../browser/inject.ts";
 import { DocumentGone, inject } from "../browser/inject.ts";
 import { DebuggerEvents } from "../browser/loading/debugger-events.ts";
 import { Loading } from "../browser/loading/loading.ts";
 import { Monitor } from "../browser/monitor.ts";
 import { RELEASE_EVENT } from "../browser/quiet.ts";
 import { Slots, within } from "../browser/wait.ts";
+import { fence } from "../gate/fence.ts";
+import { Inspectors } from "./inspect/inspectors.ts";
 import { Refs } from "./refs.ts";
+import { secrets } from "./secrets.ts";
 
 /** Long enough for a model's turn, so that the debugging bar does not come and go between steps. */
 const IDLE_MS = 30_000;
@@ -34,15 +39,6 @@ export interface TabRecord {
   withUser?: { from: number; to?: number }[];
 }
 
-type WakeHook = (tab: DrivenTab) => Promise<void>;
-
-const wakeHooks: WakeHook[] = [];
-
-/** Runs the hook after each attach to a driven tab, to restore what a detach drops. */
-export function onWake(hook: WakeHook): void {
-  wakeHooks.push(hook);
-}
-
 export class DrivenTab {
   readonly record: TabRecord;
   readonly chromeId: number;
@@ -51,8 +47,7 @@ export class DrivenTab {
   readonly loading = new Loading();
   readonly monitor: Monitor;
   readonly contexts: Contexts;
-  /** Why the debugger must stay although the tab is idle, such as "console". */
-  readonly keepAwake = new Set<string>();
+  readonly inspectors: Inspectors;
   /** The pairs of parent document and child frame that know of each other. */
   readonly linkedFrames = new Set<string>();
   /** The pairs of document and node whose click listener the page script has been told of. */
@@ -76,6 +71,7 @@ export class DrivenTab {
   running: AbortController | undefined;
   /** The window that the user was in when the latest step began. */
   focusedWindow = Promise.resolve(-1);
+  readonly #sessionName: string;
   readonly #closing = new AbortController();
   /** Aborts when the tab closes or leaves its session. */
   readonly closed = this.#closing.signal;
@@ -85,9 +81,11 @@ export class DrivenTab {
   #recovering: Promise<void> | undefined;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(record: TabRecord, nextRef: () => number) {
+  constructor(record: TabRecord, sessionName: string, nextRef: () => number) {
     this.record = record;
     this.chromeId = record.chromeId;
+    this.#sessionName = sessionName;
+    this.inspectors = new Inspectors(this.chromeId, sessionName);
     this.refs = new Refs(nextRef);
     this.contexts = new Contexts(this.chromeId);
     this.monitor = new Monitor(this.chromeId, this.loading);
@@ -136,6 +134,13 @@ export class DrivenTab {
     );
   }
 
+  /** The functions of page/bundles/act.ts in one frame. The session learns any secrets that they come across. */
+  pageScript<F extends Functions>(frame: { frameId: number } | { documentId: string }, signal: AbortSignal): Remote<F> {
+    return inject<F>("act", { tabId: this.chromeId, ...frame }, signal, (seen) =>
+      secrets.learn(this.#sessionName, seen),
+    );
+  }
+
   wake(): Promise<void> {
     this.#waking ??= this.#attach().catch((error) => {
       this.#waking = undefined;
@@ -146,7 +151,8 @@ export class DrivenTab {
 
   /** Attaches anew after a command found the debugger gone. Commands that fail together share one attach. */
   wakeAgain(): Promise<void> {
-    this.#recovering ??= detach(this.chromeId)
+    this.#recovering ??= awakeTabs
+      .detach(this.chromeId)
       .then(() => this.#removeForeignFrames())
       .then(() => {
         this.detached();
@@ -181,7 +187,7 @@ export class DrivenTab {
   async sleep(): Promise<void> {
     if (!this.#waking) return;
     this.detached();
-    await Promise.all([within(1000, this.unmute()), detach(this.chromeId)]);
+    await Promise.all([within(1000, this.unmute()), awakeTabs.detach(this.chromeId)]);
   }
 
   /** Undoes quiet.ts, so that the page is the user's again. */
@@ -195,29 +201,31 @@ export class DrivenTab {
 
   dispose(): void {
     this.#closing.abort();
+    fence.removeTab(this.chromeId);
     clearTimeout(this.#idleTimer);
     this.monitor.dispose();
     this.#loadingEvents.dispose();
     this.contexts.dispose();
+    this.inspectors.dispose();
   }
 
   get #needsDebugger(): boolean {
     // A dialog can be answered only by the debugger that saw it open.
-    return this.running !== undefined || this.keepAwake.size > 0 || this.monitor.dialog !== undefined;
+    return this.running !== undefined || this.inspectors.needDebugger || this.monitor.dialog !== undefined;
   }
 
   async #attach(): Promise<void> {
     for (let tries = 1; ; tries++) {
       try {
-        await wake(this.chromeId);
+        await awakeTabs.wake(this.chromeId);
         this.monitor.start();
         await Promise.all([this.#loadingEvents.start(), this.contexts.start()]);
-        for (const hook of wakeHooks) await hook(this);
+        await this.inspectors.start(() => this.monitor.dialog !== undefined);
         return;
       } catch (error) {
         const { message } = Fault.from(error);
         if (tries === ATTACH_TRIES || this.gone || this.cancelled) throw this.#cannotAttach(message);
-        await detach(this.chromeId);
+        await awakeTabs.detach(this.chromeId);
         await this.#removeForeignFrames();
       }
     }
@@ -227,9 +235,7 @@ export class DrivenTab {
     const frames = (await chrome.webNavigation.getAllFrames({ tabId: this.chromeId })) ?? [];
     const signal = AbortSignal.timeout(3000);
     await Promise.allSettled(
-      frames.map(({ frameId }) =>
-        inject<ActFunctions>("act", { tabId: this.chromeId, frameId }, signal).removeForeignFrames(),
-      ),
+      frames.map(({ frameId }) => this.pageScript<ActFunctions>({ frameId }, signal).removeForeignFrames()),
     );
   }
 

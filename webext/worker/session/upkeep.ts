@@ -1,9 +1,7 @@
 // Keeps sessions in step with what pages and the user do to their tabs.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { noticeUserWork } from "../browser/user-work.ts";
-import { onTabEvent } from "./events.ts";
-import { tendPopups } from "./popups.ts";
-import { allSessions, ownerOf } from "./session.ts";
+import { listenInDrivenTabs, sessions } from "./sessions.ts";
 import type { DrivenTab } from "./tab.ts";
 
 const STOP_MS = 5 * 60_000;
@@ -17,17 +15,18 @@ export function stoppedByUser(): Fault {
   );
 }
 
-export function tendSessions(): void {
-  tendPopups();
-  noticeUserWork(allSessions());
+export function listenForTabChanges(): void {
   chrome.tabs.onRemoved.addListener(noteClosed);
   chrome.debugger.onDetach.addListener(noteDetached);
-  onTabEvent("Inspector.targetCrashed", (tab, _, { sessionId }) => sessionId || noteCrashed(tab));
+  listenInDrivenTabs("Inspector.targetCrashed", (tab, _, { sessionId }) => sessionId || noteCrashed(tab));
+  for (const event of [chrome.webNavigation.onCommitted, chrome.webNavigation.onHistoryStateUpdated]) {
+    event.addListener(({ tabId, url }) => void sessions.ownerOf(tabId)?.tab.inspectors.listedPaths.note(url));
+  }
   chrome.alarms.onAlarm.addListener(endAbandoned);
 }
 
 function noteClosed(tabId: number): void {
-  const { session, tab } = ownerOf(tabId) ?? {};
+  const { session, tab } = sessions.ownerOf(tabId) ?? {};
   if (!session || !tab) return;
   session.news.closed.push(tab.record.id);
   session.drop(tab);
@@ -36,7 +35,7 @@ function noteClosed(tabId: number): void {
 
 /** No command is answered in a crashed tab, so it leaves its session like one that was closed. */
 function noteCrashed(tab: DrivenTab): void {
-  const session = ownerOf(tab.chromeId)?.session;
+  const session = sessions.ownerOf(tab.chromeId)?.session;
   tab.crashed = true;
   session?.drop(tab);
   tab.running?.abort(new Fault("tab_gone", `Tab ${tab.record.id} crashed while the step ran. Open the page again.`));
@@ -44,7 +43,7 @@ function noteCrashed(tab: DrivenTab): void {
 }
 
 function noteDetached({ tabId }: chrome.debugger.Debuggee, reason: string): void {
-  const { session, tab } = ownerOf(tabId) ?? {};
+  const { session, tab } = sessions.ownerOf(tabId) ?? {};
   if (!session || !tab) return;
   tab.detached();
   if (reason !== "canceled_by_user") return;
@@ -55,5 +54,5 @@ function noteDetached({ tabId }: chrome.debugger.Debuggee, reason: string): void
 }
 
 async function endAbandoned(): Promise<void> {
-  for (const session of await allSessions()) if (Date.now() - session.usedAt > ABANDONED_MS) await session.end();
+  for (const session of await sessions.all()) if (Date.now() - session.usedAt > ABANDONED_MS) await session.end();
 }

@@ -1,26 +1,18 @@
 // Keeps a driven tab from going to a place on loopback that its session has not named.
 
 import { blockedByFence } from "../../policy/places.ts";
-import { fencePopups, fenceTab, unfenceTab } from "../gate/fence.ts";
-import type { DrivenTab } from "../session/tab.ts";
+import { fence } from "../gate/fence.ts";
+import { fenceDrivenTab } from "../session/fence.ts";
 import type { Step } from "./step.ts";
 
 /** How long after a press Chrome lets a page open a popup. */
 const GESTURE_MS = 5000;
 
-const fenced = new WeakSet<DrivenTab>();
-
-export function fenceDrivenTab({ tab, session }: Pick<Step, "tab" | "session">): Promise<void> {
-  if (!fenced.has(tab)) tab.closed.addEventListener("abort", () => unfenceTab(tab.chromeId));
-  fenced.add(tab);
-  return tab.gone ? Promise.resolve() : fenceTab(tab.chromeId, session.name);
-}
-
 /** Fences the step's tab and, if the step may press something, the popups that Chrome opens for it. */
 export async function fenceStep(step: Step): Promise<void> {
   const { tab, session, right, call } = step;
   const presses = right !== "read" || call.operation === "download";
-  const lower = presses ? await fencePopups(tab.chromeId, session.name) : undefined;
+  const lower = presses ? await fence.addPopups(tab.chromeId, session.name) : undefined;
   // The tab's next turn comes when this step has ended, however it ends.
   void tab.queue
     .run(() => lowerFenceForUser(step), tab.closed)
@@ -32,7 +24,7 @@ export async function fenceStep(step: Step): Promise<void> {
 /** Between steps, a tab that the user is in or owns goes wherever they send it. */
 async function lowerFenceForUser({ tab }: Step): Promise<void> {
   const shown = await chrome.tabs.get(tab.chromeId).catch(() => undefined);
-  if (!tab.running && (shown?.active || tab.record.adopted)) unfenceTab(tab.chromeId);
+  if (!tab.running && (shown?.active || tab.record.adopted)) fence.removeTab(tab.chromeId);
 }
 
 /**

@@ -1,4 +1,5 @@
 // The act operation: the one way in for a step, and the one way out for its result.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { EndedSessionsJson } from "../../../bridge/wire/gen/tabwire/v1/client_pb.ts";
@@ -10,9 +11,10 @@ import type { Call } from "../gate/call.ts";
 import { admit } from "../gate/gate.ts";
 import { concealStep } from "../session/conceal.ts";
 import { requireHandedBack } from "../session/handover.ts";
-import { allSessions, familyOf, type Session, sessionOf } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
+import { sessions } from "../session/sessions.ts";
 import type { DrivenTab } from "../session/tab.ts";
-import { stoppedByUser, tendSessions } from "../session/upkeep.ts";
+import { stoppedByUser } from "../session/upkeep.ts";
 import { gatherChanges } from "./changes.ts";
 import { admitDialog, admitUsersTab, disclosableNotes, refuseBrowserPage } from "./disclosure.ts";
 import { fenceStep } from "./fence.ts";
@@ -24,8 +26,6 @@ import { currentOrShared, describeTab } from "./tabs.ts";
 const TIMEOUT_MS = 5000;
 /** An error has no untrusted mark, so it quotes little of a page. */
 const MAX_QUOTE = 100;
-
-tendSessions();
 
 export function act(request: Act, call: Call): Promise<ActedJson> {
   return concealStep(call.caller.session, request, () => dispatch(request, call));
@@ -39,7 +39,7 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
       "The extension is older than the host. Run `tabwire install` to bring it up to date.",
     );
   const kind = steps[name] as PageStep<unknown> | SessionStep<unknown>;
-  const session = await sessionOf(call.caller);
+  const session = await sessions.of(call.caller);
   try {
     if ("inSession" in kind) {
       const acted = await session.choosingTab.run(() => kind.inSession(call, session, input), call.signal);
@@ -61,8 +61,8 @@ async function dispatch(request: Act, call: Call): Promise<ActedJson> {
 
 /** Ends one agent session or, with no name, all. */
 export async function endSessions(name?: string): Promise<EndedSessionsJson> {
-  const sessions = await (name === undefined ? allSessions() : familyOf(name));
-  const ending = sessions.map(async (session) => {
+  const family = await (name === undefined ? sessions.all() : sessions.familyOf(name));
+  const ending = family.map(async (session) => {
     const { closed, left } = await session.end();
     return { session: session.name, title: session.title, closed: closed.length, left: left.length };
   });

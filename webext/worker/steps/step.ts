@@ -3,11 +3,12 @@ import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.j
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
 import { Refusal } from "../../page/refusal.ts";
+import type { Right } from "../../policy/rules.ts";
 import { send } from "../browser/debugger.ts";
-import { DocumentGone, inject, type Remote } from "../browser/inject.ts";
+import { DocumentGone, type Remote } from "../browser/inject.ts";
 import { abortable, within } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
-import { admit, permits, type Right } from "../gate/gate.ts";
+import { admit, permits } from "../gate/gate.ts";
 import type { Session } from "../session/session.ts";
 import { accessIn } from "../session/sharing.ts";
 import type { DrivenTab } from "../session/tab.ts";
@@ -156,7 +157,7 @@ export class Step {
   #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
     const signal = AbortSignal.any([this.signal, this.tab.pageLeft]);
-    const remote = inject<Loose>("act", { tabId: this.tab.chromeId, documentId }, signal);
+    const remote = this.tab.pageScript<Loose>({ documentId }, signal);
     const call = async (name: string, args: unknown[]): Promise<unknown> => {
       return this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
         if (error instanceof Refusal) this.tab.refs.publish({ id, documentId }, error.details.candidates ?? []);

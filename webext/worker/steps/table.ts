@@ -1,8 +1,8 @@
 // Every step, with the right that it needs.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Right } from "../../policy/rules.ts";
 import type { Call } from "../gate/call.ts";
-import type { Right } from "../gate/gate.ts";
 import { handOver } from "../session/handover.ts";
 import type { Session } from "../session/session.ts";
 import type { DrivenTab } from "../session/tab.ts";

@@ -1,4 +1,5 @@
 // Steps that concern the session's tabs rather than a page.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type {
   ActedJson,
@@ -7,11 +8,12 @@ import type {
   ListTabsStep,
   TabStep,
 } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { isTaken } from "../../state/settings.ts";
+import { isTaken } from "../../state/ledger.ts";
 import type { Call } from "../gate/call.ts";
 import { admit } from "../gate/gate.ts";
 import { requireHandedBack } from "../session/handover.ts";
-import { familyOf, ownerOf, type Session } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
+import { sessions } from "../session/sessions.ts";
 import { latestShared, listing, userTabOf, visibleLocation } from "../session/sharing.ts";
 import type { DrivenTab } from "../session/tab.ts";
 
@@ -23,7 +25,7 @@ export async function describeTab(call: Call, session: Session, tab: DrivenTab):
 
 export async function listTabs(call: Call, session: Session, { all }: ListTabsStep): Promise<ActedJson> {
   const own = session.tabs.map((tab) => describeTab(call, session, tab));
-  const unowned = (await chrome.tabs.query({})).filter(({ id, incognito }) => !ownerOf(id) && !incognito);
+  const unowned = (await chrome.tabs.query({})).filter(({ id, incognito }) => !sessions.ownerOf(id) && !incognito);
   const users = await Promise.all(unowned.map((tab) => listing(call, tab)));
   return { tabs: [...(await Promise.all(own)), ...users.filter(({ shared }) => all || shared)] };
 }
@@ -55,8 +57,9 @@ async function adopt(call: Call, session: Session, chromeId: number): Promise<Dr
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
   if (!tab?.url || tab.incognito)
     throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);
-  if (!ownerOf(chromeId)) await admit(call, { right: "read", url: tab.url, userTab: userTabOf(tab), named: true });
-  const owner = ownerOf(chromeId);
+  if (!sessions.ownerOf(chromeId))
+    await admit(call, { right: "read", url: tab.url, userTab: userTabOf(tab), named: true });
+  const owner = sessions.ownerOf(chromeId);
   if (owner?.session === session) return owner.tab;
   if (owner)
     throw new Fault(
@@ -84,8 +87,8 @@ export async function keepTab(_call: Call, session: Session, { tab: name }: TabS
 }
 
 export async function closeSession(_call: Call, session: Session, { all }: CloseStep): Promise<ActedJson> {
-  const sessions = all ? await familyOf(session.name) : [session];
-  const released = await Promise.all(sessions.map((each) => each.closeAll()));
+  const closing = all ? await sessions.familyOf(session.name) : [session];
+  const released = await Promise.all(closing.map((each) => each.closeAll()));
   const [closed, left] = [released.flatMap(({ closed }) => closed), released.flatMap(({ left }) => left)];
   return { released: { closed, left } };
 }

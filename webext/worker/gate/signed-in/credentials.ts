@@ -1,38 +1,10 @@
 // What a request carried that tells the site who the user is.
+
 import { Stored } from "../../../state/stored.ts";
+import { WEB_URLS } from "../../browser/request-filters.ts";
 
 const MAX_ORIGINS = 200;
 const TOKEN_HEADER = /^authorization$|^x-(?!csrf|xsrf).*(auth|token|session)/i;
-
-/** Chrome hides the passwords of HTTP authentication from extensions, so we remember who has asked for one. */
-const challengers = new Stored<{ format: number; origins: string[] }>("local", "challengers", (saved) => ({
-  format: 1,
-  origins: [],
-  ...saved,
-}));
-let challenging = new Set<string>();
-
-challengers.watch(({ origins }) => {
-  challenging = new Set(origins);
-});
-
-function noteChallenger(url: string): void {
-  const { origin } = new URL(url);
-  if (challenging.has(origin)) return;
-  challenging.add(origin);
-  void challengers.update((saved) => Object.assign(saved, { origins: [...saved.origins, origin].slice(-MAX_ORIGINS) }));
-}
-
-const WEB = ["http://*/*", "https://*/*"];
-
-chrome.webRequest.onAuthRequired.addListener(({ url, isProxy }) => void (isProxy || noteChallenger(url)), {
-  urls: WEB,
-});
-// Chrome answers a challenge with the password in an address without telling us.
-chrome.webRequest.onBeforeRequest.addListener(({ url }) => void (new URL(url).username && noteChallenger(url)), {
-  urls: WEB,
-  types: ["main_frame"],
-});
 
 export interface Credentials {
   /** What the browser added: the cookies, or a mark for a password. Empty if it added nothing. */
@@ -49,7 +21,7 @@ export function credentialsOf({ url, requestHeaders = [] }: chrome.webRequest.On
   const cookies = requestHeaders.find(({ name }) => /^cookie$/i.test(name))?.value ?? "";
   const tokens = requestHeaders.filter(({ name }) => TOKEN_HEADER.test(name));
   return {
-    ambient: cookies + (challenging.has(new URL(url).origin) ? "; password" : ""),
+    ambient: cookies + (passwordSites.has(url) ? "; password" : ""),
     tokens: Object.fromEntries(tokens.map(({ name, value = "" }) => [name, value])),
   };
 }
@@ -67,3 +39,42 @@ export function namesPerson(token: string): boolean {
     return false;
   }
 }
+
+/** Chrome hides the passwords of HTTP authentication from extensions, so we remember which origins have asked for one. */
+export class PasswordSites {
+  readonly #stored = new Stored<{ format: number; origins: string[] }>("local", "challengers", (saved) => ({
+    format: 1,
+    origins: [],
+    ...saved,
+  }));
+  #origins = new Set<string>();
+
+  start(): void {
+    this.#stored.watch(({ origins }) => {
+      this.#origins = new Set(origins);
+    });
+    chrome.webRequest.onAuthRequired.addListener(({ url, isProxy }) => void (isProxy || this.#note(url)), {
+      urls: WEB_URLS,
+    });
+    // With a password in the address, Chrome authenticates without firing onAuthRequired.
+    chrome.webRequest.onBeforeRequest.addListener(({ url }) => void (new URL(url).username && this.#note(url)), {
+      urls: WEB_URLS,
+      types: ["main_frame"],
+    });
+  }
+
+  has(url: string): boolean {
+    return this.#origins.has(new URL(url).origin);
+  }
+
+  #note(url: string): void {
+    const { origin } = new URL(url);
+    if (this.#origins.has(origin)) return;
+    this.#origins.add(origin);
+    void this.#stored.update((saved) =>
+      Object.assign(saved, { origins: [...saved.origins, origin].slice(-MAX_ORIGINS) }),
+    );
+  }
+}
+
+export const passwordSites = new PasswordSites();

@@ -3,7 +3,8 @@
 import { type Outline, outline } from "../../../policy/signed-in/outline.ts";
 import { FRAME_TIMEOUT_MS } from "../../browser/inject.ts";
 import { within } from "../../browser/wait.ts";
-import { isBlocked, type Load } from "./loads.ts";
+import type { Load } from "./loads.ts";
+import { pageLoads } from "./loads.ts";
 
 const PAGE_TIMEOUT_MS = 10_000;
 
@@ -15,7 +16,7 @@ export interface Drawn {
 
 /** Gives nothing if the document has gone or does not answer. No step can read it then either. */
 export async function drawn({ tabId, frameId, documentId }: Load, tokens: string[]): Promise<Drawn | undefined> {
-  if (!documentId || isBlocked(tabId)) return undefined;
+  if (!documentId || pageLoads.hasDialog(tabId)) return undefined;
   const target = { tabId, documentIds: [documentId] };
   const script = chrome.scripting.executeScript({ target, injectImmediately: true, func: look, args: [tokens] });
   const [ran] = (await within(frameId === 0 ? PAGE_TIMEOUT_MS : FRAME_TIMEOUT_MS, script).catch(() => undefined)) ?? [];

@@ -1,7 +1,7 @@
 // Whether a page is one that only a signed-in user can see. docs/security.md says how that is told.
+
 import { siteOf } from "../../../../extractors/registry.ts";
 import {
-  type Answer,
   isDrawnFrom,
   isForUserAlone,
   isHtml,
@@ -17,32 +17,19 @@ import { mayBeSingleUse } from "../../../policy/single-use.ts";
 import { domainOf } from "../../../policy/sites.ts";
 import { hasAny, namesPerson, UNKNOWN } from "./credentials.ts";
 import { type Drawn, drawn } from "./drawn.ts";
-import { type Exchange, type Load, loadsAt } from "./loads.ts";
-import { askAsStranger, askAsUser } from "./repeat.ts";
+import type { Answers, Exchange, Load } from "./loads.ts";
+import { pageLoads } from "./loads.ts";
+import { repeater } from "./repeat.ts";
 
 /** These turn strangers away from what anyone with an account can read, and their extractors take only that. */
 const OPEN_TO_ALL = new Set(["Amazon", "Google Scholar", "Reddit", "X", "YouTube"]);
 const REMEMBERED_MS = 5 * 60_000;
 /** Long enough for one read to go from a fetch to a tab, and too short for a page to change much. */
 const RECENT_MS = 3000;
-const MAX_REMEMBERED = 30;
-
-/** What a stranger was lately given, by address. */
-const strangers = new Map<string, { at: number; answer: Promise<Answer | undefined> }>();
-const pairs = new WeakMap<Exchange, Promise<Pair>>();
-const documentVerdicts = new WeakMap<Exchange, Promise<boolean>>();
-const personalWords = new WeakMap<Exchange, Set<string>>();
-/** A page stays closed after it has gone, for the sake of what it logged. */
-const closed = new WeakSet<Load>();
-
-interface Pair {
-  user: Answer | undefined;
-  stranger: Answer | undefined;
-}
 
 /** Judges what agents' tabs have loaded from the address. One that they have not loaded is not yet known to be. */
 export async function isSignedInPage(url: string): Promise<boolean> {
-  return !isOpenToAll(url) && (await Promise.all(loadsAt(url).map(isSignedInLoad))).includes(true);
+  return !isOpenToAll(url) && (await Promise.all(pageLoads.at(url).map(isSignedInLoad))).includes(true);
 }
 
 /** Judges the answer to the worker's own request. */
@@ -50,10 +37,10 @@ export async function isSignedInFetch(fetched: Exchange, text: () => Promise<str
   if (isOpenToAll(fetched.url) || !mayBePersonal(fetched)) return false;
   if (!canRepeat(fetched)) return looksSignedIn(fetched, outline(await text()));
   const askedAt = Date.now();
-  const stranger = await strangersAnswer(fetched, askedAt - REMEMBERED_MS);
+  const stranger = await repeater.strangersAnswer(fetched, askedAt - REMEMBERED_MS);
   const user = { ...fetched, text: await text() };
   // A remembered answer can show that a page is public. One that differs may only be out of date.
-  return isForUserAlone(user, stranger) && isForUserAlone(user, await strangersAnswer(fetched, askedAt));
+  return isForUserAlone(user, stranger) && isForUserAlone(user, await repeater.strangersAnswer(fetched, askedAt));
 }
 
 function isOpenToAll(url: string): boolean {
@@ -71,19 +58,19 @@ function canRepeat({ method, url }: Exchange): boolean {
 }
 
 async function isSignedInLoad(load: Load): Promise<boolean> {
-  if (closed.has(load)) return true;
-  const verdict = documentVerdicts.get(load.document) ?? isSignedInDocument(load);
+  if (load.isSignedIn) return true;
+  const verdict = load.document.verdict ?? isSignedInDocument(load);
   // A page that is judged by its looks may not have been drawn yet.
-  if (canRepeat(load.document)) documentVerdicts.set(load.document, verdict);
-  if ((await verdict) || (await showsPersonalData(load))) closed.add(load);
-  return closed.has(load);
+  if (canRepeat(load.document)) load.document.verdict = verdict;
+  if ((await verdict) || (await showsPersonalData(load))) load.isSignedIn = true;
+  return load.isSignedIn ?? false;
 }
 
 async function isSignedInDocument(load: Load): Promise<boolean> {
   const { document } = load;
   if (!mayBePersonal(document)) return false;
   if (!canRepeat(document)) return looksSignedIn(document, (await drawn(load, []))?.page ?? outline(""));
-  const { user, stranger } = await pairOf(document);
+  const { user, stranger } = await answersTo(document);
   if (user && user.status < 300) return isForUserAlone(user, stranger);
   // The site serves only real tabs, or did not answer a second time.
   const page = (await drawn(load, []))?.page;
@@ -119,7 +106,7 @@ async function showsPersonalData(load: Load): Promise<boolean> {
   const words = await Promise.all(
     personal.filter(canRepeat).map((each) => personalWordsOf(each, hasUsersToken(each, view))),
   );
-  const unrepeatable = personal.filter((each) => each !== document && !personalWords.has(each));
+  const unrepeatable = personal.filter((each) => each !== document && !each.personalWords);
   const own = new Set(words.flatMap((each) => [...each]));
   if (isDrawnFrom(view.page, own) || suggestsSignIn(unrepeatable, view)) {
     if (await isBeyondStrangers(load, view, own)) return true;
@@ -149,7 +136,7 @@ function suggestsSignIn(exchanges: Exchange[], view: Drawn): boolean {
 /** Whether the page still seems the user's own, given all that a stranger gets from its addresses. */
 async function isBeyondStrangers({ document, data }: Load, { page }: Drawn, own: Set<string>): Promise<boolean> {
   const sources = [document, ...data.values()].filter(canRepeat);
-  const answers = await Promise.all(sources.map((each) => strangersAnswer(each, Date.now() - RECENT_MS)));
+  const answers = await Promise.all(sources.map((each) => repeater.strangersAnswer(each, Date.now() - RECENT_MS)));
   const texts = answers.map((answer) => (answer && answer.status < 300 ? answer.text : ""));
   if (sources[0] === document && isTeaser(page, outline(texts[0] ?? "")) && page.isArticle) return false;
   const known = new Set(texts.flatMap(wordsOf));
@@ -157,34 +144,23 @@ async function isBeyondStrangers({ document, data }: Load, { page }: Drawn, own:
 }
 
 async function personalWordsOf(exchange: Exchange, tokensAreUsers: boolean): Promise<Set<string>> {
-  const { user, stranger } = await pairOf(exchange, tokensAreUsers);
+  const { user, stranger } = await answersTo(exchange, tokensAreUsers);
   if (!user || user.status >= 300) return new Set();
-  const words = personalWords.get(exchange) ?? wordsForUserAlone(user, stranger);
-  personalWords.set(exchange, words);
-  return words;
+  exchange.personalWords ??= wordsForUserAlone(user, stranger);
+  return exchange.personalWords;
 }
 
 /** Chrome shows an extension no response's body, so the user's answer is asked for again too. */
-function pairOf(exchange: Exchange, tokensAreUsers = true): Promise<Pair> {
-  const ask = async (): Promise<Pair> => {
+function answersTo(exchange: Exchange, tokensAreUsers = true): Promise<Answers> {
+  const ask = async (): Promise<Answers> => {
     const { url, accept, credentials } = exchange;
     const headers = { accept, ...credentials.tokens };
-    const asStranger = tokensAreUsers ? strangersAnswer(exchange, Date.now() - RECENT_MS) : askAsStranger(url, headers);
-    const [user, stranger] = await Promise.all([askAsUser(url, headers), asStranger]);
+    const asStranger = tokensAreUsers
+      ? repeater.strangersAnswer(exchange, Date.now() - RECENT_MS)
+      : repeater.askAsStranger(url, headers);
+    const [user, stranger] = await Promise.all([repeater.askAsUser(url, headers), asStranger]);
     return { user, stranger };
   };
-  const pair = pairs.get(exchange) ?? ask();
-  pairs.set(exchange, pair);
-  return pair;
-}
-
-function strangersAnswer({ url, accept }: Exchange, since: number): Promise<Answer | undefined> {
-  const kept = strangers.get(url);
-  if (kept && kept.at >= since) return kept.answer;
-  const answer = askAsStranger(url, { accept });
-  strangers.delete(url);
-  strangers.set(url, { at: Date.now(), answer });
-  const [oldest] = strangers.keys();
-  if (oldest && strangers.size > MAX_REMEMBERED) strangers.delete(oldest);
-  return answer;
+  exchange.answers ??= ask();
+  return exchange.answers;
 }

@@ -1,4 +1,5 @@
 // Screenshots and PDFs.
+
 import { create } from "@bufbuild/protobuf";
 import type { Protocol } from "devtools-protocol";
 import { Fault } from "../../../../bridge/wire/fault.ts";
@@ -13,10 +14,9 @@ import { Refusal } from "../../../page/refusal.ts";
 import { redraw } from "../../browser/debugger.ts";
 import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../../browser/inject.ts";
 import { within } from "../../browser/wait.ts";
-import { maskAt } from "../../session/secrets.ts";
+import { secrets } from "../../session/secrets.ts";
 import { permitsAll } from "../disclosure.ts";
 import { framesBelow, toTab } from "../frames.ts";
-import { emulatedScale } from "../inspect/emulation.ts";
 import { snapshot } from "../snapshot.ts";
 import type { Frame, Step } from "../step.ts";
 import { onTarget, withRetries } from "../target.ts";
@@ -56,7 +56,7 @@ async function whileMasked(step: Step, take: (frames: Frame[]) => Promise<ActedJ
 }
 
 async function paintCopies(step: Step, { page, url }: Frame): Promise<void> {
-  const mask = maskAt(step.session.name, [url]);
+  const mask = secrets.maskAt(step.session.name, [url]);
   if (mask.isEmpty) return;
   const paint = (text: string): [string, string] => [text, mask.text(text, () => PAINT)];
   const pairs = (await page.texts()).map(paint).filter(([text, painted]) => text !== painted);
@@ -100,7 +100,7 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
     if (!wanted) throw new Fault("not_actionable", `${step.subject} lies outside the page.`);
 
     // One pixel is one CSS pixel, as `mouse` and `get box` count, unless a scale was set.
-    const density = emulatedScale(step.tab) || 1;
+    const density = step.tab.inspectors.emulation.scale || 1;
     const width = Math.min(Math.round(wanted.width), Math.floor(TILE_PIXELS / density));
     const height = Math.min(Math.round(wanted.height), Math.floor(MAX_PIXELS / width / density ** 2));
     const area = { ...wanted, width, height };

@@ -1,48 +1,31 @@
 // Uploads. The content comes from the host in pieces, waits here, and enters the page once the gate has agreed.
+
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import type { Protocol } from "devtools-protocol";
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { ActedJson, UploadStep } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import type { StagedFile, StageStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
+import type { StageStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import { siteOf } from "../../../policy/rules.ts";
-import { settled } from "../../../state/settings.ts";
 import { listen, send } from "../../browser/debugger.ts";
+import { browserKind } from "../../gate/browser-kind.ts";
 import type { Call } from "../../gate/call.ts";
 import { logFiles, needConsent } from "../../gate/files.ts";
 import type { Session } from "../../session/session.ts";
-import { onWake } from "../../session/tab.ts";
 import { contextOf } from "../frames.ts";
 import { press } from "../pointer.ts";
 import { type Frame, type Step, unlessGone } from "../step.ts";
 import { onTarget, poll, withRetries } from "../target.ts";
+import { stagedFiles } from "./staged.ts";
 
-/** Pieces that no upload collects are dropped after this time. */
-const STAGED_MS = 10 * 60_000;
 const CHOOSER_MS = 3000;
 
-/** Blobs, which Chrome moves to disk when they grow. */
-const staged = new Map<string, Blob[]>();
-
-// The system's chooser would open in front of the user, where no step can answer it.
-onWake(({ chromeId: tabId }) => send({ tabId }, "Page.setInterceptFileChooserDialog", { enabled: true }));
-
-export async function stage(_call: Call, _session: Session, { key, piece }: StageStep): Promise<ActedJson> {
-  if (!staged.has(key)) {
-    staged.set(key, []);
-    setTimeout(() => staged.delete(key), STAGED_MS);
-  }
-  staged.get(key)?.push(new Blob([piece as Uint8Array<ArrayBuffer>]));
+export async function stage(_call: Call, _session: Session, piece: StageStep): Promise<ActedJson> {
+  stagedFiles.add(piece);
   return {};
 }
 
-function piecesOf({ key, name, size }: StagedFile): Blob[] {
-  const pieces = staged.get(key) ?? [];
-  if (pieces.reduce((sum, piece) => sum + piece.size, 0) === size) return pieces;
-  throw new Fault("not_found", `${name} did not reach the browser whole, so nothing was attached. Upload it again.`);
-}
-
 export async function upload(step: Step, { target, files }: UploadStep): Promise<ActedJson> {
-  const contents = files.map(piecesOf);
+  const contents = files.map((file) => stagedFiles.piecesOf(file));
   const paths = files.map(({ path }) => path);
   let mustConsent = files.some(({ guarded }) => guarded);
   const frame = await onTarget(step, target, async (frame, local) => {
@@ -53,7 +36,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
     // Where the gate lets any file through, it has not asked about these.
     if (mustConsent && (await step.permits(frame.url, "upload"))) {
       await needConsent(step.call, {
-        site: siteOf(await settled(), new URL(frame.url)),
+        site: siteOf(await browserKind.settings(), new URL(frame.url)),
         right: "upload",
         files: paths,
       });
@@ -64,7 +47,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
   });
   for (const { path, guarded } of files) logFiles(step.call, [path], "upload file", guarded ? "granted" : "allowed");
   // Not sooner: the host sends the step again once the user has agreed to it.
-  for (const { key } of files) staged.delete(key);
+  for (const file of files) stagedFiles.drop(file);
   await withRetries(step, target?.given ?? "", () => frame.page.expectFiles(files.length));
   for (const [index, pieces] of contents.entries()) {
     for (const piece of pieces)
@@ -102,7 +85,7 @@ async function openChooser(step: Step, frame: Frame): Promise<void> {
       );
     }
     const { backendNodeId } = chooser;
-    if (backendNodeId) await step.answered(handOver(session, frame, backendNodeId));
+    if (backendNodeId) await step.answered(revealInput(session, frame, backendNodeId));
     if (backendNodeId && (await frame.page.hasFileInput())) return;
     throw new Fault(
       "unsupported",
@@ -114,7 +97,11 @@ async function openChooser(step: Step, frame: Frame): Promise<void> {
   }
 }
 
-async function handOver(session: chrome.debugger.DebuggerSession, frame: Frame, backendNodeId: number): Promise<void> {
+async function revealInput(
+  session: chrome.debugger.DebuggerSession,
+  frame: Frame,
+  backendNodeId: number,
+): Promise<void> {
   const name = crypto.randomUUID();
   await frame.page.expectFileInput(name);
   const { objectId } = (await send(session, "DOM.resolveNode", { backendNodeId })).object;

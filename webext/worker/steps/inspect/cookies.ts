@@ -1,4 +1,5 @@
 // The cookies and web storage of the tab's own site.
+
 import type { Protocol } from "devtools-protocol";
 import { getDomain } from "tldts";
 import { Fault } from "../../../../bridge/wire/fault.ts";
@@ -9,7 +10,7 @@ import type {
   SiteCookieJson,
   StorageStep,
 } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
-import { noteNamed } from "../../gate/named.ts";
+import { loopback } from "../../gate/loopback.ts";
 import type { Step } from "../step.ts";
 import { withRetries } from "../target.ts";
 import { admitPage } from "./logs.ts";
@@ -47,7 +48,7 @@ async function addressOf(step: Step, { url, cookie }: CookiesStep): Promise<URL>
   const foreign = [address.hostname, domain].find((host) => host && siteOf(host) !== own);
   if (foreign)
     throw new Fault("denied", `Cookies are for the tab's own site, ${own}. Open a page of ${foreign} first.`);
-  if (address !== page) noteNamed(step.session.name, address.href);
+  if (address !== page) loopback.noteNamed(step.session.name, address.href);
   await step.admit(address.href);
   return address;
 }

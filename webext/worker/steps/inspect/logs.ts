@@ -1,20 +1,5 @@
 // What the console and the list of requests have in common.
-import { perTab } from "../../session/events.ts";
-import type { DrivenTab } from "../../session/tab.ts";
 import type { Step } from "../step.ts";
-
-/** How long the debugger stays after the agent last looked at a log. */
-const WATCH_MS = 10 * 60_000;
-
-const watchOf = perTab((): { timer?: ReturnType<typeof setTimeout> } => ({}));
-
-/** Keeps the debugger in the tab for a while. */
-export function keepWatching(tab: DrivenTab): void {
-  const watch = watchOf(tab);
-  tab.keepAwake.add("logs");
-  clearTimeout(watch.timer);
-  watch.timer = setTimeout(() => tab.keepAwake.delete("logs"), WATCH_MS);
-}
 
 /** Passes the gate for the page in the tab, if there is one. It works while a dialog blocks the page. */
 export async function admitPage(step: Step): Promise<URL | undefined> {
@@ -42,8 +27,4 @@ export function omissions(dropped: number, withheld: number): string[] {
     dropped > 0 ? `Older entries that were dropped: ${dropped}.` : "",
     withheld > 0 ? `Entries from pages that this session has no access to: ${withheld}.` : "",
   ].filter(Boolean);
-}
-
-export function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}… [${text.length} characters]` : text;
 }

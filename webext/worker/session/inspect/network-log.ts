@@ -1,0 +1,137 @@
+// One tab's requests, with their secrets masked as they are logged.
+
+import type { Protocol } from "devtools-protocol";
+import type { NetworkExchangeJson } from "../../../../bridge/wire/gen/tabwire/v1/inspect_pb.ts";
+import { maskBody, maskHeaders, maskRequestBody } from "../../../policy/mask-traffic.ts";
+import { maskUrl } from "../../../policy/secret-urls.ts";
+import { send } from "../../browser/debugger.ts";
+import type { Process, TabDebugger } from "../../browser/tab-debugger.ts";
+import { cut } from "./cut.ts";
+
+const MAX_REQUESTS = 1000;
+const MAX_URL = 4000;
+const MAX_REQUEST_BODY = 64 << 10;
+const MAX_BODY = 8 << 20;
+
+type Body = Pick<NetworkExchangeJson, "responseBody" | "base64" | "bodyProblem">;
+
+export interface Logged {
+  exchange: NetworkExchangeJson;
+  /** The addresses of the page that asked and of what it asked for, without their queries. */
+  page: string;
+  server: string;
+  /** The addresses that redirected here. What they redirect to is their content. */
+  via: string[];
+  requestId: string;
+  process: Process;
+  /** On the debugger's clock, in seconds. */
+  began: number;
+  ended: boolean;
+}
+
+export class NetworkLog {
+  requests: Logged[] = [];
+  dropped = 0;
+  /** More than one means that the list has a gap. */
+  attaches = 0;
+  /** The address that each frame last went to. */
+  readonly frames = new Map<string, string>();
+  /** Set while a HAR is recorded. */
+  recorder: { began(request: Logged): void; finished(request: Logged): void } | undefined;
+  #lastId = 0;
+
+  follow(tab: Pick<TabDebugger, "on">): void {
+    tab.on("Network.requestWillBeSent", (event, process) => {
+      const { requestId, request, timestamp, type = "Other", frameId = "", redirectResponse } = event;
+      const redirected = redirectResponse && this.#find(requestId);
+      if (redirected) {
+        noteResponse(redirected, redirectResponse, timestamp);
+        noteEnd(redirected, timestamp, { bodyProblem: "a redirect has none" });
+      }
+      const server = addressOf(request.url);
+      if (!server || !/^http/.test(request.url)) return;
+      const page = addressOf(event.documentURL) ?? this.frames.get(frameId) ?? server;
+      if (frameId && (type === "Document" || this.frames.size < MAX_REQUESTS)) this.frames.set(frameId, page);
+      const { method, postData, hasPostData } = request;
+      const untold = hasPostData ? "[a file or a stream, which Chrome does not keep]" : "";
+      const exchange = {
+        method,
+        url: cut(maskUrl(request.url), MAX_URL),
+        resourceType: type,
+        started: event.wallTime * 1000,
+        requestHeaders: maskHeaders(request.headers),
+        requestBody: postData === undefined ? untold : maskRequestBody(cut(postData, MAX_REQUEST_BODY)),
+      };
+      const via = redirected ? [...redirected.via, redirected.server] : [];
+      this.#add({ exchange, page, server, via, requestId, process, began: timestamp, ended: false });
+    });
+
+    tab.on("Network.responseReceived", ({ requestId, response, timestamp }) => {
+      const request = this.#find(requestId);
+      if (request) noteResponse(request, response, timestamp);
+    });
+
+    tab.on("Network.loadingFinished", ({ requestId, timestamp, encodedDataLength }, process) => {
+      const request = this.#find(requestId);
+      if (!request) return;
+      // A frame's document is asked for by its parent's process, and ends in its own.
+      request.process = process;
+      noteEnd(request, timestamp, { transferredBytes: encodedDataLength });
+      this.recorder?.finished(request);
+    });
+
+    tab.on("Network.loadingFailed", ({ requestId, timestamp, errorText, corsErrorStatus, blockedReason }) => {
+      const request = this.#find(requestId);
+      const cause = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+      if (!request) return;
+      if (errorText === "net::ERR_ABORTED" && isBodiless(request.exchange))
+        return noteEnd(request, timestamp, { bodyProblem: "the server sent none" });
+      noteEnd(request, timestamp, { error: cause ? `${errorText} (${cause})` : errorText });
+    });
+  }
+
+  #find(requestId: string): Logged | undefined {
+    return this.requests.findLast((request) => request.requestId === requestId);
+  }
+
+  #add(request: Logged): void {
+    request.exchange.id = ++this.#lastId;
+    this.requests.push(request);
+    if (this.requests.length > MAX_REQUESTS && this.requests.shift()) this.dropped++;
+    this.recorder?.began(request);
+  }
+}
+
+/** What the gate needs of a URL. The path counts, since a list can name one. */
+function addressOf(url: string): string | undefined {
+  const { origin = "", pathname = "" } = URL.parse(url) ?? {};
+  if (!origin.startsWith("http")) return undefined;
+  return url.startsWith("http") ? origin + pathname.slice(0, MAX_URL) : origin;
+}
+
+function noteResponse({ exchange, began }: Logged, response: Protocol.Network.Response, time: number): void {
+  const { status, statusText, mimeType, protocol, headers } = response;
+  const waitMs = Math.max(0, time - began) * 1000;
+  Object.assign(exchange, { status, statusText, mimeType, protocol, waitMs, responseHeaders: maskHeaders(headers) });
+}
+
+function noteEnd(request: Logged, time: number, more: NetworkExchangeJson): void {
+  request.ended = true;
+  Object.assign(request.exchange, more, { totalMs: Math.max(0, time - request.began) * 1000 });
+}
+
+/** Chrome calls a fetch aborted if it got a whole response that has no body to read. */
+function isBodiless({ method, status, responseHeaders = {} }: NetworkExchangeJson): boolean {
+  const isEmpty = ([name, value]: [string, string]): boolean => /^content-length$/i.test(name) && value === "0";
+  return !!status && (method === "HEAD" || status === 204 || Object.entries(responseHeaders).some(isEmpty));
+}
+
+export async function bodyOf({ process, requestId, ended, exchange }: Logged): Promise<Body> {
+  if (!ended) return { bodyProblem: "the response has not ended" };
+  if (exchange.bodyProblem) return {};
+  const answer = await send(process, "Network.getResponseBody", { requestId }).catch(() => undefined);
+  if (!answer) return { bodyProblem: exchange.error ? "the request failed" : "Chrome no longer has it" };
+  const { body, base64Encoded } = answer;
+  if (body.length > MAX_BODY) return { bodyProblem: `it is over ${MAX_BODY >> 20} MB` };
+  return { responseBody: base64Encoded ? body : maskBody(body), base64: base64Encoded };
+}
