@@ -4,7 +4,7 @@ import { isLocalServer, placeOf } from "./places.ts";
 import { domainOf, hostOf, isLoopback, isPrivateNetwork, isSearch } from "./sites.ts";
 
 const MAX_HOSTS = 2000;
-/** These are never on a private network, so a private address that answers for one of them is a proxy. */
+/** These are never on a private network, so a private address that answers for one of them must be a proxy. */
 const SURELY_PUBLIC = new Set(["google.com", "youtube.com", "github.com", "wikipedia.org", "microsoft.com"]);
 
 export class AddressBook {

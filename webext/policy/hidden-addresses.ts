@@ -5,14 +5,16 @@ import { secretParameters } from "./secret-urls.ts";
 
 const MAX_PARAMETERS = 1000;
 const RANDOM_SAMPLE = "a1b2c3d4e5f6";
-/** Only the address's own parameters: one inside another's value could be on its way to another site. */
+/**
+ * Matches a hidden parameter. One nested in another's value is never restored, as it could be bound for another site.
+ */
 const HIDDEN_PARAMETER = /([?&#;])([^=?&#;]+)=(?:\[hidden\]|%5Bhidden%5D)/gi;
 
 const keyOf = (session: string, url: string, name: string): string =>
   JSON.stringify([session, URL.parse(url)?.origin, name]);
 
 export class HiddenAddresses {
-  /** By session, origin and name. Null once there have been two, since the wrong one would open another page. */
+  /** By session, origin and name. Null once two values were seen, because the wrong one would open another page. */
   readonly #values = new Map<string, string | null>();
 
   /** Notes the secrets of an address that a session has been at. */
@@ -31,7 +33,7 @@ export class HiddenAddresses {
       const isNested = lead === "?" && url.lastIndexOf("=", at) >= 0;
       const key = keyOf(session, url, name);
       const value = isNested ? undefined : this.#values.get(key);
-      // A search for the CSS selector [hidden] is no address of ours.
+      // A literal [hidden] under an ordinary name, as in a search for that CSS selector, was not put there by us.
       if (!this.#values.has(key) && !isSecretPair(name, RANDOM_SAMPLE)) return whole;
       if (value) return `${lead}${name}=${value}`;
       throw new Fault(

@@ -15,7 +15,7 @@ type Secrets = Map<string, string[]>;
 /** By session, each name behind a colon so that "__proto__" is an ordinary key. */
 export type SavedSecrets = Record<string, [string, string[]][]>;
 
-/** A site or, on a machine that has no domain, one port: two apps on localhost have nothing to do with each other. */
+/** The URL's domain or, if it has none, its host and port: two apps on localhost are unrelated. */
 function scopeOf(url: string): string {
   const { hostname = "", host = "" } = URL.parse(url.replace(/^blob:/, "")) ?? {};
   return getDomain(hostname, { allowPrivateDomains: true }) ?? host;

@@ -9,7 +9,7 @@ const HOUR_MS = 3600_000;
 
 export const REQUEST_MS = HOUR_MS;
 
-/** The command line's session never ends, and neither does that of an agent that was killed. */
+/** Grants expire, because the command line's session never ends, and neither does that of an agent that was killed. */
 const SESSION_GRANT_MS = 12 * HOUR_MS;
 
 const REFUSAL_MS = HOUR_MS / 2;

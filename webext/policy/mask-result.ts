@@ -2,7 +2,9 @@
 import type { Mask } from "./mask.ts";
 import { maskUrl, maskUrlsIn } from "./secret-urls.ts";
 
-/** Fields that hold no page text, and in which a secret turns up by chance: base64, ARIA's words, a download's place. */
+/**
+ * Never masked: these hold no page text, so a match would be chance. They are base64, ARIA terms and a download's path.
+ */
 const VERBATIM = new Set(["pieces", "role", "states", "download.path"]);
 /** A page's own links stay whole, for the agent to follow. */
 const PAGE_NODES = new Set(["nodes", "appeared"]);
@@ -17,7 +19,7 @@ interface Sourced {
   requestHeaders?: Record<string, string>;
 }
 
-/** Logs outlive a navigation, so an entry also belongs to the site that it names. A tab belongs to its own alone. */
+/** The URLs whose secrets apply to a value. A log entry adds its own to the outer ones; a tab has only its own. */
 function sourcesOf({ url, title, requestHeaders }: Sourced, outer: string[]): string[] {
   if (typeof url !== "string") return outer;
   if (title !== undefined) return [url];

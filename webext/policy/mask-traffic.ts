@@ -1,4 +1,4 @@
-// Hides credentials in traffic by what they are called. It is done as a request is noted, so none is ever kept.
+// Masks credentials in headers and bodies by their names. It runs as a request is logged, so none is ever stored.
 import { HIDDEN, isCardNumber, isSecretPair } from "./secrecy.ts";
 import { maskParameters, maskUrl } from "./secret-urls.ts";
 
@@ -32,7 +32,7 @@ export function maskBody(body: string): string {
   return /^[^\s=]{1,100}=/.test(body) ? maskParameters(body) : body;
 }
 
-/** What a user sends may also hold a card's number under a name that gives nothing away. */
+/** Also masks card numbers, whatever their field is called. */
 export function maskRequestBody(body: string): string {
   return maskBody(body).replace(CARD_LIKE, (number, at: number, text: string) => {
     const before = text.slice(Math.max(0, at - 100), at);

@@ -1,14 +1,14 @@
 // Replaces known secrets in text, in the spellings that pages and protocols give them.
 import { HIDDEN, isSecretPair } from "./secrecy.ts";
 
-/** A shorter secret, such as a card's security code, would be found in any page. It is hidden only where it stands alone. */
+/** A shorter secret, such as a card's security code, would match any page. It is hidden only as a whole JSON string. */
 const MIN_LENGTH = 6;
 const MIN_STRONG_LENGTH = 8;
 const MIN_TOKEN_LENGTH = 12;
-/** Up to three words and a year, as people choose and as manuals print: "postgres", "my-secret-pw", "Summer2024!". */
+/** Guessable passwords of up to three words and a number: "postgres", "my-secret-pw", "Summer2024!". */
 const GUESSABLE =
   /^(?:(?:\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|[Pp][a@]ssw[o0]rd)(?:[ ._@-]|(?![\p{L}]))){1,3}\d{0,6}!?$|^[\d /-]{0,12}$/u;
-/** An escape such as %20 or \n ends in a letter or a digit, and still parts two words. */
+/** Text that ends inside a word. An escape such as %20 or \n ends in a digit or letter, but separates words. */
 const WORD_BEFORE = /[\p{sc=Latin}\p{sc=Cyrillic}\d_](?<!%[\dA-F]{2}|\\[nrt])-?$/u;
 const WORD_AFTER = /^-?[\p{sc=Latin}\p{sc=Cyrillic}\d_]/u;
 /** A tag's name, an attribute that gives a page its structure, or a link before its query. */
@@ -18,7 +18,7 @@ const STRUCTURE_BEFORE =
 const STRUCTURE_AFTER = /^(?:=|:\/\/)/;
 const CONTEXT_LENGTH = 200;
 
-/** The credentials in a request's headers, without their scheme. Cookies hold preferences too. */
+/** The credentials in a request's headers, without their scheme. Cookies are skipped, as many hold mere preferences. */
 export function tokensIn(headers: Record<string, string>): string[] {
   return Object.entries(headers)
     .filter(([name, value]) => !/^cookie$/i.test(name) && isSecretPair(name, value))
@@ -33,7 +33,7 @@ export function isWeak(secret: string): boolean {
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** Servers differ in what they escape, and a fetched body is searched as the bytes of its UTF-8. */
+/** A pattern for one character: literal, as an HTML entity, or as the UTF-8 bytes of a fetched body. */
 function inHtml(character: string): string {
   if (/[\w -]/.test(character)) return character;
   const code = character.codePointAt(0) ?? 0;

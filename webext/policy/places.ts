@@ -3,7 +3,7 @@
 import { parse } from "tldts";
 import { hostOf, isLoopback } from "./sites.ts";
 
-/** These spell the same machine, and a dev app often mixes them. */
+/** These all mean this machine, and a dev app often mixes them. */
 const LOCALHOST = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"];
 
 export function placeOf(url: URL): string {
@@ -18,8 +18,8 @@ export function hostsOf(place: string): string[] {
 }
 
 /**
- * Whether to give this URL is to mean the server that answers, should that be on loopback. Anyone can point a public
- * name at loopback, but only a server that is meant to be found by that name has its certificate.
+ * Whether an agent that gives this URL must mean the server that answers, even one on loopback. Anyone can point a
+ * public name at loopback, so such a name counts only over HTTPS, where the certificate proves whose server it is.
  */
 export function identifiesServer(url: URL): boolean {
   return url.protocol === "https:" || !parse(hostOf(url)).isIcann;
@@ -33,7 +33,10 @@ export interface Answer {
   reachesWeb: boolean;
 }
 
-/** Chrome gives a proxy's address as the server's, and many proxies are on loopback. In doubt, an odd port tells. */
+/**
+ * Chrome reports a proxy's address as the server's, and many proxies are on loopback. Over HTTP, an explicit port means
+ * local.
+ */
 export function isLocalServer(url: URL, { isProxy, reachesWeb }: Answer): boolean {
   return url.protocol === "https:" ? reachesWeb && !isProxy : url.port !== "" || !isProxy;
 }

@@ -46,13 +46,13 @@ export const PRIVATE_GROUPS: Record<string, string[]> = {
 
 export const BUILT_IN_PRIVATE = Object.values(PRIVATE_GROUPS).flat();
 
-/** These give each customer a host, as in acme.slack.com. Their makers' own hosts are public. */
+/** These give each customer a host, as in acme.slack.com. The vendor's own hosts are public. */
 const TENANT_DOMAINS = words(`slack.com okta.com onelogin.com zulipchat.com`);
 /** These have the app on the main host, and public pages beside it. */
 const APP_DOMAINS = words(`dropbox.com airtable.com`);
 const VENDORS_HOST = /^(api|blog|community|developers?|docs|help|status|support)\./;
 
-/** Whether a host under a built-in entry is its maker's public site, which the entry leaves out. */
+/** Whether a host under a built-in entry is the vendor's public site, which the entry does not cover. */
 export function isVendorsPublicSite(entry: string, host: string): boolean {
   const hasTenants = TENANT_DOMAINS.includes(entry);
   if (hasTenants && (host === entry || host === `www.${entry}`)) return true;

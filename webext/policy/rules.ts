@@ -16,7 +16,10 @@ export interface Access {
   userTab?: UserTab;
   /** For an upload, the paths to show the user. */
   files?: string[];
-  /** Whether the page is for a signed-in user only. Left out, the gate goes by what agents' tabs have loaded. */
+  /**
+   * Whether the page is for a signed-in user only. If unset, the gate judges what agents' tabs have loaded from the
+   * URL.
+   */
   isSignedIn?: () => Promise<boolean>;
   /** The agent gave the URL itself, or the user opened it. */
   named?: boolean;
@@ -56,7 +59,7 @@ export type Verdict =
   | { outcome: "granted"; site: string; grant: Scope }
   | { outcome: "ask"; site: string; scope: Scope; concern: Concern };
 
-/** A script can click, and whoever clicks sees the page. An upload stands apart. */
+/** Each right includes the weaker ones: script > act > read. Uploads and file rights include nothing else. */
 const INCLUDES: Record<Right, Right[]> = {
   read: ["read"],
   act: ["read", "act"],
@@ -71,7 +74,7 @@ export function includes(held: Right, wanted: Right): boolean {
   return INCLUDES[held].includes(wanted);
 }
 
-/** Whether a grant gives all that a scope asks for. It is only for scopes of one site, as requests name them. */
+/** Whether a grant gives all that a scope asks for. Sites must be equal: this does not look at subdomains. */
 export function satisfies(grant: Scope, scope: Scope): boolean {
   const sameFiles = JSON.stringify(grant.files) === JSON.stringify(scope.files);
   return grant.site === scope.site && grant.tabId === scope.tabId && includes(grant.right, scope.right) && sameFiles;
@@ -148,7 +151,7 @@ export function judge(
   };
 }
 
-/** The web has led to loopback. That asks in every mode, and about one port: each is another program. */
+/** A web page led to loopback. That needs a grant in every mode, and for each port, since each is another program. */
 function judgeUnnamedLoopback(grants: Scope[], { right, url: address, files }: Access): Verdict {
   const url = new URL(address);
   const site = placeOf(url);

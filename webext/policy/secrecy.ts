@@ -1,4 +1,4 @@
-// Tells a secret by what it is called. host/internal/address/secret.go reads the same list in the same way, and
+// Recognises a secret by its name. host/internal/address/secret.go reads the same list in the same way, and
 // testdata/secret-addresses.json holds both to the same answers.
 import list from "../../bridge/policy/secret-names.json" with { type: "json" };
 
@@ -14,13 +14,13 @@ const MENTIONS_SECRET = holds(list.secret);
 const SECRET_IF_RANDOM = endsWith(list.secretIfRandom);
 /** Names that only sound secret, such as `page_token`. */
 const ORDINARY = endsWith(list.ordinary);
-/** Last words that make a name one about a secret, whatever its value looks like. */
+/** Last words that show that a name only describes a secret, whatever its value looks like. */
 const ABOUT = endsWith(list.about);
 /** Last words that add nothing, as in "Password again". */
 const FILLER = new RegExp(`(?: (?:${list.filler.join("|")}))+$`);
 /** A label's subject comes before these: "Password for Ada", but "Length of password". */
 const PREPOSITION = new RegExp(` (?:${list.preposition.join("|")}) .*`);
-/** Numbers that pass a card's check, by design or one time in ten. */
+/** Names of other numbers that can pass a card's checksum, by design or by chance. */
 const OTHER_NUMBER = holds(list.otherNumber);
 const RANDOM = new RegExp(list.random);
 /** Characters of sentences and source code, as in a playground's `code`. */
@@ -62,7 +62,9 @@ export function isSecretLabel(label: string, value: string): boolean {
   return parts.some((part) => isSecretPair(wordsOf(part).replace(PREPOSITION, ""), value));
 }
 
-/** The lengths and prefixes of the big card networks and the Luhn check digit, under no name of another kind of number. */
+/**
+ * Whether text has a big card network's prefix and length and a valid Luhn digit, and is not named as another number.
+ */
 export function isCardNumber(text: string, names: string[]): boolean {
   const digits = text.length <= 24 ? text.replace(/[ +-]/g, "") : "";
   if (!/^(3[47]\d{13}|3[068]\d{12}|(4\d|5[1-5]|2[2-7]|35|6[025])\d{14})$/.test(digits)) return false;

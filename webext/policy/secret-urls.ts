@@ -1,7 +1,7 @@
 // Hides the secrets in a URL's user info, query and fragment, and leaves every other character as it is.
 import { HIDDEN, isSecretPair } from "./secrecy.ts";
 
-/** The escaped forms belong to a URL that is itself a parameter's value. */
+/** A parameter's name. The escaped separators match inside a URL that is itself a parameter's value. */
 const NAME = /(?:^|[?&#;]|%3F|%26|%23)((?:[\w.[\]-]|%5[BD]){1,100})(=|%3D)/gi;
 const VALUE = /[^&#\s"<>]*/y;
 const PATH_VALUE = /[^?&#\s"<>]*/y;

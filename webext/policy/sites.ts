@@ -20,7 +20,7 @@ export function hostOf(url: URL): string {
   return url.hostname.replace(/\.+$/, "");
 }
 
-/** Many servers take "//%53ettings" for "/settings", so a list must too. */
+/** Normalises a path. Many servers treat "//%53ettings" as "/settings", so the lists must too. */
 function pathOf(url: URL): string {
   const decoded = url.pathname.replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   return decoded.toLowerCase().replace(/\/+/g, "/").replace(/\/$/, "");
@@ -67,7 +67,7 @@ export function isPrivateNetwork(host: string): boolean {
   return !isLoopback(host) && [PRIVATE_IPV4, PRIVATE_IPV6, PRIVATE_NAME].some((range) => range.test(host));
 }
 
-/** The gate tells a search by its address, since it cannot take a client's word for it. */
+/** Whether a URL is a search engine's results page. The gate goes by the URL, because a client could claim anything. */
 export function isSearch(url: URL): boolean {
   return url.protocol === "https:" && SEARCH_PAGE.test(url.hostname + url.pathname);
 }

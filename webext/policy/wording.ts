@@ -42,7 +42,7 @@ export function agentInFolder(asker: Asker): string {
   return [asker.agent, folderOf(asker)].filter(Boolean).join(" in ");
 }
 
-/** Continues "wants to", and is followed by the site. */
+/** The words between "wants to" and the site, such as "click and type on". */
 export function actionPhrase({ right, tabId, files = [] }: Scope): string {
   if (tabId !== undefined) return right === "read" ? "read your tab on" : "click and type in your tab on";
   const upload = `upload ${files.length > 1 ? `${files.length} files` : "a file"} to`;
@@ -71,7 +71,7 @@ export function consequence({ scope, concern }: AccessRequest): string {
   return why + effect;
 }
 
-/** Files and tabs are allowed one at a time. */
+/** Whether the user may answer "Always". Files and tabs are granted only one at a time. */
 export function canBeAlways({ right, tabId, files }: Scope): boolean {
   return right !== "upload" && !files && tabId === undefined;
 }

@@ -1,4 +1,4 @@
-// Whether a stranger gets what the user got, as pure functions of the two answers.
+// Compares the user's answer with a stranger's, which is the answer to the same request without credentials.
 import { type Outline, outline, wordsOf } from "./outline.ts";
 
 export interface Answer {
@@ -10,7 +10,7 @@ export interface Answer {
 
 /** The share of a page that may be the user's alone, such as a greeting or a form's token, while it counts as public. */
 const PERSONAL_SHARE = 0.4;
-/** The same, when a stranger gets another heading or is told to sign in. */
+/** The lower share that applies when a stranger gets another heading or is told to sign in. */
 const DOUBTED_SHARE = 0.12;
 /** The share of a drawn page's words that may come from data that only the user gets. */
 const DATA_SHARE = 0.2;
@@ -40,7 +40,10 @@ export function isMarkedPrivate(headers: Headers): boolean {
   return varies || /private|no-store/i.test(headers.get("cache-control") ?? "");
 }
 
-/** For a page that there is no stranger's answer to compare with. It is public only if something says so. */
+/**
+ * A guess for when there is no stranger's answer. A page is public only if it declares a paywall or offers just a sign-
+ * in.
+ */
 export function seemsSignedIn(page: Outline): boolean {
   return !page.declaresPaywall && (page.offersSignOut || !page.offersSignIn);
 }
@@ -50,7 +53,7 @@ export function isForUserAlone(user: Answer, stranger: Answer | undefined): bool
   const page = outline(user.text);
   if (page.declaresPaywall || stranger?.status === 402) return false;
   if (!stranger || stranger.status === 429 || stranger.status >= 500) return seemsSignedIn(page);
-  // The user's cookies may only say that they are no robot, or have answered a banner.
+  // The stranger met a robot check or a consent banner, which the user's cookies may merely have passed.
   if (isCheck(stranger)) return page.offersSignOut;
   if (SUBSCRIBE.test(redirectOf(stranger)) && page.isArticle) return false;
   const shown = outline(stranger.text);
@@ -61,7 +64,8 @@ export function isForUserAlone(user: Answer, stranger: Answer | undefined): bool
   const own = phrases(page.blocks.filter((block) => !isAccountBar(block)));
   const toldToSignIn = (shown.asksPassword && !page.asksPassword) || onlyIn(shown, page).some(isSignInNotice);
   const missing = shareMissing(own, phrases(shown.blocks));
-  // A public page has a place to sign in too, but there the user gains no more than a greeting.
+  // Public pages also invite a stranger to sign in, so that counts only if the user's page has more than a greeting
+  // extra.
   const doubted = page.heading !== shown.heading || (toldToSignIn && missing * own.size > 12);
   return missing > (doubted ? DOUBTED_SHARE : PERSONAL_SHARE);
 }
@@ -120,7 +124,7 @@ function onlyIn(one: Outline, other: Outline): string[] {
   return [...new Set(one.blocks).difference(new Set(other.blocks))];
 }
 
-/** Each word with the one before it. Single words would make any two pages in one language look alike. */
+/** Pairs of neighbouring words. Single words would make any two pages in one language look alike. */
 function phrases(blocks: string[]): Set<string> {
   return new Set(blocks.flatMap((block) => wordsOf(block).map((word, at, words) => `${words[at - 1] ?? ""} ${word}`)));
 }

@@ -15,7 +15,7 @@ export interface Outline {
 
 const TAG = /<(\/?)([a-z][\w:-]*)[^<>]*>|<!--|<!doctype[^<>]*>/gi;
 const UNSEEN = /^(script|style|template|svg)$/;
-const FURNITURE = /^(nav|header|footer|aside)$/;
+const PAGE_CHROME = /^(nav|header|footer|aside)$/;
 const INLINE = /^(a|abbr|b|code|em|font|i|mark|s|small|span|strong|sub|sup|time|u)$/;
 const PAYWALL =
   /isAccessibleForFree\\?["']?\s*(:|content=)\s*\\?["']?false|content_tier["']\s+content=["'](locked|metered)/i;
@@ -25,7 +25,7 @@ export function outline(html: string): Outline {
   const blocks: string[] = [];
   const named = { h1: "", title: "" };
   const tags = new RegExp(TAG);
-  const furniture: string[] = [];
+  const openChrome: string[] = [];
   let [block, from] = ["", 0];
   let naming: keyof typeof named | undefined;
   const endBlock = (): void => {
@@ -38,13 +38,13 @@ export function outline(html: string): Outline {
     const name = spelt?.toLowerCase() ?? "";
     const text = html.slice(from, tag.index);
     if (naming) named[naming] += text;
-    if (furniture.length === 0 && naming !== "title") block += `${text} `;
+    if (openChrome.length === 0 && naming !== "title") block += `${text} `;
     if (!INLINE.test(name)) endBlock();
     if (name === "h1" || name === "title") naming = closing || named[name].trim() ? undefined : name;
-    if (FURNITURE.test(name) && !closing) furniture.push(name);
+    if (PAGE_CHROME.test(name) && !closing) openChrome.push(name);
     // Pages leave a menu unclosed, and it ends with what holds it.
-    else if (furniture.includes(name)) furniture.length = furniture.lastIndexOf(name);
-    else if (name === "main") furniture.length = 0;
+    else if (openChrome.includes(name)) openChrome.length = openChrome.lastIndexOf(name);
+    else if (name === "main") openChrome.length = 0;
     if (tag[0] === "<!--" || (UNSEEN.test(name) && !closing && !tag[0].endsWith("/>"))) {
       const end = new RegExp(name ? `</${name}` : "-->", "gi");
       end.lastIndex = tags.lastIndex;

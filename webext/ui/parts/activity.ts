@@ -17,7 +17,7 @@ interface Run {
   count: number;
 }
 
-/** Newest first, with fifty like clicks on one line. */
+/** Newest first, with each run of identical entries on one line. */
 function runsOf(entries: ActivityJson[]): Run[] {
   const runs: Run[] = [];
   const gist = (entry: ActivityJson): string => JSON.stringify({ ...entry, time: "" });

@@ -7,7 +7,7 @@ import { worker } from "./worker.ts";
 
 const CHECK_MS = 2000;
 
-/** Chrome's words for a broken link, and what to do about each. */
+/** Chrome's messages for a failed connection, and what to do about each. */
 const FIXES: [RegExp, string, string][] = [
   [/not found/i, "This browser cannot find the tabwire program. Register it from a terminal:", "tabwire install"],
   [

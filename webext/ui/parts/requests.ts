@@ -8,7 +8,7 @@ import { ledger } from "../../state/ledger.ts";
 import { button, byId, type Child, draw, h } from "./dom.ts";
 import { worker } from "./worker.ts";
 
-/** A card that has just appeared or moved ignores presses, which were meant for whatever was there before. */
+/** A card ignores clicks for this long after it appears or moves, since they were aimed at what was there before. */
 const ARMING_MS = 400;
 
 export function who(asker: Asker): HTMLElement {

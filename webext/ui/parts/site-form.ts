@@ -15,7 +15,7 @@ export function onSites(formId: string, add: (sites: string[], fields: FormData)
     event.preventDefault();
     try {
       const words = input.value.trim().split(/[,;]?\s+|,(?=[^/?]*$)/);
-      // "my bank" is a slip, while "a.com b.com" is a list.
+      // "my bank" is one invalid site, while "a.com b.com" is a list.
       const sites = (words.every((word) => /[.:]/.test(word)) ? words : [input.value]).map(parseSite);
       await add(sites, new FormData(form));
       input.value = "";

@@ -47,7 +47,9 @@ export class Contexts {
     return all.find(({ session, contextId }) => session.sessionId === sessionId && contextId === id)?.origin;
   }
 
-  /** Finds the context whose window cancels an event of this name. Nothing else ties a context to a frame id. */
+  /**
+   * Finds the context whose window cancels this probe event. Chrome offers no other link from a frame id to a context.
+   */
   async answering(eventName: string): Promise<ScriptContext | undefined> {
     const expression = `!dispatchEvent(new Event(${JSON.stringify(eventName)}, { cancelable: true }))`;
     const probes = [...this.#contexts.values()].map(async (context) => {

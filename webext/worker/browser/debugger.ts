@@ -1,4 +1,4 @@
-// chrome.debugger, which shows the user a bar for as long as it is attached.
+// Typed access to chrome.debugger. Chrome shows the user a bar for as long as it is attached.
 
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { ownCommands } from "./own-commands.ts";

@@ -13,7 +13,7 @@ export interface Target {
   documentId?: string;
 }
 
-/** One stuck frame must not cost the page. */
+/** How long to wait for one frame, so that a stuck frame does not hold up the whole page. */
 export const FRAME_TIMEOUT_MS = 2000;
 
 /** A frame's answer, or nothing if the frame is stuck or the question fails. */

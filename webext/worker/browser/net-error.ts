@@ -1,4 +1,4 @@
-// Chrome's network errors, in words that say what to do next.
+// Turns Chrome's network errors into messages that say what to do next.
 import { Fault, type FaultCode } from "../../../bridge/wire/fault.ts";
 
 const EXPLANATIONS: [RegExp, FaultCode, string][] = [

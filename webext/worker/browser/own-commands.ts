@@ -1,4 +1,4 @@
-// When our debugger was at work in each tab. A page cannot tell its input and navigations from the user's, but their time can.
+// Remembers when our debugger commands ran. Their events look like the user's, so only the timing tells them apart.
 
 /** Longer than any report of an event takes to reach the worker. */
 const MEMORY_MS = 60_000;

@@ -18,7 +18,7 @@ export async function closeTab(tabId: number): Promise<void> {
   if (!(await awakeTabs.close(tabId))) await chrome.tabs.remove(tabId).catch(() => undefined);
 }
 
-/** Makes a tab that we opened an ordinary one, for the user to keep. */
+/** Turns a tab that we opened into an ordinary one, for the user to keep. */
 export async function leaveTab(tabId: number): Promise<void> {
   await awakeTabs.detach(tabId);
   await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true }).catch(() => undefined);

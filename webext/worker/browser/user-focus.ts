@@ -1,4 +1,4 @@
-// Where the user is, so that a popup can be made to give their place back.
+// Tracks the user's tab and window, to give the focus back when a popup takes it.
 import { sleep } from "./wait.ts";
 
 /** A window manager takes a moment to hand over the focus. */
@@ -11,7 +11,7 @@ export async function focusedWindow(): Promise<number> {
   return window?.focused && window.id !== undefined ? window.id : chrome.windows.WINDOW_ID_NONE;
 }
 
-/** A press in the tab that a window shows raises that window. */
+/** Clicking in a window's active tab raises that window, so this gives the focus back. */
 export async function undoRaise(tabId: number, former: Promise<number>): Promise<void> {
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
   if (tab?.active) await restoreWindowFocus(await former, tab.windowId);
@@ -22,7 +22,7 @@ export async function restoreWindowFocus(former: number, taker: number): Promise
   for (const end = Date.now() + HANDOVER_MS; (await focusedWindow()) !== taker; await sleep(LOOK_MS)) {
     if (Date.now() > end) return;
   }
-  // No API raises another application, but a window that is lowered gives way to the one before it.
+  // No API focuses another application, but unfocusing our window returns the focus to it.
   const [windowId, state] = former === chrome.windows.WINDOW_ID_NONE ? [taker, false] : [former, true];
   await chrome.windows.update(windowId, { focused: state }).catch(() => undefined);
 }

@@ -3,33 +3,33 @@
 import { type InputReport, reportInput } from "../../page/user-input.ts";
 import { ownCommands } from "./own-commands.ts";
 
-/** Two processes round the same clock differently. */
+/** Tolerance for comparing the page's timestamps with the worker's. */
 const CLOCK_MS = 10;
-/** How long after a command of ours the page may still be answering it. */
+/** How long after a command of ours the page's events may still be caused by it. */
 const ECHO_MS = 1000;
 const KEY_PREFIX = "workedIn:";
 
 type Navigated = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
 interface Watch {
-  /** Hears of the user's work, and of the document if they entered something there. */
+  /** Called when the user works in the tab, with the document's id if they entered something there. */
   onWork(draftIn?: string): void;
   /** Whether the tab's frames report their input. */
   listening: boolean;
-  /** The user's latest click or key, which makes what follows from it theirs. */
+  /** The user's latest click or key. A navigation or change that follows it counts as theirs. */
   press?: { at: number; frameId: number };
   /** When the main frame's latest navigation began. */
   leftAt?: number;
 }
 
-/** Whether a tab in which the user was seen to work is still open, be it in a session or not. */
+/** Whether any tab that the user was seen to work in is still open, in a session or not. */
 export async function hasUsersWork(): Promise<boolean> {
   const keys = (await chrome.tabs.query({})).map(({ id }) => KEY_PREFIX + id);
   return Object.keys(await chrome.storage.session.get(keys)).length > 0;
 }
 
 function listenIn(target: chrome.scripting.InjectionTarget, lookBack: boolean): void {
-  // A browser page takes no script, and only the user can have gone to one.
+  // This fails on browser pages, which only the user can have opened.
   chrome.scripting
     .executeScript({ target, func: reportInput, args: [lookBack], injectImmediately: true })
     .catch(() => undefined);
@@ -38,7 +38,7 @@ function listenIn(target: chrome.scripting.InjectionTarget, lookBack: boolean): 
 export class UserWork {
   readonly #watches = new Map<number, Watch>();
 
-  /** An event may be what started the worker, so each waits until the stored tabs are watched again. */
+  /** An event may have started the worker, so each is handled only after the stored tabs are watched again. */
   start(restored: Promise<unknown>): void {
     const { runtime, tabs, webNavigation } = chrome;
     const inWatched = (tabId: number | undefined, note: (watch: Watch, tabId: number) => unknown): void =>
@@ -74,8 +74,8 @@ export class UserWork {
   }
 
   /**
-   * Calls onWork until the returned function is called. "now" starts on a page that nobody else has used, and "used" on
-   * one that may hold a draft already. "when shown" costs nothing until the user turns to the tab.
+   * Calls onWork until the returned function is called. `start` is "now" for a fresh tab, "used" for one whose fields
+   * may hold the user's text already, and "when shown" to inject nothing until the user switches to the tab.
    */
   watch(tabId: number, start: "now" | "used" | "when shown", onWork: Watch["onWork"]): () => void {
     const watch: Watch = {
@@ -97,7 +97,7 @@ export class UserWork {
   }
 
   #noteInput(watch: Watch, tabId: number, { input, at }: InputReport, from: chrome.runtime.MessageSender): void {
-    // The user's input goes to a tab in front, so in one behind we allow for more delay in our own.
+    // The user cannot type in a background tab, so there we allow our own input to arrive later.
     const delayMs = from.tab?.active ? CLOCK_MS : ECHO_MS;
     if (ownCommands.ranBetween(tabId, at - delayMs, at + CLOCK_MS, "input")) watch.press = undefined;
     else if (input === "pressed") watch.press = { at, frameId: from.frameId ?? 0 };
@@ -111,7 +111,7 @@ export class UserWork {
 
   async #isUsersNavigation({ press }: Watch, event: Navigated, beganAt: number): Promise<boolean> {
     const { tabId, frameId, transitionType: type, transitionQualifiers: qualifiers } = event;
-    // A history entry keeps the type of its first visit, so that says nothing of who went back to it.
+    // A history entry keeps the type of its first visit, so the type does not show who pressed Back.
     if (qualifiers.includes("forward_back")) {
       if (ownCommands.ranBetween(tabId, beganAt - ECHO_MS, beganAt + CLOCK_MS)) return false;
       return (await chrome.tabs.get(tabId).catch(() => undefined))?.active === true;
@@ -121,7 +121,8 @@ export class UserWork {
     if ((frameId === 0 || frameId === press?.frameId) && this.actedLast(tabId, beganAt + CLOCK_MS)) return true;
     if (frameId !== 0) return false;
     if (qualifiers.includes("from_address_bar") || /^(auto_bookmark|generated|keyword)/.test(type)) return true;
-    // The debugger's navigations count as typed too. One within a document has no beginning, and ends after its command.
+    // Chrome calls our navigations "typed" too. One within a document has no start event, and commits after its
+    // command.
     const delayMs = beganAt === event.timeStamp ? ECHO_MS : CLOCK_MS;
     return type === "typed" && !ownCommands.ranBetween(tabId, beganAt - delayMs, event.timeStamp, "navigation");
   }

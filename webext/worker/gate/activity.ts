@@ -21,7 +21,7 @@ export class ActivityLog {
     this.#forward = receiver;
   }
 
-  /** With no asker, it is the user's own doing. */
+  /** An entry with no asker is an action of the user's. */
   record(asker: Asker | undefined, site: string, operation: string, decision: Decision): void {
     const who = asker ? { session: oneLine(asker.session), agent: oneLine(asker.agent) } : {};
     const entry = { time: new Date().toISOString(), ...who, site, operation, decision };

@@ -7,7 +7,9 @@ export class BrowserKind {
   #kind = "";
   #applied: Promise<unknown> = Promise.resolve();
 
-  /** A managed profile starts as open. Only the first host ever is believed, so a later one cannot widen anything. */
+  /**
+   * A managed profile starts in open mode. Only the first host's kind is stored, so a later host cannot widen access.
+   */
   note(kind: string): void {
     this.#kind = kind;
     const mode: Mode | undefined = kind === "visible" || kind === "headless" ? "open" : undefined;
@@ -18,7 +20,7 @@ export class BrowserKind {
     this.#applied = adopt().catch(() => undefined);
   }
 
-  /** The settings, once the host's greeting has had its effect on them. */
+  /** The settings, after the host's hello has been applied to them. */
   async settings(): Promise<Settings> {
     await this.#applied;
     return settings.get();

@@ -7,7 +7,7 @@ export type Condition = chrome.declarativeNetRequest.RuleCondition;
 
 const ORIGIN = "^[a-z]+://([^/]*@)?";
 
-/** As isLoopback has them. Chrome takes only short expressions, and gives them the URL in its normal form. */
+/** The same hosts as isLoopback. Chrome accepts only short expressions, and matches them against the normalised URL. */
 const LOOPBACK_HOSTS = [
   String.raw`([^/]*\.)?localhost\.*[:/]`,
   String.raw`(127\.[\d.]+|0\.0\.0\.0)[:/]`,

@@ -1,4 +1,5 @@
-// Stops a request to loopback before it is sent, unless the agent session may go there. The gate judges what was loaded all the same.
+// The fence blocks requests to loopback before they are sent, unless the session may go there. The gate still checks
+// the result.
 
 import { rootSession } from "../../policy/agents.ts";
 import { current } from "../../policy/ledger.ts";
@@ -28,7 +29,8 @@ async function rulesFor(name: string, where: Condition): Promise<Rule[]> {
       .map(placeOf),
     ...granted,
   ]);
-  // A local app's first requests leave before we hear where it is, so a name such as http://shop.test is taken on trust.
+  // A local app makes requests before we learn its IP address, so a named host such as http://shop.test counts as
+  // local.
   const apps = named.filter(
     (url) => loopback.addresses.isLocal(url) || (url.protocol === "http:" && identifiesServer(url)),
   );
@@ -43,7 +45,9 @@ async function anyNewTab(): Promise<Condition> {
 export class Fence {
   /** The session of each fenced tab. */
   readonly #tabs = new Map<number, string>();
-  /** A new tab starts loading before we learn its id, so it is fenced as "any tab but those that there were". */
+  /**
+   * A new tab starts loading before we learn its id, so its rules apply to every tab except those that existed before.
+   */
   readonly #newTabs = new Set<{ session: string; where: Condition }>();
   /** Our own fetches that are on their way to loopback. */
   readonly #fetches = new Set<{ place: string }>();
@@ -113,7 +117,7 @@ export class Fence {
     }
   }
 
-  /** Brings Chrome's rules up to date, one change at a time. Those of an earlier worker go too. */
+  /** Replaces all of Chrome's session rules, including an earlier worker's. Updates run one at a time. */
   #apply(): Promise<void> {
     const update = async (): Promise<void> => {
       await loopback.restored;
@@ -143,7 +147,7 @@ export class Fence {
     return done;
   }
 
-  /** A failure shows at the next change that somebody waits for. */
+  /** Applies without waiting. If that fails, the next awaited apply reports it. */
   #applySoon(): void {
     this.#apply().catch(() => undefined);
   }

@@ -32,7 +32,7 @@ export async function needConsent(call: Call, scope: Scope): Promise<void> {
   const session = rootSession(call.caller.session);
   const agreed = await ledger.update((all) => {
     const index = indexOfGrant(all, session, scope);
-    // A long file is read in parts, each by a call of its own.
+    // A grant is used up, except one for reading: a long file is read in several calls.
     if (index >= 0 && scope.right !== "read file") all.grants.splice(index, 1);
     return index >= 0;
   });

@@ -16,7 +16,7 @@ import { ask } from "./requests.ts";
 import { runningCalls } from "./running-calls.ts";
 import { isSignedInPage } from "./signed-in/verdict.ts";
 
-/** Returns when the access is allowed. Otherwise it throws at once, having asked the user if they have a say. */
+/** Returns if the access is allowed. Otherwise it throws at once, first filing a request if the user could allow it. */
 export async function admit(call: Call, access: Access): Promise<void> {
   call.signal.throwIfAborted();
   const verdict = await abortable(verdictFor(call.caller.session, call.spentGrants, access), call.signal);
@@ -50,7 +50,7 @@ export async function admit(call: Call, access: Access): Promise<void> {
   log(call, access, site, verdict.outcome);
 }
 
-/** Whether the access is allowed as things stand. It never asks the user, so it suits frames that a page pulls in. */
+/** Whether the access is allowed already. It never asks the user, so it suits frames that a page embeds. */
 export function permits(call: Call, access: Access): Promise<boolean> {
   return permitsSession(call.caller.session, access);
 }
@@ -61,7 +61,7 @@ export async function permitsSession(session: string, access: Access): Promise<b
   return outcome === "allowed" || outcome === "granted";
 }
 
-/** Gives nothing for the browser's own pages and those of extensions, ours above all. */
+/** Returns undefined for browser and extension pages, which no grant can open. */
 async function verdictFor(name: string, spent: Scope[], access: Access): Promise<Verdict | undefined> {
   if (!isWebPage(access.url) || (access.userTab && !isWebPage(access.userTab.url))) return undefined;
   const [policy, { grants }] = await Promise.all([browserKind.settings(), ledger.get(), loopback.restored]);
@@ -74,7 +74,7 @@ async function verdictFor(name: string, spent: Scope[], access: Access): Promise
     );
   const verdict = judgeIn(policy.mode);
   if (verdict.outcome !== "allowed" || policy.mode !== "balanced") return verdict;
-  // Balanced mode reads freely what anyone can see, and is strict about the rest.
+  // Balanced mode reads public pages freely, and treats signed-in pages as strict mode does.
   const strictly = judgeIn("strict");
   const asks = strictly.outcome === "ask" && (await (access.isSignedIn?.() ?? isSignedInPage(access.url)));
   return asks ? { ...strictly, concern: "signed-in" } : verdict;

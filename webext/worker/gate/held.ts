@@ -1,4 +1,4 @@
-// A link that is good only once has been spent by the time that the user is asked about its page.
+// A single-use link is already spent when the user is asked about its page.
 // So the result waits here, and the call that is repeated after their answer makes no second request.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
@@ -8,7 +8,7 @@ import { admit } from "./gate.ts";
 /** As long as a request stays open. */
 const HELD_MS = 3600_000;
 
-/** For a check on the way, when the whole result passes the gate before it leaves. */
+/** Skips the signed-in check, for callers whose finished result passes the gate again. */
 export const judgedLater = async (): Promise<boolean> => false;
 
 /** A result's `url` is that of the page that the link led to. */

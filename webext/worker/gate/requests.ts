@@ -18,7 +18,7 @@ export function awaiting(request: string, message: string): Fault {
   return Object.assign(new Fault("needs_approval", message), { request });
 }
 
-/** Puts the question unless it has been put, and returns the failure that the agent gets meanwhile. */
+/** Files a request for the user unless one is open, and returns the failure that the agent gets meanwhile. */
 export async function ask(call: Call, scope: Scope, concern: Concern, tabTitle?: string): Promise<Fault> {
   const asker = askerOf(call.caller);
   const what = `${actionPhrase(scope).replace("your", "their")} ${scope.site}`;
@@ -54,7 +54,7 @@ export async function answer(id: string, choice: UserChoice): Promise<void> {
   const { asker, scope } = request;
   const lasting = choice === "always" && canBeAlways(scope);
   activity.record(asker, scope.site, scope.right, choice);
-  // The grant is in place before the request goes, because its going is what wakes the agent.
+  // The grant is stored before the request is removed, because the removal wakes the waiting agent.
   if (lasting) return grantAlways(scope);
   await ledger.update((all) => addAnswer(all, request, choice !== "no"));
 }
@@ -89,7 +89,9 @@ function waitingFor(id: string, { requests, handovers }: Ledger): string | undef
   return undefined;
 }
 
-/** Returns when the request is no longer open, whatever the answer. The repeated call meets that at the gate. */
+/**
+ * Returns when the request is no longer open, whatever the answer. The gate applies the answer to the repeated call.
+ */
 export async function awaitAnswer(id: string, call: Call): Promise<void> {
   for (let reported = ""; ; ) {
     const change = ledger.nextChange();

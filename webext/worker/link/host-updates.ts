@@ -1,4 +1,4 @@
-// What the host is told: the log's entries, and each change after which it may know too much.
+// Sends the host the log's entries, and tells it when settings change or a grant ends, so that it drops what it cached.
 
 import type { RequestJson } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import { ledger } from "../../state/ledger.ts";
@@ -8,7 +8,7 @@ import { hostPort } from "./port.ts";
 
 const TIMEOUT_MS = 5000;
 
-/** A host that misses this has gone, and the next one learns the same from our hello. */
+/** A failure is ignored: that host has gone, and the next one learns the same from our hello. */
 function tell(request: RequestJson): Promise<unknown> {
   return hostPort.ask(request, AbortSignal.timeout(TIMEOUT_MS)).catch(() => undefined);
 }

@@ -9,7 +9,7 @@ import { answerHandover } from "../session/handover.ts";
 
 type Notice = Pick<chrome.notifications.NotificationCreateOptions, "title" | "message" | "buttons" | "contextMessage">;
 
-/** A notification that the user has dismissed does not come back when the worker restarts. */
+/** The notifications already shown, so that a dismissed one does not come back when the worker restarts. */
 const announced = new Stored<{ ids: string[] }>("session", "announced", (saved) => ({ ids: [], ...saved }));
 
 export function keepUserInformed(): void {

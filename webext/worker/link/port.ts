@@ -70,7 +70,7 @@ export class HostPort {
     const wanted = host?.extensionBuild;
     const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
     if (wanted === BUILD && reloadedFor) await chrome.storage.local.remove("reloadedFor");
-    // Only once for a build: an extension loaded from some other folder would still differ afterwards.
+    // Reload only once for each build: an extension loaded from another folder would otherwise reload for ever.
     if (!wanted || wanted === BUILD || wanted === reloadedFor) return;
     await chrome.storage.local.set({ reloadedFor: wanted });
     chrome.runtime.reload();

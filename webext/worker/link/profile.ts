@@ -10,7 +10,7 @@ export async function describeProfile(): Promise<ExtensionHelloJson> {
   const stored = await chrome.storage.local.get<{ profileId?: string }>("profileId");
   const profileId = stored.profileId ?? crypto.randomUUID();
   if (!stored.profileId) await chrome.storage.local.set({ profileId });
-  // Settings that cannot be read must not cut the link, which is how the user hears of them.
+  // Connect even if the settings are unreadable, because the error reaches the user through the host.
   const { label, stopped } = (await settings.get().catch(() => undefined)) ?? {};
   return { profileId, label, stopped, browser: brand() };
 }

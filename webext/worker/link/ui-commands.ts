@@ -89,7 +89,7 @@ const commands: Commands = {
 };
 
 export function listenForUiCommands(): void {
-  // Our scripts in web pages have no use for stored settings, and a hostile page could take their process over.
+  // Close storage to our scripts in web pages: they do not need it, and a hostile page could take over their process.
   chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => undefined);
   chrome.runtime.onMessage.addListener(({ name, args }: { name: keyof Commands; args: unknown[] }, sender, reply) => {
     if (sender.origin !== location.origin) return false;

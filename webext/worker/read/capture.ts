@@ -47,7 +47,7 @@ async function fill(parent: FrameCapture, id: number, frames: Frame[], tab: Tab,
 }
 
 async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<FrameCapture | undefined> {
-  // A frame with no address of its own holds its parent's content, which the gate has admitted.
+  // An about: or data: frame holds its parent's content, which the gate has already admitted.
   const { url } = frame;
   const allowed = /^(about|data):/.test(url) || (await permits(tab.call, { right: "read", url }));
   if (!allowed) return undefined;

@@ -1,10 +1,10 @@
-// Answers Google's own consent page, which stands between a profile without cookies and its results.
+// Answers the consent page that Google shows in place of results to a profile without cookies.
 import { Consent } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { ConsentFunctions } from "../../page/bundles/consent.ts";
 import { DocumentGone } from "../browser/inject.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 
-/** Exact hosts: in the everyday profile an answer is real consent in the user's name. */
+/** Only Google's own hosts, because in the everyday profile the answer is real consent in the user's name. */
 const CONSENT_PAGE = /^https:\/\/consent\.google\.(com|[a-z]{2}|com?\.[a-z]{2})\//;
 const SUBMIT_TIMEOUT_MS = 3000;
 

@@ -1,4 +1,4 @@
-// Site extractors, as the worker drives them. The waiting is done here, because a hidden tab's timers barely tick.
+// Runs the site extractors. The waiting is done here, because Chrome throttles a hidden tab's timers.
 import type { ReadTab } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { CutoffJson, ExtractionJson } from "../../../bridge/wire/gen/tabwire/v1/record_pb.ts";
 import { siteOf } from "../../../extractors/registry.ts";
@@ -11,16 +11,16 @@ import { sleep } from "../browser/wait.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 
 const POLL_MS = 60;
-/** How long a page that scripts draw gets to do so while hidden. */
+/** How long a script-rendered page gets to show its content before we wake its tab. */
 const HIDDEN_TIMEOUT_MS = 1200;
-/** How long a page may give nothing new: while it shows no sign of work, and while it does. */
+/** How long to wait for a new item: while the page looks idle, and while it looks busy. */
 const IDLE_TIMEOUT_MS = 1500;
 const BUSY_TIMEOUT_MS = 5000;
 /** How long the items that came before a rate limit get to be drawn. */
 const LAST_ITEMS_MS = 300;
 /** How long items are collected, unless the caller has named a number of them. */
 const COLLECTING_MS = 15_000;
-/** Kept from the request's deadline, for handing over what there is. */
+/** Collecting stops this long before the deadline, to leave time to return what there is. */
 const RESERVE_MS = 3000;
 
 type Page = Remote<SiteFunctions>;
@@ -41,7 +41,7 @@ export function addressOf(url: string): string {
   return claimant(url)?.address?.(new URL(url)) ?? url;
 }
 
-/** Gives nothing for a page that is the reader's. */
+/** Returns undefined for a page that no extractor handles, which the general reader then takes. */
 export async function extract(tab: ReadingTab, request: ReadTab): Promise<ExtractionJson | undefined> {
   const { url, status } = tab.navigation;
   const site = siteOf(new URL(url));
@@ -53,12 +53,13 @@ export async function extract(tab: ReadingTab, request: ReadTab): Promise<Extrac
     const found = claimed && status < 400 ? await awaitContent(tab, page, site) : await page.find(true);
     if (!found && isRateLimited(tab, site)) return { site: site.name, ...challenge(RATE_LIMIT) };
     const extraction = await page.finish(found ? await collect(tab, page, site, request) : null);
-    // Any page of a site can be a challenge. A login page is a wall only to someone who asked for another.
+    // A challenge is reported on any page. A login page is reported only if the caller asked for a page that we
+    // extract.
     const stands = claimed || extraction.outcome === "OUTCOME_CHALLENGE" || (found && claims(request.url));
     return stands ? extraction : undefined;
   } catch (error) {
     if (error instanceof DocumentGone || tab.call.signal.aborted) throw error;
-    // Markup that trips an extractor costs the record, and not the page.
+    // If an extractor throws, the page is still read, only without its structured record.
     console.warn(`the extractor for ${site.name} failed`, error);
     return claimed ? { site: site.name, outcome: "OUTCOME_CHANGED_LAYOUT" } : undefined;
   }

@@ -53,7 +53,8 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
       signal: AbortSignal.any([call.signal, done.signal]),
     });
     const isRedirect = response.type === "opaqueredirect";
-    // Only now is it known which URL answered, and from which address. A redirect that is not followed never "starts".
+    // The gate needs the final URL and IP address, which come with onResponseStarted. An unfollowed redirect has no
+    // such event.
     if (!isRedirect) await within(1000, trace.started.promise);
     await admit(call, { right: "read", url: response.url || url.href, isSignedIn: judgedLater });
     if (isRedirect) return (await within(1000, trace.response.promise)) ?? { url: url.href };
@@ -71,7 +72,7 @@ async function follow(request: Fetch, call: Call): Promise<FetchedJson> {
   }
 }
 
-/** The body tells whether the page is for a signed-in user only, so it passes the gate once more. */
+/** Reads the body and asks the gate again, because only the body shows whether the page needs a sign-in. */
 async function answerOf(
   response: Response,
   credentials: Credentials,
@@ -90,7 +91,7 @@ async function answerOf(
 
 async function readBody(response: Response, limits: BodyLimits | undefined): Promise<Body> {
   const type = response.headers.get("content-type") ?? "";
-  // Media is never read. Many servers take a TypeScript file for video/mp2t.
+  // Media is never read. video/mp2t is, because many servers give that type to TypeScript files.
   if (!response.body || /^(audio|video|font)\/(?!mp2t)/i.test(type)) return {};
   const textEnd = /^text\/|html/i.test(type) ? Date.now() + TEXT_TIMEOUT_MS : undefined;
   const declared = Number(response.headers.get("content-length"));

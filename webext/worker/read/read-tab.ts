@@ -40,14 +40,14 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
     );
   }
   const url = fetched?.url ?? (request.extract ? addressOf(request.url) : request.url);
-  /** Gives the page, or an address on loopback that the fence stopped and the gate allows. */
+  /** Returns the page or, if the fence stopped a redirect that the gate allows, the address to read next. */
   const read = async (opened: TemporaryTab, events: WebEvents): Promise<TabPageJson | string> => {
     const tab = new ReadingTab(opened, call);
     events.follow(tab.id, url, tab.loading);
     // A read must not leave a file in the user's Downloads. The host fetches such a URL itself.
     const discard = (item: chrome.downloads.DownloadItem): void => {
       if (item.finalUrl !== tab.navigation.url && item.url !== url) return;
-      // A second download of the same address is someone else's.
+      // Only the first download of this address is ours.
       chrome.downloads.onCreated.removeListener(discard);
       void discardDownload(item.id);
     };
@@ -60,7 +60,7 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
       return await held.unless(admit(call, { right: "read", url: page.url ?? url }), call, request.url, page);
     } catch (error) {
       tab.requireOurs();
-      // A failure names the URL that the tab had come to, which is that site's content too.
+      // The error names the URL that the tab reached, so the session must be allowed to read that site.
       await admit(call, { right: "read", url: tab.navigation.url });
       if (blockedByFence(tab.navigation.url, tab.navigation.error) && hops < MAX_REDIRECTS) return tab.navigation.url;
       throw error;

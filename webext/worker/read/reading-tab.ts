@@ -49,7 +49,7 @@ export class ReadingTab {
     return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
   }
 
-  /** Gets a bundle ready in the current document, if that may be read as things stand. */
+  /** Injects a bundle early, if the document may be read without asking the user. */
   async preload(bundle: string): Promise<void> {
     const { url, documentId } = this.navigation;
     if (documentId && (await permits(this.call, { right: "read", url, isSignedIn: judgedLater })))

@@ -1,4 +1,4 @@
-// Lets a tab run a page that was fetched from an address that may be good only once, without requesting it again.
+// Renders the fetched answer of a single-use link in a tab, without requesting the link again.
 
 import type { FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
@@ -39,7 +39,7 @@ export async function replay(
 export class ReplayStore {
   readonly #answers = new Map<string, FetchedJson>();
 
-  /** Keeps the answer to a fetch if its address may be good only once, and says so in it. */
+  /** If the URL may be single-use, keeps the answer for a tab to replay, and marks it as such. */
   keep(session: string, url: string, fetched: FetchedJson): FetchedJson {
     if (fetched.wantsTab || !mayBeSingleUse(url)) return fetched;
     if (/html|^$/i.test(fetched.headers?.["content-type"] ?? "")) {

@@ -35,7 +35,7 @@ export async function concealStep(session: string, { step }: Act, run: () => Pro
   }
 }
 
-/** The host resolves links against the URL and follows it, so it is the host that hides the parameters there. */
+/** Leaves the URL's secret parameters in: the host needs them to resolve links, and hides them itself. */
 export async function concealPage(session: string, page: TabPageJson): Promise<TabPageJson> {
   await secrets.restored;
   const { url = "", html = "", extraction } = page;
@@ -59,7 +59,7 @@ export async function concealFetched(session: string, fetched: FetchedJson): Pro
   if (mask.isEmpty) return fetched;
   const masked = { ...fetched, url: mask.text(url) };
   if (!body || !TEXT_TYPE.test(type)) return masked;
-  // The host finds the charset. One character for each byte leaves all the others as they came.
+  // The charset is unknown here, so the body is masked as one character per byte, which leaves other bytes unchanged.
   const bytes = atob(body);
   if (bytes.startsWith("%PDF-")) return masked;
   return { ...masked, body: btoa(mask.text(bytes)) };

@@ -32,7 +32,7 @@ async function screenDownload(
   const shown = await chrome.tabs.get(tab.chromeId).catch(() => undefined);
   const mayBeUsers = (shown?.active || tab.record.adopted) && !isCausedByAgent(tab);
   if (mayBeUsers || (await isTaken(tab.chromeId))) return undefined;
-  // A file that a script makes has at most an origin, so its page counts too.
+  // A blob: or data: file has at most an origin, so the tab's page is checked too.
   const pages = /^http/.test(finalUrl) ? [finalUrl] : [finalUrl.replace(/^blob:/, ""), shown?.url ?? ""];
   for (const url of pages.filter((page) => /^http/.test(page))) {
     if (await permitsSession(session.name, { right: "read", url })) continue;

@@ -33,7 +33,7 @@ function stillTheirs({ id, stage }: Handover): Fault {
   );
 }
 
-/** The step. It fails until the user has finished, and the host repeats it. */
+/** The `handover` step. It fails with needs_approval until the user has finished, and the host repeats it. */
 export async function handOver(call: Call, session: Session, { reason }: HandoverStep): Promise<ActedJson> {
   const tabId = session.require().chromeId;
   if (!browserKind.hasWindow()) {
@@ -74,7 +74,7 @@ export async function handOver(call: Call, session: Session, { reason }: Handove
 export async function requireHandedBack(tabId: number): Promise<void> {
   const handover = (await ledger.get()).handovers.find((each) => each.tabId === tabId);
   if (handover?.stage === "taken") throw stillTheirs(handover);
-  // The agent has moved on, so this answer must not pass for the answer to its next request.
+  // The agent has moved on, so drop the old answer, or its next hand-over would seem answered already.
   if (handover && handover.stage !== "asked")
     await forget((entry) => entry.tabId === tabId && entry.stage === handover.stage);
 }
@@ -143,7 +143,7 @@ async function giveToUser(tabId: number): Promise<void> {
   await showTab(tabId);
 }
 
-/** With the debugger gone, nothing that the user types or loads is recorded. */
+/** Aborts the tab's step and detaches, so that nothing that the user types or loads is recorded. */
 export async function interruptTab(tab: DrivenTab, reason: Fault): Promise<void> {
   tab.running?.abort(reason);
   await tab.sleep();

@@ -12,7 +12,7 @@ import type { Session } from "./session.ts";
 import { listenInDrivenTabs, sessions } from "./sessions.ts";
 import type { DrivenTab } from "./tab.ts";
 
-/** A tab that opens this soon after a step is the step's doing, and not the user's. */
+/** A tab that opens this soon after a step is taken to be caused by the step, and not by the user. */
 const STEP_ECHO_MS = 5000;
 const COMMIT_MS = 2000;
 const LOAD_MS = 30_000;
@@ -70,14 +70,14 @@ async function openFor(source: DrivenTab, payload: string, origin: string | unde
   await session.release(popup);
 }
 
-/** A page may close its own tab only if the tab has no other history. */
+/** Clears about:blank from a popup's history, since a page may close its own tab only if it has no other entry. */
 async function forgetBlankPage({ chromeId, loading, closed }: DrivenTab): Promise<void> {
   const { navigation } = loading;
   await loading.until(() => navigation.stage === "parsed" || !navigation.isLoading, LOAD_MS, closed);
   await send({ tabId: chromeId }, "Page.resetNavigationHistory");
 }
 
-/** Takes in a tab that Chrome opened for the page. It came up in front, so the user gets their place back. */
+/** Adds a tab that Chrome opened for the page to the session. It opened in front, so the user's tab is brought back. */
 async function claim({
   sourceTabId,
   sourceFrameId,

@@ -1,4 +1,4 @@
-// The session's refs. Each stands for one number in one document, and none is given out twice.
+// Refs such as @e3. Each stands for one element of one document, and a session never reuses one.
 import type { PageNodeJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 
 export interface RefHome {

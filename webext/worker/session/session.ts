@@ -66,7 +66,7 @@ export class Session {
     return this.#record.title;
   }
 
-  /** Whether it has no current tab, and has lost none either. */
+  /** Whether no tab was ever made current. It is false when the current tab has been closed. */
   get isBlank(): boolean {
     return this.#record.current === undefined;
   }

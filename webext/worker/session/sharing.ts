@@ -30,7 +30,7 @@ export async function accessIn(tabId: number, right: Right, url: string): Promis
   return { right, url, userTab: isUsers ? userTabOf(await chrome.tabs.get(tabId)) : undefined };
 }
 
-/** What sharing the tab would give: to read and operate it, for as long as it stays on its site. */
+/** The grant that sharing the tab would make: to read and operate it while it stays on its site. */
 export async function scopeOfShare({ id, url = "", incognito }: chrome.tabs.Tab): Promise<Scope | undefined> {
   const [policy, address] = [await settings.get(), URL.parse(url)];
   if (incognito || !address || !/^https?:$/.test(address.protocol) || listed(policy.never, address)) return undefined;
@@ -55,7 +55,7 @@ export async function unshare(tabId: number): Promise<void> {
   if (tab?.record.adopted) await session?.release(tab, true);
 }
 
-/** Whether the user has opened the tab, as it now is, to this agent session or, with no call, to any. */
+/** Whether the user has shared the tab, on its current site, with this agent session or, given no call, with any. */
 export async function isShared(tab: chrome.tabs.Tab, call?: Call): Promise<boolean> {
   const scope = await scopeOfShare(tab);
   const session = call && askerOf(call.caller).session;
@@ -76,7 +76,7 @@ function originOnly(url: string): DrivenTabJson {
   return { url: `${protocol}//${host}/` };
 }
 
-/** Where a session's tab is. A page that may not be read gives away no more than its site. */
+/** A tab's URL and title or, if its page may not be read, only its origin. */
 export async function visibleLocation(call: Call, tab: chrome.tabs.Tab | undefined): Promise<DrivenTabJson> {
   const url =
     (tab?.url === "about:blank" ? tab.pendingUrl : undefined) ?? (tab?.url || tab?.pendingUrl || "about:blank");

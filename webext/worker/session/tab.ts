@@ -1,4 +1,4 @@
-// A tab that an agent session drives, and the debugger's stay in it.
+// A tab that an agent session drives, and when the debugger attaches to it and leaves.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
@@ -18,8 +18,8 @@ import { secrets } from "./secrets.ts";
 
 /** Long enough for a model's turn, so that the debugging bar does not come and go between steps. */
 const IDLE_MS = 30_000;
-/** The debugger takes over a page's prompts and file choosers, so it soon leaves a tab of the user's that was only read. */
-const GLANCE_MS = 1000;
+/** The debugger intercepts prompts and file choosers, so it soon leaves a tab of the user's that was only read. */
+const READ_ONLY_IDLE_MS = 1000;
 const ATTACH_TRIES = 5;
 const MAX_DRAFTS = 20;
 
@@ -48,7 +48,7 @@ export class DrivenTab {
   readonly monitor: Monitor;
   readonly contexts: Contexts;
   readonly inspectors: Inspectors;
-  /** The pairs of parent document and child frame that know of each other. */
+  /** The pairs of parent document and child frame that linkChildren has matched up. */
   readonly linkedFrames = new Set<string>();
   /** The pairs of document and node whose click listener the page script has been told of. */
   readonly pointedOut = new Set<string>();
@@ -60,12 +60,12 @@ export class DrivenTab {
   usedAt = 0;
   /** When the latest step began, other than one that waits for a download. */
   stepBeganAt = 0;
-  /** The user sent the debugger away, so the step in progress must not bring it back. */
+  /** The user pressed Cancel on the debugging bar, so the step in progress must not attach again. */
   cancelled = false;
   crashed = false;
-  /** Whether the latest step can have set the page going. If not, what happens in the tab is the user's doing. */
+  /** Whether the latest step could make the page act. If not, whatever happens in the tab was caused by the user. */
   operated = false;
-  /** The tab of the user's in place of which `open` made this one, until a result has said so. */
+  /** The id of the user's tab that `open` left alone by making this one. Cleared once a result has said so. */
   insteadOf = "";
   /** Aborts the step in progress, if any. */
   running: AbortController | undefined;
@@ -120,7 +120,7 @@ export class DrivenTab {
     record.claimed = true;
     if (draftIn && !record.drafts?.includes(draftIn))
       record.drafts = [...(record.drafts ?? []), draftIn].slice(-MAX_DRAFTS);
-    // Under the debugger, the page could not warn them before they leave what they have typed.
+    // Detach, because we mute the leave-page prompt that would protect what they have typed.
     if (draftIn && !this.#needsDebugger) void this.sleep();
   }
 
@@ -179,11 +179,11 @@ export class DrivenTab {
         if (this.#needsDebugger) this.rest();
         else void this.sleep();
       },
-      this.record.adopted && !this.operated ? GLANCE_MS : IDLE_MS,
+      this.record.adopted && !this.operated ? READ_ONLY_IDLE_MS : IDLE_MS,
     );
   }
 
-  /** Hands the page back as it was, and detaches. */
+  /** Undoes our changes to the page, and detaches. */
   async sleep(): Promise<void> {
     if (!this.#waking) return;
     this.detached();

@@ -5,7 +5,7 @@ import { listenInDrivenTabs, sessions } from "./sessions.ts";
 import type { DrivenTab } from "./tab.ts";
 
 const STOP_MS = 5 * 60_000;
-/** An agent that was killed never ends its session. */
+/** A session this long unused is ended for it, since an agent that was killed never ends its own. */
 const ABANDONED_MS = 24 * 3600_000;
 
 export function stoppedByUser(): Fault {

@@ -1,4 +1,4 @@
-// The rendered page with its frames, for `read`.
+// The `capture` step: the rendered page with its frames, for `browser read`.
 import type { ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { CaptureFunctions } from "../../page/bundles/capture.ts";
 import { inject } from "../browser/inject.ts";

@@ -9,7 +9,7 @@ const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdo
 /** Each costs two round trips, once. The next snapshot goes on with the rest. */
 const MAX_PER_SNAPSHOT = 300;
 
-/** Sends an event to each such element of the frame, by which its page script learns of it. */
+/** Dispatches an event on each element with a click listener, which is how the page script learns of it. */
 export async function pointOutListeners(step: Step, frame: Frame): Promise<void> {
   const context = await contextOf(step, frame);
   if (!context) return;

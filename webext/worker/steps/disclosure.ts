@@ -1,27 +1,29 @@
-// What a step may tell of pages other than the one that it works on.
+// Checks that keep a step from revealing pages that its session may not read.
 import type { PageChangesJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { MAX_VISITED } from "../browser/monitor.ts";
 import type { Step } from "./step.ts";
 
-/** The user may have taken their tab anywhere since they shared it, so the gate comes before the debugger. */
+/**
+ * The user may have navigated since they shared the tab, so its current page is checked before the debugger attaches.
+ */
 export async function admitUsersTab(step: Step): Promise<void> {
   if (!step.tab.record.adopted) return;
   const { url = "" } = await chrome.tabs.get(step.tab.chromeId);
   await step.admit(url, step.right === "read" ? "read" : "act");
 }
 
-/** Leave to read a tab of the user's is not leave to send it elsewhere, or to change how it looks. */
+/** Navigating or restyling a tab that the user opened needs the right to act there, not just to read. */
 export async function admitChangeToUsersTab(step: Step): Promise<void> {
   if (step.tab.record.adopted) await step.admit((await chrome.tabs.get(step.tab.chromeId)).url ?? "", "act");
 }
 
-/** The user can take a driven tab to a page of ours, where Chrome would let our debugger in. */
+/** Refuses browser and extension pages. Chrome would let our debugger into our own, if the user navigated there. */
 export async function refuseBrowserPage(step: Step): Promise<void> {
   const { url } = await chrome.tabs.get(step.tab.chromeId);
   if (url && !/^(blob:)?http|^about:blank/.test(url)) await step.admit(url);
 }
 
-/** A dialog's message is its frame's content. */
+/** Reporting a dialog's message needs the right to read the frame that raised it. */
 export async function admitDialog(step: Step): Promise<void> {
   const { dialogUrl } = step.tab.monitor;
   const { url = "" } = await chrome.tabs.get(step.tab.chromeId);
@@ -35,7 +37,9 @@ export async function permitsAll(step: Step, others: string[]): Promise<boolean>
   return (await Promise.all([...urls].map((url) => step.permits(url)))).every(Boolean);
 }
 
-/** Errors, alerts and file names do not say which frame they came from, so one closed frame withholds them all. */
+/**
+ * Errors, alerts and file names do not say which frame they came from, so all are withheld if any frame is unreadable.
+ */
 export async function disclosableNotes(
   step: Step,
   notes: PageChangesJson,

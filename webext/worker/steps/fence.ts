@@ -1,4 +1,4 @@
-// Keeps a driven tab from going to a place on loopback that its session has not named.
+// Raises and lowers the loopback fence around a step.
 
 import { blockedByFence } from "../../policy/places.ts";
 import { fence } from "../gate/fence.ts";
@@ -13,7 +13,7 @@ export async function fenceStep(step: Step): Promise<void> {
   const { tab, session, right, call } = step;
   const presses = right !== "read" || call.operation === "download";
   const lower = presses ? await fence.addPopups(tab.chromeId, session.name) : undefined;
-  // The tab's next turn comes when this step has ended, however it ends.
+  // Queued behind this step, so it runs however the step ends.
   void tab.queue
     .run(() => lowerFenceForUser(step), tab.closed)
     .catch(() => undefined)
@@ -21,7 +21,7 @@ export async function fenceStep(step: Step): Promise<void> {
   await fenceDrivenTab(step);
 }
 
-/** Between steps, a tab that the user is in or owns goes wherever they send it. */
+/** Between steps, the fence is lifted from a tab that the user is looking at or opened. */
 async function lowerFenceForUser({ tab }: Step): Promise<void> {
   const shown = await chrome.tabs.get(tab.chromeId).catch(() => undefined);
   if (!tab.running && (shown?.active || tab.record.adopted)) fence.removeTab(tab.chromeId);

@@ -1,4 +1,4 @@
-// Finds the way between a page and the frames inside it.
+// Finds a page's frames, and converts points between them.
 import type { Point } from "../../page/aim.ts";
 import type { ScriptContext } from "../browser/contexts.ts";
 import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../browser/inject.ts";

@@ -1,4 +1,4 @@
-// Steps that read the page or move about in it, and change nothing.
+// Steps that query or scroll the page, or choose a frame. They need only the right to read.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type {
   ActedJson,

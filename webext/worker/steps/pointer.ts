@@ -86,7 +86,7 @@ export async function press(step: Step, frame: Frame, aim: Aim, how: Partial<Cli
   const deliveredBefore = step.delivered;
   step.subject ||= aim.subject;
   step.deliverTo(frame);
-  // Sent together: a move alone is answered only with the next frame, and a dialog must not leave the button held.
+  // Sent together: Chrome answers a lone move only at the next frame, and a dialog must not leave the button held.
   const events = frame.id === 0 ? [move(step, aim.point)] : [];
   for (const count of how.double ? [1, 2] : [1]) {
     events.push(down(step, button, count, modifiers), up(step, button, count, modifiers));

@@ -1,4 +1,4 @@
-// The act operation: the one way in for a step, and the one way out for its result.
+// Runs one step: picks its tab, waits for its turn, and reports the result.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson, DrivenTabJson, PageDialogJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
@@ -24,7 +24,7 @@ import { currentOrShared, describeTab } from "./tabs.ts";
 
 /** How long an action waits for its target to be there, enabled, still and uncovered. */
 const TIMEOUT_MS = 5000;
-/** An error has no untrusted mark, so it quotes little of a page. */
+/** Errors are not marked as untrusted text, so they quote little of a page. */
 const MAX_QUOTE = 100;
 
 export function act(request: Act, call: Call): Promise<ActedJson> {
@@ -120,10 +120,10 @@ async function runInTab(
     if (step.delivered) acted.changes = await gatherChanges(step);
   } catch (error) {
     if (tab.gone) requireOutcome(step);
-    // Input that raises a dialog or closes its tab has had its effect, and the changes say which.
+    // Input that raised a dialog or closed its tab did work, so it is reported as a change and not as an error.
     const hadEffect = step.delivered && (tab.gone || (error instanceof Fault && error.code === "dialog_open"));
-    // The host repeats a step whose request is answered. Once it has had an effect, only `open` can bear that.
-    if (error instanceof Fault && step.delivered && request.step.case !== "open") unrepeatable(error);
+    // The host repeats a step once the user approves. After input was delivered, that is safe only for `open`.
+    if (error instanceof Fault && step.delivered && request.step.case !== "open") forbidRepeat(error);
     if (!hadEffect && error instanceof Fault && error.code === "dialog_open") await admitDialog(step);
     if (!hadEffect) throw error;
     if (tab.gone) session.fallBack();
@@ -136,7 +136,7 @@ async function runInTab(
   return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
 }
 
-/** Input that arrived is no success if its page died of it, or the form that it sent got no answer. */
+/** Throws if the input was delivered but the tab crashed, or the form that it sent got no answer. */
 function requireOutcome({ delivered, startedAt, tab }: Step): void {
   const { navigation } = tab.loading;
   if (!delivered || !(tab.crashed || navigation.unansweredPostAt >= startedAt)) return;
@@ -148,7 +148,7 @@ function requireOutcome({ delivered, startedAt, tab }: Step): void {
   throw new Fault("outcome_unknown", `${what} See what has happened before you repeat the step.`);
 }
 
-function unrepeatable(fault: Fault): void {
+function forbidRepeat(fault: Fault): void {
   if (!fault.request) return;
   fault.request = undefined;
   fault.message = `The step was carried out, so do not repeat it. Before the next, ${fault.message}`;
@@ -168,12 +168,12 @@ async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<Act
   const tab = shown && (await describeTab(call, session, shown));
   const news = await disclosableNotes(step, notes, visited);
   if (tab?.title !== undefined && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
-    await retitle(step, tab);
+    await refreshTitle(step, tab);
   return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
 }
 
-/** Chrome's own record of a title lags behind the page, and stands in the URL for a missing one. */
-async function retitle(step: Step, tab: DrivenTabJson): Promise<void> {
+/** Asks the page for its title. Chrome's copy lags behind, and is the URL when the page has none. */
+async function refreshTitle(step: Step, tab: DrivenTabJson): Promise<void> {
   const ask = async (): Promise<string | undefined> => (await step.readableFrame(0))?.page.title();
   tab.title = (await within(500, ask()).catch(() => undefined)) ?? tab.title;
 }

@@ -83,7 +83,7 @@ async function run(step: Step, { session, contextId }: ScriptContext, script: st
 
 async function enter(step: Step): Promise<{ frame: Frame; context: ScriptContext }> {
   const frame = await step.frame();
-  // Only the step's own send brings back a debugger that another extension's frame has knocked off.
+  // Sent through the step, which attaches again if another extension's frame has detached the debugger.
   await step.send("Runtime.releaseObjectGroup", { objectGroup: OBJECT_GROUP });
   const context = await contextOf(step, frame);
   if (!context) throw new DocumentGone("its scripts have not started");
@@ -124,7 +124,7 @@ export async function waitForScript(step: Step, { script }: EvalStep): Promise<A
       last = await run(step, (await enter(step)).context, script);
       return !/^(undefined|null|false|-?0n?|NaN|"")$/.test(last);
     } catch (error) {
-      // A script that reads what is not there yet throws until it is.
+      // A script may throw until what it reads exists, so keep polling.
       const isTemporary =
         error instanceof ScriptError
           ? !error.isSyntax

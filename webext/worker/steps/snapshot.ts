@@ -17,7 +17,7 @@ interface Tree {
 }
 
 async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope: LocalTarget | null): Promise<Tree> {
-  // Without this, such elements still show as text, and text is a target.
+  // Best effort: if it fails, clickable elements still appear as text, which can be targeted.
   await ifFrameAnswers(pointOutListeners(step, frame));
   const nodes: PageNodeJson[] = JSON.parse(await frame.page.snapshot(options, scope));
   const holders = nodes.filter(({ role }) => role === "Iframe");

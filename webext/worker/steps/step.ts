@@ -1,4 +1,4 @@
-// One step in one tab. Every touch of the page goes through here, and so past the gate.
+// One step in one tab. All access to the page goes through here, so that the gate checks it.
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
@@ -39,7 +39,7 @@ export class Step {
   /** Aborts with the call, and also when a dialog opens or the tab closes. */
   readonly signal: AbortSignal;
   readonly startedAt = Date.now();
-  /** The page may have had our input. From here on nothing is tried again. */
+  /** The page may have received our input, so from here on nothing is retried. */
   delivered = false;
   /** What the step acts on, for the result. */
   subject = "";
@@ -66,7 +66,7 @@ export class Step {
     if (right === "read") this.#read.add(url);
   }
 
-  /** A signed-in user's data can reach a page while the step reads it or waits for it. */
+  /** Checks the pages again, because a signed-in user's data may have loaded while the step ran. */
   async admitAgain(): Promise<void> {
     if (this.delivered) return;
     for (const url of this.#read) await admit(this.call, await accessIn(this.tab.chromeId, "read", url));
@@ -79,13 +79,13 @@ export class Step {
     return frame;
   }
 
-  /** A frame that may be read as things stand. It never asks the user, so it suits frames that a page pulls in. */
+  /** The frame, if it may be read already. It never asks the user, so it suits frames that a page embeds. */
   async readableFrame(frameId: number): Promise<Frame | undefined> {
     const frame = await this.#look(frameId).catch(() => undefined);
     return frame && (await this.permits(frame.url)) ? frame : undefined;
   }
 
-  /** Whether a page of this tab is open to the right as things stand, without asking. */
+  /** Whether the session has the right on a page of this tab, without asking the user. */
   async permits(url: string, right: Right = "read"): Promise<boolean> {
     return permits(this.call, await accessIn(this.tab.chromeId, right, url));
   }
@@ -115,7 +115,10 @@ export class Step {
     }
   }
 
-  /** For input that has no target to check. */
+  /**
+   * Throws if the debugger detached during the input. It is for steps with no target whose state would show the
+   * outcome.
+   */
   requireArrival(): void {
     if (!this.#inputCutOff) return;
     throw new Fault("outcome_unknown", "The debugger left the tab while the input was on its way. Check the page.");
@@ -131,7 +134,7 @@ export class Step {
     throw new Fault("timeout", `The page is not responding. ${next}`);
   }
 
-  /** Marks the point of no return. The frame, whose page script has started to watch, is asked later what changed. */
+  /** Notes that input is going to this frame, which is asked later what changed. */
   deliverTo(frame: Frame): void {
     this.delivered = true;
     this.watched.set(frame.documentId, frame);
@@ -148,7 +151,7 @@ export class Step {
       throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
     }
     const { documentId, parentFrameId: parentId, errorOccurred } = details;
-    // A frame with no address of its own holds its parent's content.
+    // An about:, blob: or data: frame holds its parent's content, so it is judged by the parent's URL.
     const url = id !== 0 && /^(about|blob|data):/.test(details.url) ? (await this.#look(parentId)).url : details.url;
     const page = this.#pageOf(id, documentId, errorOccurred);
     return { id, parentId, documentId, url: url.replace(/^blob:/, ""), page };
@@ -171,7 +174,7 @@ export class Step {
   }
 }
 
-/** For a question asked after the input: a page that has gone by then has plainly had it. */
+/** Gives undefined if the document has gone. After input, that means that the input made it navigate. */
 export async function unlessGone<T>(question: Promise<T>): Promise<T | undefined> {
   try {
     return await question;

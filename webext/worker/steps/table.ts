@@ -1,4 +1,4 @@
-// Every step, with the right that it needs.
+// The table of steps, with the right that each needs.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Right } from "../../policy/rules.ts";

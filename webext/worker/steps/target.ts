@@ -1,4 +1,4 @@
-// Brings a step to its target: finds the frame, and tries again while the page says "not yet".
+// Finds the frame that holds a step's target, and retries while the target is not ready.
 import { toJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
@@ -27,7 +27,7 @@ export async function poll<T>(step: Step, ms: number, ask: () => Promise<T>): Pr
   }
 }
 
-/** Repeats the attempt while the page refuses for now, or is being replaced. Never after the attempt has delivered input. */
+/** Retries while the refusal is temporary or the page is being replaced, but never after input was delivered. */
 export async function withRetries<T>(step: Step, given: string, attempt: () => Promise<T>): Promise<T> {
   const end = Date.now() + step.timeoutMs;
   const deliveredBefore = step.delivered;

@@ -7,7 +7,7 @@ const MAX_ORIGINS = 200;
 const TOKEN_HEADER = /^authorization$|^x-(?!csrf|xsrf).*(auth|token|session)/i;
 
 export interface Credentials {
-  /** What the browser added: the cookies, or a mark for a password. Empty if it added nothing. */
+  /** What the browser added: the cookies, and a mark if it sent a password. Empty if it added nothing. */
   ambient: string;
   /** The headers in which a script put a token. */
   tokens: Record<string, string>;

@@ -1,4 +1,4 @@
-// A look at a page as its scripts have drawn it. Nothing of it leaves the extension.
+// Reads the rendered page for the signed-in check. Nothing of it leaves the extension.
 
 import { type Outline, outline } from "../../../policy/signed-in/outline.ts";
 import { FRAME_TIMEOUT_MS } from "../../browser/inject.ts";
@@ -10,7 +10,7 @@ const PAGE_TIMEOUT_MS = 10_000;
 
 export interface Drawn {
   page: Outline;
-  /** Those of the tokens that the site has stored in this browser, as it does the user's and not its own keys. */
+  /** The given tokens that the site keeps in storage or cookies. Those are the user's, unlike a site's own API key. */
   storedTokens: string[];
 }
 

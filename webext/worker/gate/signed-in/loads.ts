@@ -39,7 +39,7 @@ export interface Load {
   frameId: number;
   /** Unset until it is committed, which a download never is. */
   documentId?: string;
-  /** Where it came from, and where its scripts have since said that it is. */
+  /** The URL that it loaded from, and those that its scripts have since set with the history API. */
   urls: Set<string>;
   document: Exchange;
   /** By method and address. */
@@ -113,7 +113,10 @@ export class PageLoads {
     return this.#tabs.get(tabId)?.isBlocked() ?? false;
   }
 
-  /** A site's service worker asks on behalf of its pages, and from no tab. */
+  /**
+   * The loads that a request belongs to. A site's service worker has no tab, so its requests count for all of the
+   * site's pages.
+   */
   #requestersOf({ tabId, frameId, initiator }: Received): Load[] {
     if (tabId !== chrome.tabs.TAB_ID_NONE) return [this.#latestIn(tabId, frameId) ?? []].flat();
     const latest = [...this.#tabs.keys()].flatMap((id) => this.#latestIn(id, 0) ?? []);

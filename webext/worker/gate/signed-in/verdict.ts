@@ -21,13 +21,15 @@ import type { Answers, Exchange, Load } from "./loads.ts";
 import { pageLoads } from "./loads.ts";
 import { repeater } from "./repeat.ts";
 
-/** These turn strangers away from what anyone with an account can read, and their extractors take only that. */
+/**
+ * These sites block signed-out visitors from content that any account can read, and their extractors take only that.
+ */
 const OPEN_TO_ALL = new Set(["Amazon", "Google Scholar", "Reddit", "X", "YouTube"]);
 const REMEMBERED_MS = 5 * 60_000;
 /** Long enough for one read to go from a fetch to a tab, and too short for a page to change much. */
 const RECENT_MS = 3000;
 
-/** Judges what agents' tabs have loaded from the address. One that they have not loaded is not yet known to be. */
+/** Judges what agents' tabs have loaded from the address. It is false if they have loaded nothing from there yet. */
 export async function isSignedInPage(url: string): Promise<boolean> {
   return !isOpenToAll(url) && (await Promise.all(pageLoads.at(url).map(isSignedInLoad))).includes(true);
 }
@@ -39,7 +41,7 @@ export async function isSignedInFetch(fetched: Exchange, text: () => Promise<str
   const askedAt = Date.now();
   const stranger = await repeater.strangersAnswer(fetched, askedAt - REMEMBERED_MS);
   const user = { ...fetched, text: await text() };
-  // A remembered answer can show that a page is public. One that differs may only be out of date.
+  // A cached stranger's answer can prove a page public. If it differs it may just be stale, so ask again.
   return isForUserAlone(user, stranger) && isForUserAlone(user, await repeater.strangersAnswer(fetched, askedAt));
 }
 
@@ -60,7 +62,7 @@ function canRepeat({ method, url }: Exchange): boolean {
 async function isSignedInLoad(load: Load): Promise<boolean> {
   if (load.isSignedIn) return true;
   const verdict = load.document.verdict ?? isSignedInDocument(load);
-  // A page that is judged by its looks may not have been drawn yet.
+  // A verdict from the rendered page is not kept, because the page may not have been drawn yet.
   if (canRepeat(load.document)) load.document.verdict = verdict;
   if ((await verdict) || (await showsPersonalData(load))) load.isSignedIn = true;
   return load.isSignedIn ?? false;
@@ -78,14 +80,14 @@ async function isSignedInDocument(load: Load): Promise<boolean> {
   return seemsSignedIn(page ?? outline(""));
 }
 
-/** For an answer that may not be asked for again. */
+/** Judges by the page's look alone, for a request that must not be repeated. */
 function looksSignedIn({ url, method, headers }: Exchange, shown: Outline): boolean {
-  // Anyone can add a token to the address of a private page, but not move that page to a path such as /confirm.
+  // Only the path can mark a single-use link here, since anyone can add a token to a private page's query.
   const isPlainlyALink = method === "GET" && mayBeSingleUse(`${url.split("?")[0]}?a=b`);
   return seemsSignedIn(shown) && (!isPlainlyALink || shown.offersSignOut || isMarkedPrivate(headers));
 }
 
-/** A shell answers anyone, and what its scripts then fetch or find in it may be the user's alone. */
+/** An app's HTML shell is public, but the data that its scripts fetch or find in it may be the user's alone. */
 async function showsPersonalData(load: Load): Promise<boolean> {
   const { document, data } = load;
   const count = data.size;
@@ -95,7 +97,7 @@ async function showsPersonalData(load: Load): Promise<boolean> {
     (each) => mayBePersonal(each) && (domainOf(new URL(each.url)) === site || tokensOf(each).length > 0),
   );
   if (signed.length === 0 || !isHtml(document)) return false;
-  // Most pages have nothing to look for, and are spared the look.
+  // Most pages have no personal words, so the rendered page need not be read.
   if (signed.length === 1 && signed[0] === document) {
     if (!canRepeat(document) || (await personalWordsOf(document, true)).size === 0)
       return data.size > count && showsPersonalData(load);

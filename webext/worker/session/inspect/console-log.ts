@@ -22,7 +22,10 @@ const LEVELS: Record<string, string> = {
 };
 
 export class ConsoleLog {
-  /** `named` are the addresses in a complaint of the browser, which may be where a private site redirected to. */
+  /**
+   * `named` holds the URLs in a browser message. They must be readable too, as a private site may have redirected to
+   * them.
+   */
   entries: { origin: string; named: string[]; entry: Entry }[] = [];
   dropped = 0;
   /** The origin of each of the page's script contexts, by process and number, and of each process's top frame. */

@@ -93,7 +93,7 @@ export class Interception {
       const kept = entriesOf(request.headers).filter(({ name }) => !Object.hasOwn(added ?? {}, name.toLowerCase()));
       return send(process, "Fetch.continueRequest", { requestId, headers: added && [...kept, ...entriesOf(added)] });
     }
-    // An answer of ours is a script in the page that gets it. Where that is not allowed, the real server is not asked either.
+    // A mocked response can run code in the page, so it needs the script right. Without that the request is blocked.
     if (route.abort || !(await route.mayScript(await this.#pageOf(paused)))) {
       return send(process, "Fetch.failRequest", { requestId, errorReason: "BlockedByClient" });
     }

@@ -20,7 +20,7 @@ export interface Logged {
   /** The addresses of the page that asked and of what it asked for, without their queries. */
   page: string;
   server: string;
-  /** The addresses that redirected here. What they redirect to is their content. */
+  /** The addresses that redirected here. They must be readable too, since a redirect's target is their content. */
   via: string[];
   requestId: string;
   process: Process;

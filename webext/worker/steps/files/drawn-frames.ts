@@ -1,4 +1,4 @@
-// Chrome draws a frame of another origin only while it is in sight, and begins late. Otherwise its picture is blank.
+// Chrome paints a cross-origin frame only in the viewport, and late. Until then a screenshot shows it blank.
 import type { Box } from "../../../page/picture.ts";
 import { ifFrameAnswers } from "../../browser/inject.ts";
 import { toTab } from "../frames.ts";

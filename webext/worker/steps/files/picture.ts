@@ -31,7 +31,7 @@ const MAX_LABELS = 500;
 const STALL_MS = 500;
 const PAINT = "█".repeat(6);
 
-/** Takes the picture while what the agent may not read is out of sight. */
+/** Takes the picture with secrets painted over and unreadable frames greyed out. */
 async function whileMasked(step: Step, take: (frames: Frame[]) => Promise<ActedJson>): Promise<ActedJson> {
   const frames = await withRetries(step, "", async () => {
     const top = await step.frame(0);
@@ -39,13 +39,13 @@ async function whileMasked(step: Step, take: (frames: Frame[]) => Promise<ActedJ
   });
   try {
     const ids = frames.map(({ id }) => id);
-    const hasClosed = !(await permitsAll(step, []));
-    const blanked = (await Promise.all(frames.map(({ page }) => page.veil(ids, hasClosed)))).reduce(
+    const hasUnreadable = !(await permitsAll(step, []));
+    const blanked = (await Promise.all(frames.map(({ page }) => page.veil(ids, hasUnreadable)))).reduce(
       (sum, count) => sum + count,
     );
     await Promise.all(frames.map((frame) => paintCopies(step, frame)));
     const acted = await take(frames);
-    // A page that came meanwhile has passed neither the gate nor the veil.
+    // A page that loaded meanwhile has been neither admitted nor masked.
     if ((await step.frame(0)).documentId !== frames[0]?.documentId)
       throw new Fault("not_actionable", "The page navigated while its picture was taken. Try again.");
     const note = blanked > 0 && `Frames that could not be read are grey: ${blanked}.`;
@@ -63,13 +63,13 @@ async function paintCopies(step: Step, { page, url }: Frame): Promise<void> {
   if (pairs.length > 0) await page.paintCopies(pairs);
 }
 
-/** In a background tab that stands still, Chrome can wait for ever for the frame to copy. */
+/** In a background tab with nothing to repaint, the capture can wait for ever, so we force new frames. */
 async function capture(step: Step, request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
-  const prod = setInterval(() => redraw(step.tab.chromeId).catch(() => undefined), STALL_MS);
+  const redrawing = setInterval(() => redraw(step.tab.chromeId).catch(() => undefined), STALL_MS);
   try {
     return (await step.send("Page.captureScreenshot", request)).data;
   } finally {
-    clearInterval(prod);
+    clearInterval(redrawing);
   }
 }
 
@@ -78,7 +78,7 @@ function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
     const { subject, box } = await frame.page.frameElement(local);
     if (!box) throw new Refusal("not_actionable", "takes up no room on the page.");
     step.subject = subject;
-    // The page around a frame of another site scrolls only afterwards.
+    // The parent of a cross-site frame scrolls a moment after the frame does.
     if (frame.id !== 0) await ifFrameAnswers(frame.page.drawn());
     return { ...box, ...(await toTab(step, frame, { x: box.x, y: box.y }, false)) };
   });

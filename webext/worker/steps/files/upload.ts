@@ -1,4 +1,4 @@
-// Uploads. The content comes from the host in pieces, waits here, and enters the page once the gate has agreed.
+// Uploads. The files enter the page only after the gate has agreed.
 
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import type { Protocol } from "devtools-protocol";
@@ -33,7 +33,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
     step.subject = subject;
     if (!found) await step.admit(frame.url, "act");
     await step.admit(frame.url, "upload", paths);
-    // Where the gate lets any file through, it has not asked about these.
+    // If the gate allows any upload here, it has not asked about these guarded files, so ask now.
     if (mustConsent && (await step.permits(frame.url, "upload"))) {
       await needConsent(step.call, {
         site: siteOf(await browserKind.settings(), new URL(frame.url)),
@@ -46,7 +46,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
     return frame;
   });
   for (const { path, guarded } of files) logFiles(step.call, [path], "upload file", guarded ? "granted" : "allowed");
-  // Not sooner: the host sends the step again once the user has agreed to it.
+  // Dropped only now, because the host repeats the step after the user has agreed.
   for (const file of files) stagedFiles.drop(file);
   await withRetries(step, target?.given ?? "", () => frame.page.expectFiles(files.length));
   for (const [index, pieces] of contents.entries()) {
@@ -58,7 +58,7 @@ export async function upload(step: Step, { target, files }: UploadStep): Promise
   return { note: await unlessGone(frame.page.attachFiles(facts)) };
 }
 
-/** Runs in the page's own world, as text. An input that was never put in the page can only travel with an event. */
+/** Runs in the page's own world. An event hands the input to our page script, even if it is not in the document. */
 function pointOut(this: Element, name: string): void {
   if (this.isConnected) this.dispatchEvent(new Event(name, { composed: true }));
   else dispatchEvent(new FocusEvent(name, { relatedTarget: this }));

@@ -25,7 +25,7 @@ function isSentTo({ domain }: Cookie, host: string): boolean {
   return domain.startsWith(".") ? `.${host}`.endsWith(domain) : domain === host;
 }
 
-/** For every path of the host. A partitioned cookie belongs to the site that embedded this one. */
+/** The host's cookies for all paths, without those partitioned under another top-level site. */
 async function cookiesOf(step: Step, { hostname }: URL): Promise<Cookie[]> {
   const isOwn = ({ partitionKey }: Cookie): boolean =>
     !partitionKey || siteOf(URL.parse(partitionKey.topLevelSite)?.hostname ?? "") === siteOf(hostname);
@@ -37,7 +37,9 @@ function describe({ name, value, domain, path, expires, httpOnly, secure, sameSi
   return { name, value, domain, path, expires: Math.max(expires, 0), httpOnly, secure, sameSite };
 }
 
-/** A blank tab has no site yet, and takes the one that it is told, so that a cookie can be set before `open`. */
+/**
+ * The address whose cookies the step uses. A blank tab takes the one given, so that a cookie can be set before `open`.
+ */
 async function addressOf(step: Step, { url, cookie }: CookiesStep): Promise<URL> {
   const page = await admitPage(step);
   const domain = cookie?.domain.replace(/^\./, "") ?? "";

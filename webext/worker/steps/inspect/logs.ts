@@ -1,4 +1,4 @@
-// What the console and the list of requests have in common.
+// Access checks shared by the steps that show logs.
 import type { Step } from "../step.ts";
 
 /** Passes the gate for the page in the tab, if there is one. It works while a dialog blocks the page. */
@@ -9,7 +9,7 @@ export async function admitPage(step: Step): Promise<URL | undefined> {
   return new URL(url);
 }
 
-/** A log outlasts navigations and spans frames, so each entry is only as readable as the pages that had a part in it. */
+/** A log spans navigations and frames, so this keeps only the entries whose pages may all be read. */
 export async function readable<T>(
   step: Step,
   entries: T[],

@@ -8,7 +8,7 @@ import { bodyOf } from "../../session/inspect/network-log.ts";
 import type { Step } from "../step.ts";
 import { admitPage, omissions, readable } from "./logs.ts";
 
-/** The requests that the step may tell of. */
+/** The requests that the session is allowed to see. */
 export async function disclosable(step: Step, requests: Logged[]): Promise<Logged[]> {
   return readable(step, await readable(step, requests, ({ page }) => [page]), ({ via }) => via, "read");
 }
@@ -35,7 +35,7 @@ export async function showRequest(step: Step, { id }: RequestStep): Promise<Acte
   const request = step.tab.inspectors.network.requests.find(({ exchange }) => exchange.id === id);
   if (!request) throw new Fault("not_found", `This tab has no request ${id}. \`network requests\` lists them.`);
   await step.admit(request.page);
-  // A page can make the browser ask any site, with the user's cookies, for what the page itself may not read.
+  // A page can request any site with the user's cookies, so reading the response needs a right on that site too.
   await step.admit(request.server);
   for (const address of request.via) await step.admit(address, "read");
   return { exchanges: [{ ...request.exchange, ...(await step.answered(bodyOf(request))) }] };
