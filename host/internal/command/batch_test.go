@@ -17,7 +17,7 @@ func TestAFailedBatchKeepsToItsBudget(t *testing.T) {
 		return &Article{Markdown: strings.Repeat("word ", 50_000) + "last"}, nil
 	}
 	words := []string{"batch", "--json", "read https://example.test", "back"}
-	_, err := runLine(t, NewJob(home.Dir(t.TempDir())), Env{Load: load}, words...)
+	err := runLine(t, NewJob(home.Dir(t.TempDir())), Env{Load: load}, words...)
 	if !fault.Is(err, fault.NoBrowser) || len(err.Error()) > budget.Command {
 		t.Fatalf("got %.300v", err)
 	}

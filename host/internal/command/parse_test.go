@@ -81,7 +81,7 @@ func TestBadLinesAreRefusedBeforeTheBrowser(t *testing.T) {
 		"back":                               "no_browser: needs a browser",
 	} {
 		typed, _ := argv.Split(line)
-		_, err := runLine(t, job, Env{}, typed...)
+		err := runLine(t, job, Env{}, typed...)
 		code, words, _ := strings.Cut(want, ": ")
 		if err == nil || fault.CodeOf(err) != fault.Code(code) || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %s: %v, want %s", line, fault.CodeOf(err), err, want)
@@ -158,11 +158,11 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func runLine(t *testing.T, job *Job, env Env, words ...string) (*Reply, error) {
+func runLine(t *testing.T, job *Job, env Env, words ...string) error {
 	t.Helper()
 	invocation, err := Split(words)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = job.Run(t.Context(), env, invocation)
 	}
-	return job.Run(t.Context(), env, invocation)
+	return err
 }
