@@ -35,6 +35,7 @@ export class Collector {
   /** Looks for the content or for what stands in its place, and says whether either is there. */
   async find(waited: boolean): Promise<boolean> {
     const url = new URL(location.href);
+    this.#site.silence?.();
     if (!(await this.#read())) this.#latest = this.#site.obstacle?.(url, waited);
     if (!this.#asked) this.#limit = Math.max(this.#limit, this.#items.length);
     return this.#latest !== undefined;
@@ -43,6 +44,7 @@ export class Collector {
   /** Takes in what is there and asks the page for more. No frame passes between the two, so nothing scrolls by unread. */
   async advance(awake: boolean): Promise<Round> {
     if (!this.#site.more || !this.#latest || this.#latest.outcome) return { next: "done", count: this.#items.length };
+    this.#site.silence?.();
     await this.#read();
     const count = this.#items.length;
     const more = this.#site.more(this.#latest);
@@ -52,6 +54,17 @@ export class Collector {
     if (more.scrollPast && !awake) return { next: "wake", count };
     if (more.scrollPast) scrollPast(more.scrollPast);
     return { next: "wait", count, loading: more.loading };
+  }
+
+  /** Reads the page once, and neither presses nor scrolls. */
+  async asItStands(): Promise<ExtractionJson> {
+    if (!(await this.#read())) this.#latest = this.#site.obstacle?.(new URL(location.href), false);
+    this.#limit = Math.max(this.#limit, this.#items.length);
+    const hasMore = this.#latest && !this.#latest.outcome && this.#items.length > 0 && this.#site.more?.(this.#latest);
+    const extraction = this.finish(hasMore ? "CUTOFF_NOT_COLLECTED" : null);
+    // A read of a tab takes no item limit, so advice to raise it would mislead.
+    if (extraction.remainder?.cutoff === "CUTOFF_ITEM_LIMIT") extraction.remainder.cutoff = "CUTOFF_NOT_COLLECTED";
+    return extraction;
   }
 
   finish(cutoff: CutoffJson | null): ExtractionJson {

@@ -26,6 +26,13 @@ const LAZY_MARK =
   ":is([id*='sentinel' i], [class*='sentinel' i], [class*='infinite' i], [class*='lazy' i], [id*='lazy' i])";
 const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
 
+/** Whether the page has so much text of its own that it is no challenge. */
+export function isAmple(document: Document): boolean {
+  const { body } = document;
+  const links = [...document.links].reduce((length, link) => length + link.textContent.trim().length, 0);
+  return (body?.innerText.length ?? 0) - furnitureLength(body) - links >= signs.ample;
+}
+
 export function glance(document: Document, readySelector: string): Glance {
   const main = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
   const mainLength = main?.innerText.length ?? 0;

@@ -34,6 +34,8 @@ export interface Site {
   address?(url: URL): string;
   /** For software that runs under any host name: whether this page really is that software. */
   recognises?(): boolean;
+  /** Stops what the page plays. It runs before each `read`, but never in a tab that an agent or the user works in. */
+  silence?(): void;
   /** Reads the page as it is now, or gives nothing if its content is not there. `limit` is the most items wanted. */
   read(url: URL, limit: number): Reading | undefined | Promise<Reading | undefined>;
   /** Names what stands in place of the content. `waited` is true once the content has had its time to appear. */

@@ -942,8 +942,8 @@ type Acted struct {
 	Note  string       `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
 	Nodes []*PageNode  `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
 	Tabs  []*DrivenTab `protobuf:"bytes,7,rep,name=tabs,proto3" json:"tabs,omitempty"`
-	// The rendered page.
-	Html string `protobuf:"bytes,8,opt,name=html,proto3" json:"html,omitempty"`
+	// The rendered page. Its URL is left empty, since tab has it.
+	Page *TabPage `protobuf:"bytes,8,opt,name=page,proto3" json:"page,omitempty"`
 	// The labels of the options that a list now shows.
 	Selected []string         `protobuf:"bytes,9,rep,name=selected,proto3" json:"selected,omitempty"`
 	Scroll   *ScrollPosition  `protobuf:"bytes,10,opt,name=scroll,proto3" json:"scroll,omitempty"`
@@ -1041,11 +1041,11 @@ func (x *Acted) GetTabs() []*DrivenTab {
 	return nil
 }
 
-func (x *Acted) GetHtml() string {
+func (x *Acted) GetPage() *TabPage {
 	if x != nil {
-		return x.Html
+		return x.Page
 	}
-	return ""
+	return nil
 }
 
 func (x *Acted) GetSelected() []string {
@@ -2472,9 +2472,13 @@ func (x *CloseStep) GetAll() bool {
 	return false
 }
 
-// CaptureStep answers with Acted.html.
+// CaptureStep answers with Acted.page.
 type CaptureStep struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Also runs the site extractor that claims the page, if any.
+	Extract bool `protobuf:"varint,1,opt,name=extract,proto3" json:"extract,omitempty"`
+	// Gives no HTML if the page has ample text, and so cannot be a challenge.
+	OnlyIfShort   bool `protobuf:"varint,2,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2507,6 +2511,20 @@ func (x *CaptureStep) ProtoReflect() protoreflect.Message {
 // Deprecated: Use CaptureStep.ProtoReflect.Descriptor instead.
 func (*CaptureStep) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *CaptureStep) GetExtract() bool {
+	if x != nil {
+		return x.Extract
+	}
+	return false
+}
+
+func (x *CaptureStep) GetOnlyIfShort() bool {
+	if x != nil {
+		return x.OnlyIfShort
+	}
+	return false
 }
 
 type SnapshotStep struct {
@@ -3779,7 +3797,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\"\xbb\x13\n" +
+	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xbb\x13\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -3837,7 +3855,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\xd9\x06\n" +
+	"\x04step\"\xee\x06\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -3846,8 +3864,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\asubject\x18\x04 \x01(\tR\asubject\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12*\n" +
 	"\x05nodes\x18\x06 \x03(\v2\x14.tabwire.v1.PageNodeR\x05nodes\x12)\n" +
-	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\x12\x12\n" +
-	"\x04html\x18\b \x01(\tR\x04html\x12\x1a\n" +
+	"\x04tabs\x18\a \x03(\v2\x15.tabwire.v1.DrivenTabR\x04tabs\x12'\n" +
+	"\x04page\x18\b \x01(\v2\x13.tabwire.v1.TabPageR\x04page\x12\x1a\n" +
 	"\bselected\x18\t \x03(\tR\bselected\x122\n" +
 	"\x06scroll\x18\n" +
 	" \x01(\v2\x1a.tabwire.v1.ScrollPositionR\x06scroll\x127\n" +
@@ -3961,8 +3979,10 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\vHistoryStep\x12\x14\n" +
 	"\x05delta\x18\x01 \x01(\x05R\x05delta\"\x1d\n" +
 	"\tCloseStep\x12\x10\n" +
-	"\x03all\x18\x01 \x01(\bR\x03all\"\r\n" +
-	"\vCaptureStep\"\x82\x01\n" +
+	"\x03all\x18\x01 \x01(\bR\x03all\"K\n" +
+	"\vCaptureStep\x12\x18\n" +
+	"\aextract\x18\x01 \x01(\bR\aextract\x12\"\n" +
+	"\ronly_if_short\x18\x02 \x01(\bR\vonlyIfShort\"\x82\x01\n" +
 	"\fSnapshotStep\x12 \n" +
 	"\vinteractive\x18\x01 \x01(\bR\vinteractive\x12\x12\n" +
 	"\x04urls\x18\x02 \x01(\bR\x04urls\x12(\n" +
@@ -4125,12 +4145,13 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*OfflineStep)(nil),     // 53: tabwire.v1.OfflineStep
 	(*GeoStep)(nil),         // 54: tabwire.v1.GeoStep
 	(*HeadersStep)(nil),     // 55: tabwire.v1.HeadersStep
-	(*Download)(nil),        // 56: tabwire.v1.Download
-	(*Annotation)(nil),      // 57: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 58: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 59: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 60: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 61: tabwire.v1.StagedFile
+	(*TabPage)(nil),         // 56: tabwire.v1.TabPage
+	(*Download)(nil),        // 57: tabwire.v1.Download
+	(*Annotation)(nil),      // 58: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 59: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 60: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 61: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 62: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	15, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4186,44 +4207,45 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	12, // 50: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
 	10, // 51: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
 	11, // 52: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	3,  // 53: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,  // 54: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,  // 55: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	56, // 56: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	57, // 57: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	58, // 58: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	59, // 59: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	60, // 60: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,  // 61: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,  // 62: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,  // 63: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,  // 64: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	0,  // 65: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	13, // 66: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	14, // 67: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	14, // 68: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11, // 69: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10, // 70: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	9,  // 71: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,  // 72: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,  // 73: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	9,  // 74: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,  // 75: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	9,  // 76: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,  // 77: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,  // 78: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,  // 79: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,  // 80: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	61, // 81: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,  // 82: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,  // 83: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,  // 84: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,  // 85: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	86, // [86:86] is the sub-list for method output_type
-	86, // [86:86] is the sub-list for method input_type
-	86, // [86:86] is the sub-list for extension type_name
-	86, // [86:86] is the sub-list for extension extendee
-	0,  // [0:86] is the sub-list for field type_name
+	56, // 53: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,  // 54: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,  // 55: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,  // 56: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	57, // 57: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	58, // 58: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	59, // 59: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	60, // 60: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	61, // 61: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,  // 62: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,  // 63: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,  // 64: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,  // 65: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	0,  // 66: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	13, // 67: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	14, // 68: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	14, // 69: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11, // 70: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10, // 71: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	9,  // 72: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,  // 73: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,  // 74: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	9,  // 75: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,  // 76: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	9,  // 77: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,  // 78: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,  // 79: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,  // 80: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,  // 81: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	62, // 82: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,  // 83: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,  // 84: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,  // 85: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,  // 86: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	87, // [87:87] is the sub-list for method output_type
+	87, // [87:87] is the sub-list for method input_type
+	87, // [87:87] is the sub-list for extension type_name
+	87, // [87:87] is the sub-list for extension extendee
+	0,  // [0:87] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4233,6 +4255,7 @@ func file_tabwire_v1_act_proto_init() {
 	}
 	file_tabwire_v1_files_proto_init()
 	file_tabwire_v1_inspect_proto_init()
+	file_tabwire_v1_read_proto_init()
 	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
 		(*Act_Open)(nil),
 		(*Act_History)(nil),

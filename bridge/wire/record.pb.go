@@ -91,6 +91,8 @@ const (
 	// The page stopped answering, or could not be scrolled.
 	Cutoff_CUTOFF_STALLED    Cutoff = 3
 	Cutoff_CUTOFF_RATE_LIMIT Cutoff = 4
+	// The page is in a driven tab, where reading neither presses nor scrolls.
+	Cutoff_CUTOFF_NOT_COLLECTED Cutoff = 5
 )
 
 // Enum value maps for Cutoff.
@@ -101,13 +103,15 @@ var (
 		2: "CUTOFF_DEADLINE",
 		3: "CUTOFF_STALLED",
 		4: "CUTOFF_RATE_LIMIT",
+		5: "CUTOFF_NOT_COLLECTED",
 	}
 	Cutoff_value = map[string]int32{
-		"CUTOFF_UNSPECIFIED": 0,
-		"CUTOFF_ITEM_LIMIT":  1,
-		"CUTOFF_DEADLINE":    2,
-		"CUTOFF_STALLED":     3,
-		"CUTOFF_RATE_LIMIT":  4,
+		"CUTOFF_UNSPECIFIED":   0,
+		"CUTOFF_ITEM_LIMIT":    1,
+		"CUTOFF_DEADLINE":      2,
+		"CUTOFF_STALLED":       3,
+		"CUTOFF_RATE_LIMIT":    4,
+		"CUTOFF_NOT_COLLECTED": 5,
 	}
 )
 
@@ -1315,13 +1319,14 @@ const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\rOUTCOME_EMPTY\x10\x02\x12\x11\n" +
 	"\rOUTCOME_LOGIN\x10\x03\x12\x15\n" +
 	"\x11OUTCOME_CHALLENGE\x10\x04\x12\x1a\n" +
-	"\x16OUTCOME_CHANGED_LAYOUT\x10\x05*w\n" +
+	"\x16OUTCOME_CHANGED_LAYOUT\x10\x05*\x91\x01\n" +
 	"\x06Cutoff\x12\x16\n" +
 	"\x12CUTOFF_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11CUTOFF_ITEM_LIMIT\x10\x01\x12\x13\n" +
 	"\x0fCUTOFF_DEADLINE\x10\x02\x12\x12\n" +
 	"\x0eCUTOFF_STALLED\x10\x03\x12\x15\n" +
-	"\x11CUTOFF_RATE_LIMIT\x10\x04*T\n" +
+	"\x11CUTOFF_RATE_LIMIT\x10\x04\x12\x18\n" +
+	"\x14CUTOFF_NOT_COLLECTED\x10\x05*T\n" +
 	"\tReplyKind\x12\x1a\n" +
 	"\x16REPLY_KIND_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fREPLY_KIND_TREE\x10\x01\x12\x16\n" +

@@ -19,7 +19,7 @@ func TestGetAndRead(t *testing.T) {
 	a.Fails("not_found", "no attribute", "get", "attr", "#box", "title")
 	a.Says("## Care\n\nWater the fern", "read")
 	rig.Lacks(t, a.Says("shade", "read", "--filter", "shade"), "fern")
-	rig.Lacks(t, a.Says("## Light", "read", "--outline"), "shade")
+	rig.Lacks(t, a.Says("- Light (", "read", "--outline"), "shade")
 	a.Says("Water the fern", "read", a.OK("get", "url"))
 }
 

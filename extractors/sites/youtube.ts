@@ -49,9 +49,12 @@ export const youtube: Site = {
   claims: (url) => videoId(url) !== undefined || isConsent(url),
   address: (url) => (isBarePlayer(url) ? `https://www.youtube.com/watch?v=${videoId(url)}` : url.href),
 
+  silence() {
+    for (const player of document.querySelectorAll("video")) player.pause();
+  },
+
   async read(url) {
     if (isConsent(url)) return challenge("a consent page");
-    for (const player of document.querySelectorAll("video")) player.pause();
     video ??= load(videoId(url) ?? "");
     const { players, captions = panelCaptions() } = await video;
     const described = players.find((player) => player.videoDetails?.title);

@@ -32,14 +32,23 @@ func ForPassages(total int) int { return max(total/3, min(total, 3000)) }
 // ForOutline is for the outline that goes with a part of a page.
 func ForOutline(total int) int { return Share(total, 10) }
 
+// Spelling is how a caller writes the ways to the rest of a page.
+type Spelling struct{ Offset, Find string }
+
+// The spellings of visit_page and of the browser command `read`.
+var (
+	Parameters = Spelling{Offset: "offset=", Find: "find"}
+	Flags      = Spelling{Offset: "--offset ", Find: "--filter"}
+)
+
 // CutPage words a part of a page that stops before its end.
-func CutPage(start, end, total int) string {
-	return fmt.Sprintf("Cut: characters %d to %d of %d. Go on with offset=%d, or use find.", start, end, total, end)
+func (s Spelling) CutPage(start, end, total int) string {
+	return fmt.Sprintf("Cut: characters %d to %d of %d. Go on with %s%d, or use %s.", start, end, total, s.Offset, end, s.Find)
 }
 
 // EndOfPage words the last part of a page.
-func EndOfPage(start, total int) string {
-	return fmt.Sprintf("Characters %d to %d, the end. offset=0 gives the start.", start, total)
+func (s Spelling) EndOfPage(start, total int) string {
+	return fmt.Sprintf("Characters %d to %d, the end. %s0 gives the start.", start, total, s.Offset)
 }
 
 // CutWithoutOffset is CutPage for a tool that takes no offset itself.
@@ -55,4 +64,9 @@ func CutSummary(end, total int) string {
 // CutResults words a list of results that did not fit.
 func CutResults(left int) string {
 	return fmt.Sprintf("Cut: %d more results did not fit. Raise maxChars.", left)
+}
+
+// Spilled words an output whose whole is in a file.
+func Spilled(shown, total int, path string) string {
+	return fmt.Sprintf("[truncated: %d of %d characters. Full output path: %s]", shown, total, path)
 }

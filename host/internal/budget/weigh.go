@@ -24,3 +24,11 @@ func Head(text string, budget int) string {
 	}
 	return text[:end]
 }
+
+// InCharacters turns a budget that counts weight into one that counts the characters of text.
+func InCharacters(weight int, text string) int {
+	if weight == 0 || text == "" {
+		return weight
+	}
+	return max(weight*utf8.RuneCountInString(text)/Weigh(text), 1)
+}

@@ -12,12 +12,20 @@ import (
 	"tabwire/host/internal/fault"
 )
 
+// onePage gives the same page for every URL.
+type onePage struct {
+	Pages
+	markdown string
+}
+
+func (p onePage) ReadURL(context.Context, string, Reading) (*Article, error) {
+	return &Article{Markdown: p.markdown, Shown: p.markdown, Text: p.markdown}, nil
+}
+
 func TestAFailedBatchKeepsToItsBudget(t *testing.T) {
-	load := func(context.Context, string, bool) (*Article, error) {
-		return &Article{Markdown: strings.Repeat("word ", 50_000) + "last"}, nil
-	}
+	pages := onePage{markdown: strings.Repeat("word ", 50_000) + "last"}
 	words := []string{"batch", "--json", "read https://example.test", "back"}
-	err := runLine(t, NewJob(home.Dir(t.TempDir())), Env{Load: load}, words...)
+	err := runLine(t, NewJob(home.Dir(t.TempDir())), Env{Pages: pages}, words...)
 	if !fault.Is(err, fault.NoBrowser) || len(err.Error()) > budget.Command {
 		t.Fatalf("got %.300v", err)
 	}

@@ -35,8 +35,8 @@ type Env struct {
 	Files *files.Access
 	// Mark sets a page's text apart as untrusted. Nil leaves it as it is.
 	Mark func(url, text string) string
-	// Load reads a URL as Markdown, without a tab of the session.
-	Load func(ctx context.Context, url string, whole bool) (*Article, error)
+	// Pages reads and judges pages.
+	Pages Pages
 	// Viewer returns the model that describes a picture.
 	Viewer func(ctx context.Context) (Viewer, error)
 }

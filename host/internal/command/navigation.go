@@ -60,7 +60,7 @@ type arrival struct {
 }
 
 func (c *Call) arrive(ctx context.Context, act *wire.Act) (arrival, error) {
-	acted, err := c.Act(ctx, act)
+	acted, err := c.navigate(ctx, act)
 	return arrival{tab: acted.GetTab(), status: acted.GetChanges().GetNavigation().GetStatus(), note: acted.GetNote()}, err
 }
 

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -135,7 +134,6 @@ func FuzzParse(f *testing.F) {
 	f.Add("form\n{\"a\":1}")
 	f.Add("batch\nclick 'a b'\nwait -t x")
 	job := NewJob(home.Dir(f.TempDir()))
-	load := func(context.Context, string, bool) (*Article, error) { return &Article{}, nil }
 	f.Fuzz(func(t *testing.T, line string) {
 		words := strings.Split(line, "\n")
 		first, err := Split(words)
@@ -152,7 +150,7 @@ func FuzzParse(f *testing.F) {
 		if slices.ContainsFunc(words, func(word string) bool { return strings.ContainsAny(word, `/\~`) }) {
 			return // a path could name a real file
 		}
-		if _, err := job.Run(t.Context(), Env{Load: load}, first); fault.Is(err, fault.Internal) {
+		if _, err := job.Run(t.Context(), Env{Pages: onePage{}}, first); fault.Is(err, fault.Internal) {
 			t.Fatalf("%q: %v", words, err)
 		}
 	})

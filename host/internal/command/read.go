@@ -2,15 +2,15 @@ package command
 
 import (
 	"context"
-	"fmt"
-	"net/url"
+	"math"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
-	"tabwire/host/internal/document/passage"
-	"tabwire/host/internal/document/reader"
 	"tabwire/host/internal/fault"
 )
 
@@ -20,89 +20,99 @@ var readCommands = []*Entry{{
 		{Name: "full", Help: "the whole page, with its navigation"},
 		{Name: "filter", Value: "WORDS", Help: "only the passages that match"},
 		{Name: "outline", Help: "only the headings"},
+		{Name: "offset", Value: "N", Help: "go on from a cut, a heading or a passage"},
 		{Name: "raw", Help: "the tab's rendered HTML"},
 	},
 }}
 
-// Article is a page as Markdown.
-type Article struct{ URL, Title, Markdown string }
-
 // Read gives the tab's content, or that of a URL, as Markdown.
 type Read struct {
-	// URL is nil for the tab, and Filter for all passages.
-	URL, Filter        *string
-	Full, Outline, Raw bool
+	// URL is nil for the tab.
+	URL *string
+	Raw bool
+	Reading
 }
 
 func parseRead(in *argv.Line) (Command, error) {
-	if in.Has("filter") && in.On("outline") || in.On("raw") && (in.Has("filter") || in.On("outline") || len(in.Args) > 0) {
-		return nil, in.UsageError("takes one of --filter, --outline and --raw, and --raw only for the tab")
+	read := Read{Raw: in.On("raw"), Reading: Reading{Whole: in.On("full"), Outline: in.On("outline"), Filter: strings.TrimSpace(in.Flag("filter"))}}
+	views := slices.DeleteFunc([]bool{in.Has("filter"), in.Has("offset"), read.Outline, read.Raw}, func(asked bool) bool { return !asked })
+	if len(views) > 1 || read.Raw && len(in.Args) > 0 {
+		return nil, in.UsageError("takes one of --filter, --outline, --offset and --raw, and --raw only for the tab")
 	}
-	read := Read{Full: in.On("full"), Outline: in.On("outline"), Raw: in.On("raw")}
 	if len(in.Args) > 0 {
 		read.URL = new(in.Arg(0))
 	}
-	if in.Has("filter") {
-		read.Filter = new(in.Flag("filter"))
+	offset, err := in.Count("offset", math.MaxInt32)
+	if in.Has("offset") {
+		read.Offset = &offset
 	}
-	return read, nil
+	return read, err
 }
 
+// Run implements Command.
 func (r Read) Run(ctx context.Context, c *Call) (Result, error) {
-	article, source, err := r.article(ctx, c)
+	// A program gets all of the content, and the envelope goes to a file if that is too long.
+	if !c.options.JSON || r.Filter != "" {
+		r.Budget = c.budget
+	}
+	article, err := r.article(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	content := article.Markdown
-	var parts []string
-	switch {
-	case r.Outline:
-		for _, heading := range passage.Outline(content) {
-			parts = append(parts, strings.Repeat("#", heading.Level)+" "+heading.Text)
-		}
-		content = wording.Lines(parts...)
-	case r.Filter != nil:
-		for _, found := range passage.Find(content, *r.Filter, c.budget/2) {
-			parts = append(parts, wording.Lines(strings.Join(found.Path, " › "), strings.TrimSpace(found.Text)))
-		}
-		content = strings.Join(parts, "\n\n")
+	result := pageRead{Article: article, source: "tab", raw: r.Raw}
+	if r.URL != nil {
+		result.source = "url"
 	}
-	output := &Output{Page: content, Source: article.URL, Data: object{
-		"content": content, "title": article.Title, "url": article.URL, "finalUrl": article.URL, "source": source, "truncated": false,
-	}}
-	if !r.Raw {
-		output.Page = strings.TrimSpace(fmt.Sprintf("# %s\nURL: %s\n\n%s", wording.Title(article.Title), wording.URL(article.URL), content))
+	if article.Next > 0 && r.Offset == nil {
+		result.fullPath, err = c.store.Spill("output.txt", []byte(article.Markdown))
 	}
-	if strings.TrimSpace(content) == "" {
-		output.Footer = "Nothing of that kind is on the page. Try `read --full` or `snapshot`."
-	}
-	return output, nil
+	return result, err
 }
 
-func (r Read) article(ctx context.Context, c *Call) (article *Article, source string, err error) {
+func (r Read) article(ctx context.Context, c *Call) (*Article, error) {
 	if r.URL != nil {
 		if c.options.Timeout > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, c.options.Timeout)
 			defer cancel()
 		}
-		article, err = c.Load(ctx, *r.URL, r.Full)
-		return article, "url", err
+		return c.Pages.ReadURL(ctx, *r.URL, r.Reading)
 	}
-	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Capture{Capture: &wire.CaptureStep{}}})
+	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Capture{Capture: &wire.CaptureStep{Extract: !r.Raw && !r.Whole}}})
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	html := acted.GetHtml()
-	article = &Article{URL: acted.GetTab().GetUrl(), Title: acted.GetTab().GetTitle(), Markdown: html}
+	page := capturedPage(acted)
 	if r.Raw {
-		return article, "tab", nil
+		return &Article{URL: page.GetUrl(), Title: acted.GetTab().GetTitle(), Shown: page.GetHtml(), Text: page.GetHtml()}, nil
 	}
-	address, _ := url.Parse(article.URL) // without it, links stay as the page has them
-	found, err := reader.Read(ctx, html, reader.Options{URL: address, Whole: r.Full})
-	if err != nil {
-		return nil, "", fault.New(fault.CodeOf(err), "Cannot read the tab: %v. Use `snapshot` or `get text body`.", err)
+	article, err := c.Pages.ReadTab(ctx, page, r.Reading)
+	if err != nil && !fault.Is(err, fault.Blocked, fault.BadInput) {
+		err = fault.New(fault.CodeOf(err), "Cannot read the tab: %v. Use `snapshot` or `get text body`.", err)
 	}
-	article.Markdown = found.Markdown
-	return article, "tab", nil
+	return article, err
+}
+
+// pageRead is the part of a page that was asked for.
+type pageRead struct {
+	*Article
+	source string
+	raw    bool
+	// fullPath is a file with all of a page that was cut.
+	fullPath string
+}
+
+func (p pageRead) Output() *Output {
+	data := object{"content": p.Shown, "title": p.Title, "url": p.URL, "finalUrl": p.URL, "source": p.source, "truncated": p.Next > 0}
+	if p.Notes != "" {
+		data["note"] = p.Notes
+	}
+	footer := p.Notes
+	if p.fullPath != "" {
+		footer = wording.Lines(footer, budget.Spilled(utf8.RuneCountInString(p.Shown), utf8.RuneCountInString(p.Markdown), p.fullPath))
+	}
+	if strings.TrimSpace(p.Shown) == "" && len(p.Images) == 0 {
+		footer = wording.Lines(footer, "Try `read --full` or `snapshot`.")
+	}
+	return &Output{Page: p.Text, Fitted: !p.raw, Source: p.URL, Footer: footer, Images: p.Images, Data: data}
 }

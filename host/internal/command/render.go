@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -51,7 +50,7 @@ func (c *Call) render(output *Output) (*rendered, error) {
 			return nil, err
 		}
 		page = budget.Head(page, c.budget)
-		cut := fmt.Sprintf("[truncated: %d of %d characters. Full output path: %s]", utf8.RuneCountInString(page), utf8.RuneCountInString(output.Page), path)
+		cut := budget.Spilled(utf8.RuneCountInString(page), utf8.RuneCountInString(output.Page), path)
 		footer = wording.Lines(cut, footer)
 	}
 	changes := summarise(c.changes, output.Arrived)

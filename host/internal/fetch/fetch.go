@@ -121,6 +121,11 @@ func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) 
 	if err != nil {
 		return nil, err
 	}
+	return FromTab(tab), nil
+}
+
+// FromTab returns the page that a tab has captured.
+func FromTab(tab *wire.TabPage) *Page {
 	page := &Page{
 		URL: tab.GetUrl(), Status: int(tab.GetStatus()), Header: headerOf(tab.GetHeaders()),
 		Body: []byte(tab.GetHtml()), Route: Tab, Unfinished: tab.GetUnfinished(), Extraction: tab.GetExtraction(),
@@ -131,7 +136,7 @@ func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) 
 		// A page that the site's service worker supplied never crossed the network, so it has no status.
 		page.Status = max(page.Status, http.StatusOK)
 	}
-	return page, nil
+	return page
 }
 
 func headerOf(values map[string]string) http.Header {

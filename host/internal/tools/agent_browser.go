@@ -4,9 +4,8 @@ import (
 	"context"
 
 	"tabwire/bridge/wire"
-	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command"
-	"tabwire/host/internal/visit"
+	"tabwire/host/internal/text"
 )
 
 type browserArgs struct {
@@ -63,17 +62,7 @@ func ResultOf(reply *command.Reply, err error) (*Result, error) {
 }
 
 func (s *Session) commandEnv() command.Env {
-	load := func(ctx context.Context, url string, whole bool) (*command.Article, error) {
-		request := visit.Request{Target: url, Whole: whole, Timeout: s.Config.Read.TimeoutMs.Duration()}
-		document, err := chrome.RetryAfterApproval(ctx, s.Browser, func(ctx context.Context) (*visit.Document, error) {
-			return s.Visits.Load(ctx, s.Fetch, request)
-		})
-		if err != nil {
-			return nil, err
-		}
-		return &command.Article{URL: document.URL, Title: document.Title, Markdown: document.Markdown}, nil
-	}
-	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Files: s.Files, Mark: Untrusted, Load: load, Viewer: s.viewer}
+	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Files: s.Files, Mark: text.Untrusted, Pages: pages{s}, Viewer: s.viewer}
 }
 
 func (s *Session) viewer(ctx context.Context) (command.Viewer, error) {

@@ -12,6 +12,12 @@ import (
 
 // PageText is an excerpt as a model gets it: the page's own words inside the untrusted mark, and ours after it.
 func PageText(excerpt *visit.Excerpt) string {
+	ours := joinPresent(" ", slices.Concat([]string{"Route: " + string(excerpt.Route) + "."}, excerpt.Notes, []string{excerpt.Advice})...)
+	return text.Untrusted(excerpt.URL, pageWords(excerpt)) + "\n" + ours
+}
+
+// pageWords is all of an excerpt that came from the page.
+func pageWords(excerpt *visit.Excerpt) string {
 	header := []string{"# " + text.Field(excerpt.Title), "URL: " + address.Short(excerpt.URL)}
 	header = append(header, joinPresent(" · ", text.Field(excerpt.Author), text.Field(excerpt.Published), text.Field(excerpt.Site)))
 	body := excerpt.Shown
@@ -22,9 +28,7 @@ func PageText(excerpt *visit.Excerpt) string {
 	if excerpt.Outline != "" {
 		outline = "Outline of the whole page (offsets):\n" + excerpt.Outline
 	}
-	page := joinPresent("\n\n", joinPresent("\n", header...), strings.TrimRight(body, "\n"), outline)
-	ours := joinPresent(" ", slices.Concat([]string{"Route: " + string(excerpt.Route) + "."}, excerpt.Notes, []string{excerpt.Advice})...)
-	return text.Untrusted(excerpt.URL, page) + "\n" + ours
+	return joinPresent("\n\n", joinPresent("\n", header...), strings.TrimRight(body, "\n"), outline)
 }
 
 func joinPresent(separator string, parts ...string) string {

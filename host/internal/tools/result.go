@@ -54,6 +54,3 @@ func makePrintable(value *structpb.Value) {
 		makePrintable(item)
 	}
 }
-
-// Untrusted is that of package text.
-var Untrusted = text.Untrusted

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/expirable"
 
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fetch"
 )
 
@@ -46,7 +47,7 @@ func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, re
 	if err != nil {
 		return nil, err
 	}
-	if view.MaxChars > 0 && len(document.Markdown) > view.MaxChars && document.Route != fetch.File {
+	if view.MaxChars > 0 && budget.Weigh(document.Markdown) > view.MaxChars && document.Route != fetch.File {
 		j.remember(key, document)
 	}
 	return view.Of(document)

@@ -20,7 +20,7 @@ func (l *load) extracted(page *fetch.Page) (*Document, error) {
 	found := page.Extraction
 	switch outcome := found.GetOutcome(); {
 	case found.GetRecord() != nil:
-		return l.render(page)
+		return fromRecord(page, l.address.Fragment)
 	case outcome == wire.Outcome_OUTCOME_CHALLENGE:
 		return nil, fault.New(fault.Blocked, "%s answered %s with %s; try again later or, %s",
 			found.GetSite(), l.address, text.UntrustedInline(found.GetSite(), found.GetReason()), handoverAdvice(l.address, "deal with it"))
@@ -45,7 +45,7 @@ func quotedReason(found *wire.Extraction) string {
 	return text.UntrustedInline(found.GetSite(), fmt.Sprintf("%.200q", found.GetReason()))
 }
 
-func (l *load) render(page *fetch.Page) (*Document, error) {
+func fromRecord(page *fetch.Page, fragment string) (*Document, error) {
 	base, _ := url.Parse(page.URL) // without one, links stay as they are
 	rendered, err := record.Render(page.Extraction, base)
 	if err != nil {
@@ -56,7 +56,7 @@ func (l *load) render(page *fetch.Page) (*Document, error) {
 		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown, Extracted: true,
 	}
 	if page.Extraction.GetArticle().GetBodyHtml() != "" {
-		document.startAtHeading(l.address.Fragment)
+		document.startAtHeading(fragment)
 	}
 	return document, nil
 }

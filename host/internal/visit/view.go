@@ -22,6 +22,15 @@ type View struct {
 	MaxChars int
 	Find     string
 	Outline  bool
+	// ForCommand is for the browser command `read`, whose budget counts weight and whose options are flags.
+	ForCommand bool
+}
+
+func (v View) spelling() budget.Spelling {
+	if v.ForCommand {
+		return budget.Flags
+	}
+	return budget.Parameters
 }
 
 // Excerpt is the shown part of a document.
@@ -40,6 +49,9 @@ func (v View) continues() bool { return v.Offset != nil && *v.Offset > 0 }
 
 // Of takes the view of a document.
 func (v View) Of(document *Document) (*Excerpt, error) {
+	if v.ForCommand {
+		v.MaxChars = budget.InCharacters(v.MaxChars, document.Markdown)
+	}
 	excerpt := &Excerpt{Document: document, Total: utf8.RuneCountInString(document.Markdown)}
 	switch {
 	case document.Image != nil:
@@ -65,12 +77,12 @@ func (e *Excerpt) window(view View) {
 	switch {
 	case window.End < window.Total:
 		e.Next = window.End
-		e.Advice = budget.CutPage(window.Start, window.End, window.Total)
+		e.Advice = view.spelling().CutPage(window.Start, window.End, window.Total)
 		if view.Offset == nil {
 			e.Outline = view.wholeOutline(e.Markdown)
 		}
 	case window.Start > 0:
-		e.Advice = budget.EndOfPage(window.Start, window.Total)
+		e.Advice = view.spelling().EndOfPage(window.Start, window.Total)
 	}
 }
 
@@ -90,7 +102,7 @@ func (e *Excerpt) find(view View) {
 	passages := passage.Find(e.Markdown, view.Find, textRoom)
 	if len(passages) == 0 {
 		e.Outline = view.wholeOutline(e.Markdown)
-		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out find.", e.Total, view.Find)
+		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out %s.", e.Total, view.Find, view.spelling().Find)
 		return
 	}
 	var blocks []string

@@ -36,8 +36,7 @@ func wallFault(asked *url.URL, got *attempt) error {
 	page := got.judged()
 	switch page.Judge(asked) {
 	case wall.Challenge:
-		return fault.New(fault.Blocked, "%s answered with a challenge to prove that you are human; %s",
-			page.URL.Host, handoverAdvice(asked, "pass the check"))
+		return challengeFault(page.URL, handoverAdvice(asked, "pass the check"))
 	case wall.Consent:
 		return fault.New(fault.Blocked, "%s is behind a consent page at %s; %s", asked.Host, page.URL.Host, handoverAdvice(asked, "answer it"))
 	case wall.SignIn:

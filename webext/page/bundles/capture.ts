@@ -1,5 +1,6 @@
 import { type Capture, capture } from "../../../extractors/capture.ts";
-import { type Glance, glance, scrollToEnd } from "../../../extractors/glance.ts";
+import { type Glance, glance, isAmple, scrollToEnd } from "../../../extractors/glance.ts";
+import { loadEntry } from "../../../extractors/load.ts";
 import type { Sighting } from "../../policy/secrecy.ts";
 import { shadowOf } from "../dom.ts";
 import { expose } from "../expose.ts";
@@ -13,6 +14,9 @@ const functions = {
     secrets: secretValues(),
   }),
   glance: (readySelector: string): Glance => glance(document, readySelector),
+  isAmple: (): boolean => isAmple(document),
+  /** The HTTP status with which this document came, or 0 if it did not come from the network. */
+  status: (): number => loadEntry()?.responseStatus ?? 0,
   scrollToEnd: (timeoutMs: number): Promise<boolean> => scrollToEnd(document, timeoutMs),
 };
 

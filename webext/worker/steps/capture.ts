@@ -1,19 +1,33 @@
-// The `capture` step: the rendered page with its frames, for `browser read`.
-import type { ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+// The `capture` step: the rendered page with its frames, for `browser read` and for telling a challenge after `open`.
+import type { ActedJson, CaptureStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { ExtractionJson } from "../../../bridge/wire/gen/tabwire/v1/record_pb.ts";
 import type { CaptureFunctions } from "../../page/bundles/capture.ts";
-import { inject } from "../browser/inject.ts";
+import type { SiteFunctions } from "../../page/bundles/sites.ts";
+import { inject, type Target } from "../browser/inject.ts";
 import { joinFrames } from "../read/capture.ts";
+import { claims } from "../read/extract.ts";
 import type { Step } from "./step.ts";
 import { withRetries } from "./target.ts";
 
 const MAX_HTML_BYTES = 16 << 20;
 
-export function capture(step: Step): Promise<ActedJson> {
+export function capture(step: Step, { extract, onlyIfShort }: CaptureStep): Promise<ActedJson> {
   return withRetries(step, "", async () => {
-    const { id, documentId, page } = await step.frame();
+    const { id, documentId, url, page } = await step.frame();
     await page.title();
-    const tabId = step.tab.chromeId;
-    const top = await inject<CaptureFunctions>("capture", { tabId, documentId }, step.signal).capture(MAX_HTML_BYTES);
-    return { html: await joinFrames(top, id, { id: tabId, call: step.call }, MAX_HTML_BYTES) };
+    const target = { tabId: step.tab.chromeId, documentId };
+    const script = inject<CaptureFunctions>("capture", target, step.signal);
+    const [status, isAmple] = await Promise.all([script.status(), onlyIfShort && script.isAmple()]);
+    if (isAmple) return { page: { status } };
+    const top = await script.capture(MAX_HTML_BYTES);
+    const html = await joinFrames(top, id, { id: target.tabId, call: step.call }, MAX_HTML_BYTES);
+    const extraction = extract && claims(url) ? await extractAsItStands(target, step.signal) : undefined;
+    return { page: { status, html, extraction } };
   });
+}
+
+async function extractAsItStands(target: Target, signal: AbortSignal): Promise<ExtractionJson | undefined> {
+  // Markup that trips an extractor costs the record, and not the page.
+  const found = inject<SiteFunctions>("sites", target, signal).asItStands();
+  return (await found.catch(() => undefined)) ?? undefined;
 }

@@ -82,10 +82,11 @@ func (w *writer) product(product *wire.Product) []string {
 }
 
 var cutoffs = map[wire.Cutoff]string{
-	wire.Cutoff_CUTOFF_ITEM_LIMIT: "the item limit was reached; raise `maxItems` (`--max-items`) for more",
-	wire.Cutoff_CUTOFF_DEADLINE:   "time ran out; name a number in `maxItems` (`--max-items`) to collect for longer",
-	wire.Cutoff_CUTOFF_RATE_LIMIT: "the site's rate limit was reached",
-	wire.Cutoff_CUTOFF_STALLED:    "the page stopped loading them",
+	wire.Cutoff_CUTOFF_ITEM_LIMIT:    "the item limit was reached; raise `maxItems` (`--max-items`) for more",
+	wire.Cutoff_CUTOFF_DEADLINE:      "time ran out; name a number in `maxItems` (`--max-items`) to collect for longer",
+	wire.Cutoff_CUTOFF_RATE_LIMIT:    "the site's rate limit was reached",
+	wire.Cutoff_CUTOFF_STALLED:       "the page stopped loading them",
+	wire.Cutoff_CUTOFF_NOT_COLLECTED: "a tab is read as it stands; `visit_page` (`tabwire read`) with its URL collects more",
 }
 
 func (w *writer) remainder(rest *wire.Remainder) string {

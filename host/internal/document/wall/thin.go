@@ -25,9 +25,6 @@ func (s Shape) asksToWait() bool {
 	return s.hasMain && s.content == 0 || strings.Contains(s.opening, "loading") || strings.Contains(s.opening, "javascript")
 }
 
-// IsScripted reports whether scripts or frames could still change the page.
-func (s Shape) IsScripted() bool { return s.scripted }
-
 // SaysMoreThan reports whether the page has clearly more text than another load of it.
 func (s Shape) SaysMoreThan(other Shape) bool { return s.prose > other.prose+signs.Thin/2 }
 

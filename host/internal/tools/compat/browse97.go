@@ -67,7 +67,7 @@ var browse97Tools = []*tools.Tool{
 		return command.Open{URL: args.URL}, nil
 	}),
 	asCommand("browse97_snapshot", "Snapshot", "List the page's interactive elements.", func(args snapshotArgs, options *command.Options) (command.Command, error) {
-		options.Budget = budget(args.AllowWhole)
+		options.Budget = outputLimit(args.AllowWhole)
 		return command.Snapshot{Shape: snapshot.Shape{Interactive: true, Scope: css(args.Container), Only: args.Filter}}, nil
 	}),
 	asCommand("browse97_click", "Click", "Click an element.", func(args clickArgs, _ *command.Options) (command.Command, error) {
@@ -85,7 +85,7 @@ var browse97Tools = []*tools.Tool{
 		if strings.TrimSpace(args.Expression) == "" {
 			return nil, fault.New(fault.BadInput, "browse97_eval: the expression is empty")
 		}
-		options.Budget = budget(args.AllowWhole)
+		options.Budget = outputLimit(args.AllowWhole)
 		return command.Eval{Script: args.Expression}, nil
 	}),
 	asCommand("browse97_wait", "Wait", "Wait for an element or text to appear.", func(args waitArgs, options *command.Options) (command.Command, error) {
@@ -123,7 +123,7 @@ func startTab(ctx context.Context, session *tools.Session, args startArgs) (*too
 	return tools.ResultOf(opened, err)
 }
 
-func budget(whole bool) *int {
+func outputLimit(whole bool) *int {
 	if whole {
 		return new(0)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/fetch"
@@ -87,13 +88,13 @@ func visitInTab(ctx context.Context, session *tools.Session, args webVisitArgs) 
 	if _, err := session.Do(ctx, command.Open{URL: args.URL}, command.Options{}); err != nil {
 		return nil, err
 	}
-	read, err := session.Do(ctx, command.Read{}, command.Options{Budget: new(largeOutput)})
+	read, err := session.Do(ctx, command.Read{}, command.Options{Budget: new(budget.Predecessors)})
 	if err != nil {
 		return nil, err
 	}
 	source := cmp.Or(read.Details.URL, strings.TrimSpace(args.URL))
 	return &tools.Result{
-		Text:    tools.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + read.Text,
+		Text:    text.Untrusted(source, "Source: "+address.Short(source)+"\nMethod: agent-browser") + "\n\n" + read.Text,
 		Images:  read.Images,
 		Details: tabDetails{Details: read.Details, Method: "agent-browser"},
 	}, nil

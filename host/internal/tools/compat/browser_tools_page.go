@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
@@ -185,7 +186,7 @@ var webConsole = inTab("web_console", "Web console", "Read the open page's conso
 		return nil, err
 	}
 	console := command.Console{Levels: args.Level, Clear: args.Clear}
-	return tools.ResultOf(session.Do(ctx, readConsole{console}, command.Options{Budget: new(largeOutput)}))
+	return tools.ResultOf(session.Do(ctx, readConsole{console}, command.Options{Budget: new(budget.Predecessors)}))
 })
 
 // readConsole is the console command in that package's words.

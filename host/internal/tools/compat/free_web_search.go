@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/text"
@@ -15,8 +16,6 @@ import (
 )
 
 const (
-	// largeOutput is where these packages cut a page.
-	largeOutput = 50_000
 	// summaryLength is free_fetch_content's "summary": the start of the page, with no model involved.
 	summaryLength = 280
 	pagesIncluded = 3
@@ -145,9 +144,9 @@ var freeFetchContent = tools.Define(tools.Tool{
 
 func readPage(ctx context.Context, session *tools.Session, url string) (*visit.Excerpt, error) {
 	request := visit.Request{Target: url, Timeout: session.Config.Read.TimeoutMs.Duration()}
-	page, err := session.Read(ctx, request, visit.View{MaxChars: largeOutput})
+	page, err := session.Read(ctx, request, visit.View{MaxChars: budget.Predecessors})
 	if err == nil && page.Next > 0 {
-		page.Advice = fmt.Sprintf("Cut at %d of %d characters. visit_page goes on with offset=%[1]d.", page.Next, page.Total)
+		page.Advice = budget.CutWithoutOffset(page.Next, page.Total)
 	}
 	return page, err
 }

@@ -1,0 +1,44 @@
+package tools
+
+import (
+	"context"
+	"slices"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/chrome"
+	"tabwire/host/internal/command"
+	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/visit"
+)
+
+// pages lends the reading pipeline to the browser commands.
+type pages struct{ *Session }
+
+func (p pages) ReadURL(ctx context.Context, url string, reading command.Reading) (*command.Article, error) {
+	request := visit.Request{Target: url, Whole: reading.Whole, Timeout: p.Config.Read.TimeoutMs.Duration()}
+	return articleOf(chrome.RetryAfterApproval(ctx, p.Browser, func(ctx context.Context) (*visit.Excerpt, error) {
+		return p.Read(ctx, request, viewOf(reading))
+	}))
+}
+
+func (p pages) ReadTab(ctx context.Context, page *wire.TabPage, reading command.Reading) (*command.Article, error) {
+	return articleOf(p.Visits.ReadTab(ctx, fetch.FromTab(page), reading.Whole, viewOf(reading)))
+}
+
+func (pages) Challenge(page *wire.TabPage) error { return visit.ChallengeInTab(fetch.FromTab(page)) }
+
+func viewOf(reading command.Reading) visit.View {
+	return visit.View{Offset: reading.Offset, MaxChars: reading.Budget, Find: reading.Filter, Outline: reading.Outline, ForCommand: true}
+}
+
+func articleOf(excerpt *visit.Excerpt, err error) (*command.Article, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &command.Article{
+		URL: excerpt.URL, Title: excerpt.Title, Markdown: excerpt.Markdown, Shown: excerpt.Shown, Text: pageWords(excerpt),
+		Notes:  joinPresent(" ", slices.Concat(excerpt.Notes, []string{excerpt.Advice})...),
+		Next:   excerpt.Next,
+		Images: ImagesOf(excerpt.Document),
+	}, nil
+}

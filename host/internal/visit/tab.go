@@ -1,0 +1,51 @@
+package visit
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/fault"
+	"tabwire/host/internal/fetch"
+)
+
+// ReadTab takes the view of the page that an agent's own tab shows. The agent can act there, so only a challenge is a
+// failure: a sign-in form or an error page is what it wants to see.
+func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, whole bool, view View) (*Excerpt, error) {
+	if err := ChallengeInTab(page); err != nil {
+		return nil, err
+	}
+	document, err := j.fromTab(ctx, page, whole)
+	if err != nil {
+		return nil, err
+	}
+	if page.Status >= http.StatusBadRequest {
+		document.Notes = append(document.Notes, fmt.Sprintf("This is an error page: the site answered HTTP %d.", page.Status))
+	}
+	return view.Of(document)
+}
+
+func (j *Job) fromTab(ctx context.Context, page *fetch.Page, whole bool) (*Document, error) {
+	if page.Extraction.GetRecord() == nil {
+		return j.convert(ctx, page, whole, "")
+	}
+	return fromRecord(page, "")
+}
+
+// ChallengeInTab returns the failure for a challenge in an agent's own tab, and nil for any other page.
+func ChallengeInTab(page *fetch.Page) error {
+	if page.Extraction.GetRecord() != nil {
+		return nil
+	}
+	judged := examine(page).judged()
+	if page.Extraction.GetOutcome() != wire.Outcome_OUTCOME_CHALLENGE && !judged.IsChallenge() {
+		return nil
+	}
+	return challengeFault(judged.URL, `the tab stays open, so to let the user pass the check, run handover "pass the check"`)
+}
+
+func challengeFault(at *url.URL, advice string) error {
+	return fault.New(fault.Blocked, "%s answered with a challenge to prove that you are human; %s", at.Host, advice)
+}
