@@ -18,11 +18,11 @@ const COMMIT_MS = 2000;
 const LOAD_MS = 30_000;
 
 export function listenForPopups(): void {
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(claim);
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(addPopup);
   listenInDrivenTabs("Runtime.bindingCalled", (tab, { name, payload, executionContextId }, { sessionId }) => {
     if (name !== OPEN_TAB_BINDING) return;
     const origin = tab.contexts.originOf(sessionId, executionContextId);
-    openFor(tab, payload, origin).catch((error) =>
+    openDivertedTab(tab, payload, origin).catch((error) =>
       tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
     );
   });
@@ -40,7 +40,7 @@ function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
 }
 
 /** Opens the tab that quiet.ts kept the page from opening. */
-async function openFor(source: DrivenTab, payload: string, origin: string | undefined): Promise<void> {
+async function openDivertedTab(source: DrivenTab, payload: string, origin: string | undefined): Promise<void> {
   const { url, refer } = JSON.parse(payload) as { url: string; refer: boolean };
   const session = sessions.ownerOf(source.chromeId)?.session;
   if (!session || !/^https?:\/\//.test(url)) return;
@@ -78,7 +78,7 @@ async function forgetBlankPage({ chromeId, loading, closed }: DrivenTab): Promis
 }
 
 /** Adds a tab that Chrome opened for the page to the session. It opened in front, so the user's tab is brought back. */
-async function claim({
+async function addPopup({
   sourceTabId,
   sourceFrameId,
   tabId,

@@ -87,7 +87,7 @@ export async function visibleLocation(call: Call, tab: chrome.tabs.Tab | undefin
 }
 
 /** A tab of the user's, as a list shows it. Unshared, it has no query string and, on the private list, only its site. */
-export async function listing(call: Call, tab: chrome.tabs.Tab): Promise<DrivenTabJson> {
+export async function describeUsersTab(call: Call, tab: chrome.tabs.Tab): Promise<DrivenTabJson> {
   const id = `u${tab.id}`;
   const url = new URL(tab.url || tab.pendingUrl || "about:blank");
   if (await isTaken(tab.id)) return { id, ...originOnly(url.href) };

@@ -103,7 +103,7 @@ export class Step {
       return await attempt();
     } catch (error) {
       const { message } = Fault.from(error);
-      // Input that was cut off may have arrived. It is not sent again, and the step's own check tells.
+      // Input that was cut off may have arrived. It is not sent again, and the step's read-back shows whether it did.
       if (CUT_OFF.test(message) && method.startsWith("Input.")) {
         this.#inputCutOff = true;
         return undefined;
@@ -161,7 +161,7 @@ export class Step {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
     const signal = AbortSignal.any([this.signal, this.tab.pageLeft]);
     const remote = this.tab.pageScript<Loose>({ documentId }, signal);
-    const call = async (name: string, args: unknown[]): Promise<unknown> => {
+    const call = (name: string, args: unknown[]): Promise<unknown> => {
       return this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
         if (error instanceof Refusal) this.tab.refs.publish({ id, documentId }, error.details.candidates ?? []);
         if (error instanceof Refusal || !failed || !/error page/i.test(String(error))) throw error;

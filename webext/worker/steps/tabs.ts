@@ -14,7 +14,7 @@ import { admit } from "../gate/gate.ts";
 import { requireHandedBack } from "../session/handover.ts";
 import type { Session } from "../session/session.ts";
 import { sessions } from "../session/sessions.ts";
-import { latestShared, listing, userTabOf, visibleLocation } from "../session/sharing.ts";
+import { describeUsersTab, latestShared, userTabOf, visibleLocation } from "../session/sharing.ts";
 import type { DrivenTab } from "../session/tab.ts";
 
 export async function describeTab(call: Call, session: Session, tab: DrivenTab): Promise<DrivenTabJson> {
@@ -26,7 +26,7 @@ export async function describeTab(call: Call, session: Session, tab: DrivenTab):
 export async function listTabs(call: Call, session: Session, { all }: ListTabsStep): Promise<ActedJson> {
   const own = session.tabs.map((tab) => describeTab(call, session, tab));
   const unowned = (await chrome.tabs.query({})).filter(({ id, incognito }) => !sessions.ownerOf(id) && !incognito);
-  const users = await Promise.all(unowned.map((tab) => listing(call, tab)));
+  const users = await Promise.all(unowned.map((tab) => describeUsersTab(call, tab)));
   return { tabs: [...(await Promise.all(own)), ...users.filter(({ shared }) => all || shared)] };
 }
 
