@@ -949,6 +949,8 @@ type Acted struct {
 	Scroll   *ScrollPosition  `protobuf:"bytes,10,opt,name=scroll,proto3" json:"scroll,omitempty"`
 	Property *ElementProperty `protobuf:"bytes,11,opt,name=property,proto3" json:"property,omitempty"`
 	Released *ReleasedTabs    `protobuf:"bytes,12,opt,name=released,proto3" json:"released,omitempty"`
+	// The input was sent, and its effect was not seen. The note says why.
+	Unconfirmed bool `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
 	// A file's content in pieces, or a picture's tiles from the top down.
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
@@ -1074,6 +1076,13 @@ func (x *Acted) GetReleased() *ReleasedTabs {
 		return x.Released
 	}
 	return nil
+}
+
+func (x *Acted) GetUnconfirmed() bool {
+	if x != nil {
+		return x.Unconfirmed
+	}
+	return false
 }
 
 func (x *Acted) GetPieces() [][]byte {
@@ -3855,7 +3864,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\xee\x06\n" +
+	"\x04step\"\x90\a\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -3870,7 +3879,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x06scroll\x18\n" +
 	" \x01(\v2\x1a.tabwire.v1.ScrollPositionR\x06scroll\x127\n" +
 	"\bproperty\x18\v \x01(\v2\x1b.tabwire.v1.ElementPropertyR\bproperty\x124\n" +
-	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12\x16\n" +
+	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12 \n" +
+	"\vunconfirmed\x18\r \x01(\bR\vunconfirmed\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
 	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +

@@ -3,9 +3,9 @@
 import { coverOf, decorates, expose, requireEnabled, requireVisible } from "./aim.ts";
 import { allElements, encloses, focusedElement, isVisible, lineage } from "./dom.ts";
 import { describe } from "./names.ts";
+import { hasEditContext, surfaceOf } from "./proxy.ts";
 import { Refusal } from "./refusal.ts";
 import { isEditingHost, isReadOnly } from "./roles.ts";
-import { keep } from "./target.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -18,7 +18,9 @@ export function isTextField(element: Element | null): element is TextField {
 }
 
 export function takesText(element: Element | null): element is HTMLElement {
-  return isTextField(element) || (element instanceof HTMLElement && element.isContentEditable);
+  return (
+    isTextField(element) || (element instanceof HTMLElement && (element.isContentEditable || hasEditContext(element)))
+  );
 }
 
 /** The field that a target stands for: itself, the one that it labels, or the only one inside it. */
@@ -36,9 +38,10 @@ export function refuse(element: Element, why: string): Refusal {
 }
 
 /** A field needs no clear spot to take the focus, but one behind a modal layer is not the user's to fill. */
-export function requireReachable(field: Element): void {
+export function requireReachable(input: Element): void {
+  const field = surfaceOf(input);
   requireVisible(field);
-  requireEnabled(field);
+  requireEnabled(input);
   try {
     expose(field);
   } catch (problem) {
@@ -71,21 +74,4 @@ export function selectContents(field: Element): void {
 export function announceChange(field: Element): void {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-/** Focuses the element, with the caret at the end unless it was there already. */
-export function prepareType(element: Element): void {
-  const field = fieldFor(element, takesText);
-  if (!field) {
-    requireReachable(element);
-    focus(element);
-    return;
-  }
-  const hadFocus = focusedElement() === field;
-  requireReachable(keep(field));
-  focusWritable(field);
-  if (hadFocus) return;
-  selectContents(field);
-  // This also moves the caret in inputs such as email, which have no setSelectionRange.
-  getSelection()?.modify("move", "forward", "documentboundary");
 }

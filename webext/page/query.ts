@@ -8,6 +8,8 @@ import { rawValue } from "./names.ts";
 import { isDisabled } from "./roles.ts";
 import { shown, withoutSecrets } from "./secrets.ts";
 import { findWidget, requireWidget } from "./widgets/table.ts";
+import { canvasScreens, terminal } from "./widgets/terminal.ts";
+import type { Contents } from "./widgets/widget.ts";
 
 const STYLES = `display position visibility opacity z-index overflow width height margin padding border border-radius
   color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
@@ -32,7 +34,8 @@ export function renderedText(element: Element): string {
 }
 
 export function showsText(text: string): boolean {
-  return document.body !== null && fold(renderedText(document.body)).includes(fold(text));
+  const holds = (shown: string): boolean => fold(shown).includes(fold(text));
+  return document.body !== null && (holds(renderedText(document.body)) || canvasScreens().some(holds));
 }
 
 function value(element: Element): string {
@@ -42,6 +45,18 @@ function value(element: Element): string {
   const field = fieldFor(element, (candidate) => rawValue(candidate) !== undefined);
   if (!field) throw refuse(element, "is not a field, so it has no value. Use get text.");
   return shown(field, rawValue(field) ?? "");
+}
+
+/** The text or value of an editor or a terminal, which the page shows only in part. Undefined for anything else. */
+export async function wholeContents(element: Element, property: string): Promise<Contents | undefined> {
+  const found = property === "value" || property === "text" ? findWidget(element, "fill") : undefined;
+  if (!found?.widget.readWhole) return undefined;
+  // The text of a wrapper or of one line is what it shows.
+  const isMeant =
+    property === "value" || found.control === element || (found.widget === terminal && renderedText(element) === "");
+  if (!isMeant) return undefined;
+  const contents = await found.widget.readWhole(found.control);
+  return { ...contents, text: shown(found.control, contents.text) };
 }
 
 export function answer(element: Element, property: string, attribute: string): ElementPropertyJson {

@@ -32,6 +32,16 @@ function amountsOf(text: string): number[] {
   });
 }
 
+/** Whether both name one day, with its parts in another order or its month in words. */
+function isSameDate(want: string, have: string): boolean {
+  const numbers = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
+  const [wanted, held] = [numbers(want), numbers(have)];
+  if (!/^\d{4}-\d\d?-\d\d?$/.test(want))
+    return wanted.length === 3 && /^[\d ./-]+$/.test(want + have) && `${wanted}` === `${held}`;
+  if (/\p{L}{3}/u.test(have) && held.length === 2) return Date.parse(`${have} UTC`) === Date.parse(want);
+  return held.length === 3 && `${wanted.toSorted()}` === `${held.toSorted()}` && !/^\d{4}/.test(have);
+}
+
 /** With `within`, the field may hold other text around what was wanted. */
 export function compareValues(wanted: string, held: string, within = false): Likeness {
   const [want, have] = [spacedAlike(wanted), spacedAlike(held)];
@@ -40,6 +50,7 @@ export function compareValues(wanted: string, held: string, within = false): Lik
   // An emptied mask still shows its punctuation.
   if (want === "") return haveCore === "" || /^\+\d{1,3}\D*$/.test(have) ? "reformatted" : "different";
   if (wantCore === "") return "different";
+  if (!within && /\d{4}/.test(want) && isSameDate(want, have)) return "reformatted";
 
   const [wantAmount] = want.startsWith("+") ? [] : amountsOf(want);
   const haveAmounts = have.startsWith("+") ? [] : amountsOf(have);

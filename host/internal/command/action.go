@@ -42,19 +42,24 @@ type performed struct {
 	// did and remark are our own words. subject and note come from the browser, and may quote the page.
 	did, remark   string
 	subject, note string
+	// unconfirmed says that the input was sent, and its effect was not seen.
+	unconfirmed bool
 	// page is a further line of the page's, such as the tab that is now current.
 	page string
 	data object
 }
 
 func performedOn(acted *wire.Acted, did string, data object) *performed {
-	result := &performed{did: did, subject: acted.GetSubject(), note: acted.GetNote(), data: object{}}
+	result := &performed{did: did, subject: acted.GetSubject(), note: acted.GetNote(), unconfirmed: acted.GetUnconfirmed(), data: object{}}
 	maps.Copy(result.data, data)
 	return result
 }
 
 func (p *performed) Output() *Output {
 	output := &Output{Text: "✓ " + strings.TrimSpace(p.did), Quote: p.subject, Page: p.page, Data: p.data}
+	if p.unconfirmed {
+		output.Text, output.Data["confirmed"] = "⚠ Unconfirmed: "+strings.TrimSpace(p.did), false
+	}
 	switch {
 	case p.remark != "":
 		output.Text += ". " + p.remark

@@ -76,7 +76,11 @@ func (g getOfElement) Run(ctx context.Context, c *Call) (Result, error) {
 		if name == "attr" {
 			name = "value"
 		}
-		return pageValue{answer.Content, object{name: answer.Content}}, nil
+		output := &Output{Page: answer.Content, Footer: acted.GetNote(), Data: object{name: answer.Content}}
+		if output.Footer != "" {
+			output.Data["note"] = output.Footer
+		}
+		return output, nil
 	case *wire.ElementProperty_State:
 		return pageValue{strconv.FormatBool(answer.State), object{name: answer.State}}, nil
 	case *wire.ElementProperty_Count:

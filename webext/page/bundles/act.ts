@@ -12,7 +12,7 @@ import { isPresented, isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
 import { type Aim, aim, type Purpose } from "../pointing.ts";
-import { answer, showsText } from "../query.ts";
+import { answer, showsText, wholeContents } from "../query.ts";
 import { elementFor } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import { scroll } from "../scroll.ts";
@@ -37,7 +37,13 @@ const looking = {
     // Chrome converts one string several times faster than thousands of objects.
     return JSON.stringify(snapshot(options, scope ? hold(scope) : undefined));
   },
-  get: (target: LocalTarget, property: string, attribute: string) => answer(hold(target), property, attribute),
+  get: async (target: LocalTarget, property: string, attribute: string) => {
+    const element = hold(target);
+    const whole = await wholeContents(element, property);
+    return whole
+      ? { property: { content: whole.text }, note: whole.leftOut }
+      : { property: answer(element, property, attribute) };
+  },
   count: (target: LocalTarget) => {
     const { elements, loose } = matchesOf(target, true);
     return { all: elements.length, visible: elements.filter(isPresented).length, loose };
@@ -92,12 +98,6 @@ const typing = {
     startWatching();
     fields.focus(fields.fieldFor(element, fields.takesText) ?? element);
     return describe(element);
-  },
-  prepareType: (target: LocalTarget) => {
-    const element = hold(target);
-    startWatching();
-    fields.prepareType(element);
-    return describe(heldElement());
   },
   /** Holds the focused element and says what it is. */
   holdFocused: () => {

@@ -33,7 +33,7 @@ function holding({ value }: Reading): string {
 }
 
 export function verdictOn(field: Element, reading: Reading | undefined): Outcome {
-  if (!reading) return { note: LEFT };
+  if (!reading) return { unconfirmed: true, note: LEFT };
   if (reading.likeness === "same") return {};
   if (reading.likeness === "reformatted") {
     const isHidden = reading.value === undefined;

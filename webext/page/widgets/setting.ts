@@ -3,25 +3,36 @@
 import { startWatching } from "../changes.ts";
 import { describe } from "../names.ts";
 import { Refusal } from "../refusal.ts";
-import { hold, type LocalTarget } from "../target.ts";
+import { heldElement, hold, type LocalTarget } from "../target.ts";
+import { keyCatcher } from "./keys.ts";
 import { requireWidget } from "./table.ts";
 import type { Command, Input, Outcome, Receipt, Wanted, Work } from "./widget.ts";
 
 /** The next piece of input, with the outcome should the page be replaced during it; or else the end. */
 export type Turn = { input: Input; ifPageLeft: Outcome } | { outcome: Outcome };
 
-let current: { work: Work; subject: string; ifPageLeft?: string } | undefined;
+let current: { work: Work; subject: string; ifPageLeft: Outcome } | undefined;
 
+/** With no target, it sets the element that `holdFocused` found. */
 export function beginSetting(
-  target: LocalTarget,
+  target: LocalTarget | null,
   command: Command | null,
   values: Wanted["values"],
   deadline: number,
 ): Promise<Turn> {
-  const { widget, control } = requireWidget(hold(target), command ?? undefined);
-  const wanted = { command: command ?? undefined, values, deadline, findAgain: () => hold(target) };
+  const find = (): Element => (target ? hold(target) : heldElement());
+  const element = find();
+  const found = requireWidget(element, command ?? undefined);
+  // Keys go to the focus itself, and not to a field that it happens to wrap.
+  const { widget, control } = target || found.control === element ? found : { widget: keyCatcher, control: element };
+  const wanted = { command: command ?? undefined, values, deadline, atCaret: !target, findAgain: find };
   startWatching();
-  current = { work: widget.set(control, wanted), subject: describe(control), ifPageLeft: widget.ifPageLeft };
+  current = {
+    work: widget.set(control, wanted),
+    subject: control === document.body ? "the page" : describe(control),
+    // A new page is an effect of the input, but shows nothing of the values that were still to come.
+    ifPageLeft: { note: command === "type" ? undefined : widget.ifPageLeft, unconfirmed: values.length > 1 },
+  };
   return resumeSetting({ askedForData: false });
 }
 
@@ -30,5 +41,5 @@ export async function resumeSetting(receipt: Receipt): Promise<Turn> {
   const { work, subject, ifPageLeft } = current;
   const next = await work.next(receipt);
   if (next.done) return { outcome: { subject, ...next.value } };
-  return { input: next.value, ifPageLeft: { subject, note: ifPageLeft } };
+  return { input: next.value, ifPageLeft: { subject, ...ifPageLeft } };
 }

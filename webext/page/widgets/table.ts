@@ -3,14 +3,30 @@
 import { refuse } from "../fields.ts";
 import { isNativeToggle } from "../roles.ts";
 import { customList } from "./custom-list.ts";
+import { editor } from "./editor.ts";
+import { keyCatcher } from "./keys.ts";
 import { nativeList } from "./native-list.ts";
 import { picker } from "./picker.ts";
+import { richText } from "./rich-text.ts";
+import { slider } from "./slider.ts";
+import { terminal } from "./terminal.ts";
 import { text } from "./text.ts";
 import { toggle } from "./toggle.ts";
 import type { Command, Widget } from "./widget.ts";
 
 /** A special kind comes before the general one that would also match it. */
-const WIDGETS: Widget[] = [picker, text, nativeList, customList, toggle];
+const WIDGETS: Widget[] = [
+  terminal,
+  editor,
+  picker,
+  richText,
+  text,
+  slider,
+  nativeList,
+  customList,
+  toggle,
+  keyCatcher,
+];
 
 export interface Found {
   widget: Widget;
@@ -21,7 +37,8 @@ export interface Found {
 export function findWidget(element: Element, command?: Command): Found | undefined {
   let wrapped: Found | undefined;
   for (const widget of WIDGETS) {
-    const control = !command || widget.commands.includes(command) ? widget.matches(element) : undefined;
+    const takesIt = command ? widget.commands.includes(command) : widget !== keyCatcher;
+    const control = takesIt ? widget.matches(element) : undefined;
     if (control && (command || control === element)) return { widget, control };
     if (control) wrapped ??= { widget, control };
   }

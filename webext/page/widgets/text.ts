@@ -2,6 +2,7 @@
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { addedContent, awaitDrawing, hasMutated } from "../changes.ts";
+import { focusedElement, nextFrame } from "../dom.ts";
 import {
   fieldFor,
   focusWritable,
@@ -12,10 +13,11 @@ import {
   takesText,
 } from "../fields.ts";
 import { describe, rawValue } from "../names.ts";
+import { commit, isInlineEditor } from "./commit.ts";
 import { poll, withRetries } from "./hands.ts";
 import { picker } from "./picker.ts";
 import { LEFT, type Reading, readBack, verdictOn } from "./reading.ts";
-import type { Input, Outcome, Widget } from "./widget.ts";
+import type { Input, Outcome, Widget, Work } from "./widget.ts";
 
 /** The longest text that is typed again key by key when a field rejects it whole. */
 const MAX_RETYPED = 64;
@@ -25,19 +27,26 @@ const CLEAR: Input = { kind: "chord", chord: "Backspace" };
 const KEYS_WITH_A_MEANING = /[\n\r\t]/;
 
 export const text: Widget = {
-  commands: ["fill"],
+  commands: ["fill", "type"],
   ifPageLeft: LEFT,
   matches: (element) => fieldFor(element, takesText),
   read: (field) => rawValue(field) ?? "",
-  async *set(field, { values: [value], deadline }) {
+  async *set(field, { command, values: [value], deadline, atCaret }) {
+    if (command === "type") return yield* append(field, value, atCaret);
     requireFit(field, value);
+    const isInline = command !== undefined && isInlineEditor(field);
+    const finish = async (): Promise<Outcome> => {
+      await commit(field, value, isInline);
+      await awaitDrawing();
+      return verdictOn(field, readBack(field, value));
+    };
     selectAll(field);
     const hasNothingToDo = value === "" && rawValue(field) === "";
     const input: Input = value === "" ? CLEAR : { kind: "insert", text: value };
     yield hasNothingToDo ? { kind: "script" } : input;
 
     let reading = await settledReading(field, value);
-    if (reading?.likeness !== "different") return verdictOn(field, reading);
+    if (reading?.likeness !== "different") return finish();
     // A field that hands its text on, as a scanner's or a tag box's does, must not get it twice.
     if (reading.value === "" && (addedContent() || (yield { kind: "script" }).askedForData)) {
       throw new Fault(
@@ -52,9 +61,31 @@ export const text: Widget = {
       yield { kind: "type", text: value };
       reading = await settledReading(field, value);
     }
-    return verdictOn(field, reading);
+    return reading?.likeness === "different" ? verdictOn(field, reading) : finish();
   },
 };
+
+async function* append(field: Element, value: string, atCaret: boolean): Work {
+  if (!atCaret) {
+    const hadFocus = focusedElement() === field;
+    requireReachable(field);
+    focusWritable(field);
+    if (!hadFocus) {
+      selectContents(field);
+      // This also moves the caret in inputs such as email, which have no setSelectionRange.
+      getSelection()?.modify("move", "forward", "documentboundary");
+      // A rich editor learns of the selection a moment later.
+      if (!isTextField(field)) await nextFrame();
+    }
+  }
+  const before = rawValue(field);
+  yield { kind: "type", text: value };
+  const outcome = await checkTyped(field, value);
+  // The text may have been there already.
+  if (value === "" || outcome.note || rawValue(field) !== before || hasMutated() || focusedElement() !== field)
+    return outcome;
+  return { unconfirmed: true, note: "The field holds what it held before." };
+}
 
 function selectAll(field: Element): void {
   requireReachable(field);

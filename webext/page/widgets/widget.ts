@@ -2,7 +2,7 @@
 
 import type { Aim } from "../pointing.ts";
 
-export type Command = "fill" | "select" | "check";
+export type Command = "fill" | "type" | "select" | "check";
 
 export type Input =
   | { kind: "press"; aim: Aim }
@@ -27,6 +27,8 @@ export interface Outcome {
   /** What was set, if not the control that `set` was given. */
   subject?: string;
   note?: string;
+  /** The input was sent, and its effect could not be seen. Such an outcome carries no ✓. */
+  unconfirmed?: boolean;
   /** The labels that a list now shows as chosen. */
   chosen?: string[];
 }
@@ -38,10 +40,18 @@ export interface Wanted {
   /** Undefined for `form`, which sets a control of any kind. */
   command: Command | undefined;
   values: [string, ...string[]];
+  /** With "type": the control has the focus, and the text goes where its caret is. */
+  atCaret: boolean;
   /** When to stop waiting for the page, by Date.now(). */
   deadline: number;
   /** Looks the target up afresh, for a control that the page may have drawn anew. */
   findAgain(): Element;
+}
+
+export interface Contents {
+  text: string;
+  /** Says what the text lacks, if anything. */
+  leftOut?: string;
 }
 
 export interface Widget {
@@ -51,6 +61,8 @@ export interface Widget {
   matches(element: Element): Element | undefined;
   /** What the control holds, secret or not. */
   read(control: Element): string;
+  /** For `get value`, where `read` would give only what is drawn. It may move the caret. */
+  readWhole?(control: Element): Promise<Contents>;
   /** Brings the control to the wanted state and reads that back, or throws. */
   set(control: Element, wanted: Wanted): Work;
   /** What to say when the page is replaced before `set` has read the result. */

@@ -46,7 +46,7 @@ export async function typeText(step: Step, text: string): Promise<void> {
 type Focus = Awaited<ReturnType<Frame["page"]["holdFocused"]>> & { frame: Frame };
 
 /** Keys go to whichever frame has the focus, so that frame must pass the gate. */
-async function findFocus(step: Step, frameId = 0): Promise<Focus> {
+export async function findFocus(step: Step, frameId = 0): Promise<Focus> {
   const frame = await step.frame(frameId, "read");
   const focus = await frame.page.holdFocused();
   if (!focus.isFrame) return step.admit(frame.url).then(() => ({ ...focus, frame }));
@@ -82,18 +82,6 @@ export async function key(step: Step, { chord, down, up }: KeyStep): Promise<Act
 
 async function checkTyped(frame: Frame, text: string): Promise<ActedJson> {
   return { note: (await unlessGone(frame.page.checkTyped(text)))?.note };
-}
-
-export async function type(step: Step, { target, text }: TextStep): Promise<ActedJson> {
-  const frame = target
-    ? await onTarget(step, target, async (frame, local) => {
-        step.subject = await frame.page.prepareType(local);
-        step.deliverTo(frame);
-        return frame;
-      })
-    : (await deliverToFocus(step)).frame;
-  await typeText(step, text);
-  return checkTyped(frame, text);
 }
 
 export async function insert(step: Step, { text }: TextStep): Promise<ActedJson> {

@@ -39,8 +39,7 @@ export async function get(step: Step, { property, target, attribute }: GetStep):
     if (property === "count") return { property: { count: all } };
     if (all === 0) return { property: { state: false } };
   }
-  const answer = await onTarget(step, target, (frame, local) => frame.page.get(local, property, attribute));
-  return { property: answer };
+  return onTarget(step, target, (frame, local) => frame.page.get(local, property, attribute));
 }
 
 export function scroll(step: Step, { target, x, y }: ScrollStep): Promise<ActedJson> {

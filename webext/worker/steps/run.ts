@@ -126,6 +126,7 @@ async function runInTab(
     if (error instanceof Fault && step.delivered && request.step.case !== "open") forbidRepeat(error);
     if (!hadEffect && error instanceof Fault && error.code === "dialog_open") await admitDialog(step);
     if (!hadEffect) throw error;
+    acted.unconfirmed ??= step.readsBack && !tab.gone;
     if (tab.gone) session.fallBack();
   } finally {
     monitor.onDialog = undefined;

@@ -1,17 +1,23 @@
-// fill, select and check. The page's widget table says what input the control needs, and this sends it.
+// fill, type, select and check. The page's widget table says what input the control needs, and this sends it.
 import type { ActedJson, CheckStep, SelectStep, Target, TextStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { Refusal } from "../../page/refusal.ts";
 import type { Turn } from "../../page/widgets/setting.ts";
 import type { Command, Input, Outcome, Wanted } from "../../page/widgets/widget.ts";
 import { parseChord } from "../browser/keys.ts";
-import { stroke, typeText } from "./keyboard.ts";
+import { findFocus, stroke, typeText } from "./keyboard.ts";
 import { press } from "./pointer.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
-import { onTarget } from "./target.ts";
+import { onTarget, withRetries } from "./target.ts";
 
 /** A form's field, named by its label, may be a control of any kind. */
 export function fill(step: Step, { target, text }: TextStep): Promise<ActedJson> {
   return set(step, target, target?.by.case === "field" ? null : "fill", [text]);
+}
+
+export async function type(step: Step, { target, text }: TextStep): Promise<ActedJson> {
+  if (target) return set(step, target, "type", [text]);
+  const { frame } = await withRetries(step, "", () => findFocus(step));
+  return asActed(await follow(step, frame, await frame.page.beginSetting(null, "type", [text], Date.now())));
 }
 
 export async function select(step: Step, { target, options: [first = "", ...rest] }: SelectStep): Promise<ActedJson> {
@@ -29,15 +35,20 @@ async function set(
   values: Wanted["values"],
 ): Promise<ActedJson> {
   const deadline = Date.now() + step.timeoutMs;
-  const { subject, note, chosen } = await onTarget(step, target, async (frame, local) =>
+  const outcome = await onTarget(step, target, async (frame, local) =>
     follow(step, frame, await frame.page.beginSetting(local, command, values, deadline)),
   );
-  return { subject, note, selected: chosen };
+  return asActed(outcome);
+}
+
+function asActed({ subject, note, chosen, unconfirmed = false }: Outcome): ActedJson {
+  return { subject, note, unconfirmed, selected: chosen };
 }
 
 async function follow(step: Step, frame: Frame, first: Turn): Promise<Outcome> {
   const beganAt = Date.now();
   let turn = first;
+  step.readsBack = true;
   while ("input" in turn) {
     const { input, ifPageLeft } = turn;
     step.subject = ifPageLeft.subject ?? "";

@@ -41,6 +41,8 @@ export class Step {
   readonly startedAt = Date.now();
   /** The page may have received our input, so from here on nothing is retried. */
   delivered = false;
+  /** The step ends by reading its control. If a dialog cuts it short, its effect is unconfirmed. */
+  readsBack = false;
   /** What the step acts on, for the result. */
   subject = "";
   /** The frames whose changes the result reports, by document. */

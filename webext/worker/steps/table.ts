@@ -16,12 +16,12 @@ import { setGeo, setMedia, setOffline, setScreen } from "./inspect/emulation.ts"
 import { route, setHeaders, unroute } from "./inspect/interception.ts";
 import { showRequest, showRequests } from "./inspect/network.ts";
 import { record } from "./inspect/recording.ts";
-import { focus, insert, key, type } from "./keyboard.ts";
+import { focus, insert, key } from "./keyboard.ts";
 import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { dialog, history, open } from "./navigate.ts";
 import { click, drag, hover, mouse } from "./pointer.ts";
 import { evaluate, waitForScript } from "./script.ts";
-import { check, fill, select } from "./set.ts";
+import { check, fill, select, type } from "./set.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import { closeOneTab, closeSession, keepTab, listTabs, switchTab, tabToLoadIn } from "./tabs.ts";

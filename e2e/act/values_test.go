@@ -1,0 +1,45 @@
+package act
+
+import "testing"
+
+func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
+	a := onPage(t, `<form onsubmit="log('sent'); return false"><label>Name <input onchange="log('change')" onkeyup="event.key == 'a' && log('keyup')"></label></form>
+		<label>Guests <input value=1 onblur="value = Math.min(value, 8)"></label>
+		<label>Day <input onblur="value = value.split('-').reverse().join('/')"></label>
+		<label>Town <input oninput="hint.hidden = false" onblur="hint.hidden = true"></label><div id=hint hidden style="position:absolute;left:0;right:0;height:60px">Oban</div>
+		<p style="margin-top:90px"><button onclick="rename.hidden = false; rename.focus()">Rename</button><input id=rename hidden onblur="hidden = true" onchange="log('renamed')">`)
+	a.Says("✓", "fill", "Name", "Ada")
+	a.OK("press", "Enter")
+	a.logged("keyup change sent")
+	a.Fails("not_actionable", `holds "8"`, "fill", "Guests", "12")
+	a.Fails("not_actionable", `holds "8"`, "fill", "Guests", "13")
+	a.Says(`shows it as "09/03/2031"`, "fill", "Day", "2031-03-09")
+	a.OK("fill", "Town", "Ob")
+	a.Is("true", "is", "visible", "#hint")
+
+	a.OK("click", "Rename")
+	a.Says("✓", "fill", "#rename", "notes")
+	a.Is("true", "is", "visible", "#rename")
+	a.OK("press", "Tab")
+	a.logged("keyup change sent renamed")
+}
+
+func TestSlidersAreSetOrLeftAsTheyWere(t *testing.T) {
+	a := onPage(t, `<script>function slider(name, max, step, sign) {
+		const track = document.body.appendChild(document.createElement("div"))
+		track.style = "width:400px;height:20px;margin:20px"
+		track.innerHTML = '<span role=slider tabindex=0 aria-valuemin=0 aria-valuenow=10 style="display:block;width:12px;height:20px"></span>'
+		const thumb = Object.assign(track.firstChild, {ariaLabel: name, ariaValueMax: max})
+		const set = value => thumb.ariaValueNow = Math.max(0, Math.min(max, Math.round(value / step) * step))
+		thumb.onkeydown = ({key}) => set(+thumb.ariaValueNow + step * ({ArrowRight: sign, ArrowLeft: -sign}[key] ?? 0))
+		track.onpointerdown = event => set((event.clientX - track.offsetLeft) / 400 * max)
+	}</script><body><script>slider("Volume", 100, 5, 1); slider("Mirrored", 100, 5, -1); slider("Price", 5000, 1, 1)</script>`)
+	for name, value := range map[string]string{"Volume": "70", "Mirrored": "25", "Price": "3777"} {
+		a.Says("✓", "fill", name, value)
+		a.Is(value, "get", "attr", name, "aria-valuenow")
+	}
+	a.Fails("not_actionable", "at 70, as before", "fill", "Volume", "42")
+	a.Fails("not_actionable", "from 0 to 100", "fill", "Volume", "101")
+	a.Says("✓", "form", "Volume=0")
+	a.Is("0", "get", "value", "Volume")
+}

@@ -1,0 +1,123 @@
+// Gets the whole document out of a code editor, which draws only the lines in view.
+
+import { lineage, nextFrame } from "../dom.ts";
+import { isProxy, surfaceOf } from "../proxy.ts";
+import { copy, shieldClipboard } from "./clipboard.ts";
+import type { Contents } from "./widget.ts";
+
+const IS_MAC = /Mac/.test(navigator.userAgent);
+const MAX_SCROLL_MS = 8000;
+
+/** Offers a key to the editor's own bindings, and says whether one took it. The browser does nothing for such a key. */
+function offerKey(input: Element, init: KeyboardEventInit): boolean {
+  const options = { ...init, bubbles: true, cancelable: true, composed: true };
+  const taken = !input.dispatchEvent(new KeyboardEvent("keydown", options));
+  input.dispatchEvent(new KeyboardEvent("keyup", options));
+  return taken;
+}
+
+/** Says whether the editor has a select-all of its own, which alone reaches the lines that are not drawn. */
+export async function selectAll(input: HTMLElement): Promise<boolean> {
+  shieldClipboard();
+  const isOwn = offerKey(input, { key: "a", code: "KeyA", keyCode: 65, ctrlKey: !IS_MAC, metaKey: IS_MAC });
+  if (!isOwn && input instanceof HTMLTextAreaElement) input.select();
+  else if (!isOwn) getSelection()?.selectAllChildren(input);
+  await nextFrame();
+  return isOwn;
+}
+
+/** After selectAll, this puts the caret at the document's end. */
+export async function collapseToEnd(input: HTMLElement): Promise<void> {
+  if (!offerKey(input, { key: "ArrowRight", code: "ArrowRight", keyCode: 39 })) {
+    if (input instanceof HTMLTextAreaElement) input.setSelectionRange(input.value.length, input.value.length);
+    else if (getSelection()?.rangeCount) getSelection()?.collapseToEnd();
+  }
+  await nextFrame();
+}
+
+/** The editor must have the focus. It is left with everything selected. */
+export async function selectAndRead(input: HTMLElement): Promise<Contents> {
+  const isOwn = await selectAll(input);
+  const copied = isOwn || !isWindowed(input) ? copy(input) : undefined;
+  // With nothing to select, an editor copies the line that the caret is on.
+  if (copied !== undefined) return { text: copied === "\n" && drawnText(input).trim() === "" ? "" : copied };
+  // Some put the selection into their proxy, for the browser to copy.
+  if (input instanceof HTMLTextAreaElement && input.selectionEnd > input.selectionStart) {
+    return { text: input.value.slice(input.selectionStart, input.selectionEnd) };
+  }
+  if (!isProxy(input) && isWindowed(input)) return scrollThrough(input);
+  const isWhole = !isProxy(input) || ![surfaceOf(input), ...surfaceOf(input).querySelectorAll("*")].some(overflows);
+  return {
+    text: drawnText(input),
+    leftOut: isWhole ? undefined : "The editor gives only the lines that it has drawn.",
+  };
+}
+
+export function drawnText(input: Element): string {
+  const surface = surfaceOf(input) as HTMLElement;
+  const lines = [...surface.childNodes];
+  // innerText counts an empty line, which is a block around a <br>, twice.
+  const text =
+    surface === input && lines.length > 0 && lines.every((line) => line instanceof HTMLDivElement)
+      ? lines.map(lineText).join("\n")
+      : lineText(surface);
+  return text.replaceAll("\u00a0", " ").replaceAll("\u200b", "");
+}
+
+function lineText(line: HTMLElement): string {
+  return line.innerText.replace(/\n$/, "");
+}
+
+function overflows(element: Element): boolean {
+  return element.clientHeight > 20 && element.scrollHeight > element.clientHeight + 20;
+}
+
+function scrollerOf(host: Element): Element | undefined {
+  return lineage(host).find(
+    (at) => overflows(at) && (at === document.scrollingElement || /auto|scroll/.test(getComputedStyle(at).overflowY)),
+  );
+}
+
+function drawnLines(host: Element): HTMLElement[] {
+  // A block with nothing in it, not even a <br>, only keeps the place of lines that are not drawn.
+  return [...host.children].filter((line): line is HTMLElement => line instanceof HTMLElement && line.hasChildNodes());
+}
+
+/** Whether an editable element is far taller than the lines that it has drawn, and scrolls. */
+export function isWindowed(host: HTMLElement): boolean {
+  const drawn = drawnLines(host).reduce((height, line) => height + line.offsetHeight, 0);
+  const room = host.scrollHeight - drawn;
+  return (
+    drawn > 0 &&
+    room > drawn &&
+    room > (scrollerOf(host)?.clientHeight ?? Number.POSITIVE_INFINITY) &&
+    host.children.length > 10
+  );
+}
+
+/** Lines are told apart by their place, since many are alike. */
+async function scrollThrough(host: HTMLElement): Promise<Contents> {
+  const scroller = scrollerOf(host) ?? host;
+  const [start, end] = [scroller.scrollTop, Date.now() + MAX_SCROLL_MS];
+  const lines: string[] = [];
+  let reached = Number.NEGATIVE_INFINITY;
+  let isAtEnd = false;
+  for (let top = 0; !isAtEnd && Date.now() < end; top += scroller.clientHeight * 0.8) {
+    scroller.scrollTo({ top, behavior: "instant" });
+    isAtEnd = top + scroller.clientHeight >= scroller.scrollHeight;
+    await nextFrame();
+    await nextFrame();
+    const origin = host.getBoundingClientRect().top - host.scrollTop;
+    const bottom = scroller === document.scrollingElement ? innerHeight : scroller.getBoundingClientRect().bottom;
+    for (const line of drawnLines(host)) {
+      const box = line.getBoundingClientRect();
+      // The line with the caret may stay drawn, far below the others.
+      if (box.top + box.height / 2 - origin < reached || (box.top > bottom && !isAtEnd)) continue;
+      lines.push(lineText(line));
+      reached = box.bottom - origin;
+    }
+  }
+  scroller.scrollTo({ top: start, behavior: "instant" });
+  const leftOut = isAtEnd ? undefined : `Only the first ${lines.length} lines could be scrolled through in time.`;
+  return { text: lines.join("\n").replaceAll("\u00a0", " "), leftOut };
+}
