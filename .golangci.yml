@@ -31,10 +31,36 @@ linters:
           deny: [*cli, *mcp, *server, *catalogue, *tools, *route, &launch { pkg: "tabwire/host/internal/launch" }]
         command:
           files: ["**/host/internal/command/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, &client { pkg: "tabwire/host/internal/client" }, &search { pkg: "tabwire/host/internal/search" }, &summary { pkg: "tabwire/host/internal/summary" }, &visit { pkg: "tabwire/host/internal/visit" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              &client { pkg: "tabwire/host/internal/client" },
+              &search { pkg: "tabwire/host/internal/search" },
+              &summary { pkg: "tabwire/host/internal/summary" },
+              &visit { pkg: "tabwire/host/internal/visit" },
+            ]
         search:
           files: ["**/host/internal/search/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, &command { pkg: "tabwire/host/internal/command" }, *summary, *visit]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              &command { pkg: "tabwire/host/internal/command" },
+              *summary,
+              *visit,
+            ]
         summary:
           files: ["**/host/internal/summary/**"]
           deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *visit]
@@ -46,31 +72,232 @@ linters:
           deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit]
         files:
           files: ["**/host/internal/files/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, &fetch { pkg: "tabwire/host/internal/fetch" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              &fetch { pkg: "tabwire/host/internal/fetch" },
+            ]
         chrome:
           files: ["**/host/internal/chrome/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, &files { pkg: "tabwire/host/internal/files" }, &config { pkg: "tabwire/host/internal/config" }, &journal { pkg: "tabwire/host/internal/journal" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              &files { pkg: "tabwire/host/internal/files" },
+              &config { pkg: "tabwire/host/internal/config" },
+              &journal { pkg: "tabwire/host/internal/journal" },
+            ]
         config:
           files: ["**/host/internal/config/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, &chrome { pkg: "tabwire/host/internal/chrome" }, *journal]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              &chrome { pkg: "tabwire/host/internal/chrome" },
+              *journal,
+            ]
         journal:
           files: ["**/host/internal/journal/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+            ]
         document:
           files: ["**/host/internal/document/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config, *journal]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+            ]
         address:
           files: ["**/host/internal/address/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config, *journal, &document { pkg: "tabwire/host/internal/document" }, &deadline { pkg: "tabwire/host/internal/deadline" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+              &document { pkg: "tabwire/host/internal/document" },
+              &deadline { pkg: "tabwire/host/internal/deadline" },
+            ]
         deadline:
           files: ["**/host/internal/deadline/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config, *journal, *document, &address { pkg: "tabwire/host/internal/address" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+              *document,
+              &address { pkg: "tabwire/host/internal/address" },
+            ]
+        budget:
+          files: ["**/host/internal/budget/**"]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+              *document,
+              *address,
+              *deadline,
+            ]
         fault:
           files: ["**/host/internal/fault/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config, *journal, *document, *address, *deadline, &text { pkg: "tabwire/host/internal/text" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+              *document,
+              *address,
+              *deadline,
+              &text { pkg: "tabwire/host/internal/text" },
+            ]
         text:
           files: ["**/host/internal/text/**"]
-          deny: [*cli, *mcp, *server, *catalogue, *tools, *route, *launch, *client, *command, *search, *summary, *visit, *fetch, *files, *chrome, *config, *journal, *document, *address, *deadline, &fault { pkg: "tabwire/host/internal/fault" }]
+          deny:
+            [
+              *cli,
+              *mcp,
+              *server,
+              *catalogue,
+              *tools,
+              *route,
+              *launch,
+              *client,
+              *command,
+              *search,
+              *summary,
+              *visit,
+              *fetch,
+              *files,
+              *chrome,
+              *config,
+              *journal,
+              *document,
+              *address,
+              *deadline,
+              &fault { pkg: "tabwire/host/internal/fault" },
+            ]
     misspell:
       ignore-rules: [cancelled]
     staticcheck:

@@ -7,7 +7,7 @@ import type { Reading, Site } from "./site.ts";
 /** Few enough that a site sees no burst of requests. */
 const MAX_PENDING_PRESSES = 3;
 /** A button that is still there after this long has another batch to give, or was pressed before its script ran. */
-const PRESS_PATIENCE_MS = 1000;
+const PRESS_TIMEOUT_MS = 1000;
 
 export interface Round {
   /** What to do next: nothing, wake the tab, or look again shortly. */
@@ -99,7 +99,7 @@ export class Collector {
   #press(buttons: HTMLElement[]): void {
     const now = Date.now();
     const pressedAt = (button: Element): number => this.#pressedAt.get(button) ?? 0;
-    const due = buttons.filter((button) => now - pressedAt(button) >= PRESS_PATIENCE_MS);
+    const due = buttons.filter((button) => now - pressedAt(button) >= PRESS_TIMEOUT_MS);
     const free = Math.max(0, MAX_PENDING_PRESSES - (buttons.length - due.length));
     for (const button of due.sort((a, b) => pressedAt(a) - pressedAt(b)).slice(0, free)) {
       this.#pressedAt.set(button, now);

@@ -47,7 +47,7 @@ export interface Site {
   /** How many items to load when the caller names no limit. */
   limit?: number;
   /** How long the content may take to appear after the page has loaded. */
-  patienceMs?: number;
+  timeoutMs?: number;
   /** Scripts draw the page, and may not do so while its tab is hidden. */
   drawnByScript?: boolean;
 }

@@ -576,7 +576,7 @@ var LinkLost = class extends Fault {
 };
 
 // bridge/pi/visits.ts
-var PATIENCE_MS = 5e3;
+var TIMEOUT_MS = 5e3;
 var lasting = globalThis;
 lasting.tabwireVisits ??= /* @__PURE__ */ new Map();
 var visits = lasting.tabwireVisits;
@@ -592,7 +592,7 @@ async function endVisits() {
   visits.clear();
 }
 async function askEach(some, request) {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const answers = some.map(async ({ socket, hello }) => {
     const connection = await Connection.open(socket, hello, async () => ({}));
     return connection.call(request, { signal }).finally(() => connection.close());

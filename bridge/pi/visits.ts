@@ -8,7 +8,7 @@ interface Visit {
   hello: ClientHelloJson;
 }
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 // Pi loads the modules afresh for each session; only globalThis lasts.
 const lasting = globalThis as { tabwireVisits?: Map<string, Visit> };
@@ -31,7 +31,7 @@ export async function endVisits(): Promise<void> {
 }
 
 async function askEach(some: Visit[], request: RequestJson): Promise<ResponseJson[]> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const answers = some.map(async ({ socket, hello }) => {
     const connection = await Connection.open(socket, hello, async () => ({}));
     return connection.call(request, { signal }).finally(() => connection.close());

@@ -24,7 +24,7 @@ const REVIEWS_SHOWN = 8;
 
 export const amazon: Site = {
   name: "Amazon",
-  patienceMs: 4000,
+  timeoutMs: 4000,
   owns: (url) => HOST.test(url.hostname),
   claims: (url) => PRODUCT.test(url.pathname) || (SEARCH.test(url.pathname) && url.search !== ""),
   read: (url) => (PRODUCT.test(url.pathname) ? readProduct(url) : readSearch(url)),

@@ -31,7 +31,7 @@ interface ApiTopic {
 export const discourse: Site = {
   name: "Discourse",
   limit: 200,
-  patienceMs: 3000,
+  timeoutMs: 3000,
   drawnByScript: true,
   owns: (url) => TOPIC.test(url.pathname),
   claims: () => true,

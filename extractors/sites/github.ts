@@ -40,7 +40,7 @@ interface Issue extends Writing {
 export const github: Site = {
   name: "GitHub",
   limit: 200,
-  patienceMs: 3000,
+  timeoutMs: 3000,
   drawnByScript: true,
   owns: (url) => /^(www\.)?github\.com$/.test(url.hostname),
   claims: ({ pathname, searchParams }) =>

@@ -9,7 +9,7 @@ const OLD_MORE = ".thing.morechildren";
 export const reddit: Site = {
   name: "Reddit",
   limit: 200,
-  patienceMs: 4000,
+  timeoutMs: 4000,
   contentRequests: /\/(more-)?comments\/|\/api\/morechildren/,
   owns: (url) => /^((www|old|new|np|sh|m|[a-z]{2})\.)?reddit\.com$/.test(url.hostname),
   claims: (url) => /\/comments\/\w+|^\/r\/\w+\/s\/\w+/.test(url.pathname) && !/\.(json|rss|xml)\/?$/.test(url.pathname),

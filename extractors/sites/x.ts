@@ -34,7 +34,7 @@ const NOT_HANDLES =
 export const x: Site = {
   name: "X",
   limit: 100,
-  patienceMs: 10_000,
+  timeoutMs: 10_000,
   drawnByScript: true,
   contentRequests: /\/graphql\/.*(Timeline|Tweet|UserBy|Bookmarks|Likes)/,
   owns: (url) => /^((www|mobile|m)\.)?(x|twitter)\.com$/.test(url.hostname),

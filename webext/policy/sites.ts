@@ -1,11 +1,11 @@
 // Names for places on the web. A site is a host, which includes its subdomains, with an optional path: "github.com/settings".
+import ipaddr from "ipaddr.js";
 import { getDomain, parse } from "tldts";
 
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f[\da-f]{2}:[\da-f]+|0:0)\])$/;
-const PRIVATE_IPV4 =
-  /^(10\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
-const PRIVATE_IPV6 = /^\[(f[cd][\da-f]{2}|fe[89a-f][\da-f]):/;
-const MAPPED_IPV4 = /^\[::ffff:([\da-f]+):([\da-f]+)\]$/;
+const LOOPBACK_NAME = /^(.+\.)?localhost$/;
+/** Connecting to an unspecified address, such as 0.0.0.0, reaches this computer. */
+const LOOPBACK_RANGES = ["loopback", "unspecified"];
+const PRIVATE_RANGES = ["private", "linkLocal", "carrierGradeNat", "uniqueLocal"];
 const PRIVATE_NAME = /^[^.:]+$|\.(local|internal|intranet|lan|corp|home|home\.arpa)$/;
 const HOST = /^([a-z\d_]([a-z\d_-]*[a-z\d])?\.)*[a-z\d]([a-z\d_-]*[a-z\d])?$|^\[.+\]$/;
 
@@ -56,15 +56,20 @@ export function isPublicSuffix(site: string): boolean {
   return domain === null && Boolean(isIcann || isPrivate);
 }
 
+/** The kind of address that a host is, or "" for a name. An IPv4 address inside an IPv6 one counts as itself. */
+function rangeOf(host: string): string {
+  const address = host.replace(/^\[|\]$/g, "");
+  // The library throws, slowly, for each text that is no address.
+  return /^[\d.]+$|:/.test(address) && ipaddr.isValid(address) ? ipaddr.process(address).range() : "";
+}
+
 export function isLoopback(host: string): boolean {
-  return LOOPBACK.test(host);
+  return LOOPBACK_NAME.test(host) || LOOPBACK_RANGES.includes(rangeOf(host));
 }
 
 /** Takes a host as a URL spells it. */
 export function isPrivateNetwork(host: string): boolean {
-  const [, high] = MAPPED_IPV4.exec(host) ?? [];
-  if (high) return PRIVATE_IPV4.test(`${Number.parseInt(high, 16) >> 8}.${Number.parseInt(high, 16) & 255}.0.0`);
-  return !isLoopback(host) && [PRIVATE_IPV4, PRIVATE_IPV6, PRIVATE_NAME].some((range) => range.test(host));
+  return !isLoopback(host) && (PRIVATE_RANGES.includes(rangeOf(host)) || PRIVATE_NAME.test(host));
 }
 
 /** Whether a URL is a search engine's results page. The gate goes by the URL, because a client could claim anything. */

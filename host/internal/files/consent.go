@@ -15,8 +15,8 @@ const (
 	toReplace = "replace file"
 )
 
-// logPatience keeps a frozen browser from holding up a file that needs no question.
-const logPatience = 2 * time.Second
+// logTimeout keeps a frozen browser from holding up a file that needs no question.
+const logTimeout = 2 * time.Second
 
 // admit logs the use of a path. With a concern, it fails unless the user has agreed.
 func (a *Access) admit(ctx context.Context, right, path string, why concern) error {
@@ -25,7 +25,7 @@ func (a *Access) admit(ctx context.Context, right, path string, why concern) err
 	}
 	access := &wire.FileAccess{Right: right, Path: path, Guarded: why != ""}
 	if why == "" {
-		brief, cancel := context.WithTimeout(ctx, logPatience)
+		brief, cancel := context.WithTimeout(ctx, logTimeout)
 		defer cancel()
 		if a.caller.Browser.AdmitFile(brief, access) != nil {
 			a.caller.Log(path, right, "allowed")

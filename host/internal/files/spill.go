@@ -60,7 +60,7 @@ func (a *Access) Spill(ctx context.Context, name string, content []byte) (path s
 
 // ForgetSpills removes the session's spill files. Those that it misses go after a day.
 func (a *Access) ForgetSpills(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, tidyPatience)
+	ctx, cancel := context.WithTimeout(ctx, tidyTimeout)
 	defer cancel()
 	if places, err := a.where(ctx); err == nil {
 		a.remove(ctx, spillFolder(places, a.caller.Session))

@@ -12,8 +12,8 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-// tidyPatience bounds tidying up, which goes on after a call is cancelled.
-const tidyPatience = 2 * time.Second
+// tidyTimeout bounds tidying up, which goes on after a call is cancelled.
+const tidyTimeout = 2 * time.Second
 
 // Saved is a file that is whole and in its place.
 type Saved struct {
@@ -128,7 +128,7 @@ func (d *draft) Discard() {
 		return
 	}
 	d.ended = io.ErrClosedPipe
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), tidyPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), tidyTimeout)
 	defer cancel()
 	_, _ = d.access.ask(ctx, &wire.DiskRequest{Op: &wire.DiskRequest_Discard{Discard: d.key}}) // a client that has gone did so itself
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	rootsPatience = 3 * time.Second
+	rootsTimeout = 3 * time.Second
 	// From this version of MCP on, a server sends no requests, and asks for the roots in the result of a call.
 	asksInResults = "2026-07-28"
 	rootsKey      = "roots"
@@ -53,7 +53,7 @@ func (r *roots) list(ctx context.Context) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.session != nil {
-		ctx, cancel := context.WithTimeout(ctx, rootsPatience)
+		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
 		defer cancel()
 		if listed, err := r.session.ListRoots(ctx, nil); err == nil {
 			r.folders = foldersOf(listed)

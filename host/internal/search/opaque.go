@@ -17,12 +17,12 @@ import (
 // Bursts of these requests get challenged, and a link that stays opaque can still be followed.
 const (
 	resolvedAtOnce = 5
-	revealPatience = 4 * time.Second
+	revealTimeout = 4 * time.Second
 )
 
 // resolveOpaque asks the engine where its opaque links lead, without going there.
 func (r *engineRun) resolveOpaque(ctx context.Context, results []Result) []Result {
-	ctx, cancel := context.WithTimeout(ctx, revealPatience)
+	ctx, cancel := context.WithTimeout(ctx, revealTimeout)
 	defer cancel()
 	get := r.Fetcher.Get
 	if r.plan.httpOnly {

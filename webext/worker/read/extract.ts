@@ -67,7 +67,7 @@ export async function extract(tab: ReadingTab, request: ReadTab): Promise<Extrac
 
 async function awaitContent(tab: ReadingTab, page: Page, site: Site): Promise<boolean> {
   const start = Date.now();
-  const end = Math.min(start + (site.patienceMs ?? 0), tab.call.deadline - RESERVE_MS);
+  const end = Math.min(start + (site.timeoutMs ?? 0), tab.call.deadline - RESERVE_MS);
   let hidden = true;
   for (;;) {
     const waited = Date.now() >= end;
