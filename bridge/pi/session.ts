@@ -91,7 +91,10 @@ export class Session {
     this.#calls++;
     try {
       const connection = await this.#connection(lookAgain, exchange);
-      const callTool = { name: tool.name, arguments: input as CallToolJson["arguments"] };
+      const keyOrder = Object.values(input).flatMap((value) =>
+        value?.constructor === Object ? Object.keys(value) : [],
+      );
+      const callTool = { name: tool.name, arguments: input as CallToolJson["arguments"], keyOrder };
       return (await connection.call({ callTool }, exchange)).tool ?? {};
     } finally {
       this.#calls--;

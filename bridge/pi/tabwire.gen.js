@@ -726,7 +726,7 @@ var catalogue_default = {
             items: { type: "string" },
             description: `One command's words, e.g. ["fill","@e3","Ada"]`
           },
-          stdin: { type: "string", description: "For batch (JSON array of args) or eval --stdin" },
+          stdin: { type: "string", description: "For batch (JSON array of args) or fill|eval --stdin" },
           sessionMode: {
             type: "string",
             description: "fresh: a throw-away browser with no logins, until close",
@@ -1117,7 +1117,10 @@ var Session = class {
     this.#calls++;
     try {
       const connection = await this.#connection(lookAgain, exchange);
-      const callTool = { name: tool.name, arguments: input };
+      const keyOrder = Object.values(input).flatMap(
+        (value) => value?.constructor === Object ? Object.keys(value) : []
+      );
+      const callTool = { name: tool.name, arguments: input, keyOrder };
       return (await connection.call({ callTool }, exchange)).tool ?? {};
     } finally {
       this.#calls--;

@@ -102,6 +102,7 @@ type Act struct {
 	//	*Act_Key
 	//	*Act_Select
 	//	*Act_Check
+	//	*Act_Recheck
 	//	*Act_Get
 	//	*Act_Eval
 	//	*Act_Wait
@@ -354,6 +355,15 @@ func (x *Act) GetCheck() *CheckStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Check); ok {
 			return x.Check
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetRecheck() *RecheckStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Recheck); ok {
+			return x.Recheck
 		}
 	}
 	return nil
@@ -709,6 +719,10 @@ type Act_Check struct {
 	Check *CheckStep `protobuf:"bytes,26,opt,name=check,proto3,oneof"`
 }
 
+type Act_Recheck struct {
+	Recheck *RecheckStep `protobuf:"bytes,27,opt,name=recheck,proto3,oneof"`
+}
+
 type Act_Get struct {
 	Get *GetStep `protobuf:"bytes,30,opt,name=get,proto3,oneof"`
 }
@@ -867,6 +881,8 @@ func (*Act_Key) isAct_Step() {}
 func (*Act_Select) isAct_Step() {}
 
 func (*Act_Check) isAct_Step() {}
+
+func (*Act_Recheck) isAct_Step() {}
 
 func (*Act_Get) isAct_Step() {}
 
@@ -3137,6 +3153,51 @@ func (x *CheckStep) GetChecked() bool {
 	return false
 }
 
+// RecheckStep fails if a field that was set by name has changed since.
+type RecheckStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Fields        []*Target              `protobuf:"bytes,1,rep,name=fields,proto3" json:"fields,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecheckStep) Reset() {
+	*x = RecheckStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecheckStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecheckStep) ProtoMessage() {}
+
+func (x *RecheckStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecheckStep.ProtoReflect.Descriptor instead.
+func (*RecheckStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *RecheckStep) GetFields() []*Target {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
 type UploadStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A file input, or what opens its chooser.
@@ -3148,7 +3209,7 @@ type UploadStep struct {
 
 func (x *UploadStep) Reset() {
 	*x = UploadStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3160,7 +3221,7 @@ func (x *UploadStep) String() string {
 func (*UploadStep) ProtoMessage() {}
 
 func (x *UploadStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3173,7 +3234,7 @@ func (x *UploadStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
 func (*UploadStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *UploadStep) GetTarget() *Target {
@@ -3204,7 +3265,7 @@ type ScreenshotStep struct {
 
 func (x *ScreenshotStep) Reset() {
 	*x = ScreenshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3216,7 +3277,7 @@ func (x *ScreenshotStep) String() string {
 func (*ScreenshotStep) ProtoMessage() {}
 
 func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3229,7 +3290,7 @@ func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
 func (*ScreenshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ScreenshotStep) GetTarget() *Target {
@@ -3273,7 +3334,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3285,7 +3346,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3298,7 +3359,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -3331,7 +3392,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3343,7 +3404,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3356,7 +3417,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -3386,7 +3447,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3398,7 +3459,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3411,7 +3472,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -3526,7 +3587,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3538,7 +3599,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3551,7 +3612,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -3571,7 +3632,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3583,7 +3644,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3596,7 +3657,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -3623,7 +3684,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3635,7 +3696,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3648,7 +3709,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *TabStep) GetTab() string {
@@ -3668,7 +3729,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3680,7 +3741,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3693,7 +3754,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -3713,7 +3774,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3725,7 +3786,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3738,7 +3799,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -3759,7 +3820,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3771,7 +3832,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3784,7 +3845,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -3806,7 +3867,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xbb\x13\n" +
+	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xf0\x13\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -3830,7 +3891,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x06insert\x18\x17 \x01(\v2\x14.tabwire.v1.TextStepH\x00R\x06insert\x12'\n" +
 	"\x03key\x18\x18 \x01(\v2\x13.tabwire.v1.KeyStepH\x00R\x03key\x120\n" +
 	"\x06select\x18\x19 \x01(\v2\x16.tabwire.v1.SelectStepH\x00R\x06select\x12-\n" +
-	"\x05check\x18\x1a \x01(\v2\x15.tabwire.v1.CheckStepH\x00R\x05check\x12'\n" +
+	"\x05check\x18\x1a \x01(\v2\x15.tabwire.v1.CheckStepH\x00R\x05check\x123\n" +
+	"\arecheck\x18\x1b \x01(\v2\x17.tabwire.v1.RecheckStepH\x00R\arecheck\x12'\n" +
 	"\x03get\x18\x1e \x01(\v2\x13.tabwire.v1.GetStepH\x00R\x03get\x12*\n" +
 	"\x04eval\x18\x1f \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04eval\x12*\n" +
 	"\x04wait\x18  \x01(\v2\x14.tabwire.v1.WaitStepH\x00R\x04wait\x12*\n" +
@@ -4035,7 +4097,9 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoptions\x18\x02 \x03(\tR\aoptions\"Q\n" +
 	"\tCheckStep\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x18\n" +
-	"\achecked\x18\x02 \x01(\bR\achecked\"f\n" +
+	"\achecked\x18\x02 \x01(\bR\achecked\"9\n" +
+	"\vRecheckStep\x12*\n" +
+	"\x06fields\x18\x01 \x03(\v2\x12.tabwire.v1.TargetR\x06fields\"f\n" +
 	"\n" +
 	"UploadStep\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12,\n" +
@@ -4097,7 +4161,7 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
 	(*Act)(nil),             // 1: tabwire.v1.Act
@@ -4128,40 +4192,41 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*KeyStep)(nil),         // 26: tabwire.v1.KeyStep
 	(*SelectStep)(nil),      // 27: tabwire.v1.SelectStep
 	(*CheckStep)(nil),       // 28: tabwire.v1.CheckStep
-	(*UploadStep)(nil),      // 29: tabwire.v1.UploadStep
-	(*ScreenshotStep)(nil),  // 30: tabwire.v1.ScreenshotStep
-	(*GetStep)(nil),         // 31: tabwire.v1.GetStep
-	(*EvalStep)(nil),        // 32: tabwire.v1.EvalStep
-	(*WaitStep)(nil),        // 33: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),    // 34: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),      // 35: tabwire.v1.NewTabStep
-	(*TabStep)(nil),         // 36: tabwire.v1.TabStep
-	(*FrameStep)(nil),       // 37: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),    // 38: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),      // 39: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 40: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 41: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 42: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 43: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 44: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 45: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 46: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 47: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 48: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 49: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 50: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 51: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 52: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 53: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 54: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 55: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 56: tabwire.v1.TabPage
-	(*Download)(nil),        // 57: tabwire.v1.Download
-	(*Annotation)(nil),      // 58: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 59: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 60: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 61: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 62: tabwire.v1.StagedFile
+	(*RecheckStep)(nil),     // 29: tabwire.v1.RecheckStep
+	(*UploadStep)(nil),      // 30: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 31: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 32: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 33: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 34: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 35: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 36: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 37: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 38: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 39: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 40: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 41: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 42: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 43: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 44: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 45: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 46: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 47: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 48: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 49: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 50: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 51: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 52: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 53: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 54: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 55: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 56: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 57: tabwire.v1.TabPage
+	(*Download)(nil),        // 58: tabwire.v1.Download
+	(*Annotation)(nil),      // 59: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 60: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 61: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 62: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 63: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	15, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4183,79 +4248,81 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	26, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
 	27, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
 	28, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	31, // 19: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	32, // 20: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	33, // 21: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	32, // 22: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	34, // 23: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	35, // 24: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	36, // 25: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	36, // 26: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	36, // 27: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	37, // 28: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	39, // 29: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	38, // 30: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	40, // 31: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	29, // 32: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	41, // 33: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	30, // 34: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	42, // 35: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	43, // 36: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	44, // 37: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	45, // 38: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	46, // 39: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	47, // 40: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	48, // 41: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	49, // 42: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	50, // 43: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	51, // 44: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	52, // 45: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	53, // 46: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	54, // 47: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	55, // 48: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	11, // 49: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	12, // 50: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	10, // 51: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	11, // 52: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	56, // 53: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
-	3,  // 54: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,  // 55: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,  // 56: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	57, // 57: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	58, // 58: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	59, // 59: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	60, // 60: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	61, // 61: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,  // 62: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,  // 63: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,  // 64: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,  // 65: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	0,  // 66: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	13, // 67: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	14, // 68: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	14, // 69: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11, // 70: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10, // 71: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	9,  // 72: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,  // 73: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,  // 74: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	9,  // 75: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,  // 76: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	9,  // 77: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,  // 78: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,  // 79: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,  // 80: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,  // 81: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	62, // 82: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,  // 83: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,  // 84: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,  // 85: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,  // 86: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	87, // [87:87] is the sub-list for method output_type
-	87, // [87:87] is the sub-list for method input_type
-	87, // [87:87] is the sub-list for extension type_name
-	87, // [87:87] is the sub-list for extension extendee
-	0,  // [0:87] is the sub-list for field type_name
+	29, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
+	32, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	33, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	34, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	33, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	35, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	36, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	37, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	37, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	37, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	38, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	40, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	39, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	41, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	30, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	42, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	31, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	43, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	44, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	45, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	46, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	47, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	48, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	49, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	50, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	51, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	52, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	53, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	54, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	55, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	56, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11, // 50: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12, // 51: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10, // 52: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11, // 53: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	57, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,  // 55: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,  // 56: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,  // 57: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	58, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	59, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	60, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	61, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	62, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,  // 63: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,  // 64: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,  // 65: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,  // 66: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	0,  // 67: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	13, // 68: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	14, // 69: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	14, // 70: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11, // 71: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10, // 72: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	9,  // 73: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,  // 74: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,  // 75: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	9,  // 76: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,  // 77: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	9,  // 78: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,  // 79: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,  // 80: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,  // 81: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,  // 82: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,  // 83: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	63, // 84: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,  // 85: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,  // 86: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,  // 87: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,  // 88: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	89, // [89:89] is the sub-list for method output_type
+	89, // [89:89] is the sub-list for method input_type
+	89, // [89:89] is the sub-list for extension type_name
+	89, // [89:89] is the sub-list for extension extendee
+	0,  // [0:89] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4286,6 +4353,7 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Key)(nil),
 		(*Act_Select)(nil),
 		(*Act_Check)(nil),
+		(*Act_Recheck)(nil),
 		(*Act_Get)(nil),
 		(*Act_Eval)(nil),
 		(*Act_Wait)(nil),
@@ -4339,21 +4407,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[32].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[33].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[38].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[39].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   39,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,6 +1,11 @@
 package act
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"tabwire/e2e/rig"
+)
 
 func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 	a := onPage(t, `<form onsubmit="log('sent'); return false"><label>Name <input onchange="log('change')" onkeyup="event.key == 'a' && log('keyup')"></label></form>
@@ -42,4 +47,28 @@ func TestSlidersAreSetOrLeftAsTheyWere(t *testing.T) {
 	a.Fails("not_actionable", "from 0 to 100", "fill", "Volume", "101")
 	a.Says("✓", "form", "Volume=0")
 	a.Is("0", "get", "value", "Volume")
+}
+
+func TestAFormKeepsItsOrderAndChecksEveryFieldAtTheEnd(t *testing.T) {
+	a := onPage(t, `<label>Zone <select onchange="area.value = ''"><option>North<option>South</select></label><label>Area <input id=area></label>`)
+	a.Fails("not_actionable", `textbox "Area" now holds nothing`, "form", "Area=Leith", "Zone=South")
+	a.chrome.OK(t, "call", "browse97_fill", `{"fields": {"Zone": "North", "Area": "Oban"}}`, "--session", a.session)
+	a.Is("Oban", "get", "value", "Area")
+}
+
+func TestLongTextComesFromStandardInput(t *testing.T) {
+	a := onPage(t, `<textarea id=notes></textarea>`)
+	fill := func(input string) (string, error) {
+		command := a.chrome.Command(t.Context(), "browser", "--session", a.session, "fill", "#notes", "--stdin")
+		command.Stdin = strings.NewReader(input)
+		out, err := command.CombinedOutput()
+		return string(out), err
+	}
+	if out, err := fill("\ufeff" + strings.Repeat("  café\r\n", 500)); err != nil {
+		t.Fatal(out)
+	}
+	a.Is("true", "eval", `notes.value === "  café\n".repeat(500)`)
+	out, _ := fill("caf\xe9")
+	rig.Contains(t, out, "not UTF-8")
+	a.Fails("bad_input", "needs one text", "fill", "#notes")
 }

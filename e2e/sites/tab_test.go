@@ -8,7 +8,7 @@ import (
 
 func TestADrivenTabIsReadByItsExtractorUntilItIsUsed(t *testing.T) {
 	chrome := rig.Shared(t)
-	address := rig.Loopback(t, rig.Paths{"/t/tides/7": rig.HTML(load(t, fixtures, "discourse.html")+`<button onclick="this.after('Moored at last.')">Moor</button>`)}) + "/t/tides/7"
+	address := rig.Loopback(t, rig.Paths{"/t/tides/7": rig.HTML(load(t, fixtures, "discourse.html") + `<button onclick="this.after('Moored at last.')">Moor</button>`)}) + "/t/tides/7"
 	want := chrome.JSON(t, "read", address).Markdown
 	agent := rig.NewOperator(t, chrome.CLI, "--session", t.Name())
 	agent.OK("open", address)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -66,6 +67,9 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 		}
 		if len(stdin) > maxStdinBytes {
 			return "", fault.New(fault.TooLarge, "Standard input is over the limit of %d MB.", maxStdinBytes>>20)
+		}
+		if !utf8.Valid(stdin) {
+			return "", fault.New(fault.BadInput, "Standard input is not UTF-8 text. Save it as UTF-8.")
 		}
 		arguments["stdin"] = string(stdin)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tabwire/host/internal/client"
 	"tabwire/host/internal/fault"
 )
 
@@ -26,7 +27,7 @@ func callCommand(a *app) *cobra.Command {
 			if err := json.Unmarshal(text, &arguments); err != nil {
 				return fault.New(fault.BadInput, "the arguments must be one JSON object, in single quotes: %v", err)
 			}
-			result, err := a.callTool(cmd.Context(), args[0], arguments)
+			result, err := a.callTool(cmd.Context(), args[0], arguments, client.KeyOrder(text)...)
 			if err != nil {
 				return err
 			}

@@ -103,14 +103,14 @@ func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello, f
 }
 
 // callTool runs one tool, showing its progress.
-func (a *app) callTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
+func (a *app) callTool(ctx context.Context, name string, arguments map[string]any, keyOrder ...string) (*wire.ToolResult, error) {
 	tool, err := catalogue.Find(name)
 	if err != nil {
 		return nil, err
 	}
 	ctx, erase := a.showProgress(ctx)
 	defer erase()
-	call := client.Call{Tool: name, ReadOnly: tool.ReadOnly, Arguments: arguments}
+	call := client.Call{Tool: name, ReadOnly: tool.ReadOnly, Arguments: arguments, KeyOrder: keyOrder}
 	return call.Run(ctx, func(ctx context.Context) (*client.Client, func(), error) {
 		host, err := a.connect(ctx, a.hello())
 		return host, host.Close, err

@@ -73,12 +73,12 @@ func (c *Client) Peer() *wire.Peer { return c.peer }
 func (c *Client) Done() <-chan struct{} { return c.peer.Done() }
 
 // CallTool runs a tool. Its progress goes to the reporter of ctx.
-func (c *Client) CallTool(ctx context.Context, name string, arguments map[string]any) (*wire.ToolResult, error) {
+func (c *Client) CallTool(ctx context.Context, name string, arguments map[string]any, keyOrder ...string) (*wire.ToolResult, error) {
 	fields, err := structpb.NewStruct(arguments)
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "cannot send the arguments of %s: %v", name, err)
 	}
-	call := &wire.CallTool{Name: name, Arguments: fields}
+	call := &wire.CallTool{Name: name, Arguments: fields, KeyOrder: keyOrder}
 	response, err := c.peer.Call(ctx, &wire.Request{Op: &wire.Request_CallTool{CallTool: call}})
 	return response.GetTool(), err
 }

@@ -16,6 +16,7 @@ type Call struct {
 	Tool      string
 	ReadOnly  bool
 	Arguments map[string]any
+	KeyOrder  []string
 }
 
 // Run makes the call. After a lost link it repeats a read once, and never an action that was sent.
@@ -42,6 +43,6 @@ func (c Call) try(ctx context.Context, reach Reach) (result *wire.ToolResult, se
 		return nil, false, err
 	}
 	defer release()
-	result, err = host.CallTool(ctx, c.Tool, c.Arguments)
+	result, err = host.CallTool(ctx, c.Tool, c.Arguments, c.KeyOrder...)
 	return result, !errors.Is(err, wire.ErrNotSent), err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tabwire/bridge/wire"
@@ -16,7 +17,7 @@ import (
 type Field struct{ Key, Value string }
 
 // Form sets the fields in the order given, since a later one may appear only once an earlier is set.
-// It stops at the first that fails, and says how far it came.
+// It stops at the first that fails, and says how far it came. At the end it checks that none was undone.
 type Form struct{ Fields []Field }
 
 func parseForm(in *argv.Line) (Command, error) {
@@ -25,7 +26,11 @@ func parseForm(in *argv.Line) (Command, error) {
 }
 
 func (f Form) Run(ctx context.Context, c *Call) (Result, error) {
-	var filled filledForm
+	var (
+		filled  filledForm
+		targets []*wire.Target
+		last    *wire.PageChanges
+	)
 	for i, field := range f.Fields {
 		target := &wire.Target{Given: wording.Quote(wording.Title(field.Key)), By: &wire.Target_Field{Field: field.Key}}
 		acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Fill{Fill: &wire.TextStep{Target: target, Text: field.Value}}})
@@ -34,6 +39,14 @@ func (f Form) Run(ctx context.Context, c *Call) (Result, error) {
 			return nil, fault.New(fault.CodeOf(err), "%s", wording.Lines(err.Error(), progress, filled.Output().Quote))
 		}
 		filled.keys, filled.steps = append(filled.keys, field.Key), append(filled.steps, performedOn(acted, "Set", nil))
+		targets, last = append(targets, target), acted.GetChanges()
+	}
+	// A dialog blocks the page, and a new page has other fields.
+	if left := last.GetNavigation(); last.GetDialog() != nil || left != nil && !left.GetSameDocument() {
+		return filled, nil
+	}
+	if _, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Recheck{Recheck: &wire.RecheckStep{Fields: targets}}}); err != nil {
+		return nil, err
 	}
 	return filled, nil
 }
@@ -48,7 +61,11 @@ func (f filledForm) Output() *Output {
 	for _, step := range f.steps {
 		report = append(report, step.Output().sentence())
 	}
-	return &Output{Quote: wording.Lines(report...), Data: object{"filled": f.keys}}
+	output := &Output{Quote: wording.Lines(report...), Data: object{"filled": f.keys}}
+	if slices.ContainsFunc(f.steps, func(step *performed) bool { return step.unconfirmed }) {
+		output.Data["confirmed"] = false
+	}
+	return output
 }
 
 func parseFields(args []string) ([]Field, error) {

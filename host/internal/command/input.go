@@ -15,10 +15,28 @@ import (
 // maxTyped keeps typing, which goes key by key, within about a minute.
 const maxTyped = 5000
 
+var textFlags = []argv.Flag{{Name: "stdin", Help: "read the text from standard input"}}
+
+func withStdinFlag(in *argv.Line) bool { return in.On("stdin") }
+
+// textOf returns the text to enter. A file saved on Windows may begin with a byte order mark.
+func textOf(in *argv.Line, words []string) (string, error) {
+	if (len(words) > 0) == in.On("stdin") {
+		return "", in.UsageError("needs one text, as an argument or with --stdin")
+	}
+	return strings.Join(words, " ") + strings.TrimPrefix(in.Stdin, "\ufeff"), nil
+}
+
 var inputCommands = []*Entry{
-	{Name: "fill", Usage: "TARGET TEXT...", Summary: "replace what a field holds", Parse: onTarget(parseFill), SecretFrom: fromArgument(1)},
+	{
+		Name: "fill", Usage: "TARGET [TEXT...]", Summary: "replace what a field or editor holds, or set a slider", Parse: onTarget(parseFill),
+		SecretFrom: fromArgument(1), Flags: textFlags, Stdin: withStdinFlag,
+	},
 	{Name: "form", Usage: "FIELD=VALUE...", Summary: "set several fields by label, name, id or placeholder; or give one JSON object", Parse: parseForm, SecretFrom: fromArgument(0)},
-	{Name: "type", Usage: "TARGET TEXT...", Summary: "add text, key by key", Parse: onTarget(typeInto), SecretFrom: fromArgument(1)},
+	{
+		Name: "type", Usage: "TARGET [TEXT...]", Summary: "add text at the end, or type into a terminal", Parse: onTarget(typeInto),
+		SecretFrom: fromArgument(1), Flags: textFlags, Stdin: withStdinFlag,
+	},
 	{Name: "press", Aliases: []string{"key"}, Usage: "KEY", Summary: "press a key or a chord, such as Enter or Control+a", Parse: key("Pressed", "pressed", true, true)},
 	{Name: "keydown", Usage: "KEY", Summary: "hold a key", Parse: key("Holding", "keydown", true, false)},
 	{Name: "keyup", Usage: "KEY", Summary: "release a key", Parse: key("Released", "keyup", false, true)},
@@ -31,8 +49,11 @@ var inputCommands = []*Entry{
 }
 
 // typeInto does not echo the text, which may be a secret.
-func typeInto(_ *argv.Line, target *wire.Target, words []string) (Command, error) {
-	text := strings.Join(words, " ")
+func typeInto(in *argv.Line, target *wire.Target, words []string) (Command, error) {
+	text, err := textOf(in, words)
+	if err != nil {
+		return nil, err
+	}
 	if count := utf8.RuneCountInString(text); count > maxTyped {
 		return nil, fault.New(fault.TooLarge, "%d characters are too many to type; the limit is %d. Use `fill` or `keyboard inserttext`.", count, maxTyped)
 	}
@@ -79,8 +100,9 @@ func Fill(target *wire.Target, value string) Command {
 	return perform(act, "Filled", object{"filled": named(target)})
 }
 
-func parseFill(_ *argv.Line, target *wire.Target, words []string) (Command, error) {
-	return Fill(target, strings.Join(words, " ")), nil
+func parseFill(in *argv.Line, target *wire.Target, words []string) (Command, error) {
+	text, err := textOf(in, words)
+	return Fill(target, text), err
 }
 
 // Select chooses options of a list, by value or label.

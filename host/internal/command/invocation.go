@@ -83,7 +83,7 @@ func (in *Invocation) parse(options *Options) (Command, error) {
 func (in *Invocation) checkGlobalFlags() error {
 	switch {
 	case in.Stdin != "" && !in.ReadsStdin():
-		return fault.New(fault.BadInput, "`%s` reads no stdin here. It is for `batch` with no arguments, and `eval --stdin`.", in.Entry.Name)
+		return fault.New(fault.BadInput, "`%s` reads no stdin here. It is for `batch` with no arguments, and for `fill`, `type` and `eval` with --stdin.", in.Entry.Name)
 	case in.Has("browser"):
 		return fault.New(fault.Unsupported, "--browser chooses the kind of browser to connect to, and this client is connected already. Use --profile LABEL or --fresh.")
 	case in.Has("fresh") || in.Has("profile"):

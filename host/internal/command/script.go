@@ -15,7 +15,7 @@ import (
 
 var scriptCommands = []*Entry{{
 	Name: "eval", Usage: "[SCRIPT...]", Summary: "run JavaScript in the page, and print its value as JSON", Parse: parseEval,
-	Stdin: func(in *argv.Line) bool { return in.On("stdin") },
+	Stdin: withStdinFlag,
 	Flags: []argv.Flag{
 		{Name: "stdin", Help: "read the script from standard input"},
 		{Name: "base64", Short: "b", Help: "the script is in base64"},

@@ -31,8 +31,8 @@ func newLink(connect Connect) *link {
 	return l
 }
 
-func (l *link) call(ctx context.Context, agent string, tool *tools.Tool, arguments map[string]any) (*wire.ToolResult, error) {
-	call := client.Call{Tool: tool.Name, ReadOnly: tool.ReadOnly, Arguments: arguments}
+func (l *link) call(ctx context.Context, agent string, tool *tools.Tool, arguments map[string]any, keyOrder []string) (*wire.ToolResult, error) {
+	call := client.Call{Tool: tool.Name, ReadOnly: tool.ReadOnly, Arguments: arguments, KeyOrder: keyOrder}
 	return call.Run(ctx, func(ctx context.Context) (*client.Client, func(), error) {
 		host, err := l.client(ctx, agent)
 		return host, func() {}, err // the connection is kept for the next call

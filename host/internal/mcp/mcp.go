@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/client"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/tools"
 )
@@ -57,7 +58,7 @@ func handler(host *link, tool *tools.Tool) sdk.ToolHandler {
 		if info := request.ClientInfo(); info != nil {
 			agent = info.Name
 		}
-		result, err := host.call(withProgress(ctx, request), agent, tool, arguments)
+		result, err := host.call(withProgress(ctx, request), agent, tool, arguments, client.KeyOrder(request.Params.Arguments))
 		if err != nil {
 			return failure(tool, err), nil
 		}

@@ -17,7 +17,7 @@ import (
 // Bursts of these requests get challenged, and a link that stays opaque can still be followed.
 const (
 	resolvedAtOnce = 5
-	revealTimeout = 4 * time.Second
+	revealTimeout  = 4 * time.Second
 )
 
 // resolveOpaque asks the engine where its opaque links lead, without going there.

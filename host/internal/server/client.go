@@ -131,6 +131,7 @@ func (c *connection) callTool(ctx context.Context, call *wire.CallTool) (*wire.T
 	if err != nil {
 		return nil, err
 	}
+	session.KeyOrder = call.GetKeyOrder()
 	session.Router = c.router()
 	session.Router.Settings = session.Config
 	return c.brake.run(ctx, func(ctx context.Context) (*wire.ToolResult, error) {

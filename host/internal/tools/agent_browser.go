@@ -10,7 +10,7 @@ import (
 
 type browserArgs struct {
 	Args        []string `json:"args" jsonschema:"One command's words, e.g. [\"fill\",\"@e3\",\"Ada\"]"`
-	Stdin       string   `json:"stdin,omitempty" jsonschema:"For batch (JSON array of args) or eval --stdin"`
+	Stdin       string   `json:"stdin,omitempty" jsonschema:"For batch (JSON array of args) or fill|eval --stdin"`
 	SessionMode string   `json:"sessionMode,omitempty" enum:"auto,fresh" jsonschema:"fresh: a throw-away browser with no logins, until close"`
 }
 

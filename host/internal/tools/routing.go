@@ -58,7 +58,7 @@ func Routed[Args any](tool string, run func(context.Context, *Session, Args) (*R
 }
 
 func (s *Session) relayToProfile(ctx context.Context, profile, tool string, args any) (*Result, error) {
-	return relay(client.Call{Tool: tool}, args, func(call client.Call) (*wire.ToolResult, error) {
+	return relay(client.Call{Tool: tool, KeyOrder: s.KeyOrder}, args, func(call client.Call) (*wire.ToolResult, error) {
 		return s.Router.ToProfile(ctx, profile, call)
 	})
 }

@@ -48,6 +48,8 @@ type Session struct {
 	Fetch   *fetch.Client
 	Files   *files.Access
 	Router  *route.Router
+	// KeyOrder is that of wire.CallTool.
+	KeyOrder []string
 }
 
 // NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.

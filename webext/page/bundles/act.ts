@@ -22,6 +22,7 @@ import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
 import { uploading } from "../upload.ts";
 import { choose, requireChoosable } from "../widgets/native-list.ts";
+import { recheck } from "../widgets/recheck.ts";
 import { beginSetting, resumeSetting } from "../widgets/setting.ts";
 import { checkTyped } from "../widgets/text.ts";
 
@@ -140,6 +141,7 @@ const functions = {
   ...typing,
   beginSetting,
   resumeSetting,
+  recheck,
   ...framing,
   ...uploading,
   ...picturing,

@@ -5,13 +5,14 @@ import { describe } from "../names.ts";
 import { Refusal } from "../refusal.ts";
 import { heldElement, hold, type LocalTarget } from "../target.ts";
 import { keyCatcher } from "./keys.ts";
+import { remember } from "./recheck.ts";
 import { requireWidget } from "./table.ts";
 import type { Command, Input, Outcome, Receipt, Wanted, Work } from "./widget.ts";
 
 /** The next piece of input, with the outcome should the page be replaced during it; or else the end. */
 export type Turn = { input: Input; ifPageLeft: Outcome } | { outcome: Outcome };
 
-let current: { work: Work; subject: string; ifPageLeft: Outcome } | undefined;
+let current: { work: Work; subject: string; ifPageLeft: Outcome; onDone(): void } | undefined;
 
 /** With no target, it sets the element that `holdFocused` found. */
 export function beginSetting(
@@ -32,14 +33,16 @@ export function beginSetting(
     subject: control === document.body ? "the page" : describe(control),
     // A new page is an effect of the input, but shows nothing of the values that were still to come.
     ifPageLeft: { note: command === "type" ? undefined : widget.ifPageLeft, unconfirmed: values.length > 1 },
+    onDone: () => target?.field !== undefined && remember(target, found),
   };
   return resumeSetting({ askedForData: false });
 }
 
 export async function resumeSetting(receipt: Receipt): Promise<Turn> {
   if (!current) throw new Refusal("not_found", "went away with its page. Take a new snapshot.", { final: true });
-  const { work, subject, ifPageLeft } = current;
+  const { work, subject, ifPageLeft, onDone } = current;
   const next = await work.next(receipt);
-  if (next.done) return { outcome: { subject, ...next.value } };
-  return { input: next.value, ifPageLeft: { subject, ...ifPageLeft } };
+  if (!next.done) return { input: next.value, ifPageLeft: { subject, ...ifPageLeft } };
+  onDone();
+  return { outcome: { subject, ...next.value } };
 }

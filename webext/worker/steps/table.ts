@@ -20,6 +20,7 @@ import { focus, insert, key } from "./keyboard.ts";
 import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { dialog, history, open } from "./navigate.ts";
 import { click, drag, hover, mouse } from "./pointer.ts";
+import { recheck } from "./recheck.ts";
 import { evaluate, waitForScript } from "./script.ts";
 import { check, fill, select, type } from "./set.ts";
 import { snapshot } from "./snapshot.ts";
@@ -98,6 +99,7 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   key: { right: "act", run: key },
   select: { right: "act", run: select },
   check: { right: "act", run: check },
+  recheck: { right: "read", run: recheck },
   dialog: { right: "act", run: dialog, despiteDialog: () => true },
 
   eval: { right: "script", run: evaluate, timeoutMs: LONG_MS },

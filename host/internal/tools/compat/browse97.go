@@ -74,9 +74,7 @@ var browse97Tools = []*tools.Tool{
 		target, err := selectorOrText(args.Target)
 		return command.Click{Target: target}, err
 	}),
-	asCommand("browse97_fill", "Fill fields", "Fill several form fields.", func(args fillArgs, _ *command.Options) (command.Command, error) {
-		return formOf(args.Fields)
-	}),
+	inTab("browse97_fill", "Fill fields", "Fill several form fields.", fillFields),
 	asCommand("browse97_upload", "Upload", "Put a local file into a file input.", func(args uploadArgs, _ *command.Options) (command.Command, error) {
 		target, err := argv.ParseTarget(args.Selector)
 		return command.Upload{Target: target, Paths: []string{args.File}}, err
@@ -115,6 +113,14 @@ func asCommand[Args any](name, label, description string, build func(Args, *comm
 	})
 }
 
+func fillFields(ctx context.Context, session *tools.Session, args fillArgs) (*tools.Result, error) {
+	form, err := formOf(args.Fields, session.KeyOrder)
+	if err != nil {
+		return nil, err
+	}
+	return tools.ResultOf(session.Do(ctx, form, command.Options{}))
+}
+
 func startTab(ctx context.Context, session *tools.Session, args startArgs) (*tools.Result, error) {
 	opened, err := session.Do(ctx, command.NewTab{URL: args.URL}, command.Options{})
 	if err == nil {
@@ -130,11 +136,11 @@ func outputLimit(whole bool) *int {
 	return new(cutAt)
 }
 
-// formOf sets the fields in the order of their names, since a tool's arguments arrive with no order.
-func formOf(values map[string]any) (command.Command, error) {
+func formOf(values map[string]any, order []string) (command.Command, error) {
 	malformed := fault.New(fault.BadInput, `browse97_fill: fields must hold texts, numbers and booleans, such as {"Email": "a@b.example", "Agree": true}`)
 	var form command.Form
-	for _, key := range slices.Sorted(maps.Keys(values)) {
+	byOrder := func(a, b string) int { return cmp.Or(slices.Index(order, a)-slices.Index(order, b), cmp.Compare(a, b)) }
+	for _, key := range slices.SortedFunc(maps.Keys(values), byOrder) {
 		field := command.Field{Key: key}
 		switch value := values[key].(type) {
 		case string:
