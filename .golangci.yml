@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [apps]
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, unconvert, unparam, usestdlibvars]
