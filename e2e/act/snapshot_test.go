@@ -15,7 +15,7 @@ func TestSnapshotLines(t *testing.T) {
 		<label>Name <input value="Ada" required></label>
 		<select aria-label="Plan"><option>Free<option disabled>Gold</select>
 		<label><input type=checkbox hidden checked> Agree</label>
-		<button hidden>Hidden</button><div aria-hidden=true><button>Muted</button></div>
+		<button hidden>Hidden</button><div aria-hidden=true style="height:0;overflow:hidden"><button>Muted</button></div>
 		<details><summary>More</summary>Folded <button>Inside</button></details>
 		<div style="cursor:pointer"><span>Pointed</span></div><span id=heard>Heard</span>
 		<table><tr><td>Tea<td><button>Edit</button><tr><td>Milk<td><button>Edit</button></table>

@@ -1,5 +1,8 @@
 // The DOM as it is rendered: through shadow roots, open or closed, and slots.
 
+import { areaBoxes, imageOf, strokeBoxes } from "./shapes.ts";
+import { invitesPointer, type Veil, veilOf } from "./veil.ts";
+
 /** Besides custom elements, only these can have a shadow root. Asking Chrome about the rest would double a walk's time. */
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -93,19 +96,73 @@ export function isRendered(element: Element): boolean {
   return element.checkVisibility() || getComputedStyle(element).display === "contents";
 }
 
+/** Whether a person can see the element, or can use it where it is: under a stand-in, or once the pointer is near. */
 export function isVisible(element: Element): boolean {
   if (element instanceof HTMLOptionElement) {
     const list = element.closest("select");
     return list !== null && !element.hidden && isVisible(list);
   }
+  return (
+    isLaidOut(element) &&
+    veilsOver(element).every(
+      ({ at, veil }) =>
+        veil === "speck" ||
+        isStoodInFor(element, at) ||
+        (veil === "transparent" && looksOperable(element, at) && invitesPointer(at, element)),
+    )
+  );
+}
+
+/** Whether the element takes up room, though it may be transparent or clipped away. */
+export function isLaidOut(element: Element): boolean {
   return boxesOf(element).length > 0 && getComputedStyle(element).visibility === "visible";
+}
+
+/** The element and those of its ancestors whose style keeps it from sight. */
+export function veilsOver(element: Element): { at: Element; veil: Veil }[] {
+  const veils: { at: Element; veil: Veil }[] = [];
+  let position = "static";
+  for (const at of lineage(element instanceof HTMLAreaElement ? (imageOf(element) ?? null) : element)) {
+    const style = getComputedStyle(at);
+    // A positioned box is clipped only from its containing block outwards.
+    const escapes =
+      (position === "fixed" || (position === "absolute" && style.position === "static")) && style.transform === "none";
+    const veil = veilOf(at, style);
+    if (veil && (veil === "transparent" || !escapes)) veils.push({ at, veil });
+    if (!escapes) position = style.position;
+    if (position !== "static" && at.matches(":modal,:popover-open")) break;
+  }
+  return veils;
+}
+
+/** A field that is veiled alone, or with a bare wrapper, is drawn by something beside it. */
+export function isStoodInFor(field: Element, veiled: Element): boolean {
+  if (!field.matches("input,textarea,select")) return false;
+  return (
+    veiled === field ||
+    (veiled === field.parentElement &&
+      veiled.childElementCount === 1 &&
+      veiled.textContent.trim() === field.textContent.trim())
+  );
+}
+
+/** A control, or an icon. Transparent prose is of no use to anyone. */
+function looksOperable(element: Element, veiled: Element): boolean {
+  const control = closest(
+    element,
+    "a[href],button,input,select,textarea,summary,label,[onclick],[role=button],[role=link],[role=checkbox],[role=slider]",
+  );
+  if (control && encloses(veiled, control)) return true;
+  return getComputedStyle(element).cursor === "pointer" || element.textContent.trim() === "";
 }
 
 /** One box for each line of an inline element. An element with no area of its own lends its content's. */
 export function boxesOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return areaBoxes(element);
   if (!isRendered(element)) return [];
   const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
   const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length === 0 && element instanceof SVGElement) return strokeBoxes(element);
   if (own.length > 0 || getComputedStyle(element).overflow !== "visible") return own;
   const content = document.createRange();
   content.selectNodeContents(element);

@@ -2,6 +2,7 @@
 
 import { computeAccessibleName } from "dom-accessibility-api";
 import { childrenOf, clip, isRendered, squeeze } from "./dom.ts";
+import { iconName } from "./icons.ts";
 import { CONTROL_ROLES, FIELD_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { isSecret, shown } from "./secrets.ts";
 
@@ -50,11 +51,19 @@ function fullName(element: Element, role: string): string {
     role === "heading" ||
     role === "generic" ||
     (CONTROL_ROLES.has(role) && !/^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role));
-  // The library's walk costs about ten times ours, so it gets only the cases that ours leaves unnamed.
-  if (namedByContent) return textOf(element) || standardName(element) || (element.getAttribute("title") ?? "");
+  if (element instanceof HTMLAreaElement) return element.alt || element.title;
+  if (namedByContent) return contentName(element, role);
   if (element.matches(NAMED_BY_CHILD)) return standardName(element);
   const hint = element.getAttribute("title") ?? element.ariaPlaceholder ?? element.getAttribute("data-placeholder");
   return labelsText(element) || (hint ?? "");
+}
+
+function contentName(element: Element, role: string): string {
+  // An icon font's private characters mean nothing outside that font.
+  const legible = (name: string): string => (/[^\p{Co}\s]/u.test(name) ? name : "");
+  // The library's walk costs about ten times ours, so it gets only the cases that ours leaves unnamed.
+  const name = legible(textOf(element)) || legible(standardName(element)) || element.getAttribute("title");
+  return name || (/^(button|link|tab|menuitem|generic)$/.test(role) ? iconName(element) : "");
 }
 
 function standardName(element: Element): string {

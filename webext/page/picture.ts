@@ -1,8 +1,8 @@
 // Readies a frame for its picture, and puts it back afterwards.
 
 import { requireVisible } from "./aim.ts";
-import { allRoots, boxesOf, knownRoots, nextFrame } from "./dom.ts";
-import { allFrames, frameIdOf, visibleFrames } from "./frames.ts";
+import { allRoots, boxesOf, isLaidOut, knownRoots, nextFrame } from "./dom.ts";
+import { allFrames, frameIdOf } from "./frames.ts";
 import { describe } from "./names.ts";
 import { elementFor } from "./refs.ts";
 import { Refusal } from "./refusal.ts";
@@ -168,7 +168,9 @@ export const picturing = {
   veil(readableFrameIds: number[], tabHasClosedFrame: boolean): number {
     for (const field of filledFields()) if (isSecret(field)) paintOver(field);
     const isClosed = (frame: Element): boolean => !readableFrameIds.includes(frameIdOf(frame) ?? -1);
-    const closed = visibleFrames().filter(isClosed);
+    const closed = allFrames().filter(
+      (frame) => frame.clientWidth > 1 && frame.clientHeight > 1 && isLaidOut(frame) && isClosed(frame),
+    );
     // A frame that is hidden now may show in print, and an object or embed can hold a page too.
     const objects = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLElement>("object,embed")]);
     for (const holder of tabHasClosedFrame ? [...allFrames().filter(isClosed), ...objects] : closed) cover(holder);

@@ -1,12 +1,13 @@
 // Answers to `get` and `is`.
 
 import type { ElementPropertyJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { allRoots, childrenOf, isRendered, shadowOf } from "./dom.ts";
+import { allRoots, childrenOf, isRendered, lineage, shadowOf, veilsOver } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
-import { fold, isPresented } from "./locate.ts";
+import { fold } from "./locate.ts";
 import { rawValue } from "./names.ts";
 import { isDisabled } from "./roles.ts";
 import { shown, withoutSecrets } from "./secrets.ts";
+import { isSeen, speakersIn } from "./sight.ts";
 import { findWidget, requireWidget } from "./widgets/table.ts";
 import { canvasScreens, terminal } from "./widgets/terminal.ts";
 import type { Contents } from "./widgets/widget.ts";
@@ -14,16 +15,25 @@ import type { Contents } from "./widgets/widget.ts";
 const STYLES = `display position visibility opacity z-index overflow width height margin padding border border-radius
   color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
 
-/** innerText, which stops at shadow roots, continued through them. */
-export function renderedText(element: Element): string {
+/** innerText, which stops at shadow roots, continued through them. It leaves out the own words of `muted` elements. */
+export function renderedText(element: Element, muted: Element[] = []): string {
+  const silent = new Set(muted);
+  const aroundSilent = new Set(muted.flatMap((at) => lineage(at).toArray()));
   const hosts = allRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
   const read = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
     if (!isRendered(node)) return "";
+    if (node.localName === "br") return "\n";
     const isComposed =
-      node.localName === "slot" || node.querySelector("slot") || hosts.some((host) => node.contains(host));
+      aroundSilent.has(node) ||
+      node.localName === "slot" ||
+      node.querySelector("slot") ||
+      hosts.some((host) => node.contains(host));
+    const isHeard = (child: Node): boolean => child instanceof Element || !silent.has(node);
     const text =
-      isComposed || !(node instanceof HTMLElement) ? [...childrenOf(node)].map(read).join("") : node.innerText;
+      isComposed || !(node instanceof HTMLElement)
+        ? [...childrenOf(node)].filter(isHeard).map(read).join("")
+        : node.innerText;
     return /^(inline|contents)/.test(getComputedStyle(node).display) ? text : `\n${text}\n`;
   };
   return isRendered(element)
@@ -35,7 +45,23 @@ export function renderedText(element: Element): string {
 
 export function showsText(text: string): boolean {
   const holds = (shown: string): boolean => fold(shown).includes(fold(text));
-  return document.body !== null && (holds(renderedText(document.body)) || canvasScreens().some(holds));
+  if (document.body === null) return false;
+  // The quick reading includes what is transparent or clipped, so only a match is looked at closely.
+  return (
+    (holds(renderedText(document.body)) && holds(seenText(document.body, fold(text)))) || canvasScreens().some(holds)
+  );
+}
+
+/** The page's text without the unseen pieces that could be a part of `wanted`. */
+function seenText(body: Element, wanted: string): string {
+  const words = wanted.split(" ");
+  const mayBePart = (speaker: Element): boolean => {
+    const own = fold([...childrenOf(speaker)].map((node) => (node instanceof Text ? node.data : "")).join(" "));
+    return wanted.includes(own) || words.some((word) => own.includes(word));
+  };
+  const isUnseen = (speaker: Element): boolean =>
+    getComputedStyle(speaker).display === "contents" ? veilsOver(speaker).length > 0 : !isSeen(speaker);
+  return renderedText(body, speakersIn(body).filter(mayBePart).filter(isUnseen).toArray());
 }
 
 function value(element: Element): string {
@@ -85,7 +111,7 @@ export function answer(element: Element, property: string, attribute: string): E
       return { styles: { entries: STYLES.map((name) => ({ name, content: style.getPropertyValue(name) })) } };
     }
     case "visible":
-      return { state: isPresented(element) };
+      return { state: isSeen(element) };
     case "enabled":
       return { state: !isDisabled(element) };
     default: {

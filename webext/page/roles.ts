@@ -13,7 +13,7 @@ const TOGGLE_ROLES = set("checkbox radio switch menuitemcheckbox menuitemradio")
 const NO_ROLE = set("none presentation generic document rowgroup");
 
 /** Matches every element that may have one of CONTROL_ROLES. */
-export const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable],${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
+export const CONTROLS = `a[href],area[href],button,input,select,textarea,summary,[contenteditable],${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
 
 /** The commonest tags, which need no lookup, and those to which ARIA gives no role. */
 const TAG_ROLES = new Map([
@@ -39,7 +39,7 @@ export function roleOf(element: Element): string {
   if (role === "" && element instanceof HTMLInputElement) return element.type === "file" ? "button" : "textbox";
   if (role === "img") return "image";
   // Roles such as doc-noteref refine a link, which is what matters here.
-  if (!CONTROL_ROLES.has(role) && element.matches("a[href]")) return "link";
+  if (!CONTROL_ROLES.has(role) && element.matches("a[href],area[href]")) return "link";
   return NO_ROLE.has(role) ? "" : role;
 }
 

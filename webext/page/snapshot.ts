@@ -2,10 +2,13 @@
 
 import type { PageNodeJson, PageRegionJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { clickableBecause } from "./clickable.ts";
-import { childrenOf, isRendered, isVisible, squeeze } from "./dom.ts";
+import { childrenOf, isLaidOut, isRendered, isVisible, squeeze, veilsOver } from "./dom.ts";
 import { nameOf } from "./names.ts";
 import { enrol, type Listed, lineFor } from "./refs.ts";
 import { CONTROL_ROLES, CONTROLS, isEditingHost, roleOf } from "./roles.ts";
+import { areasOf } from "./shapes.ts";
+import { showsDespiteAria } from "./sight.ts";
+import { veilOf } from "./veil.ts";
 
 export interface SnapshotOptions {
   interactive?: boolean;
@@ -21,6 +24,8 @@ interface Surroundings {
   /** An ancestor's line already carries this text as its name. */
   named: boolean;
   inControl: boolean;
+  /** An ancestor is transparent or clipped away, so each element must be asked whether it shows. */
+  veiled: boolean;
 }
 
 const REGIONS: Record<string, PageRegionJson> = {
@@ -35,7 +40,7 @@ const REGIONS: Record<string, PageRegionJson> = {
 /** Roles that an interactive snapshot keeps although they are not controls. */
 const SIGNPOSTS = new Set(["heading", "Iframe", "dialog", "alertdialog"]);
 const CELLS = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
-const LEAVES = new Set(["input", "textarea", "img", "iframe", "frame", "video", "audio", "option"]);
+const LEAVES = new Set(["input", "textarea", "img", "iframe", "frame", "video", "audio", "option", "area"]);
 
 class Walk {
   readonly lines: PageNodeJson[] = [];
@@ -51,11 +56,13 @@ class Walk {
   }
 
   visit(element: Element, outer: Surroundings): void {
-    if (element.ariaHidden === "true" || element.hasAttribute("inert") || !isRendered(element)) return;
+    if (element.hasAttribute("inert") || !isRendered(element)) return;
+    if (element.ariaHidden === "true" && (outer.inControl || !showsDespiteAria(element))) return;
     const style = getComputedStyle(element);
-    const visible = style.visibility === "visible";
+    const veiled = outer.veiled || (veilOf(element, style) ?? "speck") !== "speck";
+    const visible = style.visibility === "visible" && (!veiled || isVisible(element));
     const role = roleOf(element);
-    const inner = { ...outer, cursor: style.cursor };
+    const inner = { ...outer, cursor: style.cursor, veiled };
     if (outer.region !== "PAGE_REGION_DIALOG") inner.region = REGIONS[role] ?? outer.region;
 
     const breaksText = !this.textless && (element.localName === "br" || !/^(inline|contents)$/.test(style.display));
@@ -69,6 +76,7 @@ class Walk {
 
     const before = this.lines.length;
     if (element instanceof HTMLSelectElement) this.addOptions(element, inner);
+    else if (element instanceof HTMLImageElement && element.useMap && visible) this.addAreas(element, inner);
     else if (!LEAVES.has(element.localName)) this.visitChildren(element, inner, visible);
     if (line || breaksText) this.endText(inner);
     if (line && !line.name && CELLS.has(role)) this.foldCell(line, before);
@@ -101,6 +109,8 @@ class Walk {
     outer: Surroundings,
     inner: Surroundings,
   ): PageNodeJson | undefined {
+    // An area is listed with its image.
+    if (element instanceof HTMLAreaElement) return undefined;
     if (this.options.only) return element.matches(this.options.only) ? this.target(element) : undefined;
     if (element instanceof HTMLLabelElement && element.control) {
       // A styled checkbox or file picker hides its input and shows the label.
@@ -118,7 +128,7 @@ class Walk {
       return element.clientWidth > 1 && element.clientHeight > 1 ? this.target(element) : undefined;
 
     const clickable = outer.inControl ? "" : clickableBecause(element, style, outer.cursor);
-    if (clickable && isVisible(element) && !wrapsOneControl(element)) {
+    if (clickable && isLaidOut(element) && !wrapsOneControl(element)) {
       const line = this.target(element, role || "generic");
       line.clickable = clickable;
       if (!line.name) line.value = nameOf(element, "generic");
@@ -138,7 +148,8 @@ class Walk {
 
   private target(element: Element, role?: string): PageNodeJson {
     const node = lineFor(element, role);
-    if (this.options.urls && element instanceof HTMLAnchorElement) node.url = element.href;
+    if (this.options.urls && (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement))
+      node.url = element.href;
     this.targets.push({ element, node });
     return node;
   }
@@ -161,6 +172,12 @@ class Walk {
   private addOptions(select: HTMLSelectElement, where: Surroundings): void {
     if (this.options.only) return;
     for (const option of select.options) if (!option.hidden) this.add(this.target(option), where, select);
+  }
+
+  private addAreas(image: HTMLImageElement, where: Surroundings): void {
+    for (const area of areasOf(image)) {
+      if (area.matches(this.options.only || "[href],[onclick]")) this.add(this.target(area, "link"), where, image);
+    }
   }
 
   /** A cell that holds only text takes one line instead of two. */
@@ -189,7 +206,14 @@ function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
 
 export function snapshot(options: SnapshotOptions, root: Element = document.documentElement): PageNodeJson[] {
   const walk = new Walk(options);
-  const top: Surroundings = { depth: 0, region: undefined, cursor: "", named: false, inControl: false };
+  const top: Surroundings = {
+    depth: 0,
+    region: undefined,
+    cursor: "",
+    named: false,
+    inControl: false,
+    veiled: veilsOver(root).length > 0,
+  };
   walk.visit(root, top);
   walk.endText(top);
   enrol(walk.targets);

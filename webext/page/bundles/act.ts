@@ -8,7 +8,7 @@ import * as fields from "../fields.ts";
 import * as frames from "../frames.ts";
 import * as guard from "../guard.ts";
 import { highlight } from "../highlight.ts";
-import { isPresented, isSelector } from "../locate.ts";
+import { isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
 import { type Aim, aim, type Purpose } from "../pointing.ts";
@@ -17,6 +17,7 @@ import { elementFor } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import { scroll } from "../scroll.ts";
 import { secretValues } from "../secrets.ts";
+import { isSeen } from "../sight.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
@@ -47,7 +48,7 @@ const looking = {
   },
   count: (target: LocalTarget) => {
     const { elements, loose } = matchesOf(target, true);
-    return { all: elements.length, visible: elements.filter(isPresented).length, loose };
+    return { all: elements.length, visible: elements.filter(isSeen).length, loose };
   },
   showsText,
   scroll: (target: LocalTarget | null, x: number, y: number) => {
