@@ -243,7 +243,7 @@ func (x *Act) GetClick() *ClickStep {
 	return nil
 }
 
-func (x *Act) GetHover() *TargetStep {
+func (x *Act) GetHover() *HoverStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Hover); ok {
 			return x.Hover
@@ -668,7 +668,7 @@ type Act_Click struct {
 }
 
 type Act_Hover struct {
-	Hover *TargetStep `protobuf:"bytes,11,opt,name=hover,proto3,oneof"`
+	Hover *HoverStep `protobuf:"bytes,11,opt,name=hover,proto3,oneof"`
 }
 
 type Act_Drag struct {
@@ -2672,7 +2672,11 @@ type ClickStep struct {
 	Double bool                   `protobuf:"varint,2,opt,name=double,proto3" json:"double,omitempty"`
 	NewTab bool                   `protobuf:"varint,3,opt,name=new_tab,json=newTab,proto3" json:"new_tab,omitempty"`
 	// "left" when empty.
-	Button        string `protobuf:"bytes,4,opt,name=button,proto3" json:"button,omitempty"`
+	Button string `protobuf:"bytes,4,opt,name=button,proto3" json:"button,omitempty"`
+	// From the element's top left corner.
+	Position *Pixels `protobuf:"bytes,5,opt,name=position,proto3" json:"position,omitempty"`
+	// The names of keys to hold, such as "shift".
+	Modifiers     []string `protobuf:"bytes,6,rep,name=modifiers,proto3" json:"modifiers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2735,17 +2739,105 @@ func (x *ClickStep) GetButton() string {
 	return ""
 }
 
+func (x *ClickStep) GetPosition() *Pixels {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *ClickStep) GetModifiers() []string {
+	if x != nil {
+		return x.Modifiers
+	}
+	return nil
+}
+
+type HoverStep struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Target *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
+	// As in ClickStep.
+	Position      *Pixels  `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
+	Modifiers     []string `protobuf:"bytes,3,rep,name=modifiers,proto3" json:"modifiers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HoverStep) Reset() {
+	*x = HoverStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HoverStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HoverStep) ProtoMessage() {}
+
+func (x *HoverStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HoverStep.ProtoReflect.Descriptor instead.
+func (*HoverStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *HoverStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *HoverStep) GetPosition() *Pixels {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *HoverStep) GetModifiers() []string {
+	if x != nil {
+		return x.Modifiers
+	}
+	return nil
+}
+
 type DragStep struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Source        *Target                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
-	Destination   *Target                `protobuf:"bytes,2,opt,name=destination,proto3" json:"destination,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Source *Target                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	// Unset with to and by.
+	Destination *Target `protobuf:"bytes,2,opt,name=destination,proto3" json:"destination,omitempty"`
+	// "before" or "after" the destination in its list. Empty for onto it.
+	Side string `protobuf:"bytes,3,opt,name=side,proto3" json:"side,omitempty"`
+	// From the destination's top left corner.
+	Position *Pixels `protobuf:"bytes,4,opt,name=position,proto3" json:"position,omitempty"`
+	// A point of the viewport.
+	To *Pixels `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
+	By *Pixels `protobuf:"bytes,6,opt,name=by,proto3" json:"by,omitempty"`
+	// Where to take hold, from the source's top left corner.
+	From      *Pixels  `protobuf:"bytes,7,opt,name=from,proto3" json:"from,omitempty"`
+	Modifiers []string `protobuf:"bytes,8,rep,name=modifiers,proto3" json:"modifiers,omitempty"`
+	// How long to hold still after the press. Zero leaves it to the step.
+	HoldMs        uint32 `protobuf:"varint,9,opt,name=hold_ms,json=holdMs,proto3" json:"hold_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DragStep) Reset() {
 	*x = DragStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2757,7 +2849,7 @@ func (x *DragStep) String() string {
 func (*DragStep) ProtoMessage() {}
 
 func (x *DragStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2770,7 +2862,7 @@ func (x *DragStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DragStep.ProtoReflect.Descriptor instead.
 func (*DragStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *DragStep) GetSource() *Target {
@@ -2785,6 +2877,108 @@ func (x *DragStep) GetDestination() *Target {
 		return x.Destination
 	}
 	return nil
+}
+
+func (x *DragStep) GetSide() string {
+	if x != nil {
+		return x.Side
+	}
+	return ""
+}
+
+func (x *DragStep) GetPosition() *Pixels {
+	if x != nil {
+		return x.Position
+	}
+	return nil
+}
+
+func (x *DragStep) GetTo() *Pixels {
+	if x != nil {
+		return x.To
+	}
+	return nil
+}
+
+func (x *DragStep) GetBy() *Pixels {
+	if x != nil {
+		return x.By
+	}
+	return nil
+}
+
+func (x *DragStep) GetFrom() *Pixels {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+func (x *DragStep) GetModifiers() []string {
+	if x != nil {
+		return x.Modifiers
+	}
+	return nil
+}
+
+func (x *DragStep) GetHoldMs() uint32 {
+	if x != nil {
+		return x.HoldMs
+	}
+	return 0
+}
+
+// Pixels is a point or a distance.
+type Pixels struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	X             float64                `protobuf:"fixed64,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y             float64                `protobuf:"fixed64,2,opt,name=y,proto3" json:"y,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pixels) Reset() {
+	*x = Pixels{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pixels) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pixels) ProtoMessage() {}
+
+func (x *Pixels) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pixels.ProtoReflect.Descriptor instead.
+func (*Pixels) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Pixels) GetX() float64 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Pixels) GetY() float64 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
 }
 
 type MouseStep struct {
@@ -2803,7 +2997,7 @@ type MouseStep struct {
 
 func (x *MouseStep) Reset() {
 	*x = MouseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2815,7 +3009,7 @@ func (x *MouseStep) String() string {
 func (*MouseStep) ProtoMessage() {}
 
 func (x *MouseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2828,7 +3022,7 @@ func (x *MouseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MouseStep.ProtoReflect.Descriptor instead.
 func (*MouseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *MouseStep) GetAction() string {
@@ -2885,7 +3079,7 @@ type ScrollStep struct {
 
 func (x *ScrollStep) Reset() {
 	*x = ScrollStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2897,7 +3091,7 @@ func (x *ScrollStep) String() string {
 func (*ScrollStep) ProtoMessage() {}
 
 func (x *ScrollStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2910,7 +3104,7 @@ func (x *ScrollStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScrollStep.ProtoReflect.Descriptor instead.
 func (*ScrollStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ScrollStep) GetTarget() *Target {
@@ -2945,7 +3139,7 @@ type TextStep struct {
 
 func (x *TextStep) Reset() {
 	*x = TextStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2957,7 +3151,7 @@ func (x *TextStep) String() string {
 func (*TextStep) ProtoMessage() {}
 
 func (x *TextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2970,7 +3164,7 @@ func (x *TextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TextStep.ProtoReflect.Descriptor instead.
 func (*TextStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *TextStep) GetTarget() *Target {
@@ -2999,7 +3193,7 @@ type KeyStep struct {
 
 func (x *KeyStep) Reset() {
 	*x = KeyStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3011,7 +3205,7 @@ func (x *KeyStep) String() string {
 func (*KeyStep) ProtoMessage() {}
 
 func (x *KeyStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3024,7 +3218,7 @@ func (x *KeyStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyStep.ProtoReflect.Descriptor instead.
 func (*KeyStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *KeyStep) GetChord() string {
@@ -3059,7 +3253,7 @@ type SelectStep struct {
 
 func (x *SelectStep) Reset() {
 	*x = SelectStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3071,7 +3265,7 @@ func (x *SelectStep) String() string {
 func (*SelectStep) ProtoMessage() {}
 
 func (x *SelectStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3084,7 +3278,7 @@ func (x *SelectStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectStep.ProtoReflect.Descriptor instead.
 func (*SelectStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *SelectStep) GetTarget() *Target {
@@ -3111,7 +3305,7 @@ type CheckStep struct {
 
 func (x *CheckStep) Reset() {
 	*x = CheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3123,7 +3317,7 @@ func (x *CheckStep) String() string {
 func (*CheckStep) ProtoMessage() {}
 
 func (x *CheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3136,7 +3330,7 @@ func (x *CheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckStep.ProtoReflect.Descriptor instead.
 func (*CheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *CheckStep) GetTarget() *Target {
@@ -3163,7 +3357,7 @@ type RecheckStep struct {
 
 func (x *RecheckStep) Reset() {
 	*x = RecheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3175,7 +3369,7 @@ func (x *RecheckStep) String() string {
 func (*RecheckStep) ProtoMessage() {}
 
 func (x *RecheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3188,7 +3382,7 @@ func (x *RecheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecheckStep.ProtoReflect.Descriptor instead.
 func (*RecheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *RecheckStep) GetFields() []*Target {
@@ -3209,7 +3403,7 @@ type UploadStep struct {
 
 func (x *UploadStep) Reset() {
 	*x = UploadStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3221,7 +3415,7 @@ func (x *UploadStep) String() string {
 func (*UploadStep) ProtoMessage() {}
 
 func (x *UploadStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3234,7 +3428,7 @@ func (x *UploadStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
 func (*UploadStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *UploadStep) GetTarget() *Target {
@@ -3265,7 +3459,7 @@ type ScreenshotStep struct {
 
 func (x *ScreenshotStep) Reset() {
 	*x = ScreenshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3277,7 +3471,7 @@ func (x *ScreenshotStep) String() string {
 func (*ScreenshotStep) ProtoMessage() {}
 
 func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3290,7 +3484,7 @@ func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
 func (*ScreenshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ScreenshotStep) GetTarget() *Target {
@@ -3334,7 +3528,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3346,7 +3540,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3359,7 +3553,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -3392,7 +3586,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3404,7 +3598,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3417,7 +3611,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -3447,7 +3641,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3459,7 +3653,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3472,7 +3666,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -3587,7 +3781,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3599,7 +3793,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3612,7 +3806,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -3632,7 +3826,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3644,7 +3838,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3657,7 +3851,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -3684,7 +3878,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3696,7 +3890,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3709,7 +3903,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *TabStep) GetTab() string {
@@ -3729,7 +3923,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3741,7 +3935,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3754,7 +3948,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -3774,7 +3968,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3786,7 +3980,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3799,7 +3993,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -3820,7 +4014,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3832,7 +4026,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3845,7 +4039,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -3867,7 +4061,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xf0\x13\n" +
+	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xef\x13\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -3878,8 +4072,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\acapture\x18\x05 \x01(\v2\x17.tabwire.v1.CaptureStepH\x00R\acapture\x126\n" +
 	"\bsnapshot\x18\x06 \x01(\v2\x18.tabwire.v1.SnapshotStepH\x00R\bsnapshot\x12-\n" +
 	"\x05click\x18\n" +
-	" \x01(\v2\x15.tabwire.v1.ClickStepH\x00R\x05click\x12.\n" +
-	"\x05hover\x18\v \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\x05hover\x12*\n" +
+	" \x01(\v2\x15.tabwire.v1.ClickStepH\x00R\x05click\x12-\n" +
+	"\x05hover\x18\v \x01(\v2\x15.tabwire.v1.HoverStepH\x00R\x05hover\x12*\n" +
 	"\x04drag\x18\f \x01(\v2\x14.tabwire.v1.DragStepH\x00R\x04drag\x12-\n" +
 	"\x05mouse\x18\r \x01(\v2\x15.tabwire.v1.MouseStepH\x00R\x05mouse\x120\n" +
 	"\x06scroll\x18\x0e \x01(\v2\x16.tabwire.v1.ScrollStepH\x00R\x06scroll\x120\n" +
@@ -4062,15 +4256,31 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x04only\x18\x04 \x01(\tR\x04only\"8\n" +
 	"\n" +
 	"TargetStep\x12*\n" +
-	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"\x80\x01\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\"\xce\x01\n" +
 	"\tClickStep\x12*\n" +
 	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12\x16\n" +
 	"\x06double\x18\x02 \x01(\bR\x06double\x12\x17\n" +
 	"\anew_tab\x18\x03 \x01(\bR\x06newTab\x12\x16\n" +
-	"\x06button\x18\x04 \x01(\tR\x06button\"l\n" +
+	"\x06button\x18\x04 \x01(\tR\x06button\x12.\n" +
+	"\bposition\x18\x05 \x01(\v2\x12.tabwire.v1.PixelsR\bposition\x12\x1c\n" +
+	"\tmodifiers\x18\x06 \x03(\tR\tmodifiers\"\x85\x01\n" +
+	"\tHoverStep\x12*\n" +
+	"\x06target\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12.\n" +
+	"\bposition\x18\x02 \x01(\v2\x12.tabwire.v1.PixelsR\bposition\x12\x1c\n" +
+	"\tmodifiers\x18\x03 \x03(\tR\tmodifiers\"\xd7\x02\n" +
 	"\bDragStep\x12*\n" +
 	"\x06source\x18\x01 \x01(\v2\x12.tabwire.v1.TargetR\x06source\x124\n" +
-	"\vdestination\x18\x02 \x01(\v2\x12.tabwire.v1.TargetR\vdestination\"\x8e\x01\n" +
+	"\vdestination\x18\x02 \x01(\v2\x12.tabwire.v1.TargetR\vdestination\x12\x12\n" +
+	"\x04side\x18\x03 \x01(\tR\x04side\x12.\n" +
+	"\bposition\x18\x04 \x01(\v2\x12.tabwire.v1.PixelsR\bposition\x12\"\n" +
+	"\x02to\x18\x05 \x01(\v2\x12.tabwire.v1.PixelsR\x02to\x12\"\n" +
+	"\x02by\x18\x06 \x01(\v2\x12.tabwire.v1.PixelsR\x02by\x12&\n" +
+	"\x04from\x18\a \x01(\v2\x12.tabwire.v1.PixelsR\x04from\x12\x1c\n" +
+	"\tmodifiers\x18\b \x03(\tR\tmodifiers\x12\x17\n" +
+	"\ahold_ms\x18\t \x01(\rR\x06holdMs\"$\n" +
+	"\x06Pixels\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x01R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x01R\x01y\"\x8e\x01\n" +
 	"\tMouseStep\x12\x16\n" +
 	"\x06action\x18\x01 \x01(\tR\x06action\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x01R\x01x\x12\f\n" +
@@ -4161,7 +4371,7 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
 	(*Act)(nil),             // 1: tabwire.v1.Act
@@ -4185,48 +4395,50 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*SnapshotStep)(nil),    // 19: tabwire.v1.SnapshotStep
 	(*TargetStep)(nil),      // 20: tabwire.v1.TargetStep
 	(*ClickStep)(nil),       // 21: tabwire.v1.ClickStep
-	(*DragStep)(nil),        // 22: tabwire.v1.DragStep
-	(*MouseStep)(nil),       // 23: tabwire.v1.MouseStep
-	(*ScrollStep)(nil),      // 24: tabwire.v1.ScrollStep
-	(*TextStep)(nil),        // 25: tabwire.v1.TextStep
-	(*KeyStep)(nil),         // 26: tabwire.v1.KeyStep
-	(*SelectStep)(nil),      // 27: tabwire.v1.SelectStep
-	(*CheckStep)(nil),       // 28: tabwire.v1.CheckStep
-	(*RecheckStep)(nil),     // 29: tabwire.v1.RecheckStep
-	(*UploadStep)(nil),      // 30: tabwire.v1.UploadStep
-	(*ScreenshotStep)(nil),  // 31: tabwire.v1.ScreenshotStep
-	(*GetStep)(nil),         // 32: tabwire.v1.GetStep
-	(*EvalStep)(nil),        // 33: tabwire.v1.EvalStep
-	(*WaitStep)(nil),        // 34: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),    // 35: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),      // 36: tabwire.v1.NewTabStep
-	(*TabStep)(nil),         // 37: tabwire.v1.TabStep
-	(*FrameStep)(nil),       // 38: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),    // 39: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),      // 40: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 41: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 42: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 43: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 44: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 45: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 46: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 47: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 48: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 49: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 50: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 51: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 52: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 53: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 54: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 55: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 56: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 57: tabwire.v1.TabPage
-	(*Download)(nil),        // 58: tabwire.v1.Download
-	(*Annotation)(nil),      // 59: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 60: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 61: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 62: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 63: tabwire.v1.StagedFile
+	(*HoverStep)(nil),       // 22: tabwire.v1.HoverStep
+	(*DragStep)(nil),        // 23: tabwire.v1.DragStep
+	(*Pixels)(nil),          // 24: tabwire.v1.Pixels
+	(*MouseStep)(nil),       // 25: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),      // 26: tabwire.v1.ScrollStep
+	(*TextStep)(nil),        // 27: tabwire.v1.TextStep
+	(*KeyStep)(nil),         // 28: tabwire.v1.KeyStep
+	(*SelectStep)(nil),      // 29: tabwire.v1.SelectStep
+	(*CheckStep)(nil),       // 30: tabwire.v1.CheckStep
+	(*RecheckStep)(nil),     // 31: tabwire.v1.RecheckStep
+	(*UploadStep)(nil),      // 32: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 33: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 34: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 35: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 36: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 37: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 38: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 39: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 40: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 41: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 42: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 43: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 44: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 45: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 46: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 47: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 48: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 49: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 50: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 51: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 52: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 53: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 54: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 55: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 56: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 57: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 58: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 59: tabwire.v1.TabPage
+	(*Download)(nil),        // 60: tabwire.v1.Download
+	(*Annotation)(nil),      // 61: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 62: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 63: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 64: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 65: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	15, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4235,63 +4447,63 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	18, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
 	19, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
 	21, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
-	20, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.TargetStep
-	22, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
-	23, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
-	24, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
+	22, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.HoverStep
+	23, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
+	25, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
+	26, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
 	20, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
 	20, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
 	20, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
-	25, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
-	25, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
-	25, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
-	26, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
-	27, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
-	28, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	29, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
-	32, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	33, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	34, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	33, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	35, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	36, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	37, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	37, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	37, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	38, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	40, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	39, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	41, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	30, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	42, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	31, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	43, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	44, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	45, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	46, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	47, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	48, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	49, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	50, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	51, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	52, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	53, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	54, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	55, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	56, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	27, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
+	27, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
+	27, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
+	28, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
+	29, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
+	30, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
+	31, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
+	34, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	35, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	36, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	35, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	37, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	38, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	39, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	39, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	39, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	40, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	42, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	41, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	43, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	32, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	44, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	33, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	45, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	46, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	47, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	48, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	49, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	50, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	51, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	52, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	53, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	54, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	55, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	56, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	57, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	58, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
 	11, // 50: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
 	12, // 51: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
 	10, // 52: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
 	11, // 53: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	57, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	59, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
 	3,  // 55: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
 	4,  // 56: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
 	8,  // 57: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	58, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	59, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	60, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	61, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	62, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	60, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	61, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	62, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	63, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	64, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
 	7,  // 63: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
 	5,  // 64: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
 	6,  // 65: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
@@ -4305,24 +4517,31 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	9,  // 73: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
 	9,  // 74: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
 	9,  // 75: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	9,  // 76: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,  // 77: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	9,  // 78: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,  // 79: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,  // 80: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,  // 81: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,  // 82: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,  // 83: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	63, // 84: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,  // 85: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,  // 86: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,  // 87: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,  // 88: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	89, // [89:89] is the sub-list for method output_type
-	89, // [89:89] is the sub-list for method input_type
-	89, // [89:89] is the sub-list for extension type_name
-	89, // [89:89] is the sub-list for extension extendee
-	0,  // [0:89] is the sub-list for field type_name
+	24, // 76: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,  // 77: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	24, // 78: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,  // 79: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,  // 80: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	24, // 81: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	24, // 82: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	24, // 83: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	24, // 84: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,  // 85: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,  // 86: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,  // 87: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,  // 88: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,  // 89: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,  // 90: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	65, // 91: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,  // 92: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,  // 93: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,  // 94: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,  // 95: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	96, // [96:96] is the sub-list for method output_type
+	96, // [96:96] is the sub-list for method input_type
+	96, // [96:96] is the sub-list for extension type_name
+	96, // [96:96] is the sub-list for extension extendee
+	0,  // [0:96] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4407,21 +4626,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[33].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[35].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[39].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[41].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   40,
+			NumMessages:   42,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -103,7 +103,7 @@ func doubleClick(target *wire.Target) Command {
 
 // Hover moves the pointer onto an element.
 func Hover(target *wire.Target) Command {
-	act := &wire.Act{Step: &wire.Act_Hover{Hover: &wire.TargetStep{Target: target}}}
+	act := &wire.Act{Step: &wire.Act_Hover{Hover: &wire.HoverStep{Target: target}}}
 	return perform(act, "Hovering over", object{"hovered": named(target)})
 }
 

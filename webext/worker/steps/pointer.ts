@@ -5,8 +5,8 @@ import type {
   ActedJson,
   ClickStep,
   DragStep,
+  HoverStep,
   MouseStep,
-  TargetStep,
 } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Point } from "../../page/aim.ts";
 import type { Aim } from "../../page/pointing.ts";
@@ -130,7 +130,7 @@ export function click(step: Step, input: ClickStep): Promise<ActedJson> {
   });
 }
 
-export function hover(step: Step, input: TargetStep): Promise<ActedJson> {
+export function hover(step: Step, input: HoverStep): Promise<ActedJson> {
   return onTarget(step, input.target, async (frame, target) => {
     const aim = (await frame.page.aim(target, "hover")) as Aim;
     await approach(step, frame, aim);

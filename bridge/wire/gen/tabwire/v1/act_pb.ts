@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLREAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJwoFaG92ZXIYCyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIkCgRkcmFnGAwgASgLMhQudGFid2lyZS52MS5EcmFnU3RlcEgAEiYKBW1vdXNlGA0gASgLMhUudGFid2lyZS52MS5Nb3VzZVN0ZXBIABIoCgZzY3JvbGwYDiABKAsyFi50YWJ3aXJlLnYxLlNjcm9sbFN0ZXBIABIoCgZyZXZlYWwYDyABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABIrCgloaWdobGlnaHQYECABKAsyFi50YWJ3aXJlLnYxLlRhcmdldFN0ZXBIABInCgVmb2N1cxgUIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEiQKBGZpbGwYFSABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASJAoEdHlwZRgWIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABImCgZpbnNlcnQYFyABKAsyFC50YWJ3aXJlLnYxLlRleHRTdGVwSAASIgoDa2V5GBggASgLMhMudGFid2lyZS52MS5LZXlTdGVwSAASKAoGc2VsZWN0GBkgASgLMhYudGFid2lyZS52MS5TZWxlY3RTdGVwSAASJgoFY2hlY2sYGiABKAsyFS50YWJ3aXJlLnYxLkNoZWNrU3RlcEgAEioKB3JlY2hlY2sYGyABKAsyFy50YWJ3aXJlLnYxLlJlY2hlY2tTdGVwSAASIgoDZ2V0GB4gASgLMhMudGFid2lyZS52MS5HZXRTdGVwSAASJAoEZXZhbBgfIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABIkCgR3YWl0GCAgASgLMhQudGFid2lyZS52MS5XYWl0U3RlcEgAEiQKBHBvbGwYISABKAsyFC50YWJ3aXJlLnYxLkV2YWxTdGVwSAASLQoJbGlzdF90YWJzGCggASgLMhgudGFid2lyZS52MS5MaXN0VGFic1N0ZXBIABIpCgduZXdfdGFiGCkgASgLMhYudGFid2lyZS52MS5OZXdUYWJTdGVwSAASKQoKc3dpdGNoX3RhYhgqIAEoCzITLnRhYndpcmUudjEuVGFiU3RlcEgAEigKCWNsb3NlX3RhYhgrIAEoCzITLnRhYndpcmUudjEuVGFiU3RlcEgAEicKCGtlZXBfdGFiGCwgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJgoFZnJhbWUYLSABKAsyFS50YWJ3aXJlLnYxLkZyYW1lU3RlcEgAEigKBmRpYWxvZxguIAEoCzIWLnRhYndpcmUudjEuRGlhbG9nU3RlcEgAEiwKCGhhbmRvdmVyGC8gASgLMhgudGFid2lyZS52MS5IYW5kb3ZlclN0ZXBIABImCgVzdGFnZRg8IAEoCzIVLnRhYndpcmUudjEuU3RhZ2VTdGVwSAASKAoGdXBsb2FkGD0gASgLMhYudGFid2lyZS52MS5VcGxvYWRTdGVwSAASLAoIZG93bmxvYWQYPiABKAsyGC50YWJ3aXJlLnYxLkRvd25sb2FkU3RlcEgAEjAKCnNjcmVlbnNob3QYPyABKAsyGi50YWJ3aXJlLnYxLlNjcmVlbnNob3RTdGVwSAASIgoDcGRmGEAgASgLMhMudGFid2lyZS52MS5QZGZTdGVwSAASKgoHY29uc29sZRhGIAEoCzIXLnRhYndpcmUudjEuQ29uc29sZVN0ZXBIABIsCghyZXF1ZXN0cxhHIAEoCzIYLnRhYndpcmUudjEuUmVxdWVzdHNTdGVwSAASKgoHcmVxdWVzdBhIIAEoCzIXLnRhYndpcmUudjEuUmVxdWVzdFN0ZXBIABIoCgZyZWNvcmQYSSABKAsyFi50YWJ3aXJlLnYxLlJlY29yZFN0ZXBIABImCgVyb3V0ZRhKIAEoCzIVLnRhYndpcmUudjEuUm91dGVTdGVwSAASKgoHdW5yb3V0ZRhLIAEoCzIXLnRhYndpcmUudjEuVW5yb3V0ZVN0ZXBIABIqCgdjb29raWVzGEwgASgLMhcudGFid2lyZS52MS5Db29raWVzU3RlcEgAEioKB3N0b3JhZ2UYTSABKAsyFy50YWJ3aXJlLnYxLlN0b3JhZ2VTdGVwSAASKAoGc2NyZWVuGFAgASgLMhYudGFid2lyZS52MS5TY3JlZW5TdGVwSAASJgoFbWVkaWEYUSABKAsyFS50YWJ3aXJlLnYxLk1lZGlhU3RlcEgAEioKB29mZmxpbmUYUiABKAsyFy50YWJ3aXJlLnYxLk9mZmxpbmVTdGVwSAASIgoDZ2VvGFMgASgLMhMudGFid2lyZS52MS5HZW9TdGVwSAASKgoHaGVhZGVycxhUIAEoCzIXLnRhYndpcmUudjEuSGVhZGVyc1N0ZXBIAEIGCgRzdGVwIs0FCgVBY3RlZBIiCgN0YWIYASABKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIoCgdjaGFuZ2VzGAIgASgLMhcudGFid2lyZS52MS5QYWdlQ2hhbmdlcxITCgtzY3JpcHRfanNvbhgDIAEoCRIPCgdzdWJqZWN0GAQgASgJEgwKBG5vdGUYBSABKAkSIwoFbm9kZXMYBiADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEiMKBHRhYnMYByADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIhCgRwYWdlGAggASgLMhMudGFid2lyZS52MS5UYWJQYWdlEhAKCHNlbGVjdGVkGAkgAygJEioKBnNjcm9sbBgKIAEoCzIaLnRhYndpcmUudjEuU2Nyb2xsUG9zaXRpb24SLQoIcHJvcGVydHkYCyABKAsyGy50YWJ3aXJlLnYxLkVsZW1lbnRQcm9wZXJ0eRIqCghyZWxlYXNlZBgMIAEoCzIYLnRhYndpcmUudjEuUmVsZWFzZWRUYWJzEhMKC3VuY29uZmlybWVkGA0gASgIEg4KBnBpZWNlcxgUIAMoDBImCghkb3dubG9hZBgVIAEoCzIULnRhYndpcmUudjEuRG93bmxvYWQSKwoLYW5ub3RhdGlvbnMYFiADKAsyFi50YWJ3aXJlLnYxLkFubm90YXRpb24SKQoHY29uc29sZRgXIAMoCzIYLnRhYndpcmUudjEuQ29uc29sZUVudHJ5Ei4KCWV4Y2hhbmdlcxgYIAMoCzIbLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlEicKB2Nvb2tpZXMYGSADKAsyFi50YWJ3aXJlLnYxLlNpdGVDb29raWUSJgoHc3RvcmFnZRgaIAMoCzIVLnRhYndpcmUudjEuTmFtZWRUZXh0EhYKDnJlbW92ZWRfcm91dGVzGBsgASgNIj4KDlNjcm9sbFBvc2l0aW9uEg0KBW1vdmVkGAEgASgIEhAKCHBvc2l0aW9uGAIgASgFEgsKA2VuZBgDIAEoBSK2AQoPRWxlbWVudFByb3BlcnR5EhEKB2NvbnRlbnQYASABKAlIABIPCgVzdGF0ZRgCIAEoCEgAEg8KBWNvdW50GAMgASgNSAASJQoDYm94GAQgASgLMhYudGFid2lyZS52MS5FbGVtZW50Qm94SAASKwoGc3R5bGVzGAUgASgLMhkudGFid2lyZS52MS5FbGVtZW50U3R5bGVzSAASEAoGYWJzZW50GAYgASgISABCCAoGYW5zd2VyIkEKCkVsZW1lbnRCb3gSCQoBeBgBIAEoARIJCgF5GAIgASgBEg0KBXdpZHRoGAMgASgBEg4KBmhlaWdodBgEIAEoASI3Cg1FbGVtZW50U3R5bGVzEiYKB2VudHJpZXMYASADKAsyFS50YWJ3aXJlLnYxLk5hbWVkVGV4dCIqCglOYW1lZFRleHQSDAoEbmFtZRgBIAEoCRIPCgdjb250ZW50GAIgASgJIj0KDFJlbGVhc2VkVGFicxIOCgZjbG9zZWQYASADKAkSDAoEbGVmdBgCIAMoCRIPCgdhZG9wdGVkGAMgASgIIp8CCgZUYXJnZXQSDQoFZ2l2ZW4YASABKAkSDQoDcmVmGAIgASgNSAASDQoDY3NzGAMgASgJSAASDwoFeHBhdGgYBCABKAlIABIOCgR0ZXh0GAUgASgJSAASDwoFcGxhaW4YBiABKAlIABIOCgRyb2xlGAcgASgJSAASDwoFbGFiZWwYCCABKAlIABIVCgtwbGFjZWhvbGRlchgJIAEoCUgAEg0KA2FsdBgKIAEoCUgAEg8KBXRpdGxlGAsgASgJSAASEAoGdGVzdGlkGAwgASgJSAASDwoFZmllbGQYDSABKAlIABIMCgRuYW1lGA4gASgJEg0KBWV4YWN0GA8gASgIEhAKA250aBgQIAEoBUgBiAEBQgQKAmJ5QgYKBF9udGgiywEKCFBhZ2VOb2RlEg0KBWRlcHRoGAEgASgNEgwKBHJvbGUYAiABKAkSDAoEbmFtZRgDIAEoCRIOCgZzdGF0ZXMYBCADKAkSCwoDcmVmGAUgASgNEg0KBXZhbHVlGAYgASgJEgsKA3VybBgHIAEoCRIPCgdjb250ZXh0GAggASgJEhEKCWNsaWNrYWJsZRgJIAEoCRImCgZyZWdpb24YCiABKA4yFi50YWJ3aXJlLnYxLlBhZ2VSZWdpb24SDwoHaW5fdmlldxgLIAEoCCJxCglEcml2ZW5UYWISCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSCwoDdXJsGAMgASgJEg0KBXRpdGxlGAQgASgJEg8KB2N1cnJlbnQYBSABKAgSDAoEa2VwdBgGIAEoCBIOCgZzaGFyZWQYByABKAgi0AIKC1BhZ2VDaGFuZ2VzEi4KCm5hdmlnYXRpb24YASABKAsyGi50YWJ3aXJlLnYxLlBhZ2VOYXZpZ2F0aW9uEiYKBmRpYWxvZxgCIAEoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIoCghhbnN3ZXJlZBgDIAMoCzIWLnRhYndpcmUudjEuUGFnZURpYWxvZxIlCgZvcGVuZWQYBCADKAsyFS50YWJ3aXJlLnYxLkRyaXZlblRhYhIOCgZjbG9zZWQYBSADKAkSEQoJZG93bmxvYWRzGAYgAygJEg4KBmVycm9ycxgHIAMoCRImCghhcHBlYXJlZBgIIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSFQoNbW9yZV9hcHBlYXJlZBgJIAEoDRIQCgh2YW5pc2hlZBgKIAEoDRIUCgxmaWxlX2Nob29zZXIYFCABKAgiWgoOUGFnZU5hdmlnYXRpb24SDgoGc3RhdHVzGAEgASgNEg0KBWVycm9yGAIgASgJEhUKDXNhbWVfZG9jdW1lbnQYAyABKAgSEgoKdW5maW5pc2hlZBgEIAEoCCJDCgpQYWdlRGlhbG9nEgwKBHR5cGUYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIWCg5kZWZhdWx0X3Byb21wdBgDIAEoCSIXCghPcGVuU3RlcBILCgN1cmwYASABKAkiHAoLSGlzdG9yeVN0ZXASDQoFZGVsdGEYASABKAUiGAoJQ2xvc2VTdGVwEgsKA2FsbBgBIAEoCCI1CgtDYXB0dXJlU3RlcBIPCgdleHRyYWN0GAEgASgIEhUKDW9ubHlfaWZfc2hvcnQYAiABKAgiYgoMU25hcHNob3RTdGVwEhMKC2ludGVyYWN0aXZlGAEgASgIEgwKBHVybHMYAiABKAgSIQoFc2NvcGUYAyABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRvbmx5GAQgASgJIjAKClRhcmdldFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQiYAoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCSJXCghEcmFnU3RlcBIiCgZzb3VyY2UYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBInCgtkZXN0aW5hdGlvbhgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0ImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiMQoLUmVjaGVja1N0ZXASIgoGZmllbGRzGAEgAygLMhIudGFid2lyZS52MS5UYXJnZXQiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLQEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJgoFaG92ZXIYCyABKAsyFS50YWJ3aXJlLnYxLkhvdmVyU3RlcEgAEiQKBGRyYWcYDCABKAsyFC50YWJ3aXJlLnYxLkRyYWdTdGVwSAASJgoFbW91c2UYDSABKAsyFS50YWJ3aXJlLnYxLk1vdXNlU3RlcEgAEigKBnNjcm9sbBgOIAEoCzIWLnRhYndpcmUudjEuU2Nyb2xsU3RlcEgAEigKBnJldmVhbBgPIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEisKCWhpZ2hsaWdodBgQIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEicKBWZvY3VzGBQgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZmlsbBgVIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIkCgR0eXBlGBYgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiYKBmluc2VydBgXIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIiCgNrZXkYGCABKAsyEy50YWJ3aXJlLnYxLktleVN0ZXBIABIoCgZzZWxlY3QYGSABKAsyFi50YWJ3aXJlLnYxLlNlbGVjdFN0ZXBIABImCgVjaGVjaxgaIAEoCzIVLnRhYndpcmUudjEuQ2hlY2tTdGVwSAASKgoHcmVjaGVjaxgbIAEoCzIXLnRhYndpcmUudjEuUmVjaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAEiYKBXN0YWdlGDwgASgLMhUudGFid2lyZS52MS5TdGFnZVN0ZXBIABIoCgZ1cGxvYWQYPSABKAsyFi50YWJ3aXJlLnYxLlVwbG9hZFN0ZXBIABIsCghkb3dubG9hZBg+IAEoCzIYLnRhYndpcmUudjEuRG93bmxvYWRTdGVwSAASMAoKc2NyZWVuc2hvdBg/IAEoCzIaLnRhYndpcmUudjEuU2NyZWVuc2hvdFN0ZXBIABIiCgNwZGYYQCABKAsyEy50YWJ3aXJlLnYxLlBkZlN0ZXBIABIqCgdjb25zb2xlGEYgASgLMhcudGFid2lyZS52MS5Db25zb2xlU3RlcEgAEiwKCHJlcXVlc3RzGEcgASgLMhgudGFid2lyZS52MS5SZXF1ZXN0c1N0ZXBIABIqCgdyZXF1ZXN0GEggASgLMhcudGFid2lyZS52MS5SZXF1ZXN0U3RlcEgAEigKBnJlY29yZBhJIAEoCzIWLnRhYndpcmUudjEuUmVjb3JkU3RlcEgAEiYKBXJvdXRlGEogASgLMhUudGFid2lyZS52MS5Sb3V0ZVN0ZXBIABIqCgd1bnJvdXRlGEsgASgLMhcudGFid2lyZS52MS5VbnJvdXRlU3RlcEgAEioKB2Nvb2tpZXMYTCABKAsyFy50YWJ3aXJlLnYxLkNvb2tpZXNTdGVwSAASKgoHc3RvcmFnZRhNIAEoCzIXLnRhYndpcmUudjEuU3RvcmFnZVN0ZXBIABIoCgZzY3JlZW4YUCABKAsyFi50YWJ3aXJlLnYxLlNjcmVlblN0ZXBIABImCgVtZWRpYRhRIAEoCzIVLnRhYndpcmUudjEuTWVkaWFTdGVwSAASKgoHb2ZmbGluZRhSIAEoCzIXLnRhYndpcmUudjEuT2ZmbGluZVN0ZXBIABIiCgNnZW8YUyABKAsyEy50YWJ3aXJlLnYxLkdlb1N0ZXBIABIqCgdoZWFkZXJzGFQgASgLMhcudGFid2lyZS52MS5IZWFkZXJzU3RlcEgAQgYKBHN0ZXAizQUKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEhMKC3NjcmlwdF9qc29uGAMgASgJEg8KB3N1YmplY3QYBCABKAkSDAoEbm90ZRgFIAEoCRIjCgVub2RlcxgGIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSIwoEdGFicxgHIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEiEKBHBhZ2UYCCABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2USEAoIc2VsZWN0ZWQYCSADKAkSKgoGc2Nyb2xsGAogASgLMhoudGFid2lyZS52MS5TY3JvbGxQb3NpdGlvbhItCghwcm9wZXJ0eRgLIAEoCzIbLnRhYndpcmUudjEuRWxlbWVudFByb3BlcnR5EioKCHJlbGVhc2VkGAwgASgLMhgudGFid2lyZS52MS5SZWxlYXNlZFRhYnMSEwoLdW5jb25maXJtZWQYDSABKAgSDgoGcGllY2VzGBQgAygMEiYKCGRvd25sb2FkGBUgASgLMhQudGFid2lyZS52MS5Eb3dubG9hZBIrCgthbm5vdGF0aW9ucxgWIAMoCzIWLnRhYndpcmUudjEuQW5ub3RhdGlvbhIpCgdjb25zb2xlGBcgAygLMhgudGFid2lyZS52MS5Db25zb2xlRW50cnkSLgoJZXhjaGFuZ2VzGBggAygLMhsudGFid2lyZS52MS5OZXR3b3JrRXhjaGFuZ2USJwoHY29va2llcxgZIAMoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZRImCgdzdG9yYWdlGBogAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQSFgoOcmVtb3ZlZF9yb3V0ZXMYGyABKA0iPgoOU2Nyb2xsUG9zaXRpb24SDQoFbW92ZWQYASABKAgSEAoIcG9zaXRpb24YAiABKAUSCwoDZW5kGAMgASgFIrYBCg9FbGVtZW50UHJvcGVydHkSEQoHY29udGVudBgBIAEoCUgAEg8KBXN0YXRlGAIgASgISAASDwoFY291bnQYAyABKA1IABIlCgNib3gYBCABKAsyFi50YWJ3aXJlLnYxLkVsZW1lbnRCb3hIABIrCgZzdHlsZXMYBSABKAsyGS50YWJ3aXJlLnYxLkVsZW1lbnRTdHlsZXNIABIQCgZhYnNlbnQYBiABKAhIAEIICgZhbnN3ZXIiQQoKRWxlbWVudEJveBIJCgF4GAEgASgBEgkKAXkYAiABKAESDQoFd2lkdGgYAyABKAESDgoGaGVpZ2h0GAQgASgBIjcKDUVsZW1lbnRTdHlsZXMSJgoHZW50cmllcxgBIAMoCzIVLnRhYndpcmUudjEuTmFtZWRUZXh0IioKCU5hbWVkVGV4dBIMCgRuYW1lGAEgASgJEg8KB2NvbnRlbnQYAiABKAkiPQoMUmVsZWFzZWRUYWJzEg4KBmNsb3NlZBgBIAMoCRIMCgRsZWZ0GAIgAygJEg8KB2Fkb3B0ZWQYAyABKAginwIKBlRhcmdldBINCgVnaXZlbhgBIAEoCRINCgNyZWYYAiABKA1IABINCgNjc3MYAyABKAlIABIPCgV4cGF0aBgEIAEoCUgAEg4KBHRleHQYBSABKAlIABIPCgVwbGFpbhgGIAEoCUgAEg4KBHJvbGUYByABKAlIABIPCgVsYWJlbBgIIAEoCUgAEhUKC3BsYWNlaG9sZGVyGAkgASgJSAASDQoDYWx0GAogASgJSAASDwoFdGl0bGUYCyABKAlIABIQCgZ0ZXN0aWQYDCABKAlIABIPCgVmaWVsZBgNIAEoCUgAEgwKBG5hbWUYDiABKAkSDQoFZXhhY3QYDyABKAgSEAoDbnRoGBAgASgFSAGIAQFCBAoCYnlCBgoEX250aCLLAQoIUGFnZU5vZGUSDQoFZGVwdGgYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEg4KBnN0YXRlcxgEIAMoCRILCgNyZWYYBSABKA0SDQoFdmFsdWUYBiABKAkSCwoDdXJsGAcgASgJEg8KB2NvbnRleHQYCCABKAkSEQoJY2xpY2thYmxlGAkgASgJEiYKBnJlZ2lvbhgKIAEoDjIWLnRhYndpcmUudjEuUGFnZVJlZ2lvbhIPCgdpbl92aWV3GAsgASgIInEKCURyaXZlblRhYhIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRILCgN1cmwYAyABKAkSDQoFdGl0bGUYBCABKAkSDwoHY3VycmVudBgFIAEoCBIMCgRrZXB0GAYgASgIEg4KBnNoYXJlZBgHIAEoCCLQAgoLUGFnZUNoYW5nZXMSLgoKbmF2aWdhdGlvbhgBIAEoCzIaLnRhYndpcmUudjEuUGFnZU5hdmlnYXRpb24SJgoGZGlhbG9nGAIgASgLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEigKCGFuc3dlcmVkGAMgAygLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEiUKBm9wZW5lZBgEIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEg4KBmNsb3NlZBgFIAMoCRIRCglkb3dubG9hZHMYBiADKAkSDgoGZXJyb3JzGAcgAygJEiYKCGFwcGVhcmVkGAggAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIVCg1tb3JlX2FwcGVhcmVkGAkgASgNEhAKCHZhbmlzaGVkGAogASgNEhQKDGZpbGVfY2hvb3NlchgUIAEoCCJaCg5QYWdlTmF2aWdhdGlvbhIOCgZzdGF0dXMYASABKA0SDQoFZXJyb3IYAiABKAkSFQoNc2FtZV9kb2N1bWVudBgDIAEoCBISCgp1bmZpbmlzaGVkGAQgASgIIkMKClBhZ2VEaWFsb2cSDAoEdHlwZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEhYKDmRlZmF1bHRfcHJvbXB0GAMgASgJIhcKCE9wZW5TdGVwEgsKA3VybBgBIAEoCSIcCgtIaXN0b3J5U3RlcBINCgVkZWx0YRgBIAEoBSIYCglDbG9zZVN0ZXASCwoDYWxsGAEgASgIIjUKC0NhcHR1cmVTdGVwEg8KB2V4dHJhY3QYASABKAgSFQoNb25seV9pZl9zaG9ydBgCIAEoCCJiCgxTbmFwc2hvdFN0ZXASEwoLaW50ZXJhY3RpdmUYASABKAgSDAoEdXJscxgCIAEoCBIhCgVzY29wZRgDIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgwKBG9ubHkYBCABKAkiMAoKVGFyZ2V0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCKZAQoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCRIkCghwb3NpdGlvbhgFIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEhEKCW1vZGlmaWVycxgGIAMoCSJoCglIb3ZlclN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJAoIcG9zaXRpb24YAiABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIRCgltb2RpZmllcnMYAyADKAkikQIKCERyYWdTdGVwEiIKBnNvdXJjZRgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EicKC2Rlc3RpbmF0aW9uGAIgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEc2lkZRgDIAEoCRIkCghwb3NpdGlvbhgEIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEh4KAnRvGAUgASgLMhIudGFid2lyZS52MS5QaXhlbHMSHgoCYnkYBiABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIgCgRmcm9tGAcgASgLMhIudGFid2lyZS52MS5QaXhlbHMSEQoJbW9kaWZpZXJzGAggAygJEg8KB2hvbGRfbXMYCSABKA0iHgoGUGl4ZWxzEgkKAXgYASABKAESCQoBeRgCIAEoASJlCglNb3VzZVN0ZXASDgoGYWN0aW9uGAEgASgJEgkKAXgYAiABKAESCQoBeRgDIAEoARIOCgZidXR0b24YBCABKAkSDQoFc3RlcHMYBSABKA0SEwoLZHVyYXRpb25fbXMYBiABKA0iRgoKU2Nyb2xsU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIJCgF4GAIgASgFEgkKAXkYAyABKAUiPAoIVGV4dFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEdGV4dBgCIAEoCSIyCgdLZXlTdGVwEg0KBWNob3JkGAEgASgJEgwKBGRvd24YAiABKAgSCgoCdXAYAyABKAgiQQoKU2VsZWN0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIPCgdvcHRpb25zGAIgAygJIkAKCUNoZWNrU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIPCgdjaGVja2VkGAIgASgIIjEKC1JlY2hlY2tTdGVwEiIKBmZpZWxkcxgBIAMoCzISLnRhYndpcmUudjEuVGFyZ2V0IlcKClVwbG9hZFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJQoFZmlsZXMYAiADKAsyFi50YWJ3aXJlLnYxLlN0YWdlZEZpbGUiagoOU2NyZWVuc2hvdFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEZnVsbBgCIAEoCBIQCghhbm5vdGF0ZRgDIAEoCBIUCgxqcGVnX3F1YWxpdHkYBCABKA0iUgoHR2V0U3RlcBIQCghwcm9wZXJ0eRgBIAEoCRIiCgZ0YXJnZXQYAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIRCglhdHRyaWJ1dGUYAyABKAkiGgoIRXZhbFN0ZXASDgoGc2NyaXB0GAEgASgJIpoBCghXYWl0U3RlcBIkCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldEgAEg4KBHRleHQYAiABKAlIABINCgN1cmwYAyABKAlIABIOCgRsb2FkGAQgASgJSAASDAoCbXMYBSABKA1IABINCgVzdGF0ZRgGIAEoCRITCgtkZXNjcmlwdGlvbhgHIAEoCUIHCgV1bnRpbCIbCgxMaXN0VGFic1N0ZXASCwoDYWxsGAEgASgIIigKCk5ld1RhYlN0ZXASCwoDdXJsGAEgASgJEg0KBWxhYmVsGAIgASgJIhYKB1RhYlN0ZXASCwoDdGFiGAEgASgJIi8KCUZyYW1lU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCIeCgxIYW5kb3ZlclN0ZXASDgoGcmVhc29uGAEgASgJIjgKCkRpYWxvZ1N0ZXASDgoGYWN0aW9uGAEgASgJEhEKBHRleHQYAiABKAlIAIgBAUIHCgVfdGV4dCpvCgpQYWdlUmVnaW9uEhsKF1BBR0VfUkVHSU9OX1VOU1BFQ0lGSUVEEAASFAoQUEFHRV9SRUdJT05fTUFJThABEhYKElBBR0VfUkVHSU9OX0RJQUxPRxACEhYKElBBR0VfUkVHSU9OX01BUkdJThADQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
 
 /**
  * Act is one step in the current tab of an agent session.
@@ -79,9 +79,9 @@ export type Act = Message<"tabwire.v1.Act"> & {
     case: "click";
   } | {
     /**
-     * @generated from field: tabwire.v1.TargetStep hover = 11;
+     * @generated from field: tabwire.v1.HoverStep hover = 11;
      */
-    value: TargetStep;
+    value: HoverStep;
     case: "hover";
   } | {
     /**
@@ -397,9 +397,9 @@ export type ActJson = {
   click?: ClickStepJson;
 
   /**
-   * @generated from field: tabwire.v1.TargetStep hover = 11;
+   * @generated from field: tabwire.v1.HoverStep hover = 11;
    */
-  hover?: TargetStepJson;
+  hover?: HoverStepJson;
 
   /**
    * @generated from field: tabwire.v1.DragStep drag = 12;
@@ -2222,6 +2222,20 @@ export type ClickStep = Message<"tabwire.v1.ClickStep"> & {
    * @generated from field: string button = 4;
    */
   button: string;
+
+  /**
+   * From the element's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 5;
+   */
+  position?: Pixels | undefined;
+
+  /**
+   * The names of keys to hold, such as "shift".
+   *
+   * @generated from field: repeated string modifiers = 6;
+   */
+  modifiers: string[];
 };
 
 /**
@@ -2249,6 +2263,20 @@ export type ClickStepJson = {
    * @generated from field: string button = 4;
    */
   button?: string;
+
+  /**
+   * From the element's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 5;
+   */
+  position?: PixelsJson;
+
+  /**
+   * The names of keys to hold, such as "shift".
+   *
+   * @generated from field: repeated string modifiers = 6;
+   */
+  modifiers?: string[];
 };
 
 /**
@@ -2257,6 +2285,57 @@ export type ClickStepJson = {
  */
 export const ClickStepSchema: GenMessage<ClickStep, {jsonType: ClickStepJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_act, 20);
+
+/**
+ * @generated from message tabwire.v1.HoverStep
+ */
+export type HoverStep = Message<"tabwire.v1.HoverStep"> & {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: Target | undefined;
+
+  /**
+   * As in ClickStep.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 2;
+   */
+  position?: Pixels | undefined;
+
+  /**
+   * @generated from field: repeated string modifiers = 3;
+   */
+  modifiers: string[];
+};
+
+/**
+ * @generated from message tabwire.v1.HoverStep
+ */
+export type HoverStepJson = {
+  /**
+   * @generated from field: tabwire.v1.Target target = 1;
+   */
+  target?: TargetJson;
+
+  /**
+   * As in ClickStep.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 2;
+   */
+  position?: PixelsJson;
+
+  /**
+   * @generated from field: repeated string modifiers = 3;
+   */
+  modifiers?: string[];
+};
+
+/**
+ * Describes the message tabwire.v1.HoverStep.
+ * Use `create(HoverStepSchema)` to create a new message.
+ */
+export const HoverStepSchema: GenMessage<HoverStep, {jsonType: HoverStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 21);
 
 /**
  * @generated from message tabwire.v1.DragStep
@@ -2268,9 +2347,56 @@ export type DragStep = Message<"tabwire.v1.DragStep"> & {
   source?: Target | undefined;
 
   /**
+   * Unset with to and by.
+   *
    * @generated from field: tabwire.v1.Target destination = 2;
    */
   destination?: Target | undefined;
+
+  /**
+   * "before" or "after" the destination in its list. Empty for onto it.
+   *
+   * @generated from field: string side = 3;
+   */
+  side: string;
+
+  /**
+   * From the destination's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 4;
+   */
+  position?: Pixels | undefined;
+
+  /**
+   * A point of the viewport.
+   *
+   * @generated from field: tabwire.v1.Pixels to = 5;
+   */
+  to?: Pixels | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.Pixels by = 6;
+   */
+  by?: Pixels | undefined;
+
+  /**
+   * Where to take hold, from the source's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels from = 7;
+   */
+  from?: Pixels | undefined;
+
+  /**
+   * @generated from field: repeated string modifiers = 8;
+   */
+  modifiers: string[];
+
+  /**
+   * How long to hold still after the press. Zero leaves it to the step.
+   *
+   * @generated from field: uint32 hold_ms = 9;
+   */
+  holdMs: number;
 };
 
 /**
@@ -2283,9 +2409,56 @@ export type DragStepJson = {
   source?: TargetJson;
 
   /**
+   * Unset with to and by.
+   *
    * @generated from field: tabwire.v1.Target destination = 2;
    */
   destination?: TargetJson;
+
+  /**
+   * "before" or "after" the destination in its list. Empty for onto it.
+   *
+   * @generated from field: string side = 3;
+   */
+  side?: string;
+
+  /**
+   * From the destination's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels position = 4;
+   */
+  position?: PixelsJson;
+
+  /**
+   * A point of the viewport.
+   *
+   * @generated from field: tabwire.v1.Pixels to = 5;
+   */
+  to?: PixelsJson;
+
+  /**
+   * @generated from field: tabwire.v1.Pixels by = 6;
+   */
+  by?: PixelsJson;
+
+  /**
+   * Where to take hold, from the source's top left corner.
+   *
+   * @generated from field: tabwire.v1.Pixels from = 7;
+   */
+  from?: PixelsJson;
+
+  /**
+   * @generated from field: repeated string modifiers = 8;
+   */
+  modifiers?: string[];
+
+  /**
+   * How long to hold still after the press. Zero leaves it to the step.
+   *
+   * @generated from field: uint32 hold_ms = 9;
+   */
+  holdMs?: number;
 };
 
 /**
@@ -2293,7 +2466,48 @@ export type DragStepJson = {
  * Use `create(DragStepSchema)` to create a new message.
  */
 export const DragStepSchema: GenMessage<DragStep, {jsonType: DragStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 21);
+  messageDesc(file_tabwire_v1_act, 22);
+
+/**
+ * Pixels is a point or a distance.
+ *
+ * @generated from message tabwire.v1.Pixels
+ */
+export type Pixels = Message<"tabwire.v1.Pixels"> & {
+  /**
+   * @generated from field: double x = 1;
+   */
+  x: number;
+
+  /**
+   * @generated from field: double y = 2;
+   */
+  y: number;
+};
+
+/**
+ * Pixels is a point or a distance.
+ *
+ * @generated from message tabwire.v1.Pixels
+ */
+export type PixelsJson = {
+  /**
+   * @generated from field: double x = 1;
+   */
+  x?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * @generated from field: double y = 2;
+   */
+  y?: number | "NaN" | "Infinity" | "-Infinity";
+};
+
+/**
+ * Describes the message tabwire.v1.Pixels.
+ * Use `create(PixelsSchema)` to create a new message.
+ */
+export const PixelsSchema: GenMessage<Pixels, {jsonType: PixelsJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 23);
 
 /**
  * @generated from message tabwire.v1.MouseStep
@@ -2378,7 +2592,7 @@ export type MouseStepJson = {
  * Use `create(MouseStepSchema)` to create a new message.
  */
 export const MouseStepSchema: GenMessage<MouseStep, {jsonType: MouseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 22);
+  messageDesc(file_tabwire_v1_act, 24);
 
 /**
  * @generated from message tabwire.v1.ScrollStep
@@ -2429,7 +2643,7 @@ export type ScrollStepJson = {
  * Use `create(ScrollStepSchema)` to create a new message.
  */
 export const ScrollStepSchema: GenMessage<ScrollStep, {jsonType: ScrollStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 23);
+  messageDesc(file_tabwire_v1_act, 25);
 
 /**
  * @generated from message tabwire.v1.TextStep
@@ -2470,7 +2684,7 @@ export type TextStepJson = {
  * Use `create(TextStepSchema)` to create a new message.
  */
 export const TextStepSchema: GenMessage<TextStep, {jsonType: TextStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 24);
+  messageDesc(file_tabwire_v1_act, 26);
 
 /**
  * @generated from message tabwire.v1.KeyStep
@@ -2521,7 +2735,7 @@ export type KeyStepJson = {
  * Use `create(KeyStepSchema)` to create a new message.
  */
 export const KeyStepSchema: GenMessage<KeyStep, {jsonType: KeyStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 25);
+  messageDesc(file_tabwire_v1_act, 27);
 
 /**
  * @generated from message tabwire.v1.SelectStep
@@ -2562,7 +2776,7 @@ export type SelectStepJson = {
  * Use `create(SelectStepSchema)` to create a new message.
  */
 export const SelectStepSchema: GenMessage<SelectStep, {jsonType: SelectStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 26);
+  messageDesc(file_tabwire_v1_act, 28);
 
 /**
  * @generated from message tabwire.v1.CheckStep
@@ -2599,7 +2813,7 @@ export type CheckStepJson = {
  * Use `create(CheckStepSchema)` to create a new message.
  */
 export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 27);
+  messageDesc(file_tabwire_v1_act, 29);
 
 /**
  * RecheckStep fails if a field that was set by name has changed since.
@@ -2630,7 +2844,7 @@ export type RecheckStepJson = {
  * Use `create(RecheckStepSchema)` to create a new message.
  */
 export const RecheckStepSchema: GenMessage<RecheckStep, {jsonType: RecheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 28);
+  messageDesc(file_tabwire_v1_act, 30);
 
 /**
  * @generated from message tabwire.v1.UploadStep
@@ -2671,7 +2885,7 @@ export type UploadStepJson = {
  * Use `create(UploadStepSchema)` to create a new message.
  */
 export const UploadStepSchema: GenMessage<UploadStep, {jsonType: UploadStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 29);
+  messageDesc(file_tabwire_v1_act, 31);
 
 /**
  * @generated from message tabwire.v1.ScreenshotStep
@@ -2736,7 +2950,7 @@ export type ScreenshotStepJson = {
  * Use `create(ScreenshotStepSchema)` to create a new message.
  */
 export const ScreenshotStepSchema: GenMessage<ScreenshotStep, {jsonType: ScreenshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 30);
+  messageDesc(file_tabwire_v1_act, 32);
 
 /**
  * @generated from message tabwire.v1.GetStep
@@ -2789,7 +3003,7 @@ export type GetStepJson = {
  * Use `create(GetStepSchema)` to create a new message.
  */
 export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 31);
+  messageDesc(file_tabwire_v1_act, 33);
 
 /**
  * @generated from message tabwire.v1.EvalStep
@@ -2816,7 +3030,7 @@ export type EvalStepJson = {
  * Use `create(EvalStepSchema)` to create a new message.
  */
 export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 32);
+  messageDesc(file_tabwire_v1_act, 34);
 
 /**
  * @generated from message tabwire.v1.WaitStep
@@ -2929,7 +3143,7 @@ export type WaitStepJson = {
  * Use `create(WaitStepSchema)` to create a new message.
  */
 export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 33);
+  messageDesc(file_tabwire_v1_act, 35);
 
 /**
  * @generated from message tabwire.v1.ListTabsStep
@@ -2960,7 +3174,7 @@ export type ListTabsStepJson = {
  * Use `create(ListTabsStepSchema)` to create a new message.
  */
 export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 34);
+  messageDesc(file_tabwire_v1_act, 36);
 
 /**
  * @generated from message tabwire.v1.NewTabStep
@@ -2997,7 +3211,7 @@ export type NewTabStepJson = {
  * Use `create(NewTabStepSchema)` to create a new message.
  */
 export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 35);
+  messageDesc(file_tabwire_v1_act, 37);
 
 /**
  * @generated from message tabwire.v1.TabStep
@@ -3028,7 +3242,7 @@ export type TabStepJson = {
  * Use `create(TabStepSchema)` to create a new message.
  */
 export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 36);
+  messageDesc(file_tabwire_v1_act, 38);
 
 /**
  * @generated from message tabwire.v1.FrameStep
@@ -3059,7 +3273,7 @@ export type FrameStepJson = {
  * Use `create(FrameStepSchema)` to create a new message.
  */
 export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 37);
+  messageDesc(file_tabwire_v1_act, 39);
 
 /**
  * HandoverStep succeeds once the user has taken the tab and pressed Done.
@@ -3090,7 +3304,7 @@ export type HandoverStepJson = {
  * Use `create(HandoverStepSchema)` to create a new message.
  */
 export const HandoverStepSchema: GenMessage<HandoverStep, {jsonType: HandoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 38);
+  messageDesc(file_tabwire_v1_act, 40);
 
 /**
  * @generated from message tabwire.v1.DialogStep
@@ -3131,7 +3345,7 @@ export type DialogStepJson = {
  * Use `create(DialogStepSchema)` to create a new message.
  */
 export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 39);
+  messageDesc(file_tabwire_v1_act, 41);
 
 /**
  * @generated from enum tabwire.v1.PageRegion
