@@ -3,12 +3,41 @@
 package apps
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
 	"tabwire/e2e/rig"
 )
+
+func TestGiteaFilesAnIssueWithALabelAndAnAssignee(t *testing.T) {
+	g := sharedGitea(t)
+	r := g.newRepo(t, map[string]string{"README.md": "A shop.\n"})
+	r.addLabels("bug", "bug in the docs", "feature")
+	a := g.signedIn(t)
+	a.OK("open", r.URL+"/issues/new")
+
+	a.OK("form", "Title=The total is wrong", "Leave a comment=It leaves out the tax.")
+	a.OK("click", "Labels")
+	a.OK("click", `text="bug"`)
+	a.OK("click", "Title")
+	a.OK("click", "Assignees")
+	a.OK("click", colleague)
+	a.OK("click", "Create Issue")
+	a.OK("wait", "--url", "/issues/1")
+
+	var issues []issue
+	r.call(http.MethodGet, "/issues", nil, &issues)
+	if len(issues) != 1 {
+		t.Fatalf("the issues are %+v", issues)
+	}
+	filed := issues[0]
+	got := fmt.Sprintf("%s|%s|%s|%s", filed.Title, filed.Body, filed.Labels, filed.Assignees)
+	if want := "The total is wrong|It leaves out the tax.|[{bug}]|[{colleague}]"; got != want {
+		t.Errorf("the issue is %s, want %s", got, want)
+	}
+}
 
 func TestGiteaTakesAComment(t *testing.T) {
 	g := sharedGitea(t)
@@ -27,6 +56,39 @@ func TestGiteaTakesAComment(t *testing.T) {
 	})
 	if len(comments) != 1 || withUnixLines(comments[0].Body) != comment {
 		t.Errorf("the comments are %q", comments)
+	}
+}
+
+func TestGiteaCommitsPythonWithItsIndentation(t *testing.T) {
+	g := sharedGitea(t)
+	before := strings.Repeat("def old():\n    return 1\n\n\n", 100) + "old()\n"
+	r := g.newRepo(t, map[string]string{"cart.py": before})
+	a := g.signedIn(t)
+	a.OK("open", r.URL+"/_edit/main/cart.py")
+	a.OK("wait", "Editor content")
+	sameText(t, "the editor", a.OK("get", "value", "Editor content")+"\n", before)
+
+	const program = `class Cart:
+    def total(self, prices):
+        if not prices:
+            return {
+                "sum": (0, "€"),
+            }
+
+        return sum(prices)
+`
+	const added = "\n\nif __name__ == '__main__':\n    print(Cart().total([1]))\n"
+	a.Says("✓", "fill", "Editor content", program)
+	a.Says("✓", "type", "Editor content", added)
+	a.OK("fill", "Update cart.py", "Add up the cart")
+	a.OK("find", "role", "button", "click", "--name", "Commit Changes")
+	a.OK("wait", "--url", "/src/branch/main/cart.py")
+
+	sameText(t, "the committed file", r.file("cart.py"), program+added)
+	var commits []struct{ Commit struct{ Message string } }
+	r.call(http.MethodGet, "/commits", nil, &commits)
+	if len(commits) != 2 || commits[0].Commit.Message != "Add up the cart\n" {
+		t.Errorf("the commits are %q", commits)
 	}
 }
 

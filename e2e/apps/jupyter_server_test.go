@@ -5,9 +5,14 @@ package apps
 import (
 	"crypto/rand"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 )
+
+// prompt is what a terminal shows when its shell is ready.
+const prompt = "ready>"
 
 type jupyter struct {
 	*server
@@ -35,7 +40,10 @@ func startJupyter(t *testing.T) *jupyter {
 	process := j.command("jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port="+j.port, "--ServerApp.port_retries=0",
 		"--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly")
 	process.Env = append(process.Env, "JUPYTER_TOKEN="+j.token, "SHELL=/bin/sh")
+	must(t, os.WriteFile(filepath.Join(j.dir, ".profile"), []byte("PS1='"+prompt+" '"), 0o600))
 	j.start(t, process, "/api")
+	// Or every new workspace asks whether to fetch the news.
+	j.call(t, http.MethodPut, "/lab/api/settings/@jupyterlab/apputils-extension:notification", object{"raw": `{"fetchNews": "false"}`}, nil)
 	return j
 }
 

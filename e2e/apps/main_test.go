@@ -4,6 +4,7 @@
 package apps
 
 import (
+	"context"
 	"flag"
 	"regexp"
 	"slices"
@@ -25,6 +26,35 @@ type agent struct{ *rig.Operator }
 
 func newAgent(t *testing.T) agent {
 	return agent{rig.NewOperator(t, rig.Shared(t).CLI, "--session", t.Name())}
+}
+
+// pipe runs a command that must succeed, with the text on its standard input.
+func (a agent) pipe(text string, args ...string) string {
+	a.Helper()
+	ctx, cancel := context.WithTimeout(a.Context(), rig.Patience)
+	defer cancel()
+	command := a.CLI.Command(ctx, slices.Concat([]string{"browser", "--session", a.Name()}, args)...)
+	command.Stdin = strings.NewReader(text)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		a.Fatalf("%q: %v\n%s", args, err, output)
+	}
+	return string(output)
+}
+
+// sameText names the first line in which two long texts differ.
+func sameText(t *testing.T, what, got, want string) {
+	t.Helper()
+	if got == want {
+		return
+	}
+	const end = "(the end)"
+	gotLines, wantLines := append(strings.Split(got, "\n"), end), append(strings.Split(want, "\n"), end)
+	at := 0
+	for gotLines[at] == wantLines[at] {
+		at++
+	}
+	t.Errorf("line %d of %s is %q, want %q", at+1, what, gotLines[at], wantLines[at])
 }
 
 var refPattern = regexp.MustCompile(`ref=(e\d+)`)
