@@ -1,61 +1,95 @@
-// A list that is built from ARIA roles. It is opened and pressed, as a user would.
+// A list that the page draws itself. It is opened, searched and pressed, as a user would.
 
-import { Fault } from "../../../bridge/wire/fault.ts";
-import { allElements, closest, isVisible } from "../dom.ts";
-import { refuse } from "../fields.ts";
-import { describe, nameOf, rawValue, textOf } from "../names.ts";
-import { roleOf } from "../roles.ts";
-import { EFFECT_MS, poll, press, withRetries } from "./hands.ts";
-import { named, noSuchOption } from "./options.ts";
-import type { Widget } from "./widget.ts";
+import { closest, lineage } from "../dom.ts";
+import { fieldFor } from "../fields.ts";
+import { inputOf, isSeen, POPUPS, seenIn, shownChoice } from "../list-face.ts";
+import { rawValue } from "../names.ts";
+import { Refusal } from "../refusal.ts";
+import { CONTROLS, isReadOnly } from "../roles.ts";
+import { LEFT, ListChoice } from "./list-choice.ts";
+import { isMarked, labelOf } from "./list-popup.ts";
+import { noSuchOption } from "./options.ts";
+import { text } from "./text.ts";
+import type { Wanted, Widget, Work } from "./widget.ts";
 
-const CHOSEN = "[aria-selected=true],[aria-checked=true]";
+const LISTS =
+  "[role=combobox],[role=listbox],[role=tree],[aria-haspopup=listbox],[aria-haspopup=tree],input[aria-autocomplete=list]";
+/** These suggest in a popup that is outside the page, or that is a calendar. */
+const NOT_LISTS = "select,input[list],input[aria-haspopup=dialog],[contenteditable]";
+
+export function isList(element: Element): boolean {
+  return element.matches(LISTS) && !element.matches(NOT_LISTS);
+}
 
 export const customList: Widget = {
   commands: ["select"],
-  matches: (element) =>
-    /^(combobox|listbox)$/.test(roleOf(element)) || element.matches("[aria-haspopup=listbox]") ? element : undefined,
-  read: (list) => rawValue(list) ?? textOf(list),
-  async *set(control, { values, deadline, findAgain }) {
-    const subject = describe(control);
-    const list = (): Element => (control.isConnected ? control : findAgain());
-    for (const value of values) {
-      if (shownOptions(list()).length === 0) yield* press(deadline, list);
-      let option = await withRetries(deadline, () => optionNamed(list(), value));
-      // A press would take back an option that is one of several chosen.
-      if (!isAmongChosen(option)) yield* press(deadline, () => (option = optionNamed(list(), value)));
-      if (await poll(EFFECT_MS, () => isTaken(option))) continue;
-      throw new Fault(
-        "not_actionable",
-        `"${value}" was clicked in ${subject}, but the list does not show it as chosen. Take a snapshot.`,
-      );
-    }
-    return { chosen: values };
+  ifPageLeft: LEFT,
+  matches(element) {
+    if (isList(element)) return element;
+    if (element.matches("input") && element.parentElement?.closest("[role=combobox]")) return element;
+    return fieldFor(element, (inner) => isList(inner) && !inner.matches(POPUPS));
+  },
+  read(list) {
+    if (list.matches(POPUPS)) return seenIn(list).filter((inner) => inner.role && isMarked(inner)).map(labelOf).join(", ");
+    return list.ariaValueText ?? (shownChoice(list) || (rawValue(list) ?? ""));
+  },
+  async *set(control, wanted) {
+    const find = (): Element => {
+      if (control.isConnected) return control;
+      const again = wanted.findAgain();
+      return customList.matches(again) ?? again;
+    };
+    const input = inputOf(control);
+    if (!wanted.command && input && !isReadOnly(input) && isSeen(input)) return yield* chooseOrType(find, input, wanted);
+    return (yield* new ListChoice(find, wanted.deadline).set(wanted.values)) ?? {};
   },
 };
 
-function shownOptions(list: Element): Element[] {
-  const owned = roleOf(list) === "listbox" ? [list] : (list.ariaControlsElements ?? []);
-  if (owned.length === 0 && list.ariaExpanded === "false") return [];
-  const elements = owned.length > 0 ? owned.flatMap((popup) => allElements(popup)) : allElements();
-  return elements.filter((element) => element.role === "option" && isVisible(element));
+/** In a form, a field that only suggests takes text that is none of its options. */
+async function* chooseOrType(find: () => Element, input: Element, wanted: Wanted): Work {
+  const [value] = wanted.values;
+  if (value === "") return yield* text.set(input, wanted);
+  const choice = new ListChoice(find, wanted.deadline);
+  const outcome = yield* choice.set(wanted.values, false);
+  if (outcome) return outcome;
+  if (yield* choice.keepsText(value)) return { note: "It is none of the field's suggestions, and stands as typed." };
+  const { code, message } = noSuchOption(find(), value, choice.labels);
+  throw new Refusal(code, `${message} ${yield* choice.tidy()}`, { final: true });
 }
 
-function optionNamed(list: Element, wanted: string): Element {
-  const options = shownOptions(list);
-  const label = (option: Element): string => nameOf(option, "option");
-  const found = named(options, wanted, (option) => option.getAttribute("data-value"), label);
-  if (found.length > 1)
-    throw refuse(list, `has several options named ${JSON.stringify(wanted)}. Click one by its ref.`);
-  if (found[0]) return found[0];
-  throw noSuchOption(list, wanted, options.map(label));
+/** What `select` may open although no role calls it a list. A link or a plain button does something else when pressed. */
+export function unmarkedList(element: Element): Element | undefined {
+  const control = closest(element, "[role=combobox],[aria-haspopup],[aria-expanded]");
+  if (control) return control;
+  if (element.matches("input")) return element.matches(":is(:not([type]),[type=text],[type=search]):not([list])") ? element : undefined;
+  const isMenu = (other: Element | null): boolean => other !== null && !isSeen(other) && other.querySelectorAll("*").length > 1;
+  if (closest(element, CONTROLS)) {
+    const submits = element instanceof HTMLButtonElement && element.form !== null && element.type === "submit";
+    return !submits && isMenu(element.nextElementSibling) ? element : undefined;
+  }
+  const invitesPress =
+    getComputedStyle(element).cursor === "pointer" ||
+    element.matches("[tabindex],[onclick]") ||
+    inputOf(element) !== undefined ||
+    [element.nextElementSibling, ...element.children].some(isMenu);
+  return invitesPress ? (element instanceof HTMLLabelElement ? (element.control ?? element) : element) : undefined;
 }
 
-function isAmongChosen(option: Element): boolean {
-  return option.matches(CHOSEN) && closest(option, "[aria-multiselectable=true]") !== undefined;
-}
-
-/** A list shows that it took an option by marking it, or by closing. */
-function isTaken(option: Element): boolean {
-  return !option.isConnected || !isVisible(option) || option.matches(CHOSEN);
+/** The list that a page draws in place of a select that it hides. */
+export function standInFor(select: HTMLSelectElement): Element | undefined {
+  if (isSeen(select) && select.getBoundingClientRect().width > 2) return undefined;
+  const labels = [...select.options].map(({ label }) => label).slice(-3);
+  const wrappers = lineage(select.parentElement).take(2).filter((at) => at.matches("[tabindex],[role=combobox],[role=listbox]"));
+  for (const near of [select.nextElementSibling, ...wrappers, select.previousElementSibling, select.parentElement]) {
+    if (!near || !isSeen(near) || near.matches("body,form,label") || near.querySelectorAll("select").length > 1) continue;
+    const parts = [near, ...seenIn(near)];
+    // A field with a name is sent with the form, so it is a field in its own right.
+    if (parts.some((part) => part.matches("input[name],select") && part !== select)) continue;
+    const list = parts.find((part) => isList(part) && !part.matches(POPUPS));
+    if (list) return list;
+    const drawnText = [...near.childNodes].map((node) => (node === select ? "" : node.textContent)).join(" ");
+    const hasOptions = labels.length > 1 && labels.every((label) => drawnText.includes(label));
+    if (hasOptions || (near !== select.parentElement && near.querySelector("input:not([name])") && near.querySelector("ul"))) return near;
+  }
+  return undefined;
 }

@@ -6,6 +6,9 @@ import type { Work } from "./widget.ts";
 
 /** How long a page may take to show the state that input asked for. */
 export const EFFECT_MS = 1000;
+/** How long a page may take to go back on a change, by itself and when it has asked its server. */
+const VETO_MS = 350;
+const ANSWER_MS = 1500;
 const PAUSES_MS = [0, 20, 50];
 
 function pause(tries: number): Promise<void> {
@@ -19,6 +22,15 @@ export async function poll<T>(ms: number, ask: () => T | Promise<T>): Promise<T>
     const answer = await ask();
     if (answer || Date.now() >= end) return answer;
     await pause(tries);
+  }
+}
+
+/** A page may show a change at once and take it back a moment later. Waits for that, unless `holds` fails sooner. */
+export async function* awaitSecondThoughts(holds: () => boolean): Work<void> {
+  const end = Date.now() + ANSWER_MS;
+  if (await poll(VETO_MS, () => !holds())) return;
+  while (Date.now() < end && (yield { kind: "script" }).awaitsData) {
+    if (await poll(100, () => !holds())) return;
   }
 }
 

@@ -7,6 +7,9 @@ import { isVisible } from "../dom.ts";
 import { announceChange, fieldFor, refuse, requireReachable } from "../fields.ts";
 import { describe } from "../names.ts";
 import { Refusal } from "../refusal.ts";
+import { standInFor } from "./custom-list.ts";
+import { awaitSecondThoughts } from "./hands.ts";
+import { ListChoice } from "./list-choice.ts";
 import { named, noSuchOption } from "./options.ts";
 import type { Widget } from "./widget.ts";
 
@@ -14,14 +17,24 @@ export const nativeList: Widget = {
   commands: ["select"],
   matches: (element) => fieldFor(element, (candidate) => candidate instanceof HTMLSelectElement),
   read: (list) => (list as HTMLSelectElement).value,
-  async *set(control, { values }) {
+  async *set(control, { values, deadline }) {
     const list = control as HTMLSelectElement;
+    const standIn = standInFor(list);
+    if (standIn) {
+      // The stand-in may not follow a change made by script, and may fetch options that the select lacks.
+      requireEnabled(list);
+      if (values.length > 1 && !list.multiple) throw refuse(list, `takes one option, not ${values.length}.`);
+      const labels = values.map((text) => [...list.options].find(({ value }) => value === text)?.label ?? text);
+      const find = (): Element => (standIn.isConnected ? standIn : (standInFor(list) ?? standIn));
+      return (yield* new ListChoice(find, deadline, list).set(labels)) ?? {};
+    }
     const options = values.map((text) => optionNamed(list, text)).sort((a, b) => a.index - b.index);
     requireChoosable(list, options);
     const chosen = options.map(({ label }) => label);
     yield { kind: "script" };
     choose(list, options);
     await awaitDrawing();
+    yield* awaitSecondThoughts(() => list.isConnected && options.every(({ selected }) => selected));
     const [wanted, kept] = [chosen, [...list.selectedOptions].map(({ label }) => label)].map((labels) =>
       JSON.stringify(labels),
     );

@@ -2,7 +2,7 @@
 
 import { refuse } from "../fields.ts";
 import { isNativeToggle } from "../roles.ts";
-import { customList } from "./custom-list.ts";
+import { customList, unmarkedList } from "./custom-list.ts";
 import { editor } from "./editor.ts";
 import { keyCatcher } from "./keys.ts";
 import { nativeList } from "./native-list.ts";
@@ -18,12 +18,12 @@ import type { Command, Widget } from "./widget.ts";
 const WIDGETS: Widget[] = [
   terminal,
   editor,
+  nativeList,
+  customList,
   picker,
   richText,
   text,
   slider,
-  nativeList,
-  customList,
   toggle,
   keyCatcher,
 ];
@@ -48,6 +48,8 @@ export function findWidget(element: Element, command?: Command): Found | undefin
 export function requireWidget(element: Element, command?: Command): Found {
   const found = findWidget(element, command);
   if (found) return found;
+  const list = command === "select" && unmarkedList(element);
+  if (list) return { widget: customList, control: list };
   if (command === "select") throw refuse(element, "is not a list. Click it, then the option.");
   if (command === "check") throw refuse(element, "is not a checkbox, radio button or switch. Use click.");
   throw refuse(element, `is not a text field. ${commandFor(element)}`);

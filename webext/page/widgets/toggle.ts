@@ -7,7 +7,7 @@ import { fieldFor } from "../fields.ts";
 import { describe, nameOf } from "../names.ts";
 import { Refusal } from "../refusal.ts";
 import { checkedState, isNativeToggle } from "../roles.ts";
-import { EFFECT_MS, poll, press } from "./hands.ts";
+import { awaitSecondThoughts, EFFECT_MS, poll, press } from "./hands.ts";
 import { named, noSuchOption } from "./options.ts";
 import type { Wanted, Widget } from "./widget.ts";
 
@@ -38,7 +38,11 @@ export const toggle: Widget = {
       if (now === undefined) return { subject, note: LEFT };
       return now === state ? { subject } : undefined;
     });
-    if (ending) return ending;
+    if (ending?.note) return ending;
+    if (ending) {
+      yield* awaitSecondThoughts(() => stateOf(current) === state);
+      if ((stateOf(current) ?? state) === state) return ending;
+    }
     throw new Fault(
       "not_actionable",
       `${subject} was clicked, but the page left it ${checked ? "unchecked" : "checked"}. It may want something else done first.`,

@@ -1,0 +1,131 @@
+// The face of a custom list: the box that a person takes for the field, and the choice that is written in it.
+
+import { childrenOf, closest, encloses, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
+
+export const POPUPS = "[role=listbox],[role=tree],[role=menu],[role=grid]";
+const FIELDS = "input:not([type=hidden],[type=checkbox]),textarea,select,[role=combobox]";
+const CROSS = /^[×✕✖✗⨯x]$/;
+const SIGNS = /^[\s\u200b×✕✖✗⨯▼▾▲▴⌄⌃∨,*\p{Co}]*$/u;
+const REMOVES = /remove|delete|close|clear|dismiss|deselect|cancel/i;
+const MAX_LEVELS = 5;
+const MAX_HEIGHT = 240;
+
+/** A run of text on the face. */
+export interface Piece {
+  text: string;
+  element: Element;
+}
+
+/** Whether nothing in the element can be seen, as with text that is kept for screen readers. */
+function hidesAll(element: Element): boolean {
+  if (!isRendered(element)) return true;
+  if (element === document.body) return false;
+  const { opacity, overflow, display, clip } = getComputedStyle(element);
+  if (display === "contents") return false;
+  if (opacity === "0" || clip === "rect(0px, 0px, 0px, 0px)") return true;
+  if (overflow === "visible" || display === "inline") return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width <= 1 || height <= 1;
+}
+
+export function isSeen(element: Element): boolean {
+  return element.isConnected && !lineage(element).some(hidesAll) && getComputedStyle(element).visibility === "visible";
+}
+
+/** The elements that show under a root, through slots and shadow roots, in the order drawn. */
+export function seenIn(root: Element, skips?: (element: Element) => boolean, found: Element[] = []): Element[] {
+  for (const child of childrenOf(root)) {
+    if (!(child instanceof Element) || hidesAll(child) || skips?.(child)) continue;
+    if (getComputedStyle(child).visibility === "visible") found.push(child);
+    seenIn(child, skips, found);
+  }
+  return found;
+}
+
+export function ownText(element: Element): string {
+  return squeeze([...childrenOf(element)].map((node) => (node instanceof Text ? node.data : "")).join(""));
+}
+
+function isBoxed(element: Element): boolean {
+  const { borderBottomWidth, boxShadow } = getComputedStyle(element);
+  return Number.parseFloat(borderBottomWidth) > 0 || boxShadow !== "none";
+}
+
+/** A list's input is often a sliver inside the box that shows the choice. */
+export function faceOf(control: Element): Element {
+  if (!control.matches("input,textarea") || (isBoxed(control) && isSeen(control))) return control;
+  const labels = [...((control as HTMLInputElement).labels ?? []), ...(control.ariaLabelledByElements ?? [])];
+  const isOther = (field: Element): boolean => !encloses(field, control) && isSeen(field);
+  let face = control;
+  for (const outer of lineage(parentOf(control)).take(MAX_LEVELS)) {
+    const { height } = outer.getBoundingClientRect();
+    const holdsMore = labels.some((label) => label !== control && encloses(outer, label));
+    if (outer.matches("form,body,dialog") || height > MAX_HEIGHT) break;
+    if ([...outer.querySelectorAll(FIELDS)].some(isOther)) break;
+    if (isBoxed(outer) && isSeen(outer)) return outer;
+    const grows = isSeen(face) && height > face.getBoundingClientRect().height + 32;
+    if (holdsMore || (grows && getComputedStyle(outer).flexWrap !== "wrap")) break;
+    face = outer;
+  }
+  return face;
+}
+
+/** The words on the face, without its label, its hints and a list that hangs from it. */
+export function piecesOf(control: Element): Piece[] {
+  const face = faceOf(control);
+  const { top, bottom } = face.getBoundingClientRect();
+  const hints = face === control ? [] : (control.ariaDescribedByElements ?? []);
+  const isAside = (element: Element): boolean => {
+    if (encloses(element, control)) return false;
+    if (element.matches("label,legend,textarea,select,svg,[aria-live]")) return true;
+    if (hints.includes(element) && !element.matches("ul")) return true;
+    const box = element.getBoundingClientRect();
+    if (box.height > 0 && (box.top >= bottom - 2 || box.bottom <= top + 2)) return true;
+    return element.ariaHidden === "true" && /^[a-z_]+$/.test(element.textContent);
+  };
+  const pieces = [face, ...seenIn(face, isAside)]
+    .map((element) => ({ element, text: element.matches("textarea") ? "" : ownText(element).replace(/^×|×$/, "").trim() }))
+    .filter(({ text }) => !SIGNS.test(text) && text !== "x" && text !== control.getAttribute("placeholder"));
+  // A label may float inside the box. Some lists, though, take the choice as their name.
+  const rest = pieces.filter(({ text }) => text !== control.ariaLabel);
+  return rest.length > 0 ? rest : pieces;
+}
+
+/** The text field on the face, if it has one. */
+export function inputOf(control: Element): HTMLInputElement | undefined {
+  if (control.matches("input,textarea")) return control as HTMLInputElement;
+  return seenIn(control).find(
+    (inner): inner is HTMLInputElement =>
+      inner instanceof HTMLInputElement && /^(text|search)$/.test(inner.type) && !closest(inner, POPUPS),
+  );
+}
+
+/** What the face says, piece by piece. */
+export function wordsOf(control: Element): string[] {
+  const typed = inputOf(control)?.value ?? "";
+  return [...new Set([...piecesOf(control).map(({ text }) => text), typed])].filter(Boolean);
+}
+
+/** The value of a list, for `get value` and snapshots. Beside typed text, only chips count as chosen. */
+export function shownChoice(control: Element): string {
+  const typed = inputOf(control)?.value;
+  return (typed ? [...chipsOf(control).map(({ text }) => text), typed] : wordsOf(control)).join(", ");
+}
+
+/** The pieces that have a button of their own to take them away. */
+export function chipsOf(control: Element): (Piece & { remover: Element })[] {
+  const [face, pieces, input] = [faceOf(control), piecesOf(control), inputOf(control)];
+  const removes = (element: Element): boolean =>
+    CROSS.test(ownText(element)) ||
+    ["aria-label", "title", "class", "part", "data-testid"].some((name) => REMOVES.test(element.getAttribute(name) ?? ""));
+  return pieces.flatMap((piece) => {
+    for (const chip of lineage(piece.element)) {
+      const holdsOthers = pieces.some((other) => other !== piece && encloses(chip, other.element));
+      if (chip === face || holdsOthers || encloses(chip, input ?? null)) break;
+      const inside = seenIn(chip).filter((inner) => !encloses(inner, piece.element));
+      const remover = inside.find(removes) ?? inside.find((inner) => inner.matches("button,[role=button]"));
+      if (remover) return { ...piece, remover };
+    }
+    return [];
+  });
+}
