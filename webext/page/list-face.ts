@@ -1,6 +1,7 @@
 // The face of a custom list: the box that a person takes for the field, and the choice that is written in it.
 
 import { childrenOf, closest, encloses, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
+import { veilOf } from "./veil.ts";
 
 export const POPUPS = "[role=listbox],[role=tree],[role=menu],[role=grid]";
 const FIELDS = "input:not([type=hidden],[type=checkbox]),textarea,select,[role=combobox]";
@@ -19,13 +20,9 @@ export interface Piece {
 /** Whether nothing in the element can be seen, as with text that is kept for screen readers. */
 function hidesAll(element: Element): boolean {
   if (!isRendered(element)) return true;
-  if (element === document.body) return false;
-  const { opacity, overflow, display, clip } = getComputedStyle(element);
-  if (display === "contents") return false;
-  if (opacity === "0" || clip === "rect(0px, 0px, 0px, 0px)") return true;
-  if (overflow === "visible" || display === "inline") return false;
-  const { width, height } = element.getBoundingClientRect();
-  return width <= 1 || height <= 1;
+  const style = getComputedStyle(element);
+  const isSpeck = style.overflow === "hidden" && style.display !== "inline" && element.clientWidth === 1;
+  return isSpeck || veilOf(element, style) !== undefined || (style.opacity === "0" && !element.firstElementChild);
 }
 
 export function isSeen(element: Element): boolean {
@@ -84,7 +81,10 @@ export function piecesOf(control: Element): Piece[] {
     return element.ariaHidden === "true" && /^[a-z_]+$/.test(element.textContent);
   };
   const pieces = [face, ...seenIn(face, isAside)]
-    .map((element) => ({ element, text: element.matches("textarea") ? "" : ownText(element).replace(/^×|×$/, "").trim() }))
+    .map((element) => ({
+      element,
+      text: element.matches("textarea") ? "" : ownText(element).replace(/^×|×$/, "").trim(),
+    }))
     .filter(({ text }) => !SIGNS.test(text) && text !== "x" && text !== control.getAttribute("placeholder"));
   // A label may float inside the box. Some lists, though, take the choice as their name.
   const rest = pieces.filter(({ text }) => text !== control.ariaLabel);
@@ -108,7 +108,10 @@ export function wordsOf(control: Element): string[] {
 
 /** The value of a list, for `get value` and snapshots. Beside typed text, only chips count as chosen. */
 export function shownChoice(control: Element): string {
+  if (control.ariaValueText) return control.ariaValueText;
+  if (control instanceof HTMLElement && control.isContentEditable) return control.innerText;
   const typed = inputOf(control)?.value;
+  if (control.hasAttribute("list")) return typed ?? "";
   return (typed ? [...chipsOf(control).map(({ text }) => text), typed] : wordsOf(control)).join(", ");
 }
 
@@ -117,7 +120,9 @@ export function chipsOf(control: Element): (Piece & { remover: Element })[] {
   const [face, pieces, input] = [faceOf(control), piecesOf(control), inputOf(control)];
   const removes = (element: Element): boolean =>
     CROSS.test(ownText(element)) ||
-    ["aria-label", "title", "class", "part", "data-testid"].some((name) => REMOVES.test(element.getAttribute(name) ?? ""));
+    ["aria-label", "title", "class", "part", "data-testid"].some((name) =>
+      REMOVES.test(element.getAttribute(name) ?? ""),
+    );
   return pieces.flatMap((piece) => {
     for (const chip of lineage(piece.element)) {
       const holdsOthers = pieces.some((other) => other !== piece && encloses(chip, other.element));

@@ -3,6 +3,7 @@
 import { computeAccessibleName } from "dom-accessibility-api";
 import { childrenOf, clip, isRendered, squeeze } from "./dom.ts";
 import { iconName } from "./icons.ts";
+import { shownChoice } from "./list-face.ts";
 import { CONTROL_ROLES, FIELD_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { isSecret, shown } from "./secrets.ts";
 
@@ -117,7 +118,7 @@ export function displayValue(element: Element, role: string): string {
   if (element instanceof HTMLInputElement) {
     if (/^(checkbox|radio|submit|reset|button|image)$/.test(element.type)) return "";
   } else if (!FIELD_ROLES.has(role) && !isEditingHost(element) && role !== "progressbar") return "";
-  const value = rawValue(element) ?? (role === "combobox" ? textOf(element) : "");
+  const value = role === "combobox" ? shownChoice(element) : (rawValue(element) ?? "");
   return shown(element, clip(squeeze(value), 200));
 }
 

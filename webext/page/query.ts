@@ -1,7 +1,7 @@
 // Answers to `get` and `is`.
 
 import type { ElementPropertyJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { allRoots, childrenOf, isRendered, lineage, shadowOf, veilsOver } from "./dom.ts";
+import { allRoots, childrenOf, encloses, isRendered, lineage, shadowOf, veilsOver } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { fold } from "./locate.ts";
 import { rawValue } from "./names.ts";
@@ -66,11 +66,13 @@ function seenText(body: Element, wanted: string): string {
 
 function value(element: Element): string {
   // A checkbox's value is what it submits, and `is checked` gives its state.
-  const found = findWidget(element, "fill") ?? findWidget(element, "select");
+  const [field, list] = [findWidget(element, "fill"), findWidget(element, "select")];
+  // A list's own input holds only what is being searched for.
+  const found = list && (!field || encloses(list.control, field.control)) ? list : field;
   if (found) return shown(found.control, found.widget.read(found.control));
-  const field = fieldFor(element, (candidate) => rawValue(candidate) !== undefined);
-  if (!field) throw refuse(element, "is not a field, so it has no value. Use get text.");
-  return shown(field, rawValue(field) ?? "");
+  const other = fieldFor(element, (candidate) => rawValue(candidate) !== undefined);
+  if (!other) throw refuse(element, "is not a field, so it has no value. Use get text.");
+  return shown(other, rawValue(other) ?? "");
 }
 
 /** The text or value of an editor or a terminal, which the page shows only in part. Undefined for anything else. */

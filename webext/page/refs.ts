@@ -107,6 +107,22 @@ export function list(elements: Element[]): PageNodeJson[] {
   return enrol(elements.map((element) => ({ element, node: lineFor(element) })));
 }
 
+/**
+ * Lets a number outlive a change that a step made to its element, as when a list takes its choice into its name.
+ * `choice` is what was set. A row that changed in another way may have been given to another record.
+ */
+export function carryOver(number: number, element: Element, choice: string[]): void {
+  const entry = entries[number - 1];
+  if (!entry || !element.isConnected || stillMeans(element, entry)) return;
+  if (allElements().some((other) => stillMeans(other, entry) && isVisible(other))) return;
+  const name = nameOf(element, entry.role);
+  const context = entry.context && { ...entry.context, text: reread(element, entry.context) };
+  const showsChoice = (text: string): boolean => choice.some((label) => text.includes(label));
+  if (context && context.text !== entry.context?.text && !showsChoice(context.text)) return;
+  if (name !== entry.name && !showsChoice(name) && element.closest("li,tr,[role=row],[role=listitem]")) return;
+  Object.assign(entry, { name, context });
+}
+
 /** The element that a number stands for or, if the page drew it anew, the only one with the same meaning. */
 export function elementFor(number: number): Element {
   const entry = entries[number - 1];

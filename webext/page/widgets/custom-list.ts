@@ -3,7 +3,6 @@
 import { closest, lineage } from "../dom.ts";
 import { fieldFor } from "../fields.ts";
 import { inputOf, isSeen, POPUPS, seenIn, shownChoice } from "../list-face.ts";
-import { rawValue } from "../names.ts";
 import { Refusal } from "../refusal.ts";
 import { CONTROLS, isReadOnly } from "../roles.ts";
 import { LEFT, ListChoice } from "./list-choice.ts";
@@ -16,6 +15,8 @@ const LISTS =
   "[role=combobox],[role=listbox],[role=tree],[aria-haspopup=listbox],[aria-haspopup=tree],input[aria-autocomplete=list]";
 /** These suggest in a popup that is outside the page, or that is a calendar. */
 const NOT_LISTS = "select,input[list],input[aria-haspopup=dialog],[contenteditable]";
+const ROWS = "li+li,a+a,div+div,button+button+button";
+const PANELS = "dialog,[role=dialog],[role=alertdialog],:has(form,h1,h2,h3)";
 
 export function isList(element: Element): boolean {
   return element.matches(LISTS) && !element.matches(NOT_LISTS);
@@ -30,8 +31,12 @@ export const customList: Widget = {
     return fieldFor(element, (inner) => isList(inner) && !inner.matches(POPUPS));
   },
   read(list) {
-    if (list.matches(POPUPS)) return seenIn(list).filter((inner) => inner.role && isMarked(inner)).map(labelOf).join(", ");
-    return list.ariaValueText ?? (shownChoice(list) || (rawValue(list) ?? ""));
+    if (list.matches(POPUPS))
+      return seenIn(list)
+        .filter((inner) => inner.role && isMarked(inner))
+        .map(labelOf)
+        .join(", ");
+    return shownChoice(list);
   },
   async *set(control, wanted) {
     const find = (): Element => {
@@ -40,7 +45,8 @@ export const customList: Widget = {
       return customList.matches(again) ?? again;
     };
     const input = inputOf(control);
-    if (!wanted.command && input && !isReadOnly(input) && isSeen(input)) return yield* chooseOrType(find, input, wanted);
+    if (!wanted.command && input && !isReadOnly(input) && isSeen(input))
+      return yield* chooseOrType(find, input, wanted);
     return (yield* new ListChoice(find, wanted.deadline).set(wanted.values)) ?? {};
   },
 };
@@ -61,8 +67,10 @@ async function* chooseOrType(find: () => Element, input: Element, wanted: Wanted
 export function unmarkedList(element: Element): Element | undefined {
   const control = closest(element, "[role=combobox],[aria-haspopup],[aria-expanded]");
   if (control) return control;
-  if (element.matches("input")) return element.matches(":is(:not([type]),[type=text],[type=search]):not([list])") ? element : undefined;
-  const isMenu = (other: Element | null): boolean => other !== null && !isSeen(other) && other.querySelectorAll("*").length > 1;
+  if (element.matches("input"))
+    return element.matches(":is(:not([type]),[type=text],[type=search]):not([list])") ? element : undefined;
+  const isMenu = (other: Element | null): boolean =>
+    other !== null && !isSeen(other) && other.querySelector(ROWS) !== null && !other.matches(PANELS);
   if (closest(element, CONTROLS)) {
     const submits = element instanceof HTMLButtonElement && element.form !== null && element.type === "submit";
     return !submits && isMenu(element.nextElementSibling) ? element : undefined;
@@ -79,9 +87,12 @@ export function unmarkedList(element: Element): Element | undefined {
 export function standInFor(select: HTMLSelectElement): Element | undefined {
   if (isSeen(select) && select.getBoundingClientRect().width > 2) return undefined;
   const labels = [...select.options].map(({ label }) => label).slice(-3);
-  const wrappers = lineage(select.parentElement).take(2).filter((at) => at.matches("[tabindex],[role=combobox],[role=listbox]"));
+  const wrappers = lineage(select.parentElement)
+    .take(2)
+    .filter((at) => at.matches("[tabindex],[role=combobox],[role=listbox]"));
   for (const near of [select.nextElementSibling, ...wrappers, select.previousElementSibling, select.parentElement]) {
-    if (!near || !isSeen(near) || near.matches("body,form,label") || near.querySelectorAll("select").length > 1) continue;
+    if (!near || !isSeen(near) || near.matches("body,form,label") || near.querySelectorAll("select").length > 1)
+      continue;
     const parts = [near, ...seenIn(near)];
     // A field with a name is sent with the form, so it is a field in its own right.
     if (parts.some((part) => part.matches("input[name],select") && part !== select)) continue;
@@ -89,7 +100,11 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
     if (list) return list;
     const drawnText = [...near.childNodes].map((node) => (node === select ? "" : node.textContent)).join(" ");
     const hasOptions = labels.length > 1 && labels.every((label) => drawnText.includes(label));
-    if (hasOptions || (near !== select.parentElement && near.querySelector("input:not([name])") && near.querySelector("ul"))) return near;
+    if (
+      hasOptions ||
+      (near !== select.parentElement && near.querySelector("input:not([name])") && near.querySelector("ul"))
+    )
+      return near;
   }
   return undefined;
 }

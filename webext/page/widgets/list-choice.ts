@@ -3,9 +3,9 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { requireEnabled } from "../aim.ts";
 import { awaitDrawing } from "../changes.ts";
-import { focusedElement } from "../dom.ts";
+import { focusedElement, lineage } from "../dom.ts";
 import { refuse } from "../fields.ts";
-import { chipsOf, faceOf, inputOf, piecesOf, wordsOf } from "../list-face.ts";
+import { chipsOf, faceOf, inputOf, ownText, piecesOf, seenIn, wordsOf } from "../list-face.ts";
 import { fold } from "../locate.ts";
 import { describe } from "../names.ts";
 import { Refusal } from "../refusal.ts";
@@ -28,6 +28,7 @@ export class ListChoice {
   /** The hidden select that the list stands in for. */
   readonly #native: HTMLSelectElement | undefined;
   readonly #wordsBefore: string[];
+  readonly #aroundBefore: string[];
   readonly #typedBefore: string;
   /** The first line of each option that was found, to its whole label. */
   readonly #shortLabels = new Map<string, string>();
@@ -41,6 +42,7 @@ export class ListChoice {
     this.#native = native;
     this.#isMultiple = native?.multiple ?? false;
     this.#wordsBefore = this.#words();
+    this.#aroundBefore = this.#wordsAround();
     this.#typedBefore = inputOf(find())?.value ?? "";
   }
 
@@ -62,7 +64,9 @@ export class ListChoice {
       }
       if (!insists && error.code === "not_found" && !this.#hasPressed) return undefined;
       const message = `${error.message} ${yield* this.#undo()}`;
-      throw error instanceof Refusal ? new Refusal(error.code, message, { ...error.details, final: true }) : new Fault(error.code, message);
+      throw error instanceof Refusal
+        ? new Refusal(error.code, message, { ...error.details, final: true })
+        : new Fault(error.code, message);
     }
   }
 
@@ -108,8 +112,10 @@ export class ListChoice {
     const extras = (chosen: string[]): string[] => chosen.filter((label) => !includes(labels, label));
     // A list of one choice has dropped the old one by itself, though it may take a moment to show that.
     const stayed = (): string[] => extras(this.#chosen()).filter((label) => includes(this.#chosenBefore, label));
+    this.#isMultiple ||= chipsOf(this.#popup.control).length > 1;
     if (!this.#isMultiple) await poll(EFFECT_MS, () => this.#isGone() || stayed().length === 0);
-    this.#isMultiple ||= stayed().length > 0 && labels.every((label) => includes(this.#chosen(), label)) && this.#hasChips();
+    this.#isMultiple ||=
+      stayed().length > 0 && labels.every((label) => includes(this.#chosen(), label)) && this.#hasChips();
     if (!this.#isMultiple) return labels;
     for (const label of extras(this.#chosen())) yield* this.#remove(label);
     if (!areSame(this.#written(), labels) && this.#trustsMarks()) {
@@ -128,9 +134,12 @@ export class ListChoice {
     this.#shortLabels.set(firstLine(option), label);
     this.#isMultiple ||= this.#popup.saysMultiple();
     // A press would take back an option that is chosen.
-    const countsMark = this.#popup.isInline || (this.#isMultiple ? this.#trustsMarks() : this.#typedBefore === label && !this.#hands.query);
+    const countsMark =
+      this.#popup.isInline ||
+      (this.#isMultiple ? this.#trustsMarks() : this.#typedBefore === label && !this.#hands.query);
     if (includes(held, label) || (isMarked(option) && countsMark)) return label;
-    if (isDisabled(option)) throw refuse(this.#popup.control, `has the option ${quoted([label])} disabled. Choose another.`);
+    if (isDisabled(option))
+      throw refuse(this.#popup.control, `has the option ${quoted([label])} disabled. Choose another.`);
     yield* this.#pressOption(value);
     await poll(EFFECT_MS, () => this.#isGone() || includes(this.#chosen(), label) || !this.#popup.isOpen);
     return label;
@@ -180,15 +189,22 @@ export class ListChoice {
     };
     if (isWritten()) return confirmed;
     const [written, words] = [this.#written(), this.#words()];
-    const isWhole = this.#isMultiple ? !this.#trustsMarks() : written.length > 0 || (input !== undefined && words.length === 0);
+    const hasChanged = !areSame(words, this.#wordsBefore);
+    // Some fields hand the choice on to a list of their own, and stay empty.
+    const isHandedOn =
+      written.length === 0 &&
+      labels.every((label) => includes(this.#wordsAround(), label) && !includes(this.#aroundBefore, label));
+    const isWhole = this.#isMultiple
+      ? !this.#trustsMarks()
+      : written.length > 0 || (input !== undefined && !isHandedOn && (words.length === 0 || !hasChanged));
     if (this.#popup.isInline) {
       if (this.#popup.options().some(canBeMarked)) throw refuted(this.#chosen());
     } else if (this.#native || isWhole) throw refuted(written);
 
     // The face says it in words of its own, such as "3 chosen", or says nothing.
-    const hasChanged = !areSame(words, this.#wordsBefore);
     const shows = words.length > 0 ? `It shows ${quoted(words)}.` : "";
-    if (hasChanged && labels.length === 1 && !this.#isMultiple && this.#mentions(words, labels)) return { ...confirmed, note: shows };
+    if (hasChanged && labels.length === 1 && !this.#isMultiple && this.#mentions(words, labels))
+      return { ...confirmed, note: shows };
     const marked = yield* this.#hands.marked();
     const hasMarks = marked.length > 0 || this.#popup.options().some(canBeMarked);
     yield* this.#hands.close();
@@ -196,12 +212,19 @@ export class ListChoice {
     // In a combobox, a mark alone may only be the highlight.
     const isDoubtful = !hasChanged && this.#hasPressed && !this.#isMultiple && this.#popup.control.role === "combobox";
     if (hasMarks && !isDoubtful) return { ...confirmed, note: hasChanged ? shows : undefined };
-    return { ...confirmed, unconfirmed: true, note: `It was clicked, but the list does not say what is chosen. ${shows}`.trim() };
+    return {
+      ...confirmed,
+      unconfirmed: true,
+      note: `It was clicked, but the list does not say what is chosen. ${shows}`.trim(),
+    };
   }
 
   /** Whether the words hold the label, as "Sort by Price" does, or are a part of it; and fit no other option as well. */
   #mentions(words: string[], [label = ""]: string[]): boolean {
-    const spaced = (text: string): string => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+    const spaced = (text: string): string =>
+      ` ${fold(text)
+        .replace(/[^\p{L}\p{N}]+/gu, " ")
+        .trim()} `;
     const face = spaced(words.join(" "));
     const fits = (other: string): boolean => face.includes(spaced(other)) || spaced(other).includes(face);
     return fits(label) && !this.labels.some((other) => fits(other) && !spaced(label).includes(spaced(other)));
@@ -224,12 +247,16 @@ export class ListChoice {
       if (includes(known, word)) return word;
       const whole = this.#shortLabels.get(word);
       if (whole) return whole;
-      if (chips.includes(word) && (this.#isMultiple || this.#wordsBefore.includes(word))) return word;
+      if (chips.includes(word) && (this.#isMultiple || chips.length > 1 || this.#wordsBefore.includes(word)))
+        return word;
       const parts = word.split(/\s*[,;]\s+|,/).filter(Boolean);
       return parts.every((part) => includes(known, part)) ? parts : [];
     });
     // "Tea and 2 more" names only a part of the choice, so it must not pass for all of it.
-    const more = this.#isMultiple && withTyped ? words.filter((word) => /^\W*\+\s*\d|\d+ (more|other)/.test(word) && !includes(labels, word)) : [];
+    const more =
+      this.#isMultiple && withTyped
+        ? words.filter((word) => /^\W*\+\s*\d|\d+ (more|other)/.test(word) && !includes(labels, word))
+        : [];
     return [...labels, ...more];
   }
 
@@ -248,6 +275,11 @@ export class ListChoice {
     if (this.#native) return false;
     if (!input || input.readOnly || faceOf(control) === input) return true;
     return piecesOf(control).some(({ text }) => /\d/.test(text) && !includes(this.labels, text));
+  }
+
+  #wordsAround(): string[] {
+    const outer = lineage(faceOf(this.#popup.control)).take(4).toArray().at(-1);
+    return outer ? seenIn(outer).map(ownText).filter(Boolean) : [];
   }
 
   #hasChips(): boolean {

@@ -97,7 +97,9 @@ export class ListHands {
     if (found) return found;
     const refusal = noSuchOption(this.popup.control, wanted, [...this.labels]);
     const hasBranches = this.options().some((option) => option.ariaExpanded === "false");
-    throw hasBranches ? new Refusal(refusal.code, `${refusal.message} It may be in a closed branch: open that first.`) : refusal;
+    throw hasBranches
+      ? new Refusal(refusal.code, `${refusal.message} It may be in a closed branch: open that first.`)
+      : refusal;
   }
 
   optionNamed(wanted: string): Element | undefined {
@@ -105,7 +107,8 @@ export class ListHands {
     const [first] = found;
     // A list may repeat an option, as under "Recent".
     const value = first?.getAttribute("data-value");
-    if (found.length < 2 || (value && found.every((option) => option.getAttribute("data-value") === value))) return first;
+    if (found.length < 2 || (value && found.every((option) => option.getAttribute("data-value") === value)))
+      return first;
     throw refuse(this.popup.control, `has several options named ${JSON.stringify(wanted)}. Click one by its ref.`);
   }
 
@@ -131,12 +134,14 @@ export class ListHands {
     if (!pane || found) return found;
     const end = Math.max(this.#deadline, Date.now() + 2 * EFFECT_MS);
     for (let top = 0; !found && top < pane.scrollHeight; top += Math.max(pane.clientHeight - 16, 16)) {
-      if (Date.now() > end) throw refuse(this.popup.control, "is too long to look through in the time. Raise --timeout.");
+      if (Date.now() > end)
+        throw refuse(this.popup.control, "is too long to look through in the time. Raise --timeout.");
       pane.scrollTo({ top, behavior: "instant" });
       await nextFrame();
       await awaitDrawing();
       found = look();
-      const drawnTo = (this.popup.options().at(-1)?.getBoundingClientRect().bottom ?? 0) - pane.getBoundingClientRect().bottom;
+      const drawnTo =
+        (this.popup.options().at(-1)?.getBoundingClientRect().bottom ?? 0) - pane.getBoundingClientRect().bottom;
       top += Math.max(0, drawnTo - 16);
     }
     return found;

@@ -34,7 +34,12 @@ export function firstLine(option: Element): string {
 export function optionsNamed(options: Element[], wanted: string): Element[] {
   const byLabel = named(options, wanted, () => null, labelOf);
   if (byLabel.length > 0) return byLabel;
-  return named(options, wanted, (option) => option.getAttribute("data-value") ?? option.getAttribute("value"), firstLine);
+  return named(
+    options,
+    wanted,
+    (option) => option.getAttribute("data-value") ?? option.getAttribute("value"),
+    firstLine,
+  );
 }
 
 export function isMarked(option: Element): boolean {
@@ -60,7 +65,13 @@ function rowsIn(popup: Element, inside: Element[]): Element[] {
 
 function isBeside(popup: Element, face: Element): boolean {
   const [a, b] = [popup.getBoundingClientRect(), face.getBoundingClientRect()];
-  return a.height > 0 && a.left < b.right + REACH && a.right > b.left - REACH && a.top < b.bottom + REACH && a.bottom > b.top - REACH;
+  return (
+    a.height > 0 &&
+    a.left < b.right + REACH &&
+    a.right > b.left - REACH &&
+    a.top < b.bottom + REACH &&
+    a.bottom > b.top - REACH
+  );
 }
 
 export class Popup {
@@ -101,7 +112,7 @@ export class Popup {
   hasJustClosed(): boolean {
     const outer = parentOf(faceOf(this.control));
     const isRow = (element: Element): boolean =>
-      element.matches(OPTIONS) || (outer !== null && outer.contains(element) && ownText(element) !== "");
+      element.matches(OPTIONS) || (outer?.contains(element) === true && ownText(element) !== "");
     return [...(this.#before ?? [])].filter((element) => isRow(element) && !isSeen(element)).length > 1;
   }
 
@@ -129,8 +140,12 @@ export class Popup {
 
   /** The field that narrows the list: on the face, or in what opened. */
   searchField(): HTMLInputElement | undefined {
-    const around = lineage(this.root() ?? null).take(4).toArray();
-    const opened = around.filter((at, level) => level === 0 || this.#before?.has(at) === false).at(-1);
+    const around = lineage(this.root() ?? null)
+      .take(4)
+      .toArray();
+    const opened = around
+      .filter((at, level) => level === 0 || (this.#before?.has(at) === false && !encloses(at, this.control)))
+      .at(-1);
     const fields = [inputOf(this.control), ...(opened ? seenIn(opened) : [])];
     return fields.find(
       (field): field is HTMLInputElement =>
@@ -156,7 +171,9 @@ export class Popup {
 
   #owned(): Element | undefined {
     for (const speaker of this.#speakers()) {
-      const ids = `${speaker.getAttribute("aria-controls") ?? ""} ${speaker.getAttribute("aria-owns") ?? ""}`.split(" ");
+      const ids = `${speaker.getAttribute("aria-controls") ?? ""} ${speaker.getAttribute("aria-owns") ?? ""}`.split(
+        " ",
+      );
       const scope = speaker.getRootNode() as Document | ShadowRoot;
       for (const list of [...(speaker.ariaControlsElements ?? []), ...ids.map((id) => scope.getElementById(id))]) {
         if (!list || encloses(list, speaker) || !isRendered(list)) continue;
@@ -184,7 +201,9 @@ export class Popup {
     const fresh = before ? shown.filter((element) => !before.has(element)) : [];
     const option = fresh.find((element) => element.matches(OPTIONS));
     if (option) return closest(option, POPUPS) ?? parentOf(option) ?? undefined;
-    const near = fresh.find((element) => isBeside(element, face) && textOf(element) !== "" && !element.matches(NOTICES));
+    const near = fresh.find(
+      (element) => isBeside(element, face) && textOf(element) !== "" && !element.matches(NOTICES),
+    );
     if (near) {
       // Rows may have come into a holder that was there, empty, all along.
       const outer = parentOf(near);

@@ -2,6 +2,7 @@
 
 import { startWatching } from "../changes.ts";
 import { describe } from "../names.ts";
+import { carryOver } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import { heldElement, hold, type LocalTarget } from "../target.ts";
 import { keyCatcher } from "./keys.ts";
@@ -12,7 +13,7 @@ import type { Command, Input, Outcome, Receipt, Wanted, Work } from "./widget.ts
 /** The next piece of input, with the outcome should the page be replaced during it; or else the end. */
 export type Turn = { input: Input; ifPageLeft: Outcome } | { outcome: Outcome };
 
-let current: { work: Work; subject: string; ifPageLeft: Outcome; onDone(): void } | undefined;
+let current: { work: Work; subject: string; ifPageLeft: Outcome; onDone(outcome: Outcome): void } | undefined;
 
 /** With no target, it sets the element that `holdFocused` found. */
 export function beginSetting(
@@ -33,7 +34,10 @@ export function beginSetting(
     subject: control === document.body ? "the page" : describe(control),
     // A new page is an effect of the input, but shows nothing of the values that were still to come.
     ifPageLeft: { note: command === "type" ? undefined : widget.ifPageLeft, unconfirmed: values.length > 1 },
-    onDone: () => target?.field !== undefined && remember(target, found),
+    onDone({ chosen = [] }) {
+      if (target?.field !== undefined) remember(target, found);
+      if (target?.ref !== undefined) carryOver(target.ref, element, chosen);
+    },
   };
   return resumeSetting({ askedForData: false });
 }
@@ -43,6 +47,6 @@ export async function resumeSetting(receipt: Receipt): Promise<Turn> {
   const { work, subject, ifPageLeft, onDone } = current;
   const next = await work.next(receipt);
   if (!next.done) return { input: next.value, ifPageLeft: { subject, ...ifPageLeft } };
-  onDone();
+  onDone(next.value);
   return { outcome: { subject, ...next.value } };
 }

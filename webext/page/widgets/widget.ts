@@ -20,6 +20,8 @@ export interface Receipt {
   heldBack?: string;
   /** The page has made a request since the first piece of input. */
   askedForData: boolean;
+  /** Such a request is still unanswered. */
+  awaitsData?: boolean;
 }
 
 /** How a `set` that did not fail ended. */

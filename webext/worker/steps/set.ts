@@ -53,8 +53,12 @@ async function follow(step: Step, frame: Frame, first: Turn): Promise<Outcome> {
     const { input, ifPageLeft } = turn;
     step.subject = ifPageLeft.subject ?? "";
     const heldBack = await send(step, frame, input);
-    const askedForData = step.tab.loading.traffic.askedForDataSince(beganAt);
-    turn = (await unlessGone(frame.page.resumeSetting({ heldBack, askedForData }))) ?? { outcome: ifPageLeft };
+    const { traffic } = step.tab.loading;
+    const askedForData = traffic.askedForDataSince(beganAt);
+    const awaitsData = traffic.since(beganAt).some(({ kind, ended }) => kind === "data" && !ended);
+    turn = (await unlessGone(frame.page.resumeSetting({ heldBack, askedForData, awaitsData }))) ?? {
+      outcome: ifPageLeft,
+    };
   }
   return turn.outcome;
 }
