@@ -1,18 +1,21 @@
 // Where to press so that an element gets the press: in view, uncovered and at rest.
-import { boxesOf, closest, elementAt, encloses, isFrame, isVisible, lineage, nextFrame, parentOf } from "./dom.ts";
-import { controlAround } from "./locate.ts";
+import { closest, elementAt, encloses, isFrame, isVisible, lineage, nextFrame, parentOf } from "./dom.ts";
+import { controlAround, fold } from "./locate.ts";
 import { describe } from "./names.ts";
 import { list } from "./refs.ts";
 import { Refusal } from "./refusal.ts";
 import { CONTROLS, isDisabled } from "./roles.ts";
+import { bearerOf, middleOf, type Point, scrollToPoint, spotsIn, spotsOn } from "./spots.ts";
+import { rangeOfWords } from "./words.ts";
 
-export interface Point {
-  x: number;
-  y: number;
+export type { Point };
+
+/** A part of an element: a position from its top left corner, or some of its words. With neither, any part will do. */
+export interface Part {
+  position?: Point;
+  words?: string;
 }
 
-/** Fractions of a box to try, the middle first. */
-const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96];
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const INLINE_MOTION = /(^|;)\s*(left|top|right|bottom|inset|transform|translate|margin[\w-]*|height|width)\s*:/;
 
@@ -26,19 +29,6 @@ export function reaches(element: Element, hit: Element | null): boolean {
   if (encloses(element, hit) || hit === controlAround(element)) return true;
   // A link inside a label takes the click for itself.
   return labelsOf(element).some((label) => encloses(label, hit) && !encloses(label, closest(hit, CONTROLS) ?? null));
-}
-
-function* spotsOn(surface: Element): Generator<Point> {
-  for (const box of boxesOf(surface).slice(0, 8)) {
-    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
-    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
-    if (right - left < 1 || bottom - top < 1) continue;
-    for (const down of SPOTS) {
-      for (const across of SPOTS) {
-        yield { x: Math.floor(left + (right - left) * across), y: Math.floor(top + (bottom - top) * down) };
-      }
-    }
-  }
 }
 
 /** A spot that reaches the element, away from any other control inside it if there is room. */
@@ -85,7 +75,7 @@ function findSpot(
 ): { surface: Element; spot: Point } | undefined {
   for (const block of mayScroll ? [undefined, ...ALIGNMENTS] : [undefined]) {
     for (const surface of surfaces) {
-      if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      if (block) bearerOf(surface).scrollIntoView({ block, inline: "center", behavior: "instant" });
       const spot = clearSpot(element, surface);
       if (spot) return { surface, spot };
     }
@@ -127,8 +117,7 @@ export function expose(element: Element, mayScroll = true): { surface: Element; 
 }
 
 export function centreOf(element: Element): Point {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
+  return middleOf(bearerOf(element).getBoundingClientRect());
 }
 
 export function apart(a: Point, b: Point): boolean {
@@ -152,15 +141,55 @@ async function comesToRest(element: Element): Promise<boolean> {
   return true;
 }
 
-export async function aimAt(element: Element, mayScroll = true): Promise<Point> {
-  const { surface } = expose(element, mayScroll);
+/** The first of the spots that reaches the element, scrolled to if need be. */
+function exposeSpots(element: Element, centre: () => Point, spots: () => Iterable<Point>): Point | undefined {
+  for (const margin of [undefined, 0, 0.5]) {
+    if (margin !== undefined) scrollToPoint(element, centre, margin);
+    for (const spot of spots()) if (reaches(element, elementAt(spot.x, spot.y))) return spot;
+  }
+  return undefined;
+}
+
+function exposePosition(element: Element, { x, y }: Point): Point {
+  const box = (): DOMRect => bearerOf(element).getBoundingClientRect();
+  const { width, height } = box();
+  if (x < 0 || y < 0 || x >= width || y >= height) {
+    const size = `${Math.round(width)} by ${Math.round(height)} pixels`;
+    throw new Refusal("bad_input", `(${describe(element)}) is ${size}, so ${x},${y} lies outside it.`, { final: true });
+  }
+  const point = (): Point => ({ x: box().x + x, y: box().y + y });
+  const spot = exposeSpots(element, point, () => [point()]);
+  if (spot) return spot;
+  const cover = elementAt(point().x, point().y);
+  if (cover && !encloses(cover, element)) throw coveredBy(describe(element), cover);
+  throw new Refusal("not_actionable", `(${describe(element)}) takes no pointer input at ${x},${y}.`);
+}
+
+function exposeWords(element: Element, words: string): Point | undefined {
+  const range = rangeOfWords(element, words);
+  if (!range) return undefined;
+  const centre = (): Point => middleOf(range.getBoundingClientRect());
+  const spot = exposeSpots(element, centre, () => spotsIn([...range.getClientRects()]));
+  if (spot || fold(element.textContent) === fold(words)) return spot;
+  const cover = elementAt(centre().x, centre().y);
+  // Words that are only clipped, as by an ellipsis, still name their element.
+  if (cover && lineage(cover).some((at) => isFloating(at) && !encloses(at, element)))
+    throw coveredBy(describe(element), cover);
+  return undefined;
+}
+
+export async function aimAt(element: Element, { position, words }: Part = {}): Promise<Point> {
+  const exposePart = (): Point | undefined =>
+    position ? exposePosition(element, position) : words ? exposeWords(element, words) : undefined;
+  requireVisible(element);
+  const surface = exposePart() ? element : expose(element).surface;
   if (!(await comesToRest(surface)) || !element.isConnected) {
     throw new Refusal(
       "not_actionable",
       `(${describe(element)}) keeps moving. Wait for the page to settle, then try again.`,
     );
   }
-  return expose(element, false).spot;
+  return exposePart() ?? expose(element).spot;
 }
 
 /** Whether `cover` is the field's own decoration, such as a placeholder drawn over it. */

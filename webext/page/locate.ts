@@ -2,6 +2,7 @@
 
 import type { TargetJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { allElements, closest, encloses, isVisible, knownRoots, parentOf, squeeze } from "./dom.ts";
+import { withinReach } from "./modal.ts";
 import { nameOf, textOf } from "./names.ts";
 import { Refusal } from "./refusal.ts";
 import { CONTROL_ROLES, CONTROLS, FIELD_ROLES, roleOf } from "./roles.ts";
@@ -18,12 +19,19 @@ export interface Matches {
   loose: boolean;
 }
 
+const LONG_LABEL = 60;
+
 /** Text as people type it: any case, straight quotes, three dots. */
 export function fold(text: string): string {
   return squeeze(text.normalize("NFKC").replace(/[\u00ad\u200b]/g, ""))
     .toLowerCase()
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');
+}
+
+/** Whether the label is a long explanation that only mentions the words. */
+export function isAside(label: string, words: string): boolean {
+  return label.length > Math.max(LONG_LABEL, words.length * 2) && !fold(label).startsWith(fold(words));
 }
 
 export function isSelector(css: string): boolean {
@@ -106,7 +114,7 @@ const accessibleName = (element: Element): string[] => [nameOf(element, roleOf(e
 
 function textTiers(text: string, exact: boolean): Tier[] {
   const controls = (): Element[] =>
-    allElements().filter((element) => element.matches(`${CONTROLS},[aria-label],img[alt]`));
+    allElements().filter((element) => element.matches(`${CONTROLS},[aria-label],img[alt],area[href]`));
   const squashed = fold(text).replaceAll(" ", "");
   const holders = (): Element[] =>
     allElements().filter(
@@ -119,7 +127,12 @@ function textTiers(text: string, exact: boolean): Tier[] {
     text,
     labelled(holders, (element) => [textOf(element, 2000)]),
   );
-  return exact ? [names[0], texts[0]] : [names[0], texts[0], names[1], texts[1], names[2], texts[2]];
+  const isMeant = (element: Element): boolean =>
+    fold(element.textContent).includes(fold(text)) ||
+    FIELD_ROLES.has(roleOf(element)) ||
+    !isAside(nameOf(element, roleOf(element)), text);
+  const partOfName: Tier = { find: () => names[2].find().filter(isMeant), loose: true };
+  return exact ? [names[0], texts[0]] : [names[0], texts[0], names[1], texts[1], partOfName, texts[2]];
 }
 
 function plainTiers(plain: string): Tier[] {
@@ -205,20 +218,23 @@ export function isPresented(element: Element): boolean {
 
 /**
  * Finds what the target can mean. Visible elements beat hidden ones, even those of a better tier,
- * unless `withHidden` asks for both.
+ * and those in a modal dialog beat those behind it, unless `withHidden` asks for all.
  */
 export function match(target: TargetJson, withHidden = false): Matches {
   let hidden: Matches | undefined;
+  let behind: Matches | undefined;
   for (const { find, loose = false } of tiersFor(target)) {
     // A near miss is no stand-in for the very thing that is about to be shown.
-    if (loose && hidden) break;
+    if (loose && (hidden || behind)) break;
     const elements = find();
     if (elements.length === 0) continue;
     const visible = withHidden ? elements : elements.filter(isPresented);
-    if (visible.length > 0) return { elements: visible, loose };
+    const reachable = withHidden ? visible : withinReach(visible);
+    if (reachable.length > 0) return { elements: reachable, loose };
+    if (visible.length > 0) behind ??= { elements: visible, loose };
     hidden ??= { elements, loose };
   }
-  return hidden ?? { elements: [], loose: true };
+  return behind ?? hidden ?? { elements: [], loose: true };
 }
 
 /** The control that a click on the element would reach. */

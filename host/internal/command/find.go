@@ -20,6 +20,7 @@ var findCommands = []*Entry{{
 	Flags: []argv.Flag{
 		{Name: "name", Value: "NAME", Help: "with role: the accessible name"},
 		{Name: "exact", Help: "no match by substring or in another case"},
+		positionFlag, modifiersFlag,
 	},
 }}
 
@@ -28,7 +29,7 @@ var findActions = map[string]struct {
 	parse     targetParser
 	takesText bool
 }{
-	"click": {parseClick, false}, "dblclick": {targetOnly(doubleClick), false}, "hover": {targetOnly(Hover), false}, "focus": {targetOnly(focus), false},
+	"click": {parseClick, false}, "dblclick": {parseDoubleClick, false}, "hover": {parseHover, false}, "focus": {targetOnly(focus), false},
 	"check": {setChecked(true), false}, "uncheck": {setChecked(false), false}, "text": {getProperty("text"), false},
 	"fill": {parseFill, true}, "type": {typeInto, true}, "select": {parseSelect, true},
 }

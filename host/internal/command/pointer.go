@@ -18,14 +18,20 @@ const (
 	maxPixels     = 100_000_000
 )
 
+var (
+	positionFlag  = argv.Flag{Name: "position", Value: "X,Y", Help: "this far from the element's top left corner"}
+	modifiersFlag = argv.Flag{Name: "modifiers", Value: "KEYS", Help: "hold these, with commas between: Shift, Control, Alt, Meta"}
+)
+
 var pointerCommands = []*Entry{
 	{Name: "click", Usage: "TARGET", Summary: "click", Parse: onTarget(parseClick), Flags: []argv.Flag{
 		{Name: "new-tab", Help: "open the link in a new tab, and switch to it"},
 		{Name: "button", Value: "BUTTON", Help: "left, right or middle"},
+		positionFlag, modifiersFlag,
 	}},
-	{Name: "dblclick", Usage: "TARGET", Summary: "double-click", Parse: onTarget(targetOnly(doubleClick))},
-	{Name: "hover", Usage: "TARGET", Summary: "move the pointer onto an element", Parse: onTarget(targetOnly(Hover))},
-	{Name: "drag", Usage: "TARGET TARGET", Summary: "drag one element onto another", Parse: onTarget(drag)},
+	{Name: "dblclick", Usage: "TARGET", Summary: "double-click", Parse: onTarget(parseDoubleClick), Flags: []argv.Flag{positionFlag, modifiersFlag}},
+	{Name: "hover", Usage: "TARGET", Summary: "move the pointer onto an element", Parse: onTarget(parseHover), Flags: []argv.Flag{positionFlag, modifiersFlag}},
+	{Name: "drag", Usage: "SOURCE [TARGET]", Summary: "drag an element onto another, to a point or by a distance", Parse: onTarget(drag), Flags: dragFlags},
 	{Name: "scroll", Usage: "[up|down|left|right] [PIXELS]", Summary: "scroll the page; by default down 300", Parse: parseScroll, Flags: []argv.Flag{
 		{Name: "selector", Short: "s", Value: "TARGET", Help: "scroll this pane"},
 	}},
@@ -45,13 +51,29 @@ func buttonNamed(name string) (string, error) {
 	return button, argv.OneOf("The button", button, "left", "right", "middle")
 }
 
-func drag(_ *argv.Line, source *wire.Target, args []string) (Command, error) {
-	destination, err := argv.ParseTarget(args[0])
-	if err != nil {
-		return nil, err
+// pixels reads a flag's X,Y. It is nil if the flag was not given.
+func pixels(in *argv.Line, flag string) (*wire.Pixels, error) {
+	if !in.Has(flag) {
+		return nil, nil
 	}
-	act := &wire.Act{Step: &wire.Act_Drag{Drag: &wire.DragStep{Source: source, Destination: destination}}}
-	return perform(act, "Dragged", object{"dragged": true, "source": named(source), "target": named(destination)}), nil
+	first, second, _ := strings.Cut(in.Flag(flag), ",")
+	first, second = strings.TrimSpace(first), strings.TrimSpace(second)
+	if first == "" || second == "" {
+		return nil, fault.New(fault.BadInput, "--%s takes two numbers of pixels with a comma between them, such as 40,25.", flag)
+	}
+	x, y, err := coordinates(first, second)
+	return &wire.Pixels{X: x, Y: y}, err
+}
+
+func modifiers(in *argv.Line) ([]string, error) {
+	return in.List("modifiers", "shift", "control", "ctrl", "alt", "option", "meta", "cmd", "controlormeta")
+}
+
+// aiming reads the flags that say where on its target the pointer goes, and with which keys held.
+func aiming(in *argv.Line) (*wire.Pixels, []string, error) {
+	position, positionErr := pixels(in, "position")
+	keys, keysErr := modifiers(in)
+	return position, keys, cmp.Or(positionErr, keysErr)
 }
 
 // Click presses a button on an element. Button is "left" when empty.
@@ -59,16 +81,19 @@ type Click struct {
 	Target *wire.Target
 	Button string
 	// NewTab opens the link in a new tab, and switches to it.
-	NewTab bool
+	NewTab    bool
+	Position  *wire.Pixels
+	Modifiers []string
 }
 
 func parseClick(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
 	button, err := buttonNamed(in.Flag("button"))
-	return Click{target, button, in.On("new-tab")}, err
+	position, keys, aimErr := aiming(in)
+	return Click{target, button, in.On("new-tab"), position, keys}, cmp.Or(err, aimErr)
 }
 
 func (k Click) Run(ctx context.Context, c *Call) (Result, error) {
-	step := &wire.ClickStep{Target: k.Target, Button: cmp.Or(k.Button, "left"), NewTab: k.NewTab}
+	step := &wire.ClickStep{Target: k.Target, Button: cmp.Or(k.Button, "left"), NewTab: k.NewTab, Position: k.Position, Modifiers: k.Modifiers}
 	clicked, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Click{Click: step}})
 	if err != nil {
 		return nil, err
@@ -96,15 +121,22 @@ func (n noNewTab) Output() *Output {
 	return output
 }
 
-func doubleClick(target *wire.Target) Command {
-	act := &wire.Act{Step: &wire.Act_Click{Click: &wire.ClickStep{Target: target, Double: true}}}
-	return perform(act, "Double-clicked", object{"clicked": named(target)})
+func parseDoubleClick(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
+	position, keys, err := aiming(in)
+	step := &wire.ClickStep{Target: target, Double: true, Position: position, Modifiers: keys}
+	return perform(&wire.Act{Step: &wire.Act_Click{Click: step}}, "Double-clicked", object{"clicked": named(target)}), err
+}
+
+func parseHover(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
+	position, keys, err := aiming(in)
+	return hover(&wire.HoverStep{Target: target, Position: position, Modifiers: keys}), err
 }
 
 // Hover moves the pointer onto an element.
-func Hover(target *wire.Target) Command {
-	act := &wire.Act{Step: &wire.Act_Hover{Hover: &wire.HoverStep{Target: target}}}
-	return perform(act, "Hovering over", object{"hovered": named(target)})
+func Hover(target *wire.Target) Command { return hover(&wire.HoverStep{Target: target}) }
+
+func hover(step *wire.HoverStep) Command {
+	return perform(&wire.Act{Step: &wire.Act_Hover{Hover: step}}, "Hovering over", object{"hovered": named(step.GetTarget())})
 }
 
 // Reveal brings an element into view.

@@ -1,8 +1,9 @@
 // What the worker can ask of a frame that an agent drives.
-import { expose as exposeElement, requireVisible } from "../aim.ts";
+import { type Point, requireVisible } from "../aim.ts";
 import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
+import { dragging } from "../dragging.ts";
 import { expose } from "../expose.ts";
 import * as fields from "../fields.ts";
 import * as frames from "../frames.ts";
@@ -11,7 +12,7 @@ import { highlight } from "../highlight.ts";
 import { isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
-import { type Aim, aim, type Purpose } from "../pointing.ts";
+import { type Aim, aim, type Purpose, partMeant } from "../pointing.ts";
 import { answer, showsText, wholeContents } from "../query.ts";
 import { elementFor } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
@@ -75,10 +76,10 @@ const looking = {
 
 const pointing = {
   /** Picks an option of a native list instead, since that has no place on the page to press. */
-  aim: (target: LocalTarget, purpose: Purpose): Promise<Aim> | string => {
+  aim: (target: LocalTarget, purpose: Purpose, position: Point | null): Promise<Aim> | string => {
     const element = hold(target);
     const list = element instanceof HTMLOptionElement && purpose === "press" ? element.closest("select") : null;
-    if (!list) return aim(element, purpose);
+    if (!list) return aim(element, purpose, partMeant(element, target, position));
     const chosen = [element as HTMLOptionElement];
     requireChoosable(list, chosen);
     startWatching();
@@ -86,11 +87,10 @@ const pointing = {
     return describe(element);
   },
   aimAtHeld: () => aim(heldElement(), "press"),
-  checkDropTarget: (target: LocalTarget) => void exposeElement(hold(target)),
+  staysAt: guard.staysAt,
   isHovered: guard.isHovered,
   disarm: guard.disarm,
-  watchDrag: guard.watchDrag,
-  dragState: guard.dragState,
+  ...dragging,
 };
 
 const typing = {

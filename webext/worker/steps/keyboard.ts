@@ -39,6 +39,21 @@ export async function stroke(step: Step, keys: Key[]): Promise<void> {
   await Promise.all([...downs, ...keys.toReversed().map((key) => keyEvent(step, key, false))]);
 }
 
+/** Presses and releases those of the named modifiers that `keydown` does not hold already. */
+export function modifierKeys(step: Step, names: string[]): Record<"down" | "up", () => Promise<void>[]> {
+  const keys = names.flatMap(parseChord).filter(({ modifier = 0 }) => !(step.tab.modifiers & modifier));
+  return {
+    down: () => keys.map((key) => keyEvent(step, key, true)),
+    up: () => keys.toReversed().map((key) => keyEvent(step, key, false)),
+  };
+}
+
+/** Sends input with modifiers held. As in a stroke, all is sent together. */
+export async function holding(step: Step, names: string[], send: () => Promise<void>[]): Promise<void> {
+  const keys = modifierKeys(step, names);
+  await Promise.all([...keys.down(), ...send(), ...keys.up()]);
+}
+
 export async function typeText(step: Step, text: string): Promise<void> {
   for (const character of text.replace(/\r\n?/g, "\n")) await stroke(step, [keyForCharacter(character)]);
 }

@@ -1,0 +1,36 @@
+// What a modal dialog keeps out of reach.
+import { closest, elementAt, encloses, isVisible, knownRoots, lineage } from "./dom.ts";
+import { middleOf } from "./spots.ts";
+
+/** The layer that shuts the page off: one that spans the window, or the root of a page that takes no pointer input. */
+function backdrop(): Element | undefined {
+  if (document.body && getComputedStyle(document.body).pointerEvents === "none") return document.documentElement;
+  return lineage(elementAt(2, innerHeight / 2)).find((at) => {
+    const { width, height } = at.getBoundingClientRect();
+    return (
+      /fixed|absolute/.test(getComputedStyle(at).position) && width > innerWidth * 0.9 && height > innerHeight * 0.9
+    );
+  });
+}
+
+/** Leaves out the elements that are inert, or behind an open modal dialog. */
+export function withinReach(elements: Element[]): Element[] {
+  const live = elements.filter((element) => !closest(element, "[inert]") || closest(element, ":modal"));
+  const dialogs = knownRoots()
+    .flatMap((root) => [...root.querySelectorAll("dialog[open],[role=dialog],[role=alertdialog]")])
+    .filter(isVisible);
+  if (dialogs.length === 0) return live;
+  const native = dialogs.filter((dialog) => dialog.matches(":modal"));
+  // A hit on a native dialog's backdrop is a hit on the dialog, which tells the top one of several.
+  const top = closest(elementAt(2, 2), ":modal") ?? native.at(-1);
+  if (top) return live.filter((element) => encloses(top, element));
+  const layer = backdrop();
+  if (!layer) return live;
+  const isInFront = (element: Element): boolean => {
+    const { x, y } = middleOf(element.getBoundingClientRect());
+    return encloses(element, elementAt(x, y));
+  };
+  const holders = layer === document.documentElement ? dialogs : [layer, ...dialogs];
+  // A dialog's lists and menus are often drawn outside it.
+  return live.filter((element) => holders.some((holder) => encloses(holder, element)) || isInFront(element));
+}
