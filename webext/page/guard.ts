@@ -48,6 +48,8 @@ export function arm(element: Element): void {
   let pressedPart: Element | null = null;
   let released = false;
   let reacted = false;
+  let captured = false;
+  let clicked = false;
   const reactions = new MutationObserver(() => {
     reacted = true;
   });
@@ -79,9 +81,16 @@ export function arm(element: Element): void {
     } else if (/click/.test(event.type)) {
       const copy = verdict === "redrawn" && isOnCopy(element, event);
       if (wentTo(element, event) || copy) verdict = "hit";
+      // The click goes to what holds both the press and the release, or to what took the pointer over.
+      else if (event.type === "click" && event.detail === 1 && !reacted && !captured && !clicked) verdict = "slipped";
+      clicked = true;
     }
   };
   for (const type of EVENTS) addEventListener(type, judge, { capture: true, signal });
+  const noteCapture = (): void => {
+    captured = true;
+  };
+  addEventListener("gotpointercapture", noteCapture, { capture: true, signal });
   const noteHover = (event: MouseEvent): void => {
     hovered = wentTo(element, event) || isUnder(element, event);
   };
@@ -97,7 +106,10 @@ export function isHovered(): boolean {
 export async function staysAt(point: Point): Promise<"yes" | "no" | "gone"> {
   await nextFrame();
   if (!guarded?.isConnected) return "gone";
-  return isUnder(guarded, point) ? "yes" : "no";
+  const hit = elementAt(point.x, point.y);
+  // A picture that has yet to load takes no room, so the element flickers out from under the pointer and back.
+  const flickers = hit !== null && !hit.matches(":hover,area") && hit.parentElement?.matches(":hover");
+  return reaches(guarded, hit) && !flickers ? "yes" : "no";
 }
 
 export function disarm(): Verdict {
