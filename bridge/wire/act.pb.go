@@ -2118,6 +2118,13 @@ type PageChanges struct {
 	MoreAppeared uint32 `protobuf:"varint,9,opt,name=more_appeared,json=moreAppeared,proto3" json:"more_appeared,omitempty"`
 	// How many controls are no longer shown.
 	Vanished uint32 `protobuf:"varint,10,opt,name=vanished,proto3" json:"vanished,omitempty"`
+	// Writes that failed or have no answer, and the answers to those that an earlier step left open.
+	Writes []*PageWrite `protobuf:"bytes,11,rep,name=writes,proto3" json:"writes,omitempty"`
+	// The fields that kept a form from being sent.
+	Invalid []*InvalidField `protobuf:"bytes,12,rep,name=invalid,proto3" json:"invalid,omitempty"`
+	// The names in downloads, and the ids in opened, that were asked for before this step.
+	EarlierDownloads []string `protobuf:"bytes,13,rep,name=earlier_downloads,json=earlierDownloads,proto3" json:"earlier_downloads,omitempty"`
+	EarlierTabs      []string `protobuf:"bytes,14,rep,name=earlier_tabs,json=earlierTabs,proto3" json:"earlier_tabs,omitempty"`
 	// The page asked for a file chooser, which was not shown.
 	FileChooser   bool `protobuf:"varint,20,opt,name=file_chooser,json=fileChooser,proto3" json:"file_chooser,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -2224,6 +2231,34 @@ func (x *PageChanges) GetVanished() uint32 {
 	return 0
 }
 
+func (x *PageChanges) GetWrites() []*PageWrite {
+	if x != nil {
+		return x.Writes
+	}
+	return nil
+}
+
+func (x *PageChanges) GetInvalid() []*InvalidField {
+	if x != nil {
+		return x.Invalid
+	}
+	return nil
+}
+
+func (x *PageChanges) GetEarlierDownloads() []string {
+	if x != nil {
+		return x.EarlierDownloads
+	}
+	return nil
+}
+
+func (x *PageChanges) GetEarlierTabs() []string {
+	if x != nil {
+		return x.EarlierTabs
+	}
+	return nil
+}
+
 func (x *PageChanges) GetFileChooser() bool {
 	if x != nil {
 		return x.FileChooser
@@ -2231,21 +2266,157 @@ func (x *PageChanges) GetFileChooser() bool {
 	return false
 }
 
+// PageWrite is a request that may change something on a server, such as a POST.
+type PageWrite struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Method string                 `protobuf:"bytes,1,opt,name=method,proto3" json:"method,omitempty"`
+	// Without its query. Empty, like status and error, if the session may not read that site.
+	Url string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	// Zero when no answer has come.
+	Status uint32 `protobuf:"varint,3,opt,name=status,proto3" json:"status,omitempty"`
+	// Chrome's name for the failure, if the request ended with no answer.
+	Error string `protobuf:"bytes,4,opt,name=error,proto3" json:"error,omitempty"`
+	// An earlier step sent it.
+	Earlier       bool `protobuf:"varint,5,opt,name=earlier,proto3" json:"earlier,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PageWrite) Reset() {
+	*x = PageWrite{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PageWrite) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PageWrite) ProtoMessage() {}
+
+func (x *PageWrite) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PageWrite.ProtoReflect.Descriptor instead.
+func (*PageWrite) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *PageWrite) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *PageWrite) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *PageWrite) GetStatus() uint32 {
+	if x != nil {
+		return x.Status
+	}
+	return 0
+}
+
+func (x *PageWrite) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *PageWrite) GetEarlier() bool {
+	if x != nil {
+		return x.Earlier
+	}
+	return false
+}
+
+type InvalidField struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Field *PageNode              `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// The browser's or the page's own words on what is wrong.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InvalidField) Reset() {
+	*x = InvalidField{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InvalidField) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InvalidField) ProtoMessage() {}
+
+func (x *InvalidField) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InvalidField.ProtoReflect.Descriptor instead.
+func (*InvalidField) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *InvalidField) GetField() *PageNode {
+	if x != nil {
+		return x.Field
+	}
+	return nil
+}
+
+func (x *InvalidField) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 type PageNavigation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Zero when no request was made.
 	Status uint32 `protobuf:"varint,1,opt,name=status,proto3" json:"status,omitempty"`
 	// Chrome's name for a failure, such as "net::ERR_NAME_NOT_RESOLVED".
-	Error         string `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
-	SameDocument  bool   `protobuf:"varint,3,opt,name=same_document,json=sameDocument,proto3" json:"same_document,omitempty"`
-	Unfinished    bool   `protobuf:"varint,4,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	Error        string `protobuf:"bytes,2,opt,name=error,proto3" json:"error,omitempty"`
+	SameDocument bool   `protobuf:"varint,3,opt,name=same_document,json=sameDocument,proto3" json:"same_document,omitempty"`
+	Unfinished   bool   `protobuf:"varint,4,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	// The tab was there before this step sent its input.
+	Earlier       bool `protobuf:"varint,5,opt,name=earlier,proto3" json:"earlier,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PageNavigation) Reset() {
 	*x = PageNavigation{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2257,7 +2428,7 @@ func (x *PageNavigation) String() string {
 func (*PageNavigation) ProtoMessage() {}
 
 func (x *PageNavigation) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[12]
+	mi := &file_tabwire_v1_act_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2270,7 +2441,7 @@ func (x *PageNavigation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageNavigation.ProtoReflect.Descriptor instead.
 func (*PageNavigation) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{12}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *PageNavigation) GetStatus() uint32 {
@@ -2301,6 +2472,13 @@ func (x *PageNavigation) GetUnfinished() bool {
 	return false
 }
 
+func (x *PageNavigation) GetEarlier() bool {
+	if x != nil {
+		return x.Earlier
+	}
+	return false
+}
+
 type PageDialog struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Type          string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
@@ -2312,7 +2490,7 @@ type PageDialog struct {
 
 func (x *PageDialog) Reset() {
 	*x = PageDialog{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2324,7 +2502,7 @@ func (x *PageDialog) String() string {
 func (*PageDialog) ProtoMessage() {}
 
 func (x *PageDialog) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[13]
+	mi := &file_tabwire_v1_act_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2337,7 +2515,7 @@ func (x *PageDialog) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageDialog.ProtoReflect.Descriptor instead.
 func (*PageDialog) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{13}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *PageDialog) GetType() string {
@@ -2371,7 +2549,7 @@ type OpenStep struct {
 
 func (x *OpenStep) Reset() {
 	*x = OpenStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2383,7 +2561,7 @@ func (x *OpenStep) String() string {
 func (*OpenStep) ProtoMessage() {}
 
 func (x *OpenStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[14]
+	mi := &file_tabwire_v1_act_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2396,7 +2574,7 @@ func (x *OpenStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenStep.ProtoReflect.Descriptor instead.
 func (*OpenStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{14}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *OpenStep) GetUrl() string {
@@ -2416,7 +2594,7 @@ type HistoryStep struct {
 
 func (x *HistoryStep) Reset() {
 	*x = HistoryStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2428,7 +2606,7 @@ func (x *HistoryStep) String() string {
 func (*HistoryStep) ProtoMessage() {}
 
 func (x *HistoryStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[15]
+	mi := &file_tabwire_v1_act_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2441,7 +2619,7 @@ func (x *HistoryStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HistoryStep.ProtoReflect.Descriptor instead.
 func (*HistoryStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{15}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *HistoryStep) GetDelta() int32 {
@@ -2462,7 +2640,7 @@ type CloseStep struct {
 
 func (x *CloseStep) Reset() {
 	*x = CloseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2474,7 +2652,7 @@ func (x *CloseStep) String() string {
 func (*CloseStep) ProtoMessage() {}
 
 func (x *CloseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[16]
+	mi := &file_tabwire_v1_act_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2487,7 +2665,7 @@ func (x *CloseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseStep.ProtoReflect.Descriptor instead.
 func (*CloseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{16}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *CloseStep) GetAll() bool {
@@ -2510,7 +2688,7 @@ type CaptureStep struct {
 
 func (x *CaptureStep) Reset() {
 	*x = CaptureStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2522,7 +2700,7 @@ func (x *CaptureStep) String() string {
 func (*CaptureStep) ProtoMessage() {}
 
 func (x *CaptureStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[17]
+	mi := &file_tabwire_v1_act_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2535,7 +2713,7 @@ func (x *CaptureStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CaptureStep.ProtoReflect.Descriptor instead.
 func (*CaptureStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{17}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *CaptureStep) GetExtract() bool {
@@ -2566,7 +2744,7 @@ type SnapshotStep struct {
 
 func (x *SnapshotStep) Reset() {
 	*x = SnapshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2578,7 +2756,7 @@ func (x *SnapshotStep) String() string {
 func (*SnapshotStep) ProtoMessage() {}
 
 func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[18]
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2591,7 +2769,7 @@ func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SnapshotStep.ProtoReflect.Descriptor instead.
 func (*SnapshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{18}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *SnapshotStep) GetInteractive() bool {
@@ -2631,7 +2809,7 @@ type TargetStep struct {
 
 func (x *TargetStep) Reset() {
 	*x = TargetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2643,7 +2821,7 @@ func (x *TargetStep) String() string {
 func (*TargetStep) ProtoMessage() {}
 
 func (x *TargetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[19]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2656,7 +2834,7 @@ func (x *TargetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TargetStep.ProtoReflect.Descriptor instead.
 func (*TargetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{19}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TargetStep) GetTarget() *Target {
@@ -2683,7 +2861,7 @@ type ClickStep struct {
 
 func (x *ClickStep) Reset() {
 	*x = ClickStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2695,7 +2873,7 @@ func (x *ClickStep) String() string {
 func (*ClickStep) ProtoMessage() {}
 
 func (x *ClickStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2708,7 +2886,7 @@ func (x *ClickStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClickStep.ProtoReflect.Descriptor instead.
 func (*ClickStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ClickStep) GetTarget() *Target {
@@ -2765,7 +2943,7 @@ type HoverStep struct {
 
 func (x *HoverStep) Reset() {
 	*x = HoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2777,7 +2955,7 @@ func (x *HoverStep) String() string {
 func (*HoverStep) ProtoMessage() {}
 
 func (x *HoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2790,7 +2968,7 @@ func (x *HoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HoverStep.ProtoReflect.Descriptor instead.
 func (*HoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *HoverStep) GetTarget() *Target {
@@ -2837,7 +3015,7 @@ type DragStep struct {
 
 func (x *DragStep) Reset() {
 	*x = DragStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2849,7 +3027,7 @@ func (x *DragStep) String() string {
 func (*DragStep) ProtoMessage() {}
 
 func (x *DragStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2862,7 +3040,7 @@ func (x *DragStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DragStep.ProtoReflect.Descriptor instead.
 func (*DragStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *DragStep) GetSource() *Target {
@@ -2939,7 +3117,7 @@ type Pixels struct {
 
 func (x *Pixels) Reset() {
 	*x = Pixels{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2951,7 +3129,7 @@ func (x *Pixels) String() string {
 func (*Pixels) ProtoMessage() {}
 
 func (x *Pixels) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2964,7 +3142,7 @@ func (x *Pixels) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pixels.ProtoReflect.Descriptor instead.
 func (*Pixels) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Pixels) GetX() float64 {
@@ -2997,7 +3175,7 @@ type MouseStep struct {
 
 func (x *MouseStep) Reset() {
 	*x = MouseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3009,7 +3187,7 @@ func (x *MouseStep) String() string {
 func (*MouseStep) ProtoMessage() {}
 
 func (x *MouseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3022,7 +3200,7 @@ func (x *MouseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MouseStep.ProtoReflect.Descriptor instead.
 func (*MouseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *MouseStep) GetAction() string {
@@ -3079,7 +3257,7 @@ type ScrollStep struct {
 
 func (x *ScrollStep) Reset() {
 	*x = ScrollStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3091,7 +3269,7 @@ func (x *ScrollStep) String() string {
 func (*ScrollStep) ProtoMessage() {}
 
 func (x *ScrollStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3104,7 +3282,7 @@ func (x *ScrollStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScrollStep.ProtoReflect.Descriptor instead.
 func (*ScrollStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ScrollStep) GetTarget() *Target {
@@ -3139,7 +3317,7 @@ type TextStep struct {
 
 func (x *TextStep) Reset() {
 	*x = TextStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3151,7 +3329,7 @@ func (x *TextStep) String() string {
 func (*TextStep) ProtoMessage() {}
 
 func (x *TextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3164,7 +3342,7 @@ func (x *TextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TextStep.ProtoReflect.Descriptor instead.
 func (*TextStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *TextStep) GetTarget() *Target {
@@ -3193,7 +3371,7 @@ type KeyStep struct {
 
 func (x *KeyStep) Reset() {
 	*x = KeyStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3205,7 +3383,7 @@ func (x *KeyStep) String() string {
 func (*KeyStep) ProtoMessage() {}
 
 func (x *KeyStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3218,7 +3396,7 @@ func (x *KeyStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyStep.ProtoReflect.Descriptor instead.
 func (*KeyStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *KeyStep) GetChord() string {
@@ -3253,7 +3431,7 @@ type SelectStep struct {
 
 func (x *SelectStep) Reset() {
 	*x = SelectStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3265,7 +3443,7 @@ func (x *SelectStep) String() string {
 func (*SelectStep) ProtoMessage() {}
 
 func (x *SelectStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3278,7 +3456,7 @@ func (x *SelectStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectStep.ProtoReflect.Descriptor instead.
 func (*SelectStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *SelectStep) GetTarget() *Target {
@@ -3305,7 +3483,7 @@ type CheckStep struct {
 
 func (x *CheckStep) Reset() {
 	*x = CheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3317,7 +3495,7 @@ func (x *CheckStep) String() string {
 func (*CheckStep) ProtoMessage() {}
 
 func (x *CheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3330,7 +3508,7 @@ func (x *CheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckStep.ProtoReflect.Descriptor instead.
 func (*CheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *CheckStep) GetTarget() *Target {
@@ -3357,7 +3535,7 @@ type RecheckStep struct {
 
 func (x *RecheckStep) Reset() {
 	*x = RecheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3369,7 +3547,7 @@ func (x *RecheckStep) String() string {
 func (*RecheckStep) ProtoMessage() {}
 
 func (x *RecheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3382,7 +3560,7 @@ func (x *RecheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecheckStep.ProtoReflect.Descriptor instead.
 func (*RecheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *RecheckStep) GetFields() []*Target {
@@ -3403,7 +3581,7 @@ type UploadStep struct {
 
 func (x *UploadStep) Reset() {
 	*x = UploadStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3415,7 +3593,7 @@ func (x *UploadStep) String() string {
 func (*UploadStep) ProtoMessage() {}
 
 func (x *UploadStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3428,7 +3606,7 @@ func (x *UploadStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
 func (*UploadStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *UploadStep) GetTarget() *Target {
@@ -3459,7 +3637,7 @@ type ScreenshotStep struct {
 
 func (x *ScreenshotStep) Reset() {
 	*x = ScreenshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3471,7 +3649,7 @@ func (x *ScreenshotStep) String() string {
 func (*ScreenshotStep) ProtoMessage() {}
 
 func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3484,7 +3662,7 @@ func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
 func (*ScreenshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ScreenshotStep) GetTarget() *Target {
@@ -3528,7 +3706,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3540,7 +3718,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3553,7 +3731,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -3586,7 +3764,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3598,7 +3776,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3611,7 +3789,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -3641,7 +3819,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3653,7 +3831,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3666,7 +3844,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -3781,7 +3959,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3793,7 +3971,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3806,7 +3984,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -3826,7 +4004,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3838,7 +4016,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3851,7 +4029,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -3878,7 +4056,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3890,7 +4068,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3903,7 +4081,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *TabStep) GetTab() string {
@@ -3923,7 +4101,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3935,7 +4113,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3948,7 +4126,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -3968,7 +4146,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[40]
+	mi := &file_tabwire_v1_act_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3980,7 +4158,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[40]
+	mi := &file_tabwire_v1_act_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3993,7 +4171,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{40}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -4014,7 +4192,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[41]
+	mi := &file_tabwire_v1_act_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4026,7 +4204,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[41]
+	mi := &file_tabwire_v1_act_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4039,7 +4217,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{41}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -4212,7 +4390,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x05title\x18\x04 \x01(\tR\x05title\x12\x18\n" +
 	"\acurrent\x18\x05 \x01(\bR\acurrent\x12\x12\n" +
 	"\x04kept\x18\x06 \x01(\bR\x04kept\x12\x16\n" +
-	"\x06shared\x18\a \x01(\bR\x06shared\"\xc0\x03\n" +
+	"\x06shared\x18\a \x01(\bR\x06shared\"\xf3\x04\n" +
 	"\vPageChanges\x12:\n" +
 	"\n" +
 	"navigation\x18\x01 \x01(\v2\x1a.tabwire.v1.PageNavigationR\n" +
@@ -4226,15 +4404,29 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bappeared\x18\b \x03(\v2\x14.tabwire.v1.PageNodeR\bappeared\x12#\n" +
 	"\rmore_appeared\x18\t \x01(\rR\fmoreAppeared\x12\x1a\n" +
 	"\bvanished\x18\n" +
-	" \x01(\rR\bvanished\x12!\n" +
-	"\ffile_chooser\x18\x14 \x01(\bR\vfileChooser\"\x83\x01\n" +
+	" \x01(\rR\bvanished\x12-\n" +
+	"\x06writes\x18\v \x03(\v2\x15.tabwire.v1.PageWriteR\x06writes\x122\n" +
+	"\ainvalid\x18\f \x03(\v2\x18.tabwire.v1.InvalidFieldR\ainvalid\x12+\n" +
+	"\x11earlier_downloads\x18\r \x03(\tR\x10earlierDownloads\x12!\n" +
+	"\fearlier_tabs\x18\x0e \x03(\tR\vearlierTabs\x12!\n" +
+	"\ffile_chooser\x18\x14 \x01(\bR\vfileChooser\"}\n" +
+	"\tPageWrite\x12\x16\n" +
+	"\x06method\x18\x01 \x01(\tR\x06method\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x16\n" +
+	"\x06status\x18\x03 \x01(\rR\x06status\x12\x14\n" +
+	"\x05error\x18\x04 \x01(\tR\x05error\x12\x18\n" +
+	"\aearlier\x18\x05 \x01(\bR\aearlier\"T\n" +
+	"\fInvalidField\x12*\n" +
+	"\x05field\x18\x01 \x01(\v2\x14.tabwire.v1.PageNodeR\x05field\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\x9d\x01\n" +
 	"\x0ePageNavigation\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\rR\x06status\x12\x14\n" +
 	"\x05error\x18\x02 \x01(\tR\x05error\x12#\n" +
 	"\rsame_document\x18\x03 \x01(\bR\fsameDocument\x12\x1e\n" +
 	"\n" +
 	"unfinished\x18\x04 \x01(\bR\n" +
-	"unfinished\"a\n" +
+	"unfinished\x12\x18\n" +
+	"\aearlier\x18\x05 \x01(\bR\aearlier\"a\n" +
 	"\n" +
 	"PageDialog\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n" +
@@ -4371,7 +4563,7 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
 	(*Act)(nil),             // 1: tabwire.v1.Act
@@ -4386,162 +4578,167 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*PageNode)(nil),        // 10: tabwire.v1.PageNode
 	(*DrivenTab)(nil),       // 11: tabwire.v1.DrivenTab
 	(*PageChanges)(nil),     // 12: tabwire.v1.PageChanges
-	(*PageNavigation)(nil),  // 13: tabwire.v1.PageNavigation
-	(*PageDialog)(nil),      // 14: tabwire.v1.PageDialog
-	(*OpenStep)(nil),        // 15: tabwire.v1.OpenStep
-	(*HistoryStep)(nil),     // 16: tabwire.v1.HistoryStep
-	(*CloseStep)(nil),       // 17: tabwire.v1.CloseStep
-	(*CaptureStep)(nil),     // 18: tabwire.v1.CaptureStep
-	(*SnapshotStep)(nil),    // 19: tabwire.v1.SnapshotStep
-	(*TargetStep)(nil),      // 20: tabwire.v1.TargetStep
-	(*ClickStep)(nil),       // 21: tabwire.v1.ClickStep
-	(*HoverStep)(nil),       // 22: tabwire.v1.HoverStep
-	(*DragStep)(nil),        // 23: tabwire.v1.DragStep
-	(*Pixels)(nil),          // 24: tabwire.v1.Pixels
-	(*MouseStep)(nil),       // 25: tabwire.v1.MouseStep
-	(*ScrollStep)(nil),      // 26: tabwire.v1.ScrollStep
-	(*TextStep)(nil),        // 27: tabwire.v1.TextStep
-	(*KeyStep)(nil),         // 28: tabwire.v1.KeyStep
-	(*SelectStep)(nil),      // 29: tabwire.v1.SelectStep
-	(*CheckStep)(nil),       // 30: tabwire.v1.CheckStep
-	(*RecheckStep)(nil),     // 31: tabwire.v1.RecheckStep
-	(*UploadStep)(nil),      // 32: tabwire.v1.UploadStep
-	(*ScreenshotStep)(nil),  // 33: tabwire.v1.ScreenshotStep
-	(*GetStep)(nil),         // 34: tabwire.v1.GetStep
-	(*EvalStep)(nil),        // 35: tabwire.v1.EvalStep
-	(*WaitStep)(nil),        // 36: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),    // 37: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),      // 38: tabwire.v1.NewTabStep
-	(*TabStep)(nil),         // 39: tabwire.v1.TabStep
-	(*FrameStep)(nil),       // 40: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),    // 41: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),      // 42: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 43: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 44: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 45: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 46: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 47: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 48: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 49: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 50: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 51: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 52: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 53: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 54: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 55: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 56: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 57: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 58: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 59: tabwire.v1.TabPage
-	(*Download)(nil),        // 60: tabwire.v1.Download
-	(*Annotation)(nil),      // 61: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 62: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 63: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 64: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 65: tabwire.v1.StagedFile
+	(*PageWrite)(nil),       // 13: tabwire.v1.PageWrite
+	(*InvalidField)(nil),    // 14: tabwire.v1.InvalidField
+	(*PageNavigation)(nil),  // 15: tabwire.v1.PageNavigation
+	(*PageDialog)(nil),      // 16: tabwire.v1.PageDialog
+	(*OpenStep)(nil),        // 17: tabwire.v1.OpenStep
+	(*HistoryStep)(nil),     // 18: tabwire.v1.HistoryStep
+	(*CloseStep)(nil),       // 19: tabwire.v1.CloseStep
+	(*CaptureStep)(nil),     // 20: tabwire.v1.CaptureStep
+	(*SnapshotStep)(nil),    // 21: tabwire.v1.SnapshotStep
+	(*TargetStep)(nil),      // 22: tabwire.v1.TargetStep
+	(*ClickStep)(nil),       // 23: tabwire.v1.ClickStep
+	(*HoverStep)(nil),       // 24: tabwire.v1.HoverStep
+	(*DragStep)(nil),        // 25: tabwire.v1.DragStep
+	(*Pixels)(nil),          // 26: tabwire.v1.Pixels
+	(*MouseStep)(nil),       // 27: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),      // 28: tabwire.v1.ScrollStep
+	(*TextStep)(nil),        // 29: tabwire.v1.TextStep
+	(*KeyStep)(nil),         // 30: tabwire.v1.KeyStep
+	(*SelectStep)(nil),      // 31: tabwire.v1.SelectStep
+	(*CheckStep)(nil),       // 32: tabwire.v1.CheckStep
+	(*RecheckStep)(nil),     // 33: tabwire.v1.RecheckStep
+	(*UploadStep)(nil),      // 34: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 35: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 36: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 37: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 38: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 39: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 40: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 41: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 42: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 43: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 44: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 45: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 46: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 47: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 48: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 49: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 50: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 51: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 52: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 53: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 54: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 55: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 56: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 57: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 58: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 59: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 60: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 61: tabwire.v1.TabPage
+	(*Download)(nil),        // 62: tabwire.v1.Download
+	(*Annotation)(nil),      // 63: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 64: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 65: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 66: tabwire.v1.SiteCookie
+	(*StagedFile)(nil),      // 67: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
-	15, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
-	16, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
-	17, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
-	18, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
-	19, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
-	21, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
-	22, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.HoverStep
-	23, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
-	25, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
-	26, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
-	20, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
-	20, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
-	20, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
-	27, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
-	27, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
-	27, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
-	28, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
-	29, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
-	30, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	31, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
-	34, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	35, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	36, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	35, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	37, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	38, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	39, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	39, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	39, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	40, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	42, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	41, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	43, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	32, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	44, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	33, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	45, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	46, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	47, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	48, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	49, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	50, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	51, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	52, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	53, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	54, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	55, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	56, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	57, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	58, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	17, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
+	18, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
+	19, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
+	20, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
+	21, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
+	23, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
+	24, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.HoverStep
+	25, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
+	27, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
+	28, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
+	22, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
+	22, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
+	22, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
+	29, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
+	29, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
+	29, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
+	30, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
+	31, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
+	32, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
+	33, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
+	36, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	37, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	38, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	37, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	39, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	40, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	41, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	41, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	41, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	42, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	44, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	43, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	45, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	34, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	46, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	35, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	47, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	48, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	49, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	50, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	51, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	52, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	53, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	54, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	55, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	56, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	57, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	58, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	59, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	60, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
 	11, // 50: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
 	12, // 51: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
 	10, // 52: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
 	11, // 53: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	59, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	61, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
 	3,  // 55: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
 	4,  // 56: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
 	8,  // 57: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	60, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	61, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	62, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	63, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	64, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	62, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	63, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	64, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	65, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	66, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
 	7,  // 63: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
 	5,  // 64: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
 	6,  // 65: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
 	7,  // 66: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
 	0,  // 67: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	13, // 68: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	14, // 69: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	14, // 70: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	15, // 68: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16, // 69: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16, // 70: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
 	11, // 71: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
 	10, // 72: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	9,  // 73: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,  // 74: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,  // 75: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	24, // 76: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,  // 77: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	24, // 78: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,  // 79: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,  // 80: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	24, // 81: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	24, // 82: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	24, // 83: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	24, // 84: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,  // 85: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,  // 86: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,  // 87: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,  // 88: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,  // 89: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,  // 90: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	65, // 91: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,  // 92: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,  // 93: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,  // 94: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,  // 95: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	96, // [96:96] is the sub-list for method output_type
-	96, // [96:96] is the sub-list for method input_type
-	96, // [96:96] is the sub-list for extension type_name
-	96, // [96:96] is the sub-list for extension extendee
-	0,  // [0:96] is the sub-list for field type_name
+	13, // 73: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14, // 74: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10, // 75: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,  // 76: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,  // 77: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,  // 78: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	26, // 79: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,  // 80: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	26, // 81: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,  // 82: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,  // 83: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	26, // 84: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	26, // 85: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	26, // 86: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	26, // 87: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,  // 88: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,  // 89: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,  // 90: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,  // 91: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,  // 92: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,  // 93: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	67, // 94: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,  // 95: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,  // 96: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,  // 97: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,  // 98: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	99, // [99:99] is the sub-list for method output_type
+	99, // [99:99] is the sub-list for method input_type
+	99, // [99:99] is the sub-list for extension type_name
+	99, // [99:99] is the sub-list for extension extendee
+	0,  // [0:99] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4626,21 +4823,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[35].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[37].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[41].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[43].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   42,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

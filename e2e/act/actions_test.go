@@ -149,7 +149,7 @@ func TestActionsSayWhatChanged(t *testing.T) {
 	a.Says("Download started: report.csv", "click", "File")
 	a.Says("New tab, not switched to: [t2]", "click", "Beside")
 	a.OK("tab", "t2")
-	a.Says("Tab t2 closed.\nCurrent tab: [t1]", "click", "Done")
+	a.Says("\"Done\"\nTab t2 closed.\nCurrent tab: [t1]", "click", "Done")
 	a.OK("fill", "Query", "tea")
 	a.Says(`/next?q=tea (HTTP 200) "Next"`, "press", "Enter")
 	a.Says("/?step=2", "back")

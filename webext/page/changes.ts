@@ -2,20 +2,29 @@
 
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { TIMEOUT } from "../policy/settling.ts";
-import { allElements, clip, closest, isRendered, knownRoots, nextFrame, squeeze } from "./dom.ts";
-import { textOf } from "./names.ts";
-import { list } from "./refs.ts";
+import { allElements, knownRoots, lineage, nextFrame, parentOf } from "./dom.ts";
+import { tell } from "./news.ts";
 import { CONTROLS } from "./roles.ts";
+import { queryAll } from "./roots.ts";
+import { type BlindSpot, blindSpot, Signs } from "./signs.ts";
+import { type Objection, Validation } from "./validation.ts";
 
 const WATCHED = `${CONTROLS},iframe,h1,h2,h3,dialog,[role=dialog],[role=alertdialog]`;
-const MAX_CONTROLS = 12;
-const MAX_TEXTS = 4;
+/** In a page with more elements, only the usual places are searched for what is hidden. */
+const MAX_SEARCHED = 4000;
 const LIFETIME_MS = 30_000;
 
 export interface Changes {
   appeared: PageNodeJson[];
   moreAppeared: number;
   vanished: number;
+  /** Anything at all was seen to change. */
+  reacted: boolean;
+  /** If nothing was, where a change could have escaped us. */
+  blindSpot?: BlindSpot;
+  objection?: Objection;
+  /** The addresses of files that the page asked to download. */
+  downloads: string[];
 }
 
 interface Watch {
@@ -23,8 +32,12 @@ interface Watch {
   before: Set<Element>;
   /** Elements whose text is new. */
   spoke: Set<Element>;
-  /** Messages that were ready but hidden when the watch began. */
-  hiddenBefore: Set<Element>;
+  added: Set<Element>;
+  /** Messages and menus that were ready but hidden when the watch began. */
+  hiddenBefore: Element[];
+  signs: Signs;
+  validation: Validation;
+  listening: AbortController;
   mutations: number;
   /** How many of the mutations have been waited out. */
   drawn: number;
@@ -34,10 +47,6 @@ interface Watch {
 let watch: Watch | undefined;
 
 const isShown = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
-
-function query(selector: string): Element[] {
-  return knownRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
-}
 
 /** Places where pages keep a message ready and hidden. */
 const MESSAGES =
@@ -50,17 +59,24 @@ function record(current: Watch, records: MutationRecord[]): void {
     for (const node of addedNodes) {
       const element = node instanceof Element ? node : node.parentElement;
       if (element) current.spoke.add(element);
+      if (node instanceof Element) current.added.add(node);
     }
   }
 }
 
 export function startWatching(): void {
   stopWatching();
+  const listening = new AbortController();
+  const isSmall = document.getElementsByTagName("*").length <= MAX_SEARCHED;
   const current: Watch = {
     observer: new MutationObserver((records) => record(current, records)),
-    before: new Set(query(WATCHED).filter(isShown)),
+    before: new Set(queryAll(WATCHED).filter(isShown)),
     spoke: new Set(),
-    hiddenBefore: new Set(query(MESSAGES).filter((element) => !isShown(element))),
+    added: new Set(),
+    hiddenBefore: queryAll(isSmall ? "*" : MESSAGES).filter((element) => !isShown(element)),
+    signs: new Signs(listening.signal),
+    validation: new Validation(listening.signal),
+    listening,
     mutations: 0,
     drawn: 0,
     expiry: setTimeout(stopWatching, LIFETIME_MS),
@@ -73,6 +89,7 @@ export function startWatching(): void {
 
 function stopWatching(): void {
   watch?.observer.disconnect();
+  watch?.listening.abort();
   clearTimeout(watch?.expiry);
   watch = undefined;
 }
@@ -96,40 +113,27 @@ export function addedContent(): boolean {
   return (watch?.spoke.size ?? 0) > 0;
 }
 
-function newTexts({ spoke, hiddenBefore }: Watch, appeared: Element[]): PageNodeJson[] {
-  const speakers = new Set([...spoke, ...hiddenBefore].filter((element) => element.isConnected && isRendered(element)));
-  const texts = new Set<string>();
-  for (const element of speakers) {
-    if (texts.size === MAX_TEXTS) break;
-    const outer = element.parentElement;
-    if (outer && speakers.has(outer)) continue;
-    // A field's own contents are reported by the step that filled it, which knows whether they are secret.
-    if (!isShown(element) || closest(element, "textarea,select,[contenteditable]")) continue;
-    const text = textOf(element);
-    const inside = appeared.filter((control) => element.contains(control) || control.contains(element));
-    const repeated = inside.slice(0, 50).reduce((rest, control) => rest.replace(textOf(control), ""), text);
-    if (/[\p{L}\p{N}]/u.test(repeated)) texts.add(clip(squeeze(text), 160));
-  }
-  return [...texts].map((name) => ({ role: "StaticText", name }));
-}
-
 /** Says what changed since the watch began. */
 export function changesSoFar(): Changes {
-  if (!watch) return { appeared: [], moreAppeared: 0, vanished: 0 };
+  // With no watch, this is a new document or the step has outlasted it, and so nothing can be ruled out.
+  if (!watch) return { appeared: [], moreAppeared: 0, vanished: 0, reacted: true, downloads: [] };
   record(watch, watch.observer.takeRecords());
   // New elements can bring shadow roots with them.
   for (const element of watch.spoke) if (element.isConnected) allElements(element);
-  const { before } = watch;
-  const now = query(WATCHED).filter(isShown);
+  const { before, signs, validation } = watch;
+  const now = queryAll(WATCHED).filter(isShown);
   const appeared = now.filter((element) => !before.has(element));
-  // A new row's buttons are look-alikes of the old rows', so those are needed to give them a context.
-  const shown = appeared.slice(0, MAX_CONTROLS);
-  const texts = new Set(shown.map((element) => element.textContent));
-  const peers =
-    shown.length === 0 ? [] : now.filter((element) => texts.has(element.textContent) && !shown.includes(element));
+  const vanished = Math.max(0, before.size - (now.length - appeared.length));
+  const revealed = watch.hiddenBefore.filter(isShown);
+  const speakers = new Set([...watch.spoke, ...revealed].filter((element) => element.isConnected && isShown(element)));
+  const regions = [...speakers].filter((element) => !lineage(parentOf(element)).some((outer) => speakers.has(outer)));
+  const reacted = hasMutated() || appeared.length + vanished + revealed.length > 0 || signs.areSeen;
   return {
-    appeared: [...newTexts(watch, appeared), ...list([...shown, ...peers.slice(0, 100)]).slice(0, shown.length)],
-    moreAppeared: appeared.length - shown.length,
-    vanished: Math.max(0, before.size - (now.length - appeared.length)),
+    ...tell(regions, new Set([...watch.added, ...revealed]), [...validation.newlyMarked, ...appeared], now),
+    vanished,
+    reacted,
+    blindSpot: reacted ? undefined : blindSpot(),
+    objection: validation.objection,
+    downloads: signs.downloads,
   };
 }

@@ -90,10 +90,20 @@ export function distinguish(controls: Element[]): Context[] {
   const lineages = controls.map((control) => lineage(control).toArray());
   for (const ancestor of lineages.flat()) holders.set(ancestor, (holders.get(ancestor) ?? 0) + 1);
 
+  const owned = lineages.map((ancestors) => ancestors.filter((ancestor) => holders.get(ancestor) === 1));
+  const siblings = Map.groupBy(
+    owned.flatMap((own) => own.slice(-1)),
+    parentOf,
+  );
+  const isRepeated = (block: Element): boolean =>
+    siblings.get(parentOf(block))?.some((other) => other !== block && other.localName === block.localName) ?? false;
+
   const rows = controls.map((control, index) => {
-    const own = (lineages[index] ?? []).filter((ancestor) => holders.get(ancestor) === 1);
+    const own = owned[index] ?? [];
     const marked = own.findIndex((ancestor, level) => level > 0 && ancestor.matches(ROWS));
-    for (const levels of [marked, own.length - 1]) {
+    // A block that is not one of a series can be half the page, whose first words say nothing of the control.
+    const unmarked = isRepeated(own.at(-1) ?? control) ? [own.length - 1] : own.keys();
+    for (const levels of [marked, ...unmarked]) {
       const row = own[levels];
       const cells = row && levels > 0 ? cellsOf(row, control) : [];
       if (cells.length > 0) return { control, levels, cells };

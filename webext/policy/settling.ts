@@ -22,7 +22,7 @@ export const CALM = {
 /** The longest wait for each thing, in milliseconds. */
 export const TIMEOUT = {
   /** For a navigation that the page asked for to begin. After that, it was called off. */
-  start: 500,
+  start: 1500,
   /** For the answer to a navigation that an action began. */
   commit: 15_000,
   /** For the rest of the HTML. */
@@ -31,7 +31,9 @@ export const TIMEOUT = {
   load: 2000,
   /** For the requests that an action began. */
   requests: 1500,
-  /** For a tab that an action asked for. */
+  /** For any sign that a click or a key did something. */
+  reaction: 500,
+  /** For a tab or a download that an action asked for. */
   newTab: 5000,
   /** For a frame to stop changing after input. */
   drawing: 200,

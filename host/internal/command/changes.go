@@ -3,6 +3,7 @@ package command
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -39,6 +40,15 @@ func summarise(steps []*wire.PageChanges, arrived bool) changes {
 func (c changes) text(tab *wire.DrivenTab) string {
 	var out []string
 	add := func(format string, args ...any) { out = append(out, fmt.Sprintf(format, args...)) }
+	for _, write := range c.GetWrites() {
+		add("%s%s", writeLine(write), earlier(write.GetEarlier()))
+	}
+	for _, invalid := range c.GetInvalid() {
+		add("%s", invalidLine(invalid))
+	}
+	for _, message := range c.GetErrors() {
+		add("Page error: %s", message)
+	}
 	for _, dialog := range c.GetAnswered() {
 		if dialog.GetType() == "alert" {
 			add("Alert, dismissed: %s", wording.Quote(dialog.GetMessage()))
@@ -47,7 +57,7 @@ func (c changes) text(tab *wire.DrivenTab) string {
 		}
 	}
 	if navigation := c.GetNavigation(); navigation != nil {
-		add("%s", navigationLine(navigation, tab))
+		add("%s%s", navigationLine(navigation, tab), earlier(navigation.GetEarlier()))
 	}
 	for _, id := range c.GetClosed() {
 		add("Tab %s closed.", id)
@@ -56,16 +66,13 @@ func (c changes) text(tab *wire.DrivenTab) string {
 		add("Current tab: %s", tabLine(tab))
 	}
 	for _, opened := range c.GetOpened() {
-		add("New tab, not switched to: %s", tabLine(opened))
+		add("New tab, not switched to: %s%s", tabLine(opened), earlier(slices.Contains(c.GetEarlierTabs(), opened.GetId())))
 	}
 	for _, name := range c.GetDownloads() {
-		add("Download started: %s", name)
+		add("Download started: %s%s", name, earlier(slices.Contains(c.GetEarlierDownloads(), name)))
 	}
 	if c.GetFileChooser() {
 		add("The page asks for a file. Use `upload` on the same target.")
-	}
-	for _, message := range c.GetErrors() {
-		add("Page error: %s", message)
 	}
 	if len(c.GetAppeared()) > 0 {
 		add("Appeared:")
@@ -106,6 +113,36 @@ func (c changes) addTo(data object, tab *wire.DrivenTab) {
 	if _, taken := data["url"]; !taken && c.GetNavigation() != nil {
 		data["url"] = tab.GetUrl()
 	}
+}
+
+func earlier(is bool) string {
+	if is {
+		return " (from an earlier step)"
+	}
+	return ""
+}
+
+func writeLine(write *wire.PageWrite) string {
+	request := write.GetMethod() + " " + wording.URL(write.GetUrl())
+	switch status := write.GetStatus(); {
+	case write.GetUrl() == "":
+		return write.GetMethod() + " to a site that this session may not read"
+	case status >= 400:
+		return fmt.Sprintf("⚠ %s failed: HTTP %d", request, status)
+	case status > 0:
+		return fmt.Sprintf("%s was answered: HTTP %d", request, status)
+	case write.GetError() != "":
+		return fmt.Sprintf("⚠ %s failed: %s", request, write.GetError())
+	}
+	return fmt.Sprintf("⚠ %s has no answer yet", request)
+}
+
+func invalidLine(invalid *wire.InvalidField) string {
+	line := "Invalid: " + strings.TrimPrefix(snapshot.Line(invalid.GetField(), 0), "- ")
+	if message := invalid.GetMessage(); message != "" {
+		line += ". The page says " + wording.Quote(message)
+	}
+	return line
 }
 
 func navigationLine(navigation *wire.PageNavigation, tab *wire.DrivenTab) string {

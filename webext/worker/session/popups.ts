@@ -34,7 +34,8 @@ export function isCausedByAgent(tab: DrivenTab): boolean {
   return tab.operated && (tab.running !== undefined || Date.now() - tab.usedAt < STEP_ECHO_MS);
 }
 
-function announce(session: Session, source: DrivenTab, popup: DrivenTab): void {
+function announce(session: Session, source: DrivenTab, popup: DrivenTab, askedAt: number): void {
+  popup.monitor.askedForAt = askedAt;
   session.news.opened.push(popup);
   source.loading.notify();
 }
@@ -45,7 +46,8 @@ async function openDivertedTab(source: DrivenTab, payload: string, origin: strin
   const session = sessions.ownerOf(source.chromeId)?.session;
   if (!session || !/^https?:\/\//.test(url)) return;
   const isAgents = isCausedByAgent(source);
-  if (isAgents) source.monitor.askedForTabAt = Date.now();
+  if (isAgents) source.monitor.noteTabRequest();
+  const askedAt = Date.now();
   const from = await chrome.tabs.get(source.chromeId);
   if (from.active && !(isAgents && source.running))
     return void (await chrome.tabs.create({ url, openerTabId: from.id }));
@@ -61,12 +63,12 @@ async function openDivertedTab(source: DrivenTab, payload: string, origin: strin
   const navigating = send({ tabId: popup.chromeId }, "Page.navigate", { url, ...referral });
   const started = await within(COMMIT_MS, navigating).catch(() => undefined);
   if (!started?.isDownload) {
-    announce(session, source, popup);
+    announce(session, source, popup, askedAt);
     return forgetBlankPage(popup).catch(() => undefined);
   }
-  await popup.loading.until(() => popup.monitor.hasDownload, COMMIT_MS, popup.closed);
+  await popup.loading.until(() => popup.monitor.hasDownload, LOAD_MS, popup.closed);
   for (const page of popup.monitor.visited) source.monitor.visited.add(page);
-  source.monitor.noteDownloads(popup.monitor.drain().downloads ?? []);
+  source.monitor.noteDownloads(popup.monitor.drain().downloads ?? [], askedAt);
   await session.release(popup);
 }
 
@@ -86,6 +88,7 @@ async function addPopup({
 }: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
   const { session, tab: source } = sessions.ownerOf(sourceTabId) ?? {};
   if (!session || !source || sessions.ownerOf(tabId) || !isCausedByAgent(source)) return;
+  const askedAt = Date.now();
   const opened = await chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }).catch(() => undefined);
   if (!opened) return;
   const popup = session.add(tabId);
@@ -94,5 +97,5 @@ async function addPopup({
   const opener = await chrome.webNavigation.getFrame({ tabId: sourceTabId, frameId: sourceFrameId });
   loopback.noteLink(session.name, opener?.url, url);
   await fenceDrivenTab({ session, tab: popup });
-  announce(session, source, popup);
+  announce(session, source, popup, askedAt);
 }

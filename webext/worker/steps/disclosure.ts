@@ -1,5 +1,5 @@
 // Checks that keep a step from revealing pages that its session may not read.
-import type { PageChangesJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { PageChangesJson, PageWriteJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { MAX_VISITED } from "../browser/monitor.ts";
 import type { Step } from "./step.ts";
 
@@ -37,18 +37,24 @@ export async function permitsAll(step: Step, others: string[]): Promise<boolean>
   return (await Promise.all([...urls].map((url) => step.permits(url)))).every(Boolean);
 }
 
+/** A page may write to a site that the session may not read, whose address and answer then stay unsaid. */
+async function disclosableWrite(step: Step, write: PageWriteJson): Promise<PageWriteJson> {
+  return (await step.permits(write.url ?? "")) ? write : { method: write.method, earlier: write.earlier };
+}
+
 /**
- * Errors, alerts and file names do not say which frame they came from, so all are withheld if any frame is unreadable.
+ * Errors, alerts, writes and file names do not say which frame they came from, so all are withheld if any frame is unreadable.
  */
 export async function disclosableNotes(
   step: Step,
   notes: PageChangesJson,
   visited: string[],
 ): Promise<PageChangesJson> {
-  const { navigation, dialog, answered, downloads, errors } = notes;
-  if (!dialog && !answered && !downloads && !errors) return notes;
+  const { navigation, dialog, answered, downloads, errors, writes } = notes;
+  if (!dialog && !answered && !downloads && !errors && !writes) return notes;
   const closed = { navigation, dialog: dialog && { type: dialog.type } };
   if (step.tab.gone) return closed;
-  if (visited.length < MAX_VISITED && (await permitsAll(step, visited))) return notes;
+  if (visited.length < MAX_VISITED && (await permitsAll(step, visited)))
+    return { ...notes, writes: writes && (await Promise.all(writes.map((write) => disclosableWrite(step, write)))) };
   return dialog && (await step.permits(step.tab.monitor.dialogUrl)) ? { navigation, dialog } : closed;
 }

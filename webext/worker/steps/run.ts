@@ -15,8 +15,8 @@ import type { Session } from "../session/session.ts";
 import { sessions } from "../session/sessions.ts";
 import type { DrivenTab } from "../session/tab.ts";
 import { stoppedByUser } from "../session/upkeep.ts";
-import { gatherChanges } from "./changes.ts";
 import { admitDialog, admitUsersTab, disclosableNotes, refuseBrowserPage } from "./disclosure.ts";
+import { conclude } from "./ending.ts";
 import { fenceStep } from "./fence.ts";
 import { Step } from "./step.ts";
 import { type PageStep, type SessionStep, steps } from "./table.ts";
@@ -117,7 +117,7 @@ async function runInTab(
       kind.run(step, input).finally(() => step.admitAgain()),
       step.signal,
     );
-    if (step.delivered) acted.changes = await gatherChanges(step);
+    if (step.delivered) acted = await conclude(step, request, acted);
   } catch (error) {
     if (tab.gone) requireOutcome(step);
     // Input that raised a dialog or closed its tab did work, so it is reported as a change and not as an error.
@@ -159,18 +159,26 @@ function forbidRepeat(fault: Fault): void {
 async function report(step: Step, acted: ActedJson, quiet: boolean): Promise<ActedJson> {
   const { call, session } = step;
   const { monitor } = step.tab;
-  const opened = await Promise.all(
-    (quiet ? [] : session.news.opened.splice(0)).map((tab) => describeTab(call, session, tab)),
-  );
+  const popups = quiet ? [] : session.news.opened.splice(0);
+  const opened = await Promise.all(popups.map((tab) => describeTab(call, session, tab)));
+  const earlierTabs = popups.filter((tab) => tab.monitor.askedForAt < step.startedAt).map(({ record }) => record.id);
   const closed = quiet ? [] : session.news.closed.splice(0);
   const visited = [...monitor.visited];
-  const notes = { ...(quiet ? {} : monitor.drain()), dialog: quiet && !step.delivered ? undefined : monitor.dialog };
+  const notes = {
+    ...(quiet ? {} : monitor.drain(step.startedAt)),
+    dialog: quiet && !step.delivered ? undefined : monitor.dialog,
+  };
+  const { committedAt, movedAt } = step.tab.loading.navigation;
+  // A navigation is told with the current tab's address, which is another's once this tab has closed.
+  if (step.tab.gone) notes.navigation = undefined;
+  if (notes.navigation && step.delivered && Math.max(committedAt, movedAt) < step.startedAt)
+    notes.navigation.earlier = true;
   const shown = step.tab.gone ? session.current : step.tab;
   const tab = shown && (await describeTab(call, session, shown));
   const news = await disclosableNotes(step, notes, visited);
   if (tab?.title !== undefined && !step.tab.gone && !monitor.dialog && (notes.navigation || !step.subject))
     await refreshTitle(step, tab);
-  return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, closed } };
+  return { subject: step.subject, ...acted, tab, changes: { ...acted.changes, ...news, opened, earlierTabs, closed } };
 }
 
 /** Asks the page for its title. Chrome's copy lags behind, and is the URL when the page has none. */

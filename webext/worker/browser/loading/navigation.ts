@@ -20,6 +20,9 @@ export interface Answer {
 export class Navigation {
   stage: Stage = "idle";
   startedAt = 0;
+  committedAt = 0;
+  /** When the address last changed within the document. */
+  movedAt = 0;
   /** The URL being requested, and after the commit the document's. */
   url = "";
   /** Zero until the response has come. */
@@ -99,6 +102,7 @@ export class Navigation {
     this.status = status;
     this.error = error;
     this.arrival = { status, error };
+    this.committedAt = Date.now();
     this.unansweredPostAt = 0;
     this.#enter("committed");
   }
@@ -127,6 +131,7 @@ export class Navigation {
   /** The address changed by a fragment or through the History API. */
   moveWithinDocument(url: string): void {
     this.url = url;
+    this.movedAt = Date.now();
     this.arrival ??= { sameDocument: true };
     this.#enter(this.stage === "asked" ? "idle" : this.stage);
   }

@@ -131,7 +131,7 @@ test("an answer during the look earns another, even if an older request ends aft
 
 test("a navigation that never begins is called off", async () => {
   loading.navigation.ask();
-  assert.deepEqual(await timed(awaitLoad(loading, action(), TIMEOUT.commit)), [undefined, 500]);
+  assert.deepEqual(await timed(awaitLoad(loading, action(), TIMEOUT.commit)), [undefined, 1500]);
   assert.equal(loading.navigation.stage, "idle");
 });
 

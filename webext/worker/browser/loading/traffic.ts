@@ -16,6 +16,8 @@ export interface TabRequest {
   /** Chrome's name for the failure, such as "net::ERR_CONNECTION_RESET". */
   error: string;
   ended: boolean;
+  /** Zero until it has ended. */
+  endedAt: number;
 }
 
 interface OpenRequest {
@@ -71,7 +73,7 @@ export class Traffic {
   begin(id: string, sent: Pick<TabRequest, "kind" | "method" | "url">, awaited = true): Readonly<TabRequest> {
     // A redirect keeps its id. Each hop is a request of its own, so a POST is not lost behind the GET that follows.
     this.end(id);
-    const request = { ...sent, startedAt: Date.now(), status: 0, error: "", ended: false };
+    const request = { ...sent, startedAt: Date.now(), status: 0, error: "", ended: false, endedAt: 0 };
     this.#open.set(id, { request, awaited });
     if (awaited) this.activeAt = request.startedAt;
     if (this.#requests.push(request) > MAX_REQUESTS) this.#forgetOne();
@@ -94,6 +96,7 @@ export class Traffic {
     if (!open) return;
     this.#open.delete(id);
     open.request.ended = true;
+    open.request.endedAt = Date.now();
     open.request.error = error;
     if (open.awaited) this.activeAt = Date.now();
     this.#onEnd();

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLQEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJgoFaG92ZXIYCyABKAsyFS50YWJ3aXJlLnYxLkhvdmVyU3RlcEgAEiQKBGRyYWcYDCABKAsyFC50YWJ3aXJlLnYxLkRyYWdTdGVwSAASJgoFbW91c2UYDSABKAsyFS50YWJ3aXJlLnYxLk1vdXNlU3RlcEgAEigKBnNjcm9sbBgOIAEoCzIWLnRhYndpcmUudjEuU2Nyb2xsU3RlcEgAEigKBnJldmVhbBgPIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEisKCWhpZ2hsaWdodBgQIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEicKBWZvY3VzGBQgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZmlsbBgVIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIkCgR0eXBlGBYgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiYKBmluc2VydBgXIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIiCgNrZXkYGCABKAsyEy50YWJ3aXJlLnYxLktleVN0ZXBIABIoCgZzZWxlY3QYGSABKAsyFi50YWJ3aXJlLnYxLlNlbGVjdFN0ZXBIABImCgVjaGVjaxgaIAEoCzIVLnRhYndpcmUudjEuQ2hlY2tTdGVwSAASKgoHcmVjaGVjaxgbIAEoCzIXLnRhYndpcmUudjEuUmVjaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAEiYKBXN0YWdlGDwgASgLMhUudGFid2lyZS52MS5TdGFnZVN0ZXBIABIoCgZ1cGxvYWQYPSABKAsyFi50YWJ3aXJlLnYxLlVwbG9hZFN0ZXBIABIsCghkb3dubG9hZBg+IAEoCzIYLnRhYndpcmUudjEuRG93bmxvYWRTdGVwSAASMAoKc2NyZWVuc2hvdBg/IAEoCzIaLnRhYndpcmUudjEuU2NyZWVuc2hvdFN0ZXBIABIiCgNwZGYYQCABKAsyEy50YWJ3aXJlLnYxLlBkZlN0ZXBIABIqCgdjb25zb2xlGEYgASgLMhcudGFid2lyZS52MS5Db25zb2xlU3RlcEgAEiwKCHJlcXVlc3RzGEcgASgLMhgudGFid2lyZS52MS5SZXF1ZXN0c1N0ZXBIABIqCgdyZXF1ZXN0GEggASgLMhcudGFid2lyZS52MS5SZXF1ZXN0U3RlcEgAEigKBnJlY29yZBhJIAEoCzIWLnRhYndpcmUudjEuUmVjb3JkU3RlcEgAEiYKBXJvdXRlGEogASgLMhUudGFid2lyZS52MS5Sb3V0ZVN0ZXBIABIqCgd1bnJvdXRlGEsgASgLMhcudGFid2lyZS52MS5VbnJvdXRlU3RlcEgAEioKB2Nvb2tpZXMYTCABKAsyFy50YWJ3aXJlLnYxLkNvb2tpZXNTdGVwSAASKgoHc3RvcmFnZRhNIAEoCzIXLnRhYndpcmUudjEuU3RvcmFnZVN0ZXBIABIoCgZzY3JlZW4YUCABKAsyFi50YWJ3aXJlLnYxLlNjcmVlblN0ZXBIABImCgVtZWRpYRhRIAEoCzIVLnRhYndpcmUudjEuTWVkaWFTdGVwSAASKgoHb2ZmbGluZRhSIAEoCzIXLnRhYndpcmUudjEuT2ZmbGluZVN0ZXBIABIiCgNnZW8YUyABKAsyEy50YWJ3aXJlLnYxLkdlb1N0ZXBIABIqCgdoZWFkZXJzGFQgASgLMhcudGFid2lyZS52MS5IZWFkZXJzU3RlcEgAQgYKBHN0ZXAizQUKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEhMKC3NjcmlwdF9qc29uGAMgASgJEg8KB3N1YmplY3QYBCABKAkSDAoEbm90ZRgFIAEoCRIjCgVub2RlcxgGIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSIwoEdGFicxgHIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEiEKBHBhZ2UYCCABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2USEAoIc2VsZWN0ZWQYCSADKAkSKgoGc2Nyb2xsGAogASgLMhoudGFid2lyZS52MS5TY3JvbGxQb3NpdGlvbhItCghwcm9wZXJ0eRgLIAEoCzIbLnRhYndpcmUudjEuRWxlbWVudFByb3BlcnR5EioKCHJlbGVhc2VkGAwgASgLMhgudGFid2lyZS52MS5SZWxlYXNlZFRhYnMSEwoLdW5jb25maXJtZWQYDSABKAgSDgoGcGllY2VzGBQgAygMEiYKCGRvd25sb2FkGBUgASgLMhQudGFid2lyZS52MS5Eb3dubG9hZBIrCgthbm5vdGF0aW9ucxgWIAMoCzIWLnRhYndpcmUudjEuQW5ub3RhdGlvbhIpCgdjb25zb2xlGBcgAygLMhgudGFid2lyZS52MS5Db25zb2xlRW50cnkSLgoJZXhjaGFuZ2VzGBggAygLMhsudGFid2lyZS52MS5OZXR3b3JrRXhjaGFuZ2USJwoHY29va2llcxgZIAMoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZRImCgdzdG9yYWdlGBogAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQSFgoOcmVtb3ZlZF9yb3V0ZXMYGyABKA0iPgoOU2Nyb2xsUG9zaXRpb24SDQoFbW92ZWQYASABKAgSEAoIcG9zaXRpb24YAiABKAUSCwoDZW5kGAMgASgFIrYBCg9FbGVtZW50UHJvcGVydHkSEQoHY29udGVudBgBIAEoCUgAEg8KBXN0YXRlGAIgASgISAASDwoFY291bnQYAyABKA1IABIlCgNib3gYBCABKAsyFi50YWJ3aXJlLnYxLkVsZW1lbnRCb3hIABIrCgZzdHlsZXMYBSABKAsyGS50YWJ3aXJlLnYxLkVsZW1lbnRTdHlsZXNIABIQCgZhYnNlbnQYBiABKAhIAEIICgZhbnN3ZXIiQQoKRWxlbWVudEJveBIJCgF4GAEgASgBEgkKAXkYAiABKAESDQoFd2lkdGgYAyABKAESDgoGaGVpZ2h0GAQgASgBIjcKDUVsZW1lbnRTdHlsZXMSJgoHZW50cmllcxgBIAMoCzIVLnRhYndpcmUudjEuTmFtZWRUZXh0IioKCU5hbWVkVGV4dBIMCgRuYW1lGAEgASgJEg8KB2NvbnRlbnQYAiABKAkiPQoMUmVsZWFzZWRUYWJzEg4KBmNsb3NlZBgBIAMoCRIMCgRsZWZ0GAIgAygJEg8KB2Fkb3B0ZWQYAyABKAginwIKBlRhcmdldBINCgVnaXZlbhgBIAEoCRINCgNyZWYYAiABKA1IABINCgNjc3MYAyABKAlIABIPCgV4cGF0aBgEIAEoCUgAEg4KBHRleHQYBSABKAlIABIPCgVwbGFpbhgGIAEoCUgAEg4KBHJvbGUYByABKAlIABIPCgVsYWJlbBgIIAEoCUgAEhUKC3BsYWNlaG9sZGVyGAkgASgJSAASDQoDYWx0GAogASgJSAASDwoFdGl0bGUYCyABKAlIABIQCgZ0ZXN0aWQYDCABKAlIABIPCgVmaWVsZBgNIAEoCUgAEgwKBG5hbWUYDiABKAkSDQoFZXhhY3QYDyABKAgSEAoDbnRoGBAgASgFSAGIAQFCBAoCYnlCBgoEX250aCLLAQoIUGFnZU5vZGUSDQoFZGVwdGgYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEg4KBnN0YXRlcxgEIAMoCRILCgNyZWYYBSABKA0SDQoFdmFsdWUYBiABKAkSCwoDdXJsGAcgASgJEg8KB2NvbnRleHQYCCABKAkSEQoJY2xpY2thYmxlGAkgASgJEiYKBnJlZ2lvbhgKIAEoDjIWLnRhYndpcmUudjEuUGFnZVJlZ2lvbhIPCgdpbl92aWV3GAsgASgIInEKCURyaXZlblRhYhIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRILCgN1cmwYAyABKAkSDQoFdGl0bGUYBCABKAkSDwoHY3VycmVudBgFIAEoCBIMCgRrZXB0GAYgASgIEg4KBnNoYXJlZBgHIAEoCCLQAgoLUGFnZUNoYW5nZXMSLgoKbmF2aWdhdGlvbhgBIAEoCzIaLnRhYndpcmUudjEuUGFnZU5hdmlnYXRpb24SJgoGZGlhbG9nGAIgASgLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEigKCGFuc3dlcmVkGAMgAygLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEiUKBm9wZW5lZBgEIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEg4KBmNsb3NlZBgFIAMoCRIRCglkb3dubG9hZHMYBiADKAkSDgoGZXJyb3JzGAcgAygJEiYKCGFwcGVhcmVkGAggAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIVCg1tb3JlX2FwcGVhcmVkGAkgASgNEhAKCHZhbmlzaGVkGAogASgNEhQKDGZpbGVfY2hvb3NlchgUIAEoCCJaCg5QYWdlTmF2aWdhdGlvbhIOCgZzdGF0dXMYASABKA0SDQoFZXJyb3IYAiABKAkSFQoNc2FtZV9kb2N1bWVudBgDIAEoCBISCgp1bmZpbmlzaGVkGAQgASgIIkMKClBhZ2VEaWFsb2cSDAoEdHlwZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEhYKDmRlZmF1bHRfcHJvbXB0GAMgASgJIhcKCE9wZW5TdGVwEgsKA3VybBgBIAEoCSIcCgtIaXN0b3J5U3RlcBINCgVkZWx0YRgBIAEoBSIYCglDbG9zZVN0ZXASCwoDYWxsGAEgASgIIjUKC0NhcHR1cmVTdGVwEg8KB2V4dHJhY3QYASABKAgSFQoNb25seV9pZl9zaG9ydBgCIAEoCCJiCgxTbmFwc2hvdFN0ZXASEwoLaW50ZXJhY3RpdmUYASABKAgSDAoEdXJscxgCIAEoCBIhCgVzY29wZRgDIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgwKBG9ubHkYBCABKAkiMAoKVGFyZ2V0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCKZAQoJQ2xpY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg4KBmRvdWJsZRgCIAEoCBIPCgduZXdfdGFiGAMgASgIEg4KBmJ1dHRvbhgEIAEoCRIkCghwb3NpdGlvbhgFIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEhEKCW1vZGlmaWVycxgGIAMoCSJoCglIb3ZlclN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJAoIcG9zaXRpb24YAiABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIRCgltb2RpZmllcnMYAyADKAkikQIKCERyYWdTdGVwEiIKBnNvdXJjZRgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EicKC2Rlc3RpbmF0aW9uGAIgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEc2lkZRgDIAEoCRIkCghwb3NpdGlvbhgEIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEh4KAnRvGAUgASgLMhIudGFid2lyZS52MS5QaXhlbHMSHgoCYnkYBiABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIgCgRmcm9tGAcgASgLMhIudGFid2lyZS52MS5QaXhlbHMSEQoJbW9kaWZpZXJzGAggAygJEg8KB2hvbGRfbXMYCSABKA0iHgoGUGl4ZWxzEgkKAXgYASABKAESCQoBeRgCIAEoASJlCglNb3VzZVN0ZXASDgoGYWN0aW9uGAEgASgJEgkKAXgYAiABKAESCQoBeRgDIAEoARIOCgZidXR0b24YBCABKAkSDQoFc3RlcHMYBSABKA0SEwoLZHVyYXRpb25fbXMYBiABKA0iRgoKU2Nyb2xsU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIJCgF4GAIgASgFEgkKAXkYAyABKAUiPAoIVGV4dFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEdGV4dBgCIAEoCSIyCgdLZXlTdGVwEg0KBWNob3JkGAEgASgJEgwKBGRvd24YAiABKAgSCgoCdXAYAyABKAgiQQoKU2VsZWN0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIPCgdvcHRpb25zGAIgAygJIkAKCUNoZWNrU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIPCgdjaGVja2VkGAIgASgIIjEKC1JlY2hlY2tTdGVwEiIKBmZpZWxkcxgBIAMoCzISLnRhYndpcmUudjEuVGFyZ2V0IlcKClVwbG9hZFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJQoFZmlsZXMYAiADKAsyFi50YWJ3aXJlLnYxLlN0YWdlZEZpbGUiagoOU2NyZWVuc2hvdFN0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEZnVsbBgCIAEoCBIQCghhbm5vdGF0ZRgDIAEoCBIUCgxqcGVnX3F1YWxpdHkYBCABKA0iUgoHR2V0U3RlcBIQCghwcm9wZXJ0eRgBIAEoCRIiCgZ0YXJnZXQYAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIRCglhdHRyaWJ1dGUYAyABKAkiGgoIRXZhbFN0ZXASDgoGc2NyaXB0GAEgASgJIpoBCghXYWl0U3RlcBIkCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldEgAEg4KBHRleHQYAiABKAlIABINCgN1cmwYAyABKAlIABIOCgRsb2FkGAQgASgJSAASDAoCbXMYBSABKA1IABINCgVzdGF0ZRgGIAEoCRITCgtkZXNjcmlwdGlvbhgHIAEoCUIHCgV1bnRpbCIbCgxMaXN0VGFic1N0ZXASCwoDYWxsGAEgASgIIigKCk5ld1RhYlN0ZXASCwoDdXJsGAEgASgJEg0KBWxhYmVsGAIgASgJIhYKB1RhYlN0ZXASCwoDdGFiGAEgASgJIi8KCUZyYW1lU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldCIeCgxIYW5kb3ZlclN0ZXASDgoGcmVhc29uGAEgASgJIjgKCkRpYWxvZ1N0ZXASDgoGYWN0aW9uGAEgASgJEhEKBHRleHQYAiABKAlIAIgBAUIHCgVfdGV4dCpvCgpQYWdlUmVnaW9uEhsKF1BBR0VfUkVHSU9OX1VOU1BFQ0lGSUVEEAASFAoQUEFHRV9SRUdJT05fTUFJThABEhYKElBBR0VfUkVHSU9OX0RJQUxPRxACEhYKElBBR0VfUkVHSU9OX01BUkdJThADQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLQEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJgoFaG92ZXIYCyABKAsyFS50YWJ3aXJlLnYxLkhvdmVyU3RlcEgAEiQKBGRyYWcYDCABKAsyFC50YWJ3aXJlLnYxLkRyYWdTdGVwSAASJgoFbW91c2UYDSABKAsyFS50YWJ3aXJlLnYxLk1vdXNlU3RlcEgAEigKBnNjcm9sbBgOIAEoCzIWLnRhYndpcmUudjEuU2Nyb2xsU3RlcEgAEigKBnJldmVhbBgPIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEisKCWhpZ2hsaWdodBgQIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEicKBWZvY3VzGBQgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZmlsbBgVIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIkCgR0eXBlGBYgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiYKBmluc2VydBgXIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIiCgNrZXkYGCABKAsyEy50YWJ3aXJlLnYxLktleVN0ZXBIABIoCgZzZWxlY3QYGSABKAsyFi50YWJ3aXJlLnYxLlNlbGVjdFN0ZXBIABImCgVjaGVjaxgaIAEoCzIVLnRhYndpcmUudjEuQ2hlY2tTdGVwSAASKgoHcmVjaGVjaxgbIAEoCzIXLnRhYndpcmUudjEuUmVjaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAEiYKBXN0YWdlGDwgASgLMhUudGFid2lyZS52MS5TdGFnZVN0ZXBIABIoCgZ1cGxvYWQYPSABKAsyFi50YWJ3aXJlLnYxLlVwbG9hZFN0ZXBIABIsCghkb3dubG9hZBg+IAEoCzIYLnRhYndpcmUudjEuRG93bmxvYWRTdGVwSAASMAoKc2NyZWVuc2hvdBg/IAEoCzIaLnRhYndpcmUudjEuU2NyZWVuc2hvdFN0ZXBIABIiCgNwZGYYQCABKAsyEy50YWJ3aXJlLnYxLlBkZlN0ZXBIABIqCgdjb25zb2xlGEYgASgLMhcudGFid2lyZS52MS5Db25zb2xlU3RlcEgAEiwKCHJlcXVlc3RzGEcgASgLMhgudGFid2lyZS52MS5SZXF1ZXN0c1N0ZXBIABIqCgdyZXF1ZXN0GEggASgLMhcudGFid2lyZS52MS5SZXF1ZXN0U3RlcEgAEigKBnJlY29yZBhJIAEoCzIWLnRhYndpcmUudjEuUmVjb3JkU3RlcEgAEiYKBXJvdXRlGEogASgLMhUudGFid2lyZS52MS5Sb3V0ZVN0ZXBIABIqCgd1bnJvdXRlGEsgASgLMhcudGFid2lyZS52MS5VbnJvdXRlU3RlcEgAEioKB2Nvb2tpZXMYTCABKAsyFy50YWJ3aXJlLnYxLkNvb2tpZXNTdGVwSAASKgoHc3RvcmFnZRhNIAEoCzIXLnRhYndpcmUudjEuU3RvcmFnZVN0ZXBIABIoCgZzY3JlZW4YUCABKAsyFi50YWJ3aXJlLnYxLlNjcmVlblN0ZXBIABImCgVtZWRpYRhRIAEoCzIVLnRhYndpcmUudjEuTWVkaWFTdGVwSAASKgoHb2ZmbGluZRhSIAEoCzIXLnRhYndpcmUudjEuT2ZmbGluZVN0ZXBIABIiCgNnZW8YUyABKAsyEy50YWJ3aXJlLnYxLkdlb1N0ZXBIABIqCgdoZWFkZXJzGFQgASgLMhcudGFid2lyZS52MS5IZWFkZXJzU3RlcEgAQgYKBHN0ZXAizQUKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEhMKC3NjcmlwdF9qc29uGAMgASgJEg8KB3N1YmplY3QYBCABKAkSDAoEbm90ZRgFIAEoCRIjCgVub2RlcxgGIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSIwoEdGFicxgHIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEiEKBHBhZ2UYCCABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2USEAoIc2VsZWN0ZWQYCSADKAkSKgoGc2Nyb2xsGAogASgLMhoudGFid2lyZS52MS5TY3JvbGxQb3NpdGlvbhItCghwcm9wZXJ0eRgLIAEoCzIbLnRhYndpcmUudjEuRWxlbWVudFByb3BlcnR5EioKCHJlbGVhc2VkGAwgASgLMhgudGFid2lyZS52MS5SZWxlYXNlZFRhYnMSEwoLdW5jb25maXJtZWQYDSABKAgSDgoGcGllY2VzGBQgAygMEiYKCGRvd25sb2FkGBUgASgLMhQudGFid2lyZS52MS5Eb3dubG9hZBIrCgthbm5vdGF0aW9ucxgWIAMoCzIWLnRhYndpcmUudjEuQW5ub3RhdGlvbhIpCgdjb25zb2xlGBcgAygLMhgudGFid2lyZS52MS5Db25zb2xlRW50cnkSLgoJZXhjaGFuZ2VzGBggAygLMhsudGFid2lyZS52MS5OZXR3b3JrRXhjaGFuZ2USJwoHY29va2llcxgZIAMoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZRImCgdzdG9yYWdlGBogAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQSFgoOcmVtb3ZlZF9yb3V0ZXMYGyABKA0iPgoOU2Nyb2xsUG9zaXRpb24SDQoFbW92ZWQYASABKAgSEAoIcG9zaXRpb24YAiABKAUSCwoDZW5kGAMgASgFIrYBCg9FbGVtZW50UHJvcGVydHkSEQoHY29udGVudBgBIAEoCUgAEg8KBXN0YXRlGAIgASgISAASDwoFY291bnQYAyABKA1IABIlCgNib3gYBCABKAsyFi50YWJ3aXJlLnYxLkVsZW1lbnRCb3hIABIrCgZzdHlsZXMYBSABKAsyGS50YWJ3aXJlLnYxLkVsZW1lbnRTdHlsZXNIABIQCgZhYnNlbnQYBiABKAhIAEIICgZhbnN3ZXIiQQoKRWxlbWVudEJveBIJCgF4GAEgASgBEgkKAXkYAiABKAESDQoFd2lkdGgYAyABKAESDgoGaGVpZ2h0GAQgASgBIjcKDUVsZW1lbnRTdHlsZXMSJgoHZW50cmllcxgBIAMoCzIVLnRhYndpcmUudjEuTmFtZWRUZXh0IioKCU5hbWVkVGV4dBIMCgRuYW1lGAEgASgJEg8KB2NvbnRlbnQYAiABKAkiPQoMUmVsZWFzZWRUYWJzEg4KBmNsb3NlZBgBIAMoCRIMCgRsZWZ0GAIgAygJEg8KB2Fkb3B0ZWQYAyABKAginwIKBlRhcmdldBINCgVnaXZlbhgBIAEoCRINCgNyZWYYAiABKA1IABINCgNjc3MYAyABKAlIABIPCgV4cGF0aBgEIAEoCUgAEg4KBHRleHQYBSABKAlIABIPCgVwbGFpbhgGIAEoCUgAEg4KBHJvbGUYByABKAlIABIPCgVsYWJlbBgIIAEoCUgAEhUKC3BsYWNlaG9sZGVyGAkgASgJSAASDQoDYWx0GAogASgJSAASDwoFdGl0bGUYCyABKAlIABIQCgZ0ZXN0aWQYDCABKAlIABIPCgVmaWVsZBgNIAEoCUgAEgwKBG5hbWUYDiABKAkSDQoFZXhhY3QYDyABKAgSEAoDbnRoGBAgASgFSAGIAQFCBAoCYnlCBgoEX250aCLLAQoIUGFnZU5vZGUSDQoFZGVwdGgYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEg4KBnN0YXRlcxgEIAMoCRILCgNyZWYYBSABKA0SDQoFdmFsdWUYBiABKAkSCwoDdXJsGAcgASgJEg8KB2NvbnRleHQYCCABKAkSEQoJY2xpY2thYmxlGAkgASgJEiYKBnJlZ2lvbhgKIAEoDjIWLnRhYndpcmUudjEuUGFnZVJlZ2lvbhIPCgdpbl92aWV3GAsgASgIInEKCURyaXZlblRhYhIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRILCgN1cmwYAyABKAkSDQoFdGl0bGUYBCABKAkSDwoHY3VycmVudBgFIAEoCBIMCgRrZXB0GAYgASgIEg4KBnNoYXJlZBgHIAEoCCLTAwoLUGFnZUNoYW5nZXMSLgoKbmF2aWdhdGlvbhgBIAEoCzIaLnRhYndpcmUudjEuUGFnZU5hdmlnYXRpb24SJgoGZGlhbG9nGAIgASgLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEigKCGFuc3dlcmVkGAMgAygLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEiUKBm9wZW5lZBgEIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEg4KBmNsb3NlZBgFIAMoCRIRCglkb3dubG9hZHMYBiADKAkSDgoGZXJyb3JzGAcgAygJEiYKCGFwcGVhcmVkGAggAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIVCg1tb3JlX2FwcGVhcmVkGAkgASgNEhAKCHZhbmlzaGVkGAogASgNEiUKBndyaXRlcxgLIAMoCzIVLnRhYndpcmUudjEuUGFnZVdyaXRlEikKB2ludmFsaWQYDCADKAsyGC50YWJ3aXJlLnYxLkludmFsaWRGaWVsZBIZChFlYXJsaWVyX2Rvd25sb2FkcxgNIAMoCRIUCgxlYXJsaWVyX3RhYnMYDiADKAkSFAoMZmlsZV9jaG9vc2VyGBQgASgIIlgKCVBhZ2VXcml0ZRIOCgZtZXRob2QYASABKAkSCwoDdXJsGAIgASgJEg4KBnN0YXR1cxgDIAEoDRINCgVlcnJvchgEIAEoCRIPCgdlYXJsaWVyGAUgASgIIkQKDEludmFsaWRGaWVsZBIjCgVmaWVsZBgBIAEoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSDwoHbWVzc2FnZRgCIAEoCSJrCg5QYWdlTmF2aWdhdGlvbhIOCgZzdGF0dXMYASABKA0SDQoFZXJyb3IYAiABKAkSFQoNc2FtZV9kb2N1bWVudBgDIAEoCBISCgp1bmZpbmlzaGVkGAQgASgIEg8KB2VhcmxpZXIYBSABKAgiQwoKUGFnZURpYWxvZxIMCgR0eXBlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFgoOZGVmYXVsdF9wcm9tcHQYAyABKAkiFwoIT3BlblN0ZXASCwoDdXJsGAEgASgJIhwKC0hpc3RvcnlTdGVwEg0KBWRlbHRhGAEgASgFIhgKCUNsb3NlU3RlcBILCgNhbGwYASABKAgiNQoLQ2FwdHVyZVN0ZXASDwoHZXh0cmFjdBgBIAEoCBIVCg1vbmx5X2lmX3Nob3J0GAIgASgIImIKDFNuYXBzaG90U3RlcBITCgtpbnRlcmFjdGl2ZRgBIAEoCBIMCgR1cmxzGAIgASgIEiEKBXNjb3BlGAMgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEb25seRgEIAEoCSIwCgpUYXJnZXRTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0IpkBCglDbGlja1N0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDgoGZG91YmxlGAIgASgIEg8KB25ld190YWIYAyABKAgSDgoGYnV0dG9uGAQgASgJEiQKCHBvc2l0aW9uGAUgASgLMhIudGFid2lyZS52MS5QaXhlbHMSEQoJbW9kaWZpZXJzGAYgAygJImgKCUhvdmVyU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIkCghwb3NpdGlvbhgCIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEhEKCW1vZGlmaWVycxgDIAMoCSKRAgoIRHJhZ1N0ZXASIgoGc291cmNlGAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJwoLZGVzdGluYXRpb24YAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRzaWRlGAMgASgJEiQKCHBvc2l0aW9uGAQgASgLMhIudGFid2lyZS52MS5QaXhlbHMSHgoCdG8YBSABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIeCgJieRgGIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEiAKBGZyb20YByABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIRCgltb2RpZmllcnMYCCADKAkSDwoHaG9sZF9tcxgJIAEoDSIeCgZQaXhlbHMSCQoBeBgBIAEoARIJCgF5GAIgASgBImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiMQoLUmVjaGVja1N0ZXASIgoGZmllbGRzGAEgAygLMhIudGFid2lyZS52MS5UYXJnZXQiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
 
 /**
  * Act is one step in the current tab of an agent session.
@@ -1757,6 +1757,32 @@ export type PageChanges = Message<"tabwire.v1.PageChanges"> & {
   vanished: number;
 
   /**
+   * Writes that failed or have no answer, and the answers to those that an earlier step left open.
+   *
+   * @generated from field: repeated tabwire.v1.PageWrite writes = 11;
+   */
+  writes: PageWrite[];
+
+  /**
+   * The fields that kept a form from being sent.
+   *
+   * @generated from field: repeated tabwire.v1.InvalidField invalid = 12;
+   */
+  invalid: InvalidField[];
+
+  /**
+   * The names in downloads, and the ids in opened, that were asked for before this step.
+   *
+   * @generated from field: repeated string earlier_downloads = 13;
+   */
+  earlierDownloads: string[];
+
+  /**
+   * @generated from field: repeated string earlier_tabs = 14;
+   */
+  earlierTabs: string[];
+
+  /**
    * The page asked for a file chooser, which was not shown.
    *
    * @generated from field: bool file_chooser = 20;
@@ -1833,6 +1859,32 @@ export type PageChangesJson = {
   vanished?: number;
 
   /**
+   * Writes that failed or have no answer, and the answers to those that an earlier step left open.
+   *
+   * @generated from field: repeated tabwire.v1.PageWrite writes = 11;
+   */
+  writes?: PageWriteJson[];
+
+  /**
+   * The fields that kept a form from being sent.
+   *
+   * @generated from field: repeated tabwire.v1.InvalidField invalid = 12;
+   */
+  invalid?: InvalidFieldJson[];
+
+  /**
+   * The names in downloads, and the ids in opened, that were asked for before this step.
+   *
+   * @generated from field: repeated string earlier_downloads = 13;
+   */
+  earlierDownloads?: string[];
+
+  /**
+   * @generated from field: repeated string earlier_tabs = 14;
+   */
+  earlierTabs?: string[];
+
+  /**
    * The page asked for a file chooser, which was not shown.
    *
    * @generated from field: bool file_chooser = 20;
@@ -1846,6 +1898,134 @@ export type PageChangesJson = {
  */
 export const PageChangesSchema: GenMessage<PageChanges, {jsonType: PageChangesJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_act, 11);
+
+/**
+ * PageWrite is a request that may change something on a server, such as a POST.
+ *
+ * @generated from message tabwire.v1.PageWrite
+ */
+export type PageWrite = Message<"tabwire.v1.PageWrite"> & {
+  /**
+   * @generated from field: string method = 1;
+   */
+  method: string;
+
+  /**
+   * Without its query. Empty, like status and error, if the session may not read that site.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+
+  /**
+   * Zero when no answer has come.
+   *
+   * @generated from field: uint32 status = 3;
+   */
+  status: number;
+
+  /**
+   * Chrome's name for the failure, if the request ended with no answer.
+   *
+   * @generated from field: string error = 4;
+   */
+  error: string;
+
+  /**
+   * An earlier step sent it.
+   *
+   * @generated from field: bool earlier = 5;
+   */
+  earlier: boolean;
+};
+
+/**
+ * PageWrite is a request that may change something on a server, such as a POST.
+ *
+ * @generated from message tabwire.v1.PageWrite
+ */
+export type PageWriteJson = {
+  /**
+   * @generated from field: string method = 1;
+   */
+  method?: string;
+
+  /**
+   * Without its query. Empty, like status and error, if the session may not read that site.
+   *
+   * @generated from field: string url = 2;
+   */
+  url?: string;
+
+  /**
+   * Zero when no answer has come.
+   *
+   * @generated from field: uint32 status = 3;
+   */
+  status?: number;
+
+  /**
+   * Chrome's name for the failure, if the request ended with no answer.
+   *
+   * @generated from field: string error = 4;
+   */
+  error?: string;
+
+  /**
+   * An earlier step sent it.
+   *
+   * @generated from field: bool earlier = 5;
+   */
+  earlier?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.PageWrite.
+ * Use `create(PageWriteSchema)` to create a new message.
+ */
+export const PageWriteSchema: GenMessage<PageWrite, {jsonType: PageWriteJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 12);
+
+/**
+ * @generated from message tabwire.v1.InvalidField
+ */
+export type InvalidField = Message<"tabwire.v1.InvalidField"> & {
+  /**
+   * @generated from field: tabwire.v1.PageNode field = 1;
+   */
+  field?: PageNode | undefined;
+
+  /**
+   * The browser's or the page's own words on what is wrong.
+   *
+   * @generated from field: string message = 2;
+   */
+  message: string;
+};
+
+/**
+ * @generated from message tabwire.v1.InvalidField
+ */
+export type InvalidFieldJson = {
+  /**
+   * @generated from field: tabwire.v1.PageNode field = 1;
+   */
+  field?: PageNodeJson;
+
+  /**
+   * The browser's or the page's own words on what is wrong.
+   *
+   * @generated from field: string message = 2;
+   */
+  message?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.InvalidField.
+ * Use `create(InvalidFieldSchema)` to create a new message.
+ */
+export const InvalidFieldSchema: GenMessage<InvalidField, {jsonType: InvalidFieldJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 13);
 
 /**
  * @generated from message tabwire.v1.PageNavigation
@@ -1874,6 +2054,13 @@ export type PageNavigation = Message<"tabwire.v1.PageNavigation"> & {
    * @generated from field: bool unfinished = 4;
    */
   unfinished: boolean;
+
+  /**
+   * The tab was there before this step sent its input.
+   *
+   * @generated from field: bool earlier = 5;
+   */
+  earlier: boolean;
 };
 
 /**
@@ -1903,6 +2090,13 @@ export type PageNavigationJson = {
    * @generated from field: bool unfinished = 4;
    */
   unfinished?: boolean;
+
+  /**
+   * The tab was there before this step sent its input.
+   *
+   * @generated from field: bool earlier = 5;
+   */
+  earlier?: boolean;
 };
 
 /**
@@ -1910,7 +2104,7 @@ export type PageNavigationJson = {
  * Use `create(PageNavigationSchema)` to create a new message.
  */
 export const PageNavigationSchema: GenMessage<PageNavigation, {jsonType: PageNavigationJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 12);
+  messageDesc(file_tabwire_v1_act, 14);
 
 /**
  * @generated from message tabwire.v1.PageDialog
@@ -1957,7 +2151,7 @@ export type PageDialogJson = {
  * Use `create(PageDialogSchema)` to create a new message.
  */
 export const PageDialogSchema: GenMessage<PageDialog, {jsonType: PageDialogJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 13);
+  messageDesc(file_tabwire_v1_act, 15);
 
 /**
  * @generated from message tabwire.v1.OpenStep
@@ -1988,7 +2182,7 @@ export type OpenStepJson = {
  * Use `create(OpenStepSchema)` to create a new message.
  */
 export const OpenStepSchema: GenMessage<OpenStep, {jsonType: OpenStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 14);
+  messageDesc(file_tabwire_v1_act, 16);
 
 /**
  * @generated from message tabwire.v1.HistoryStep
@@ -2019,7 +2213,7 @@ export type HistoryStepJson = {
  * Use `create(HistoryStepSchema)` to create a new message.
  */
 export const HistoryStepSchema: GenMessage<HistoryStep, {jsonType: HistoryStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 15);
+  messageDesc(file_tabwire_v1_act, 17);
 
 /**
  * CloseStep closes the session's tabs and lets go of those that are kept or the user's.
@@ -2054,7 +2248,7 @@ export type CloseStepJson = {
  * Use `create(CloseStepSchema)` to create a new message.
  */
 export const CloseStepSchema: GenMessage<CloseStep, {jsonType: CloseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 16);
+  messageDesc(file_tabwire_v1_act, 18);
 
 /**
  * CaptureStep answers with Acted.page.
@@ -2103,7 +2297,7 @@ export type CaptureStepJson = {
  * Use `create(CaptureStepSchema)` to create a new message.
  */
 export const CaptureStepSchema: GenMessage<CaptureStep, {jsonType: CaptureStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 17);
+  messageDesc(file_tabwire_v1_act, 19);
 
 /**
  * @generated from message tabwire.v1.SnapshotStep
@@ -2168,7 +2362,7 @@ export type SnapshotStepJson = {
  * Use `create(SnapshotStepSchema)` to create a new message.
  */
 export const SnapshotStepSchema: GenMessage<SnapshotStep, {jsonType: SnapshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 18);
+  messageDesc(file_tabwire_v1_act, 20);
 
 /**
  * @generated from message tabwire.v1.TargetStep
@@ -2195,7 +2389,7 @@ export type TargetStepJson = {
  * Use `create(TargetStepSchema)` to create a new message.
  */
 export const TargetStepSchema: GenMessage<TargetStep, {jsonType: TargetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 19);
+  messageDesc(file_tabwire_v1_act, 21);
 
 /**
  * @generated from message tabwire.v1.ClickStep
@@ -2284,7 +2478,7 @@ export type ClickStepJson = {
  * Use `create(ClickStepSchema)` to create a new message.
  */
 export const ClickStepSchema: GenMessage<ClickStep, {jsonType: ClickStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 20);
+  messageDesc(file_tabwire_v1_act, 22);
 
 /**
  * @generated from message tabwire.v1.HoverStep
@@ -2335,7 +2529,7 @@ export type HoverStepJson = {
  * Use `create(HoverStepSchema)` to create a new message.
  */
 export const HoverStepSchema: GenMessage<HoverStep, {jsonType: HoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 21);
+  messageDesc(file_tabwire_v1_act, 23);
 
 /**
  * @generated from message tabwire.v1.DragStep
@@ -2466,7 +2660,7 @@ export type DragStepJson = {
  * Use `create(DragStepSchema)` to create a new message.
  */
 export const DragStepSchema: GenMessage<DragStep, {jsonType: DragStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 22);
+  messageDesc(file_tabwire_v1_act, 24);
 
 /**
  * Pixels is a point or a distance.
@@ -2507,7 +2701,7 @@ export type PixelsJson = {
  * Use `create(PixelsSchema)` to create a new message.
  */
 export const PixelsSchema: GenMessage<Pixels, {jsonType: PixelsJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 23);
+  messageDesc(file_tabwire_v1_act, 25);
 
 /**
  * @generated from message tabwire.v1.MouseStep
@@ -2592,7 +2786,7 @@ export type MouseStepJson = {
  * Use `create(MouseStepSchema)` to create a new message.
  */
 export const MouseStepSchema: GenMessage<MouseStep, {jsonType: MouseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 24);
+  messageDesc(file_tabwire_v1_act, 26);
 
 /**
  * @generated from message tabwire.v1.ScrollStep
@@ -2643,7 +2837,7 @@ export type ScrollStepJson = {
  * Use `create(ScrollStepSchema)` to create a new message.
  */
 export const ScrollStepSchema: GenMessage<ScrollStep, {jsonType: ScrollStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 25);
+  messageDesc(file_tabwire_v1_act, 27);
 
 /**
  * @generated from message tabwire.v1.TextStep
@@ -2684,7 +2878,7 @@ export type TextStepJson = {
  * Use `create(TextStepSchema)` to create a new message.
  */
 export const TextStepSchema: GenMessage<TextStep, {jsonType: TextStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 26);
+  messageDesc(file_tabwire_v1_act, 28);
 
 /**
  * @generated from message tabwire.v1.KeyStep
@@ -2735,7 +2929,7 @@ export type KeyStepJson = {
  * Use `create(KeyStepSchema)` to create a new message.
  */
 export const KeyStepSchema: GenMessage<KeyStep, {jsonType: KeyStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 27);
+  messageDesc(file_tabwire_v1_act, 29);
 
 /**
  * @generated from message tabwire.v1.SelectStep
@@ -2776,7 +2970,7 @@ export type SelectStepJson = {
  * Use `create(SelectStepSchema)` to create a new message.
  */
 export const SelectStepSchema: GenMessage<SelectStep, {jsonType: SelectStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 28);
+  messageDesc(file_tabwire_v1_act, 30);
 
 /**
  * @generated from message tabwire.v1.CheckStep
@@ -2813,7 +3007,7 @@ export type CheckStepJson = {
  * Use `create(CheckStepSchema)` to create a new message.
  */
 export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 29);
+  messageDesc(file_tabwire_v1_act, 31);
 
 /**
  * RecheckStep fails if a field that was set by name has changed since.
@@ -2844,7 +3038,7 @@ export type RecheckStepJson = {
  * Use `create(RecheckStepSchema)` to create a new message.
  */
 export const RecheckStepSchema: GenMessage<RecheckStep, {jsonType: RecheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 30);
+  messageDesc(file_tabwire_v1_act, 32);
 
 /**
  * @generated from message tabwire.v1.UploadStep
@@ -2885,7 +3079,7 @@ export type UploadStepJson = {
  * Use `create(UploadStepSchema)` to create a new message.
  */
 export const UploadStepSchema: GenMessage<UploadStep, {jsonType: UploadStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 31);
+  messageDesc(file_tabwire_v1_act, 33);
 
 /**
  * @generated from message tabwire.v1.ScreenshotStep
@@ -2950,7 +3144,7 @@ export type ScreenshotStepJson = {
  * Use `create(ScreenshotStepSchema)` to create a new message.
  */
 export const ScreenshotStepSchema: GenMessage<ScreenshotStep, {jsonType: ScreenshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 32);
+  messageDesc(file_tabwire_v1_act, 34);
 
 /**
  * @generated from message tabwire.v1.GetStep
@@ -3003,7 +3197,7 @@ export type GetStepJson = {
  * Use `create(GetStepSchema)` to create a new message.
  */
 export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 33);
+  messageDesc(file_tabwire_v1_act, 35);
 
 /**
  * @generated from message tabwire.v1.EvalStep
@@ -3030,7 +3224,7 @@ export type EvalStepJson = {
  * Use `create(EvalStepSchema)` to create a new message.
  */
 export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 34);
+  messageDesc(file_tabwire_v1_act, 36);
 
 /**
  * @generated from message tabwire.v1.WaitStep
@@ -3143,7 +3337,7 @@ export type WaitStepJson = {
  * Use `create(WaitStepSchema)` to create a new message.
  */
 export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 35);
+  messageDesc(file_tabwire_v1_act, 37);
 
 /**
  * @generated from message tabwire.v1.ListTabsStep
@@ -3174,7 +3368,7 @@ export type ListTabsStepJson = {
  * Use `create(ListTabsStepSchema)` to create a new message.
  */
 export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 36);
+  messageDesc(file_tabwire_v1_act, 38);
 
 /**
  * @generated from message tabwire.v1.NewTabStep
@@ -3211,7 +3405,7 @@ export type NewTabStepJson = {
  * Use `create(NewTabStepSchema)` to create a new message.
  */
 export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 37);
+  messageDesc(file_tabwire_v1_act, 39);
 
 /**
  * @generated from message tabwire.v1.TabStep
@@ -3242,7 +3436,7 @@ export type TabStepJson = {
  * Use `create(TabStepSchema)` to create a new message.
  */
 export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 38);
+  messageDesc(file_tabwire_v1_act, 40);
 
 /**
  * @generated from message tabwire.v1.FrameStep
@@ -3273,7 +3467,7 @@ export type FrameStepJson = {
  * Use `create(FrameStepSchema)` to create a new message.
  */
 export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 39);
+  messageDesc(file_tabwire_v1_act, 41);
 
 /**
  * HandoverStep succeeds once the user has taken the tab and pressed Done.
@@ -3304,7 +3498,7 @@ export type HandoverStepJson = {
  * Use `create(HandoverStepSchema)` to create a new message.
  */
 export const HandoverStepSchema: GenMessage<HandoverStep, {jsonType: HandoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 40);
+  messageDesc(file_tabwire_v1_act, 42);
 
 /**
  * @generated from message tabwire.v1.DialogStep
@@ -3345,7 +3539,7 @@ export type DialogStepJson = {
  * Use `create(DialogStepSchema)` to create a new message.
  */
 export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 41);
+  messageDesc(file_tabwire_v1_act, 43);
 
 /**
  * @generated from enum tabwire.v1.PageRegion

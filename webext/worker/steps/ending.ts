@@ -1,0 +1,62 @@
+// Decides whether input that arrived earns its ✓, by what followed it.
+import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { isUnanswered, troubledWrites } from "../browser/loading/writes.ts";
+import { gatherChanges, hadEffect, type Sighting } from "./changes.ts";
+import type { Step } from "./step.ts";
+
+/** Requests that follow these are the page's own doing. */
+const NEVER_WRITE = new Set<Act["step"]["case"]>([
+  "open",
+  "newTab",
+  "history",
+  "scroll",
+  "reveal",
+  "highlight",
+  "hover",
+]);
+
+const UNSEEN = {
+  page: "It arrived, but nothing was seen to change.",
+  canvas: "It arrived, but nothing was seen to change. What a canvas draws is not watched: take a screenshot.",
+  frame: "It arrived, but nothing was seen to change. The page's other frames are not watched: take a snapshot.",
+};
+
+/** A click or a whole key press has no state of its own to read back. */
+function isPress(step: Act["step"]): boolean {
+  return step.case === "click" || (step.case === "key" && step.value.down && step.value.up);
+}
+
+function doubtAboutWrites({ tab: { loading, monitor }, watched, startedAt }: Step): string | undefined {
+  const { navigation, traffic } = loading;
+  const pageUrl = watched.values().next().value?.url ?? navigation.url;
+  // What a new page sends as it loads is not the step's.
+  const until = navigation.committedAt >= startedAt ? navigation.committedAt : Date.now();
+  const writes = troubledWrites(traffic, pageUrl, startedAt, until);
+  monitor.noteWrites(writes);
+  if (writes.length === 0) return undefined;
+  if (!writes.every(isUnanswered)) return "A request that it sent failed.";
+  return "A request that it sent has no answer yet. Do not repeat the step: use `wait --load networkidle`.";
+}
+
+/** Whether the form stayed in the page because of a field. */
+function wasStopped({ tab: { loading }, startedAt }: Step, { objection }: Sighting): boolean {
+  if (!objection || loading.navigation.startedAt >= startedAt) return false;
+  return objection.isCertain || !loading.traffic.askedForDataSince(startedAt);
+}
+
+/** Adds what the step changed to its result, and takes the ✓ away where that leaves the outcome in doubt. */
+export async function conclude(step: Step, request: Act, acted: ActedJson): Promise<ActedJson> {
+  const needsEffect = isPress(request.step);
+  const seen = await gatherChanges(step, needsEffect);
+  const invalid = needsEffect && wasStopped(step, seen) ? seen.objection?.fields : undefined;
+  const appeared = seen.changes.appeared.filter(
+    ({ ref, name }) => !invalid?.some(({ field, message }) => (ref ? ref === field?.ref : name === message)),
+  );
+  const changes = { ...seen.changes, appeared, invalid };
+
+  let doubt = NEVER_WRITE.has(request.step.case) ? undefined : doubtAboutWrites(step);
+  if (invalid) doubt = "The form was not sent, because a field is invalid.";
+  if (needsEffect && !hadEffect(step, seen)) doubt ??= UNSEEN[seen.blindSpot ?? "page"];
+  if (!doubt) return { ...acted, changes };
+  return { ...acted, changes, unconfirmed: true, note: acted.note ? `${acted.note} ${doubt}` : doubt };
+}
