@@ -21,7 +21,7 @@ function list(id, all, {chosen = [], many, roles = true, search = true, virtual,
 	const [face, input] = box.children, pop = add(document.body, '<div class=pop hidden></div>')
 	let rows = all
 	input.readOnly = !search
-	if (roles) Object.assign(input, {role: "combobox", ariaExpanded: false})
+	if (roles) Object.assign(input, {role: "combobox", ariaExpanded: false, autocomplete: "new-password"})
 	const show = open => { pop.hidden = !open; if (roles) input.ariaExpanded = open; draw() }
 	const keep = now => {
 		held[id] = chosen = now
@@ -41,7 +41,7 @@ function list(id, all, {chosen = [], many, roles = true, search = true, virtual,
 		rows = remote ? await (await fetch("/find?q=" + input.value)).json() : all.filter(name => name.includes(input.value))
 		show(true)
 	}
-	input.onkeydown = ({key}) => key == "Escape" && show(false)
+	input.onkeydown = ({key}) => { if (key == "Escape") show(false) }
 	input.onblur = () => { if (!free) input.value = ""; rows = all; show(false) }
 	pop.onclick = ({target: {textContent: name}}) => {
 		const before = chosen
@@ -129,6 +129,17 @@ func TestSelectUsesTheTargetsOwnListAndKeepsItsRef(t *testing.T) {
 	}
 	a.Fails("not_actionable", "is not a list", "select", "Delete", "Fig")
 	a.logged("")
+}
+
+func TestSelectOpensTheBranchesOfATree(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<style>[aria-expanded=false]>ul{display:none}li>*{display:inline-block}li>ul{display:block}</style>
+		<ul role=tree aria-label=Places onclick="const row = event.target.closest('li'); event.target.matches('i') ? row.ariaExpanded = true : row.ariaSelected = true">
+		<li role=treeitem aria-expanded=false><i>▸</i><span>Spain</span><ul role=group><li role=treeitem><span>Vigo</span></ul>
+		<li role=treeitem aria-expanded=false><i>▸</i><span>France</span><ul role=group><li role=treeitem><span>Lyon</span></ul></ul>`)
+	a.Says("✓", "select", "Places", "Lyon")
+	a.Is("Lyon", "get", "text", "[aria-selected=true]")
+	a.Is("Lyon", "get", "value", "Places")
 }
 
 func TestCheckSeesALateVeto(t *testing.T) {

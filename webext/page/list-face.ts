@@ -87,8 +87,9 @@ export function piecesOf(control: Element): Piece[] {
     }))
     .filter(({ text }) => !SIGNS.test(text) && text !== "x" && text !== control.getAttribute("placeholder"));
   // A label may float inside the box. Some lists, though, take the choice as their name.
-  const rest = pieces.filter(({ text }) => text !== control.ariaLabel);
-  return rest.length > 0 ? rest : pieces;
+  return pieces.filter(
+    ({ element, text }) => text !== control.ariaLabel || (element.getRootNode() === document && pieces.length === 1),
+  );
 }
 
 /** The text field on the face, if it has one. */

@@ -7,6 +7,8 @@ import { nameOf } from "./names.ts";
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc|cc-exp)/i;
+/** A list's search field poses as a new password to keep Chrome's suggestions off its own. */
+const SHUNS_AUTOFILL = "[role=combobox][autocomplete=new-password]";
 const TAKES_NO_TEXT = /^(checkbox|radio|submit|button|reset|image|file|range|color)$/;
 
 /** A "show password" button changes the type of a field that still holds the secret. */
@@ -18,7 +20,7 @@ export function isSecret(element: Element): boolean {
   if (TAKES_NO_TEXT.test(element.type)) return false;
   const secret =
     element.type === "password" ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
+    (SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") && !element.matches(SHUNS_AUTOFILL)) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")) ||
     isNamedSecret(element);
   if (secret) onceSecret.add(element);

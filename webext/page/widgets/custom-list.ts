@@ -31,7 +31,7 @@ export const customList: Widget = {
     return fieldFor(element, (inner) => isList(inner) && !inner.matches(POPUPS));
   },
   read(list) {
-    if (list.matches(POPUPS))
+    if (list.matches(POPUPS) && !list.ariaExpanded)
       return seenIn(list)
         .filter((inner) => inner.role && isMarked(inner))
         .map(labelOf)
@@ -96,8 +96,8 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
     const parts = [near, ...seenIn(near)];
     // A field with a name is sent with the form, so it is a field in its own right.
     if (parts.some((part) => part.matches("input[name],select") && part !== select)) continue;
-    const list = parts.find((part) => isList(part) && !part.matches(POPUPS));
-    if (list) return list;
+    const [list, ...others] = parts.filter((part) => isList(part) && (!part.matches(POPUPS) || part.ariaExpanded));
+    if (list && others.every((other) => list.contains(other))) return list;
     const drawnText = [...near.childNodes].map((node) => (node === select ? "" : node.textContent)).join(" ");
     const hasOptions = labels.length > 1 && labels.every((label) => drawnText.includes(label));
     if (

@@ -238,7 +238,10 @@ export class ListChoice {
   /** The options that the face names. */
   #written(withTyped = true): string[] {
     const { control } = this.#popup;
-    if (this.#native) return [...this.#native.selectedOptions].filter(({ value }) => value).map(({ label }) => label);
+    if (this.#native)
+      return [...this.#native.selectedOptions]
+        .filter(({ value }) => value)
+        .map(({ label }) => this.#shortLabels.get(label) ?? label);
     const chips = chipsOf(control).map(({ text }) => text);
     const words = withTyped ? wordsOf(control) : piecesOf(control).map(({ text }) => text);
     const known = this.labels;

@@ -4,10 +4,11 @@ import { expose } from "../aim.ts";
 import { awaitDrawing } from "../changes.ts";
 import { closest, encloses, focusedElement, nextFrame } from "../dom.ts";
 import { focus, refuse, selectContents } from "../fields.ts";
-import { faceOf, inputOf } from "../list-face.ts";
+import { faceOf, inputOf, ownText, seenIn } from "../list-face.ts";
+import { fold } from "../locate.ts";
 import { Refusal } from "../refusal.ts";
 import { EFFECT_MS, poll, press } from "./hands.ts";
-import { isMarked, labelOf, optionsNamed, type Popup } from "./list-popup.ts";
+import { captionOf, isMarked, labelOf, optionsNamed, type Popup } from "./list-popup.ts";
 import { noSuchOption } from "./options.ts";
 import type { Work } from "./widget.ts";
 
@@ -35,7 +36,10 @@ export class ListHands {
 
   options(): Element[] {
     const options = this.popup.options();
-    for (const option of options) this.labels.add(labelOf(option));
+    // A search that finds nothing says so in a row of its own.
+    const isNotice = (row: Element): boolean =>
+      options.length === 1 && !row.role && !fold(labelOf(row)).includes(fold(this.query));
+    for (const option of options) if (!isNotice(option)) this.labels.add(labelOf(option));
     return options;
   }
 
@@ -80,7 +84,7 @@ export class ListHands {
     const find = (): Element | undefined => this.optionNamed(wanted);
     const drawn = find();
     if (drawn) return drawn;
-    const scrolls = this.popup.scroller() !== undefined;
+    const hasMore = this.popup.scroller() ?? this.#closedBranch();
     if (this.popup.searchField()) {
       // A search may know "Paris" and not "Paris, France".
       for (const query of new Set([wanted, insists ? wanted.split(/[,(–-]\s*|\s/)[0] || wanted : wanted])) {
@@ -88,18 +92,17 @@ export class ListHands {
         const found = yield* this.#awaitResult(find);
         if (found) return found;
       }
-      if (scrolls && insists) {
+      if (hasMore && insists) {
         yield* this.type("");
         yield* this.open();
       }
     }
-    const found = (await this.scan(find)) ?? (insists ? await poll(this.#deadline - Date.now(), find) : undefined);
+    let found = await this.scan(find);
+    if (insists) found ??= (yield* this.#unfold(find)) ?? (await poll(this.#deadline - Date.now(), find));
     if (found) return found;
     const refusal = noSuchOption(this.popup.control, wanted, [...this.labels]);
-    const hasBranches = this.options().some((option) => option.ariaExpanded === "false");
-    throw hasBranches
-      ? new Refusal(refusal.code, `${refusal.message} It may be in a closed branch: open that first.`)
-      : refusal;
+    if (!this.#closedBranch()) throw refusal;
+    throw new Refusal(refusal.code, `${refusal.message} It may be in a closed branch: open that first.`);
   }
 
   optionNamed(wanted: string): Element | undefined {
@@ -156,6 +159,29 @@ export class ListHands {
       for (const option of this.options().filter(isMarked)) marked.add(labelOf(option));
     });
     return [...marked];
+  }
+
+  #closedBranch(): Element | undefined {
+    return this.options().find((option) => option.role === "treeitem" && option.ariaExpanded === "false");
+  }
+
+  /** Opens a tree's branches by the arrow before each name, since a press on the name would choose the branch. */
+  async *#unfold(find: () => Element | undefined): Work<Element | undefined> {
+    for (let branch = this.#closedBranch(); branch && Date.now() < this.#deadline; ) {
+      const [row, name] = [branch, captionOf(branch).getBoundingClientRect()];
+      const arrow = seenIn(row).find((part) => {
+        const { width, right } = part.getBoundingClientRect();
+        const looksLikeOne = part.matches("svg,i,button,[role=button]") || /^[▶▸►›>+]$/.test(ownText(part));
+        return looksLikeOne && width > 0 && right <= name.left + 1 && canPress(part);
+      });
+      if (!arrow) break;
+      yield* this.press(() => arrow);
+      if (!(await poll(EFFECT_MS, () => !row.isConnected || row.ariaExpanded === "true"))) break;
+      const found = (await poll(OPENING_MS, find)) ?? (await this.scan(find));
+      if (found) return found;
+      branch = await this.scan(() => this.#closedBranch());
+    }
+    return undefined;
   }
 
   async *#awaitResult(find: () => Element | undefined): Work<Element | undefined> {

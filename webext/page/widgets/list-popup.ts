@@ -128,7 +128,9 @@ export class Popup {
     if (this.control.matches("[role=listbox],[role=tree]")) return this.control;
     const owned = this.#owned();
     if (owned) return owned;
-    if (!this.#found || !isSeen(this.#found) || textOf(this.#found) === "") this.#found = this.#arrived();
+    const last = this.#found && isSeen(this.#found) && textOf(this.#found) !== "" ? this.#found : undefined;
+    const isSure = last && (last.matches(POPUPS) || seenIn(last).filter(ownText).length > 1);
+    this.#found = isSure ? last : (this.#arrived() ?? last);
     return this.#found;
   }
 
@@ -201,9 +203,11 @@ export class Popup {
     const fresh = before ? shown.filter((element) => !before.has(element)) : [];
     const option = fresh.find((element) => element.matches(OPTIONS));
     if (option) return closest(option, POPUPS) ?? parentOf(option) ?? undefined;
-    const near = fresh.find(
-      (element) => isBeside(element, face) && textOf(element) !== "" && !element.matches(NOTICES),
-    );
+    // A hint may show up beside the face too, but the list has more lines.
+    const lines = (element: Element): number => [element, ...seenIn(element)].filter(ownText).length;
+    const [near] = fresh
+      .filter((element) => isBeside(element, face) && textOf(element) !== "" && !element.matches(NOTICES))
+      .sort((a, b) => lines(b) - lines(a));
     if (near) {
       // Rows may have come into a holder that was there, empty, all along.
       const outer = parentOf(near);
