@@ -35,6 +35,8 @@ export function capture(
   shadowOf: ShadowOf,
   maxLength: number,
   isSecret?: (field: Element) => boolean,
+  /** Sentences for the reader, each put after its element. */
+  remarks?: Map<Element, string>,
 ): Capture {
   const view = document.defaultView;
   const isTop = view === view?.parent;
@@ -74,6 +76,8 @@ export function capture(
       html = "</div>";
       continue;
     }
+    const remark = remarks?.get(node);
+    if (remark) stack.push(`<p>(${escapeHtml(remark)})</p>`);
     if (name !== "slot") {
       const tag = name === "frameset" || (name === "body" && !isTop) ? "div" : name;
       html += openTag(node, tag, seen === "collapsed");

@@ -66,6 +66,7 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	}
 	a.Is(strings.Join(want, "\n"), "get", "value", "Code")
 	a.Is("0", "eval", "pane.scrollTop")
+	a.Says("draws only the lines in view", "read")
 }
 
 func TestRichEditorsMakeTheirOwnParagraphs(t *testing.T) {
@@ -99,6 +100,7 @@ func TestATerminalTakesKeysAndIsReadOffItsCanvas(t *testing.T) {
 	a.Says("✓", "keyboard", "type", "a\n")
 	a.OK("wait", "--text", "notes.txt")
 	a.Says("$ ls -la\nnotes.txt", "get", "value", "#box")
+	a.Says("draws on a canvas", "read")
 	a.Is("false", "eval", "selected")
 	a.logged("ls -la")
 }

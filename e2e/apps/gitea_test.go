@@ -67,6 +67,7 @@ func TestGiteaCommitsPythonWithItsIndentation(t *testing.T) {
 	a.OK("open", r.URL+"/_edit/main/cart.py")
 	a.OK("wait", "Editor content")
 	sameText(t, "the editor", a.OK("get", "value", "Editor content")+"\n", before)
+	a.Says("draws only the lines in view", "read")
 
 	const program = `class Cart:
     def total(self, prices):

@@ -43,6 +43,8 @@ func TestJupyterEditsAndSavesALongFile(t *testing.T) {
 	held := a.OK("get", "value", editor, "--max-output", "0") + "\n"
 	sameText(t, "the editor", held, before)
 
+	a.Says("draws only the lines in view", "read")
+
 	saves := func(want string) {
 		t.Helper()
 		a.save()
@@ -109,5 +111,6 @@ func TestJupyterRunsATerminalCommandOnce(t *testing.T) {
 	a.OK("press", "Enter")
 	a.OK("wait", "--text", "total 42")
 	a.Says("\ntotal 42\n", "get", "text", "Terminal input")
+	a.Says("draws on a canvas", "read")
 	sameText(t, "the record of runs", j.read(t, "runs.txt"), "ran\n")
 }

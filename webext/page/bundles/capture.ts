@@ -5,12 +5,13 @@ import type { Sighting } from "../../policy/secrecy.ts";
 import { shadowOf } from "../dom.ts";
 import { expose } from "../expose.ts";
 import { isSecret, secretValues } from "../secrets.ts";
+import { undrawnText } from "../undrawn.ts";
 
 export type FrameCapture = Capture & { secrets: Sighting };
 
 const functions = {
   capture: (maxBytes: number): FrameCapture => ({
-    ...capture(document, shadowOf, maxBytes, isSecret),
+    ...capture(document, shadowOf, maxBytes, isSecret, undrawnText()),
     secrets: secretValues(),
   }),
   glance: (readySelector: string): Glance => glance(document, readySelector),

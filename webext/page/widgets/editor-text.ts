@@ -46,11 +46,17 @@ export async function selectAndRead(input: HTMLElement): Promise<Contents> {
     return { text: input.value.slice(input.selectionStart, input.selectionEnd) };
   }
   if (!isProxy(input) && isWindowed(input)) return scrollThrough(input);
-  const isWhole = !isProxy(input) || ![surfaceOf(input), ...surfaceOf(input).querySelectorAll("*")].some(overflows);
+  const isWhole = !isProxy(input) || !hasMoreThanDrawn(input);
   return {
     text: drawnText(input),
     leftOut: isWhole ? undefined : "The editor gives only the lines that it has drawn.",
   };
+}
+
+/** Whether the editor behind a proxy has room for lines that are out of view. */
+export function hasMoreThanDrawn(input: Element): boolean {
+  const surface = surfaceOf(input);
+  return [surface, ...surface.querySelectorAll("*")].some(overflows);
 }
 
 export function drawnText(input: Element): string {

@@ -35,7 +35,7 @@ export const terminal: Widget = {
 };
 
 /** This must be known before any key is sent: select-all means something else to a shell. */
-function isTerminal(input: Element): boolean {
+export function isTerminal(input: Element): boolean {
   const names = lineage(surfaceOf(input))
     .take(2)
     .map((at) => `${at.id} ${at.getAttribute("class")} ${at.ariaLabel}`);
@@ -43,7 +43,7 @@ function isTerminal(input: Element): boolean {
 }
 
 /** The canvas that stands in for the text. An editor's minimap and rulers are narrow. */
-function canvasOf(input: Element): Element | undefined {
+export function canvasOf(input: Element): Element | undefined {
   const surface = surfaceOf(input);
   const least = Math.min(surface.clientWidth * 0.7, 300);
   const wide = [...surface.querySelectorAll("canvas")].filter((canvas) => canvas.clientWidth >= least);

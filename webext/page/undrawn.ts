@@ -1,0 +1,28 @@
+// Editors and terminals hold text that is not in the page. A reading of the page says so, or it would pass for the whole.
+
+import { isRendered } from "./dom.ts";
+import { allProxies, surfaceOf } from "./proxy.ts";
+import { hasMoreThanDrawn, isWindowed } from "./widgets/editor-text.ts";
+import { canvasOf, isTerminal } from "./widgets/terminal.ts";
+
+const EDITOR = 'An editor here draws only the lines in view. The browser command "get value" on it gives them all.';
+const TERMINAL = 'A terminal here draws on a canvas. The browser command "get value" on it gives its screen.';
+
+/** For each element that shows such a widget, what a reader should be told. */
+export function undrawnText(): Map<Element, string> {
+  const remarks = new Map<Element, string>();
+  for (const input of allProxies()) {
+    if (canvasOf(input)) remarks.set(surfaceOf(input), TERMINAL);
+    else if (!isTerminal(input) && hasMoreThanDrawn(input)) remarks.set(surfaceOf(input), EDITOR);
+  }
+  for (const host of document.querySelectorAll<HTMLElement>("[contenteditable]")) {
+    if (host.isContentEditable && isRendered(host) && isWindowed(host)) remarks.set(host, EDITOR);
+  }
+  return remarks;
+}
+
+/** The remarks on what is inside an element. */
+export function undrawnIn(element: Element): string | undefined {
+  const inside = [...undrawnText()].filter(([surface]) => element.contains(surface)).map(([, remark]) => remark);
+  return [...new Set(inside)].join(" ") || undefined;
+}
