@@ -69,6 +69,12 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	a.Says("draws only the lines in view", "read")
 }
 
+func TestAHiddenTextAreaAloneIsNoEditorToAReader(t *testing.T) {
+	a := onPage(t, `<main><textarea style="position:absolute;width:1px;height:1px;padding:0"></textarea><p>The terms of sale.</p>
+		<div style="height:100px;overflow:auto"><p style="height:900px">All sales are final.</p></div></main>`)
+	rig.Lacks(t, a.Says("All sales are final.", "read"), "editor")
+}
+
 func TestRichEditorsMakeTheirOwnParagraphs(t *testing.T) {
 	a := onPage(t, `<div id=chat aria-label=Chat contenteditable><p>Old</p></div><div id=plain aria-label=Plain contenteditable>Old</div>
 		<div id=post><p contenteditable>Kept</p><p id=block aria-label=Block contenteditable>Old</p></div><script>

@@ -19,11 +19,9 @@ func TestGiteaFilesAnIssueWithALabelAndAnAssignee(t *testing.T) {
 	a.OK("open", r.URL+"/issues/new")
 
 	a.OK("form", "Title=The total is wrong", "Leave a comment=It leaves out the tax.")
-	a.OK("click", "Labels")
-	a.OK("click", `text="bug"`)
-	a.OK("click", "Title")
-	a.OK("click", "Assignees")
-	a.OK("click", colleague)
+	// These lists show their choices outside themselves, so only the API can confirm them.
+	a.OK("select", "Labels", "bug")
+	a.OK("select", "Assignees", colleague)
 	a.OK("click", "Create Issue")
 	a.OK("wait", "--url", "/issues/1")
 

@@ -2,7 +2,7 @@
 
 import { isRendered } from "./dom.ts";
 import { allProxies, surfaceOf } from "./proxy.ts";
-import { hasMoreThanDrawn, isWindowed } from "./widgets/editor-text.ts";
+import { hasFixedWidthFont, hasMoreThanDrawn, isWindowed } from "./widgets/editor-text.ts";
 import { canvasOf, isTerminal } from "./widgets/terminal.ts";
 
 const EDITOR = 'An editor here draws only the lines in view. The browser command "get value" on it gives them all.';
@@ -11,14 +11,26 @@ const TERMINAL = 'A terminal here draws on a canvas. The browser command "get va
 /** For each element that shows such a widget, what a reader should be told. */
 export function undrawnText(): Map<Element, string> {
   const remarks = new Map<Element, string>();
+  if (!document.body) return remarks;
   for (const input of allProxies()) {
     if (canvasOf(input)) remarks.set(surfaceOf(input), TERMINAL);
-    else if (!isTerminal(input) && hasMoreThanDrawn(input)) remarks.set(surfaceOf(input), EDITOR);
+    else if (!isTerminal(input) && showsCode(surfaceOf(input)) && hasMoreThanDrawn(input)) remarks.set(surfaceOf(input), EDITOR);
   }
   for (const host of document.querySelectorAll<HTMLElement>("[contenteditable]")) {
     if (host.isContentEditable && isRendered(host) && isWindowed(host)) remarks.set(host, EDITOR);
   }
   return remarks;
+}
+
+/** Ordinary pages hide text areas too, for copy buttons and to trap spam. */
+function showsCode(surface: Element): boolean {
+  const texts = document.createTreeWalker(surface, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const holder = text.parentElement;
+    if (holder?.localName === "textarea" || !text.nodeValue?.trim()) continue;
+    if (holder && isRendered(holder)) return hasFixedWidthFont(holder);
+  }
+  return false;
 }
 
 /** The remarks on what is inside an element. */

@@ -74,6 +74,13 @@ function lineText(line: HTMLElement): string {
   return line.innerText.replace(/\n$/, "");
 }
 
+export function hasFixedWidthFont(element: Element): boolean {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  if (!pen) return false;
+  pen.font = `16px ${getComputedStyle(element).fontFamily}`;
+  return pen.measureText("i").width === pen.measureText("W").width;
+}
+
 function overflows(element: Element): boolean {
   return element.clientHeight > 20 && element.scrollHeight > element.clientHeight + 20;
 }

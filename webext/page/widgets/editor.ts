@@ -8,7 +8,7 @@ import { describe } from "../names.ts";
 import { proxyFor } from "../proxy.ts";
 import { isEditingHost } from "../roles.ts";
 import { paste } from "./clipboard.ts";
-import { collapseToEnd, drawnText, isWindowed, selectAndRead } from "./editor-text.ts";
+import { collapseToEnd, drawnText, hasFixedWidthFont, isWindowed, selectAndRead } from "./editor-text.ts";
 import { EFFECT_MS, poll } from "./hands.ts";
 import { typeKeys } from "./keys.ts";
 import { LEFT } from "./reading.ts";
@@ -50,10 +50,7 @@ export const editor: Widget = {
 function holdsCode(host: HTMLElement): boolean {
   if (isWindowed(host)) return true;
   if (host.querySelector("p")) return false;
-  const pen = new OffscreenCanvas(1, 1).getContext("2d");
-  if (!pen) return false;
-  pen.font = `16px ${getComputedStyle(host).fontFamily}`;
-  return pen.measureText("i").width === pen.measureText("W").width || (!host.spellcheck && !host.translate);
+  return hasFixedWidthFont(host) || (!host.spellcheck && !host.translate);
 }
 
 async function* enter(input: HTMLElement, text: string): Work<void> {
