@@ -67,6 +67,7 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	a.Is(strings.Join(want, "\n"), "get", "value", "Code")
 	a.Is("0", "eval", "pane.scrollTop")
 	a.Says("draws only the lines in view", "read")
+	a.Says("draws only the lines in view", "get", "text", "#pane")
 }
 
 func TestAHiddenTextAreaAloneIsNoEditorToAReader(t *testing.T) {

@@ -14,7 +14,8 @@ export function undrawnText(): Map<Element, string> {
   if (!document.body) return remarks;
   for (const input of allProxies()) {
     if (canvasOf(input)) remarks.set(surfaceOf(input), TERMINAL);
-    else if (!isTerminal(input) && showsCode(surfaceOf(input)) && hasMoreThanDrawn(input)) remarks.set(surfaceOf(input), EDITOR);
+    else if (!isTerminal(input) && showsCode(surfaceOf(input)) && hasMoreThanDrawn(input))
+      remarks.set(surfaceOf(input), EDITOR);
   }
   for (const host of document.querySelectorAll<HTMLElement>("[contenteditable]")) {
     if (host.isContentEditable && isRendered(host) && isWindowed(host)) remarks.set(host, EDITOR);

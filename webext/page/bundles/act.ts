@@ -22,6 +22,7 @@ import { isSeen } from "../sight.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
+import { undrawnIn } from "../undrawn.ts";
 import { uploading } from "../upload.ts";
 import { choose, requireChoosable } from "../widgets/native-list.ts";
 import { recheck } from "../widgets/recheck.ts";
@@ -45,7 +46,7 @@ const looking = {
     const whole = await wholeContents(element, property);
     return whole
       ? { property: { content: whole.text }, note: whole.leftOut }
-      : { property: answer(element, property, attribute) };
+      : { property: answer(element, property, attribute), note: property === "text" ? undrawnIn(element) : undefined };
   },
   count: (target: LocalTarget) => {
     const { elements, loose } = matchesOf(target, true);
