@@ -3,6 +3,7 @@
 import { computeAccessibleName } from "dom-accessibility-api";
 import { childrenOf, clip, isRendered, squeeze } from "./dom.ts";
 import { iconName } from "./icons.ts";
+import { declaredBy } from "./internals.ts";
 import { shownChoice } from "./list-face.ts";
 import { CONTROL_ROLES, FIELD_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { isSecret, shown } from "./secrets.ts";
@@ -46,6 +47,8 @@ function fullName(element: Element, role: string): string {
   const referenced = references?.map((label) => label.ariaLabel || textOf(label) || hiddenLabel(label)).join(" ");
   if (referenced?.trim()) return referenced;
   if (element.ariaLabel?.trim()) return element.ariaLabel;
+  const declared = declaredBy(element)?.name;
+  if (declared) return declared;
   if (element instanceof HTMLOptionElement) return element.label;
   if (element.matches("input,select,textarea")) return fieldName(element as HTMLInputElement);
   const namedByContent =
@@ -108,7 +111,7 @@ export function rawValue(element: Element): string | undefined {
   }
   if (element.matches("input,textarea,select")) return (element as HTMLInputElement).value;
   if (element instanceof HTMLElement && element.isContentEditable) return element.innerText.replace(/\n$/, "");
-  return element.ariaValueText ?? element.ariaValueNow ?? undefined;
+  return element.ariaValueText ?? element.ariaValueNow ?? declaredBy(element)?.value;
 }
 
 /** The value on a snapshot's line. */

@@ -6,6 +6,7 @@ import { allFrames, frameIdOf } from "./frames.ts";
 import { describe } from "./names.ts";
 import { elementFor } from "./refs.ts";
 import { Refusal } from "./refusal.ts";
+import { heightOutOfSight } from "./scroll.ts";
 import { isSecret } from "./secrets.ts";
 import { hold, type LocalTarget } from "./target.ts";
 
@@ -104,6 +105,15 @@ function boxOf(element: Element): Box | null {
   return { x, y, width, height: Math.max(...boxes.map(({ bottom }) => bottom)) - y };
 }
 
+/** In the tab's viewport, which a frame cannot measure. A frame that is out of sight may get no answer. */
+async function isWhollyInSight(element: Element): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const observer = new IntersectionObserver(([entry]) => resolve((entry?.intersectionRatio ?? 0) > 0.999));
+  observer.observe(element);
+  setTimeout(resolve, DRAW_TIMEOUT_MS / 4, false);
+  return promise.finally(() => observer.disconnect());
+}
+
 function styled(style: string): HTMLElement {
   const element = document.createElement("div");
   element.style.cssText = style;
@@ -131,12 +141,15 @@ function boxOfRef(ref: number): Box | null {
 
 export const picturing = {
   nextFrame,
+  heightOutOfSight,
   pixelRatio: (): number => devicePixelRatio,
   viewportBox: (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }),
 
-  async drawn(): Promise<void> {
+  /** Says whether the frame came to draw. Chrome gives it no animation frames until it learns that it is in sight. */
+  async drawn(): Promise<boolean> {
     const end = Date.now() + DRAW_TIMEOUT_MS;
     for (let count = 0; count < FRAMES_TO_DRAW; count++) await nextFrame(end - Date.now());
+    return Date.now() < end - 1;
   },
 
   async frameElement(target: LocalTarget): Promise<{ subject: string; box: Box | null }> {
@@ -144,8 +157,11 @@ export const picturing = {
     const [surface = element] = requireVisible(element);
     // At the viewport's edge it could lie under a sticky header.
     const { top, bottom, height } = surface.getBoundingClientRect();
-    const block = top >= 0 && bottom <= innerHeight ? "nearest" : "center";
-    surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    // Scrolling from another site's frame to the nearest edge falls short by the frame's border. The picture would
+    // then reach past the viewport, for which Chrome resizes the page and may leave the frame blank.
+    const isCutOff = window !== parent && !(await isWhollyInSight(surface));
+    const block = top >= 0 && bottom <= innerHeight && !isCutOff ? "nearest" : "center";
+    surface.scrollIntoView({ block, inline: isCutOff ? "center" : "nearest", behavior: "instant" });
     if (height > innerHeight && window === parent) visitTop();
     await nextFrame();
     return { subject: describe(element), box: boxOf(surface) };

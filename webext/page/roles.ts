@@ -2,6 +2,7 @@
 
 import { getRole } from "dom-accessibility-api";
 import { closest, isFrame } from "./dom.ts";
+import { declaredBy } from "./internals.ts";
 
 const set = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 
@@ -31,7 +32,7 @@ export function roleOf(element: Element): string {
   if (isFrame(element)) return "Iframe";
   if (!element.hasAttribute("role")) {
     if (isEditingHost(element)) return "textbox";
-    const role = TAG_ROLES.get(element.localName);
+    const role = TAG_ROLES.get(element.localName) ?? declaredBy(element)?.role;
     if (role !== undefined) return role;
     if (element.matches("header,footer") && element.parentElement?.closest("article,section,main,aside")) return "";
   }
@@ -53,7 +54,10 @@ export function isEditingHost(element: Element): element is HTMLElement {
 }
 
 export function isDisabled(element: Element): boolean {
-  return closest(element, ":disabled:not(fieldset),[aria-disabled=true]") !== undefined;
+  return (
+    declaredBy(element)?.disabled === "true" ||
+    closest(element, ":disabled:not(fieldset),[aria-disabled=true]") !== undefined
+  );
 }
 
 export function isReadOnly(element: Element): boolean {
@@ -67,7 +71,14 @@ export function isNativeToggle(element: Element | null): element is HTMLInputEle
 /** "true", "false" or "mixed"; undefined for an element that cannot be checked. */
 export function checkedState(element: Element): string | undefined {
   if (isNativeToggle(element)) return element.indeterminate ? "mixed" : String(element.checked);
-  return element.ariaChecked ?? element.ariaPressed ?? (TOGGLE_ROLES.has(roleOf(element)) ? "false" : undefined);
+  const declared = declaredBy(element);
+  return (
+    element.ariaChecked ??
+    element.ariaPressed ??
+    declared?.checked ??
+    declared?.pressed ??
+    (TOGGLE_ROLES.has(roleOf(element)) ? "false" : undefined)
+  );
 }
 
 const TYPED_INPUTS = set("password file date time datetime-local month week color");
@@ -78,12 +89,14 @@ export function statesOf(element: Element, role: string): string[] {
   if (!CONTROL_ROLES.has(role)) return states;
   if (element instanceof HTMLInputElement && TYPED_INPUTS.has(element.type)) states.push(`type=${element.type}`);
   if (TOGGLE_ROLES.has(role)) states.push(`checked=${checkedState(element)}`);
-  if (element.ariaPressed) states.push(`pressed=${element.ariaPressed}`);
+  const declared = declaredBy(element);
+  const pressed = element.ariaPressed ?? declared?.pressed;
+  if (pressed) states.push(`pressed=${pressed}`);
   const expanded = expandedState(element, role);
   if (expanded) states.push(`expanded=${expanded}`);
-  if (element instanceof HTMLOptionElement ? element.selected : element.ariaSelected === "true")
+  if (element instanceof HTMLOptionElement ? element.selected : (element.ariaSelected ?? declared?.selected) === "true")
     states.push("selected");
-  if (element.matches(":disabled,[aria-disabled=true]")) states.push("disabled");
+  if (element.matches(":disabled,[aria-disabled=true]") || declared?.disabled === "true") states.push("disabled");
   if (!FIELD_ROLES.has(role)) return states;
   if (isReadOnly(element)) states.push("readonly");
   if (element.matches(":required,[aria-required=true]")) states.push("required");
@@ -94,5 +107,5 @@ export function statesOf(element: Element, role: string): string[] {
 function expandedState(element: Element, role: string): string | null {
   if (element.localName === "summary") return String(element.parentElement?.hasAttribute("open"));
   if (element.localName === "select" && role === "combobox") return "false";
-  return element.ariaExpanded;
+  return element.ariaExpanded ?? declaredBy(element)?.expanded ?? null;
 }

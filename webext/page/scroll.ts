@@ -1,5 +1,5 @@
 // Scrolling, by script: a wheel would be animated, and would go to whatever is under the pointer.
-import { allElements, isVisible, lineage, nextFrame } from "./dom.ts";
+import { allElements, elementAt, encloses, isVisible, lineage, nextFrame } from "./dom.ts";
 import { refuse } from "./fields.ts";
 
 export interface Scrolled {
@@ -8,6 +8,9 @@ export interface Scrolled {
   position: number;
   end: number;
 }
+
+/** A pane that fills less of the viewport than this is a side matter. */
+const MAIN_SHARE = 0.3;
 
 function page(): Element {
   return document.scrollingElement ?? document.documentElement;
@@ -18,6 +21,8 @@ function range(pane: Element, vertical: boolean): number {
 }
 
 function canScroll(pane: Element, vertical: boolean): boolean {
+  // The body's overflow belongs to the viewport unless the root has its own.
+  if (pane === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
   if (pane === page() || range(pane, vertical) < 2) return false;
   return /auto|scroll/.test(getComputedStyle(pane)[vertical ? "overflowY" : "overflowX"]);
 }
@@ -28,23 +33,106 @@ function largestPane(root: Document | Element, vertical: boolean): Element | und
   return panes.sort((a, b) => area(b) - area(a))[0];
 }
 
-function paneFor(element: Element | undefined, vertical: boolean): Element {
-  // An application often keeps its page still and scrolls a pane inside it.
-  if (!element) return range(page(), vertical) > 1 ? page() : (largestPane(document, vertical) ?? page());
-  if (canScroll(element, vertical)) return element;
-  if (element === document.body || element === document.documentElement) return page();
-  const pane = largestPane(element, vertical) ?? lineage(element).find((at) => canScroll(at, vertical));
-  if (pane) return pane;
-  throw refuse(element, "has nothing to scroll in that direction. Leave out --selector to scroll the page.");
+/** What lies under the middle of the element's visible part, or of the viewport, innermost first. */
+function underMiddle(element?: Element): Element[] {
+  const box = element?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+  const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+  const hit = elementAt(x, (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2);
+  return !element || encloses(element, hit) ? lineage(hit).toArray() : [];
 }
 
-export async function scroll(element: Element | undefined, left: number, top: number): Promise<Scrolled> {
+function shareOfViewport(pane: Element): number {
+  const { left, top, right, bottom } = pane.getBoundingClientRect();
+  const width = Math.max(Math.min(right, innerWidth) - Math.max(left, 0), 0);
+  return (width * Math.max(Math.min(bottom, innerHeight) - Math.max(top, 0), 0)) / (innerWidth * innerHeight);
+}
+
+/** The pane that holds the content in place of the page: that of an open dialog, or an application's main one. */
+function mainPane(vertical: boolean): Element | undefined {
+  const under = underMiddle();
+  const layer = under.findLast((at) => getComputedStyle(at).position === "fixed");
+  const panes = under.filter((at) => canScroll(at, vertical) && !at.matches("textarea,select"));
+  const inLayer = layer && (panes.find((pane) => encloses(layer, pane)) ?? largestPane(layer, vertical));
+  if (inLayer) return inLayer;
+  const slack = range(page(), vertical);
+  // On a page that scrolls, a box that passes under the middle is not what the caller means.
+  if (slack > (vertical ? innerHeight : innerWidth) / 2)
+    return panes.find((pane) => shareOfViewport(pane) > 0.7 && range(pane, vertical) > slack);
+  const pane = panes.find((at) => shareOfViewport(at) > MAIN_SHARE) ?? largestPane(document, vertical);
+  return pane && (slack < 2 || shareOfViewport(pane) > MAIN_SHARE) ? pane : undefined;
+}
+
+/** How many pixels of the main pane's content lie outside it, above and below. */
+export function heightOutOfSight(): number {
+  const pane = mainPane(true);
+  return pane && shareOfViewport(pane) > MAIN_SHARE / 2 ? range(pane, true) : 0;
+}
+
+/** The panes to try in turn. As with a wheel, the page takes over from a pane that is at its end. */
+function panesFor(element: Element | undefined, vertical: boolean): Element[] {
+  if (!element) {
+    const pane = mainPane(vertical);
+    const isPinned = lineage(pane ?? null).some((at) => getComputedStyle(at).position === "fixed");
+    return [...(pane ? [pane] : []), ...(!isPinned && range(page(), vertical) > 1 ? [page()] : [])];
+  }
+  if (canScroll(element, vertical)) return [element];
+  if (element === document.body || element === document.documentElement) return [page()];
+  const pane = largestPane(element, vertical) ?? lineage(element).find((at) => canScroll(at, vertical));
+  return pane ? [pane] : [];
+}
+
+/** A pane with scrollbars of its own making hides its overflow, and moves its content when it hears a wheel. */
+async function turnWheel(element: Element | undefined, left: number, top: number): Promise<Scrolled | undefined> {
   const vertical = left === 0;
-  const pane = paneFor(element, vertical);
+  const under = underMiddle(element);
+  const pane = under.find(
+    // A map overflows both ways, and would zoom.
+    (at) =>
+      at !== page() &&
+      getComputedStyle(at).overflow === "hidden" &&
+      range(at, vertical) > 20 &&
+      range(at, !vertical) < 20,
+  );
+  const content = pane?.firstElementChild;
+  if (!pane || !content) return undefined;
+  const position = (): number => {
+    const [outer, inner] = [pane.getBoundingClientRect(), content.getBoundingClientRect()];
+    return Math.round(
+      vertical
+        ? pane.scrollTop || outer.y + pane.clientTop - inner.y
+        : pane.scrollLeft || outer.x + pane.clientLeft - inner.x,
+    );
+  };
+  const [start, end] = [position(), range(pane, vertical)];
+  const init = { deltaX: left, deltaY: top, bubbles: true, cancelable: true, composed: true };
+  const wasTaken = !under[0]?.dispatchEvent(new WheelEvent("wheel", init));
+  await nextFrame();
+  await nextFrame();
+  const moved = position() !== start;
+  return moved || wasTaken || start > 0
+    ? { moved, position: Math.max(position(), 0), end: Math.max(end, position()) }
+    : undefined;
+}
+
+async function move(pane: Element, left: number, top: number): Promise<Scrolled> {
+  const vertical = left === 0;
   const position = (): number => Math.round(vertical ? pane.scrollTop : pane.scrollLeft);
   const start = position();
   pane.scrollBy({ left, top, behavior: "instant" });
   // The page hears of a scroll with the next frame.
   await nextFrame();
   return { moved: position() !== start, position: position(), end: range(pane, vertical) };
+}
+
+export async function scroll(element: Element | undefined, left: number, top: number): Promise<Scrolled> {
+  let first: Scrolled | undefined;
+  for (const pane of panesFor(element, left === 0)) {
+    const scrolled = await move(pane, left, top);
+    if (scrolled.moved) return scrolled;
+    first ??= scrolled;
+  }
+  first ??= await turnWheel(element, left, top);
+  if (first) return first;
+  if (!element) return move(page(), left, top);
+  throw refuse(element, "has nothing to scroll in that direction. Leave out --selector to scroll the page.");
 }

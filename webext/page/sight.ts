@@ -58,6 +58,8 @@ export function* speakersIn(root: Element): Generator<Element> {
 export function showsDespiteAria(element: Element): boolean {
   const hasControls = element.firstElementChild !== null && element.querySelector(CONTROLS) !== null;
   if (!hasControls && (!WORDS.test(element.textContent) || isGlyph(element) || isSaidBeside(element))) return false;
+  // Such as an editor's line numbers, or the boxes of a one-time code.
+  if (!hasControls && element.firstElementChild && !/\p{L}/u.test(element.textContent)) return false;
   if (veilOf(element, getComputedStyle(element)) || isBehindModal(element)) return false;
   const parts = hasControls ? [...element.querySelectorAll(CONTROLS)].slice(0, 20) : [];
   return parts.some(isSeen) || speakersIn(element).take(20).some(isSeen);

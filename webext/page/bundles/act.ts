@@ -2,6 +2,7 @@
 import { type Point, requireVisible } from "../aim.ts";
 import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
+import { declarers } from "../declarers.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
 import { dragging } from "../dragging.ts";
 import { expose } from "../expose.ts";
@@ -147,6 +148,7 @@ const functions = {
   ...framing,
   ...uploading,
   ...picturing,
+  ...declarers,
   useStorage,
 };
 

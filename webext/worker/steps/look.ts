@@ -11,6 +11,7 @@ import type {
 import { Refusal } from "../../page/refusal.ts";
 import type { LocalTarget } from "../../page/target.ts";
 import { framesBelow, linkChildren } from "./frames.ts";
+import { readInternals } from "./internals.ts";
 import type { Frame, Step } from "./step.ts";
 import { onTarget, tryOnTarget, withRetries } from "./target.ts";
 
@@ -39,7 +40,10 @@ export async function get(step: Step, { property, target, attribute }: GetStep):
     if (property === "count") return { property: { count: all } };
     if (all === 0) return { property: { state: false } };
   }
-  return onTarget(step, target, (frame, local) => frame.page.get(local, property, attribute));
+  return onTarget(step, target, async (frame, local) => {
+    if (/^(checked|enabled|value)$/.test(property)) await readInternals(step, frame, local);
+    return frame.page.get(local, property, attribute);
+  });
 }
 
 export function scroll(step: Step, { target, x, y }: ScrollStep): Promise<ActedJson> {

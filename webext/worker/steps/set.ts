@@ -4,6 +4,7 @@ import { Refusal } from "../../page/refusal.ts";
 import type { Turn } from "../../page/widgets/setting.ts";
 import type { Command, Input, Outcome, Wanted } from "../../page/widgets/widget.ts";
 import { parseChord } from "../browser/keys.ts";
+import { followingInternals } from "./internals.ts";
 import { findFocus, stroke, typeText } from "./keyboard.ts";
 import { press } from "./pointer.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
@@ -35,8 +36,10 @@ async function set(
   values: Wanted["values"],
 ): Promise<ActedJson> {
   const deadline = Date.now() + step.timeoutMs;
-  const outcome = await onTarget(step, target, async (frame, local) =>
-    follow(step, frame, await frame.page.beginSetting(local, command, values, deadline)),
+  const outcome = await onTarget(step, target, (frame, local) =>
+    followingInternals(step, frame, local, async () =>
+      follow(step, frame, await frame.page.beginSetting(local, command, values, deadline)),
+    ),
   );
   return asActed(outcome);
 }

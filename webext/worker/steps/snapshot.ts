@@ -6,6 +6,7 @@ import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../browser/inject.ts";
 import { within } from "../browser/wait.ts";
 import { pointOutListeners } from "./click-listeners.ts";
 import { linkChildren } from "./frames.ts";
+import { readInternals } from "./internals.ts";
 import type { Frame, Step } from "./step.ts";
 import { onTarget, withRetries } from "./target.ts";
 
@@ -18,7 +19,7 @@ interface Tree {
 
 async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope: LocalTarget | null): Promise<Tree> {
   // Best effort: if it fails, clickable elements still appear as text, which can be targeted.
-  await ifFrameAnswers(pointOutListeners(step, frame));
+  await Promise.all([ifFrameAnswers(pointOutListeners(step, frame)), readInternals(step, frame, null)]);
   const nodes: PageNodeJson[] = JSON.parse(await frame.page.snapshot(options, scope));
   const holders = nodes.filter(({ role }) => role === "Iframe");
   const inner: Tree["inner"] = new Map();

@@ -12,7 +12,7 @@ import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/file
 import type { Box } from "../../../page/picture.ts";
 import { Refusal } from "../../../page/refusal.ts";
 import { redraw } from "../../browser/debugger.ts";
-import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../../browser/inject.ts";
+import { FRAME_TIMEOUT_MS } from "../../browser/inject.ts";
 import { within } from "../../browser/wait.ts";
 import { secrets } from "../../session/secrets.ts";
 import { permitsAll } from "../disclosure.ts";
@@ -20,7 +20,7 @@ import { framesBelow, toTab } from "../frames.ts";
 import { snapshot } from "../snapshot.ts";
 import type { Frame, Step } from "../step.ts";
 import { onTarget, withRetries } from "../target.ts";
-import { awaitFrames, overlap } from "./drawn-frames.ts";
+import { awaitFrames, overlap, placeOnceScrolled, steadyPicture } from "./drawn-frames.ts";
 import { readStream } from "./stream.ts";
 
 /** Past the size of a GPU texture, Chrome repeats the top of the page. */
@@ -78,9 +78,7 @@ function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {
     const { subject, box } = await frame.page.frameElement(local);
     if (!box) throw new Refusal("not_actionable", "takes up no room on the page.");
     step.subject = subject;
-    // The parent of a cross-site frame scrolls a moment after the frame does.
-    if (frame.id !== 0) await ifFrameAnswers(frame.page.drawn());
-    return { ...box, ...(await toTab(step, frame, { x: box.x, y: box.y }, false)) };
+    return placeOnceScrolled(step, frame, box);
   });
 }
 
@@ -104,11 +102,13 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
     const width = Math.min(Math.round(wanted.width), Math.floor(TILE_PIXELS / density));
     const height = Math.min(Math.round(wanted.height), Math.floor(MAX_PIXELS / width / density ** 2));
     const area = { ...wanted, width, height };
-    const blanks = await awaitFrames(step, frames, area, viewport);
+    const { foreign, warning } = await awaitFrames(step, frames, area, viewport);
+    const take = (request: Protocol.Page.CaptureScreenshotRequest): Promise<string> =>
+      foreign && !input.full ? steadyPicture(() => capture(step, request)) : capture(step, request);
     const annotations = input.annotate ? await annotate(step, frames, area) : [];
     const format = input.jpegQuality ? { format: "jpeg" as const, quality: input.jpegQuality } : {};
     if (wanted === viewport && density === ratio) {
-      return { pieces: [await capture(step, format)], annotations };
+      return { pieces: [await take(format)], annotations, note: warning };
     }
 
     const shown = overlap(area, viewport);
@@ -125,7 +125,7 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
         height: Math.min(tileHeight, height - done) * zoom,
         scale: density / ratio,
       };
-      const data = await capture(step, { ...format, clip, captureBeyondViewport });
+      const data = await take({ ...format, clip, captureBeyondViewport });
       length += data.length;
       if (length > MAX_BASE64_LENGTH) break;
       pieces.push(data);
@@ -135,7 +135,11 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
       `${Math.round(wanted.width)}x${Math.round(wanted.height)}`,
     ];
     const cut = got === whole ? "" : `⚠ Cut to ${got} of ${whole} CSS pixels. Scroll and take another for the rest.`;
-    return { pieces, annotations, note: `${cut} ${blanks}`.trim() };
+    const folded = input.full ? ((await frames[0]?.page.heightOutOfSight()) ?? 0) : 0;
+    const pane =
+      folded > 0 &&
+      `⚠ The content scrolls in a pane, and ${folded} pixels of it are not in the picture. Use \`scroll\` and take another.`;
+    return { pieces, annotations, note: [cut, pane, warning].filter(Boolean).join(" ") };
   });
 }
 
