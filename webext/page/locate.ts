@@ -148,7 +148,8 @@ function plainTiers(plain: string): Tier[] {
 }
 
 function fieldTiers(key: string): Tier[] {
-  const fields = withRole((role) => FIELD_ROLES.has(role));
+  const fields = (): Element[] =>
+    allElements().filter((element) => FIELD_ROLES.has(roleOf(element)) || element.matches("[aria-haspopup=listbox]"));
   const keys = labelled(fields, (field) => [
     ...accessibleName(field),
     ...["name", "id", "placeholder"].map((attribute) => field.getAttribute(attribute)),
