@@ -116,6 +116,9 @@ func TestReportsKeepEventsWithTheirStep(t *testing.T) {
 	}
 	a.OK("click", "Export")
 	close(release)
-	a.OK("wait", "--download")
-	a.Says("late.csv (from an earlier step)", "hover", "Plain")
+	var out string
+	for tries := 0; tries < 100 && !strings.Contains(out, "late.csv"); tries++ {
+		out = a.OK("hover", "Plain")
+	}
+	rig.Contains(t, out, "late.csv (from an earlier step)")
 }
