@@ -37,6 +37,19 @@ func TestDragInAListEndsWhereAsked(t *testing.T) {
 	a.Fails("bad_input", "only one of", "drag", "Ash", "Elm", "--before", "--after")
 }
 
+func TestDragBesideACardThatIsAloneInItsColumn(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<style>body { display: flex; user-select: none } .cards { width: 200px; height: 300px } .card { height: 60px; border: solid }</style>
+		<div class=column><h2>Open</h2><div class=cards><div class=card><b>Tax</b></div></div></div>
+		<div class=column><h2>Done</h2><div class=cards id=done><div class=card><b>Total</b></div></div></div><script>
+		let held
+		onpointerdown = event => held = event.target.closest(".card")
+		onpointerup = event => { const card = event.target.closest(".card"), box = card?.getBoundingClientRect()
+			card?.[event.y < box.y + box.height / 2 ? "before" : "after"](held) }</script>`)
+	a.Says("✓", "drag", "Tax", "Total", "--after")
+	a.Is("Total\nTax", "get", "text", "#done")
+}
+
 func TestDragToAPointOrByADistance(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<body style="margin:0"><canvas id=paper width=300 height=100 onpointermove="event.buttons && getContext('2d').fillRect(event.offsetX, event.offsetY, 2, 2)"></canvas>

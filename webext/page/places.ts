@@ -18,8 +18,18 @@ export function itemOf(element: Element): Element {
     !at.matches("td,[role=gridcell],[role=cell]") &&
     getComputedStyle(at).display !== "inline" &&
     [at.previousElementSibling, at.nextElementSibling].some((other) => other && areAlike(at, other));
-  const marked = around.find((at) => at.matches(ITEMS) || (at.classList.length > 0 && repeats(at)));
+  const marked = around.find((at) => at.matches(ITEMS) || (at.classList.length > 0 && (repeats(at) || isLoneCard(at))));
   return marked ?? around.find(repeats) ?? element;
+}
+
+/** A painted box, alone at the top of a list with room for more. Without this, its column would pass for the item. */
+function isLoneCard(element: Element): boolean {
+  const list = element.parentElement;
+  if (list?.childElementCount !== 1) return false;
+  const [box, room] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
+  const { backgroundColor, borderTopWidth, boxShadow } = getComputedStyle(element);
+  const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)" || borderTopWidth !== "0px" || boxShadow !== "none";
+  return isPainted && box.width > room.width * 0.75 && room.bottom - box.bottom > box.top - room.top + box.height;
 }
 
 /** The item's list as a person reads it. Some lists are ordered by transforms alone. */
