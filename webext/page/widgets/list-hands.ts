@@ -54,7 +54,9 @@ export class ListHands {
     }
     if ((await poll(OPENING_MS, hasOptions)) || this.options().length > 0) return;
     const hasFocus = encloses(faceOf(popup.control), focusedElement());
-    if (popup.isExpanded === false && hasFocus) yield { kind: "chord", chord: "Alt+ArrowDown" };
+    // Without a text field, the plain key may step to the next option instead.
+    const chord = popup.searchField() ? "ArrowDown" : "Alt+ArrowDown";
+    if (popup.isExpanded === false && hasFocus) yield { kind: "chord", chord };
     if (await poll(popup.searchField() ? OPENING_MS / 2 : EFFECT_MS, hasOptions)) return;
     if (popup.isExpanded !== undefined || popup.searchField()) return;
     // It may have been open already, and closed by the press.
