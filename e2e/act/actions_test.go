@@ -1,6 +1,7 @@
 package act
 
 import (
+	"crypto/rand"
 	"net/http"
 	"testing"
 
@@ -118,7 +119,9 @@ func TestKeysMouseAndScroll(t *testing.T) {
 }
 
 func TestActionsSayWhatChanged(t *testing.T) {
-	a := onSite(t, rig.Paths{
+	// A session goes on counting refs and tabs, so each run under -count needs its own.
+	a := newAgent(t, rig.Shared(t), "changes-"+rand.Text()[:8])
+	a.OK("open", rig.Loopback(t, rig.Paths{
 		"/": page(`<button onclick="fetch('/data').then(r => r.text()).then(text => out.innerHTML = text)">Load</button><div id=out></div>
 			<style>#menu{position:fixed;right:0} #menu a{display:none} #menu:hover a{display:block}</style><div id=menu>Menu<a href=#x>Settings</a></div>
 			<button onclick="missing()">Break</button><button onclick="alert('Saved')">Alert</button>
@@ -131,7 +134,7 @@ func TestActionsSayWhatChanged(t *testing.T) {
 			w.Header().Set("Content-Disposition", "attachment; filename=report.csv")
 			rig.Reply(http.StatusOK, "text/csv", "a,b")(w, r)
 		},
-	})
+	}))
 	a.Is("✓ Clicked button \"Load\"\nAppeared:\n- StaticText \"Two left\"\n- button \"Buy\" [ref=e1]", "click", "Load")
 	a.Says("Gone: 1 element", "click", "@e1")
 	a.Says(`link "Settings" [ref=`, "hover", "#menu")

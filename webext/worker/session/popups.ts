@@ -22,9 +22,10 @@ export function listenForPopups(): void {
   listenInDrivenTabs("Runtime.bindingCalled", (tab, { name, payload, executionContextId }, { sessionId }) => {
     if (name !== OPEN_TAB_BINDING) return;
     const origin = tab.contexts.originOf(sessionId, executionContextId);
-    openDivertedTab(tab, payload, origin).catch((error) =>
-      tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`),
-    );
+    openDivertedTab(tab, payload, origin).catch((error) => {
+      tab.monitor.askedForTabAt = 0;
+      tab.monitor.noteError(`No new tab opened. ${Fault.from(error).message}`);
+    });
   });
 }
 
