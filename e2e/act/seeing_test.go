@@ -19,9 +19,9 @@ func TestTransparentOrClippedIsNotVisible(t *testing.T) {
 		<span><input id=range type=range aria-label=Level style="position:absolute;clip:rect(0 0 0 0)">─</span>
 		<button style="opacity:0" onclick="log('ghost')">Ghost</button>
 		<button onclick="toast.style.opacity = 1">Pay</button>
-		<p style="margin-top:3000px;opacity:0">Shown on scroll`)
+		<p id=later style="margin-top:3000px;opacity:0">Shown on scroll`)
 	for id, want := range map[string]string{
-		"toast": "false", "folded": "false", "drawer": "false", "slide": "false",
+		"toast": "false", "folded": "false", "drawer": "false", "slide": "false", "later": "false",
 		"escaped": "true", "scrolled": "true", "fading": "true", "box": "true", "range": "true",
 	} {
 		a.Is(want, "is", "visible", "#"+id)

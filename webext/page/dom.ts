@@ -1,7 +1,7 @@
 // The DOM as it is rendered: through shadow roots, open or closed, and slots.
 
 import { areaBoxes, imageOf, strokeBoxes } from "./shapes.ts";
-import { invitesPointer, type Veil, veilOf } from "./veil.ts";
+import { invitesPointer, keepsContent, type Veil, veilOf } from "./veil.ts";
 
 /** Besides custom elements, only these can have a shadow root. Asking Chrome about the rest would double a walk's time. */
 const SHADOW_HOSTS = new Set(
@@ -106,7 +106,7 @@ export function isVisible(element: Element): boolean {
     isLaidOut(element) &&
     veilsOver(element).every(
       ({ at, veil }) =>
-        veil === "speck" ||
+        keepsContent(veil) ||
         isStoodInFor(element, at) ||
         (veil === "transparent" && looksOperable(element, at) && invitesPointer(at, element)),
     )

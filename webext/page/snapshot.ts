@@ -8,7 +8,7 @@ import { enrol, type Listed, lineFor } from "./refs.ts";
 import { CONTROL_ROLES, CONTROLS, isEditingHost, roleOf } from "./roles.ts";
 import { areasOf } from "./shapes.ts";
 import { showsDespiteAria } from "./sight.ts";
-import { veilOf } from "./veil.ts";
+import { keepsContent, veilOf } from "./veil.ts";
 
 export interface SnapshotOptions {
   interactive?: boolean;
@@ -59,7 +59,7 @@ class Walk {
     if (element.hasAttribute("inert") || !isRendered(element)) return;
     if (element.ariaHidden === "true" && (outer.inControl || !showsDespiteAria(element))) return;
     const style = getComputedStyle(element);
-    const veiled = outer.veiled || (veilOf(element, style) ?? "speck") !== "speck";
+    const veiled = outer.veiled || !keepsContent(veilOf(element, style));
     const visible = style.visibility === "visible" && (!veiled || isVisible(element));
     const role = roleOf(element);
     const inner = { ...outer, cursor: style.cursor, veiled };

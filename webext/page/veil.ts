@@ -1,7 +1,7 @@
 // The ways in which one element's style keeps it and its contents from sight, although they are laid out.
 
 /** "speck" is the one-pixel box in which pages keep words and inputs for screen readers. */
-export type Veil = "transparent" | "collapsed" | "speck" | "off screen";
+export type Veil = "transparent" | "until scrolled to" | "collapsed" | "speck" | "off screen";
 
 const FAR_OFF = -900;
 
@@ -10,12 +10,17 @@ export function veilOf(element: Element, style: CSSStyleDeclaration): Veil | und
   return veil && !isChanging(element) ? veil : undefined;
 }
 
+/** Whether what lies under the veil is still content, to be read and used. */
+export function keepsContent(veil: Veil | undefined): boolean {
+  return veil === undefined || veil === "speck" || veil === "until scrolled to";
+}
+
 function veilNow(element: Element, style: CSSStyleDeclaration): Veil | undefined {
   const { display } = style;
   if (display === "contents") return undefined;
   // A page that is still transparent as a whole is loading, and its overflow belongs to the viewport.
   if (element === document.body || element === document.documentElement) return undefined;
-  if (style.opacity === "0" && !awaitsScroll(element, style)) return "transparent";
+  if (style.opacity === "0") return awaitsScroll(element, style) ? "until scrolled to" : "transparent";
   if (display === "inline") return undefined;
   const { position, overflow } = style;
   const isLoose = position === "absolute" || position === "fixed";
