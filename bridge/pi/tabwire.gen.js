@@ -697,6 +697,8 @@ var catalogue_default = {
           offset: { type: "integer", description: "Go on from a cut", minimum: 0 },
           maxChars: { type: "integer", description: "Default 20000", minimum: 0 },
           clean: { type: "boolean", description: "false: whole page with navigation" },
+          selector: { type: "string", description: "CSS of the parts to read" },
+          links: { type: "boolean", description: "false: drop URLs" },
           render: { type: "boolean", description: "Force a tab, if content is missing" },
           maxItems: {
             type: "integer",

@@ -64,6 +64,9 @@ func TestTypesOtherThanHTML(t *testing.T) {
 		"/data":       {"application/xml", "<tides><high/></tides>", "```xml\n<tides><high/></tides>\n```"},
 		"/header":     {"text/html; charset=shift_jis", "<p>\x93\xfa\x96\x7b\x8c\xea</p>", "日本語"},
 		"/meta":       {"text/html", "<!doctype html><meta charset=windows-1251><p>\xcf\xf0\xe8\xe2\xe5\xf2</p>", "Привет"},
+		"/late-meta":  {"text/html; charset=utf-8", "<!--" + strings.Repeat(" ", 5000) + "--><meta charset=windows-1251><p>\xe4\xe0</p>", "да"},
+		"/late.json":  {"application/json", `["` + lateAccent + `"]`, "```json\n[\n \"" + lateAccent + "\"\n]\n```"},
+		"/sjis.csv":   {"text/csv", "\x96\xbc\x91\x4f,\x8f\x5a\x8f\x8a\r\x8e\x52\x93\x63\x91\xbe\x98\x59,\x93\x8c\x8b\x9e\x93\x73\x8d\x60\x8b\xe6\r", "```csv\n名前,住所\n山田太郎,東京都港区\n```"},
 		"/undeclared": {"text/html", "<p>caf\xe9</p>", "café"},
 		"/feed": {"application/rss+xml", `<?xml version="1.0" encoding="ISO-8859-1"?><rss version="2.0"><channel><title>Log</title>
 			<item><title>Caf` + "\xe9" + `</title><link>https://log.example/1</link><description>&lt;b>Open&lt;/b></description></item></channel></rss>`,

@@ -12,11 +12,11 @@ import (
 // readParameters maps the flags of read onto the parameters of visit_page.
 var readParameters = map[string]string{
 	"render": "render", "summary": "summary", "find": "find", "outline": "outline", "offset": "offset",
-	"max-chars": "maxChars", "max-items": "maxItems", "url": "baseUrl",
+	"max-chars": "maxChars", "max-items": "maxItems", "url": "baseUrl", "selector": "selector",
 }
 
 func readCommand(a *app) *cobra.Command {
-	var full bool
+	var full, noLinks bool
 	command := &cobra.Command{
 		Use:   "read URL|FILE...",
 		Short: "Read pages, PDFs or saved files as Markdown",
@@ -26,7 +26,7 @@ func readCommand(a *app) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, targets []string) error {
 			arguments := givenArguments(cmd.Flags(), readParameters)
-			arguments["urls"], arguments["clean"] = listOf(targets), !full
+			arguments["urls"], arguments["clean"], arguments["links"] = listOf(targets), !full, !noLinks
 			result, err := a.callTool(cmd.Context(), "visit_page", arguments)
 			if err != nil {
 				return err
@@ -36,6 +36,8 @@ func readCommand(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVar(&full, "full", false, "the whole page, with its navigation")
+	flags.BoolVar(&noLinks, "no-links", false, "links as plain text")
+	flags.String("selector", "", "only the elements that match this `CSS`")
 	flags.Bool("render", false, "load the page in a tab")
 	flags.Bool("summary", false, "only a model's digest; needs the summary.baseUrl setting")
 	flags.String("find", "", "only the passages that match these `words`")

@@ -18,8 +18,8 @@ type Pages interface {
 
 // Reading says which part of a page to show.
 type Reading struct {
-	Whole, Outline bool
-	Filter         string
+	Whole, Outline, NoLinks bool
+	Filter, Selector        string
 	// Offset is nil to start at the top.
 	Offset *int
 	Budget int

@@ -21,6 +21,8 @@ var readCommands = []*Entry{{
 		{Name: "filter", Value: "WORDS", Help: "only the passages that match"},
 		{Name: "outline", Help: "only the headings"},
 		{Name: "offset", Value: "N", Help: "go on from a cut, a heading or a passage"},
+		{Name: "selector", Value: "CSS", Help: "only the elements that match"},
+		{Name: "no-links", Help: "links as plain text"},
 		{Name: "raw", Help: "the tab's rendered HTML"},
 	},
 }}
@@ -35,6 +37,10 @@ type Read struct {
 
 func parseRead(in *argv.Line) (Command, error) {
 	read := Read{Raw: in.On("raw"), Reading: Reading{Whole: in.On("full"), Outline: in.On("outline"), Filter: strings.TrimSpace(in.Flag("filter"))}}
+	read.Selector, read.NoLinks = strings.TrimSpace(in.Flag("selector")), in.On("no-links")
+	if read.Raw && (read.Selector != "" || read.NoLinks) {
+		return nil, in.UsageError("gives all of the HTML with --raw; `get html` takes a selector")
+	}
 	views := slices.DeleteFunc([]bool{in.Has("filter"), in.Has("offset"), read.Outline, read.Raw}, func(asked bool) bool { return !asked })
 	if len(views) > 1 || read.Raw && len(in.Args) > 0 {
 		return nil, in.UsageError("takes one of --filter, --outline, --offset and --raw, and --raw only for the tab")
@@ -78,7 +84,7 @@ func (r Read) article(ctx context.Context, c *Call) (*Article, error) {
 		}
 		return c.Pages.ReadURL(ctx, *r.URL, r.Reading)
 	}
-	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Capture{Capture: &wire.CaptureStep{Extract: !r.Raw && !r.Whole}}})
+	acted, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Capture{Capture: &wire.CaptureStep{Extract: !r.Raw && !r.Whole && r.Selector == ""}}})
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +93,7 @@ func (r Read) article(ctx context.Context, c *Call) (*Article, error) {
 		return &Article{URL: page.GetUrl(), Title: acted.GetTab().GetTitle(), Shown: page.GetHtml(), Text: page.GetHtml()}, nil
 	}
 	article, err := c.Pages.ReadTab(ctx, page, r.Reading)
-	if err != nil && !fault.Is(err, fault.Blocked, fault.BadInput) {
+	if err != nil && !fault.Is(err, fault.Blocked, fault.BadInput, fault.NotFound) {
 		err = fault.New(fault.CodeOf(err), "Cannot read the tab: %v. Use `snapshot` or `get text body`.", err)
 	}
 	return article, err

@@ -15,17 +15,21 @@ import (
 type pages struct{ *Session }
 
 func (p pages) ReadURL(ctx context.Context, url string, reading command.Reading) (*command.Article, error) {
-	request := visit.Request{Target: url, Whole: reading.Whole, Timeout: p.Config.Read.TimeoutMs.Duration()}
+	request := visit.Request{Target: url, Part: partOf(reading), Timeout: p.Config.Read.TimeoutMs.Duration()}
 	return articleOf(chrome.RetryAfterApproval(ctx, p.Browser, func(ctx context.Context) (*visit.Excerpt, error) {
 		return p.Read(ctx, request, viewOf(reading))
 	}))
 }
 
 func (p pages) ReadTab(ctx context.Context, page *wire.TabPage, reading command.Reading) (*command.Article, error) {
-	return articleOf(p.Visits.ReadTab(ctx, fetch.FromTab(page), reading.Whole, viewOf(reading)))
+	return articleOf(p.Visits.ReadTab(ctx, fetch.FromTab(page), partOf(reading), viewOf(reading)))
 }
 
 func (pages) Challenge(page *wire.TabPage) error { return visit.ChallengeInTab(fetch.FromTab(page)) }
+
+func partOf(reading command.Reading) visit.Part {
+	return visit.Part{Whole: reading.Whole, Selector: reading.Selector, NoLinks: reading.NoLinks}
+}
 
 func viewOf(reading command.Reading) visit.View {
 	return visit.View{Offset: reading.Offset, MaxChars: reading.Budget, Find: reading.Filter, Outline: reading.Outline, ForCommand: true}

@@ -17,7 +17,7 @@ func (s *Session) Read(ctx context.Context, request visit.Request, view visit.Vi
 	}
 	searcher := s.Searcher()
 	target, err := address.Parse(request.Target)
-	if err != nil || request.Whole || !searcher.Claims(target.String()) {
+	if err != nil || request.Whole || request.Selector != "" || !searcher.Claims(target.String()) {
 		return asPage()
 	}
 

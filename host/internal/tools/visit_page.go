@@ -26,6 +26,8 @@ type visitArgs struct {
 	Offset   *int     `json:"offset,omitempty" min:"0" jsonschema:"Go on from a cut"`
 	MaxChars *int     `json:"maxChars,omitempty" min:"0" jsonschema:"Default 20000"`
 	Clean    *bool    `json:"clean,omitempty" jsonschema:"false: whole page with navigation"`
+	Selector string   `json:"selector,omitempty" jsonschema:"CSS of the parts to read"`
+	Links    *bool    `json:"links,omitempty" jsonschema:"false: drop URLs"`
 	Render   bool     `json:"render,omitempty" jsonschema:"Force a tab, if content is missing"`
 	MaxItems int      `json:"maxItems,omitempty" min:"0" max:"1000" jsonschema:"Posts or comments to collect"`
 	BaseURL  string   `json:"baseUrl,omitempty" jsonschema:"A saved file's origin"`
@@ -85,7 +87,8 @@ func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, e
 func visitOne(ctx context.Context, session *Session, args visitArgs, target string, view visit.View) (*Result, error) {
 	started := time.Now()
 	request := visit.Request{
-		Target: target, BaseURL: args.BaseURL, Whole: args.Clean != nil && !*args.Clean,
+		Target: target, BaseURL: args.BaseURL,
+		Part:   visit.Part{Whole: args.Clean != nil && !*args.Clean, Selector: strings.TrimSpace(args.Selector), NoLinks: args.Links != nil && !*args.Links},
 		Render: args.Render, MaxItems: args.MaxItems, Timeout: session.Config.Read.TimeoutMs.Duration(),
 	}
 	var (

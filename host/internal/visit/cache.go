@@ -28,7 +28,7 @@ type kept struct {
 
 type cacheKey struct {
 	session, target, base string
-	whole                 bool
+	part                  Part
 	maxItems              int
 }
 
@@ -37,7 +37,7 @@ func newCache() *cache { return expirable.NewLRU[cacheKey, kept](cachedPages, ni
 // Read loads a page and takes the view of it. Only a view that goes on from an offset is served from the cache,
 // because offsets count in the load that gave them.
 func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, request Request, view View) (*Excerpt, error) {
-	key := cacheKey{session, request.Target, request.BaseURL, request.Whole, request.MaxItems}
+	key := cacheKey{session, request.Target, request.BaseURL, request.Part, request.MaxItems}
 	copied, cached := j.cache.Get(key)
 	if cached && view.continues() && (!request.Render || copied.Route == fetch.Tab) {
 		return view.Of(copied.withAge())

@@ -67,8 +67,8 @@ func kindOf(page *fetch.Page) kind {
 }
 
 // convert turns a good answer into a document.
-func (j *Job) convert(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
-	document, err := deadline.Run(ctx, func() (*Document, error) { return j.toDocument(ctx, page, whole, fragment) })
+func (j *Job) convert(ctx context.Context, page *fetch.Page, part Part, fragment string) (*Document, error) {
+	document, err := deadline.Run(ctx, func() (*Document, error) { return j.toDocument(ctx, page, part, fragment) })
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, slowConversion{fault.New(fault.Timeout, "%s arrived, but its %d KB could not be converted in the time left; raise read.timeoutMs, or read a smaller page",
 			address.Short(page.URL), len(page.Body)>>10)}
@@ -81,16 +81,24 @@ type slowConversion struct{ error }
 
 func (s slowConversion) Unwrap() error { return s.error }
 
-func (j *Job) toDocument(ctx context.Context, page *fetch.Page, whole bool, fragment string) (*Document, error) {
+func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragment string) (*Document, error) {
 	base, err := url.Parse(page.URL)
 	if err != nil {
 		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
 	}
 	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status}
 	name := strings.Trim(path.Base(base.Path), "/.")
-	switch kindOf(page) {
+	kind := kindOf(page)
+	selector, err := reader.ParseSelector(part.Selector)
+	if err != nil {
+		return nil, err
+	}
+	if selector != nil && kind != kindHTML {
+		return nil, fault.New(fault.BadInput, "%s is not HTML, so a selector cannot apply; use find", address.Short(page.URL))
+	}
+	switch kind {
 	case kindHTML:
-		err = document.fromHTML(ctx, page.Text(), reader.Options{URL: base, Whole: whole, Fragment: fragment})
+		err = document.fromHTML(ctx, page.Text(), reader.Options{URL: base, Whole: part.Whole || selector != nil, Selector: selector, Fragment: fragment})
 	case kindPDF:
 		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
 		err = document.fromPDF(ctx, j.pdfs, page.Body, fragment)

@@ -3,12 +3,14 @@ package visit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/document/reader"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/visit/youtube"
@@ -16,6 +18,8 @@ import (
 
 // maxRefreshes is how many <meta refresh> redirects are followed without a tab.
 const maxRefreshes = 5
+
+const acceptMarkdown = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,application/xml;q=0.8,*/*;q=0.7"
 
 // load is one read of a web address.
 type load struct {
@@ -28,14 +32,19 @@ type load struct {
 }
 
 func (l *load) run(ctx context.Context) (*Document, error) {
-	if id := youtube.VideoID(l.address.String()); id != "" && !l.client.HasBrowser() && !l.request.Whole && !l.request.Render {
+	if id := youtube.VideoID(l.address.String()); id != "" && !l.client.HasBrowser() && l.request.isContent() && !l.request.Render {
 		return l.video(ctx, id)
 	}
 	if l.request.Render {
 		return l.throughTab(ctx, nil)
 	}
 	_, remembered := l.job.needsTab.Get(l.address.Host)
-	fetched, err := l.fetch(ctx, fetch.Request{UnlessExtractor: !l.request.Whole, PreferTab: remembered})
+	request := fetch.Request{UnlessExtractor: l.request.isContent(), PreferTab: remembered}
+	// A site's own Markdown is its content, but has none of the ids that a fragment may name.
+	if l.request.isContent() && l.address.Fragment == "" {
+		request.Header = map[string]string{"Accept": acceptMarkdown}
+	}
+	fetched, err := l.fetch(ctx, request)
 	switch {
 	case err != nil:
 		return nil, err
@@ -43,9 +52,12 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 		return l.throughTab(ctx, nil)
 	case l.client.HasBrowser() && l.tabMayHelp(fetched):
 		return l.retryInTab(ctx, fetched)
-	default:
-		return l.finish(ctx, fetched)
 	}
+	document, err := l.finish(ctx, fetched)
+	if errors.Is(err, reader.ErrNoMatch) && l.client.HasBrowser() {
+		return l.throughTab(ctx, nil) // a script may add what the selector names
+	}
+	return document, err
 }
 
 // retryInTab goes to a tab, unless that would request a single-use address again.
@@ -102,7 +114,7 @@ func (l *load) fetch(ctx context.Context, request fetch.Request) (*attempt, erro
 func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, error) {
 	wire.Report(ctx, "Rendering %s in a background tab", l.address.Host)
 	request := *cmp.Or(l.resume, &fetch.TabRequest{URL: l.address.String()})
-	request.Lazy, request.Extract, request.MaxItems = true, !l.request.Whole, l.request.MaxItems
+	request.Lazy, request.Extract, request.MaxItems = true, l.request.isContent(), l.request.MaxItems
 	page, err := l.client.Render(ctx, request)
 	if err != nil {
 		return nil, err
@@ -142,7 +154,7 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 	if got.Route == fetch.HTTP && got.shape.NeedsScript() {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
-	document, err := l.job.convert(ctx, got.Page, l.request.Whole, l.address.Fragment)
+	document, err := l.job.convert(ctx, got.Page, l.request.Part, l.address.Fragment)
 	if err != nil {
 		return nil, err
 	}

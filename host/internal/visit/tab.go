@@ -13,13 +13,16 @@ import (
 
 // ReadTab takes the view of the page that an agent's own tab shows. The agent can act there, so only a challenge is a
 // failure: a sign-in form or an error page is what it wants to see.
-func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, whole bool, view View) (*Excerpt, error) {
+func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, part Part, view View) (*Excerpt, error) {
 	if err := ChallengeInTab(page); err != nil {
 		return nil, err
 	}
-	document, err := j.fromTab(ctx, page, whole)
+	document, err := j.fromTab(ctx, page, part)
 	if err != nil {
 		return nil, err
+	}
+	if part.NoLinks {
+		document.dropLinks()
 	}
 	if page.Status >= http.StatusBadRequest {
 		document.Notes = append(document.Notes, fmt.Sprintf("This is an error page: the site answered HTTP %d.", page.Status))
@@ -27,9 +30,9 @@ func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, whole bool, view Vi
 	return view.Of(document)
 }
 
-func (j *Job) fromTab(ctx context.Context, page *fetch.Page, whole bool) (*Document, error) {
+func (j *Job) fromTab(ctx context.Context, page *fetch.Page, part Part) (*Document, error) {
 	if page.Extraction.GetRecord() == nil {
-		return j.convert(ctx, page, whole, "")
+		return j.convert(ctx, page, part, "")
 	}
 	return fromRecord(page, "")
 }

@@ -79,5 +79,5 @@ func (j *Job) loadFile(ctx context.Context, client *fetch.Client, file target, r
 		}
 		page.URL = base.String()
 	}
-	return j.convert(ctx, page, request.Whole, file.fragment)
+	return j.convert(ctx, page, request.Part, file.fragment)
 }

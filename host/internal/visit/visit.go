@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"time"
+	"unicode/utf8"
 
 	"github.com/hashicorp/golang-lru/v2/expirable"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/document/pdf"
+	"tabwire/host/internal/document/reader"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 )
@@ -20,8 +23,7 @@ type Request struct {
 	Target string
 	// BaseURL is where a saved file came from, for its links.
 	BaseURL string
-	// Whole keeps the navigation and all else around the content.
-	Whole bool
+	Part
 	// Render goes straight to a tab.
 	Render bool
 	// MaxItems is the most posts, comments or results that a site extractor collects. Zero leaves it to the extractor.
@@ -29,6 +31,19 @@ type Request struct {
 	// Timeout is the deadline. Zero leaves it to the context.
 	Timeout time.Duration
 }
+
+// Part says how much of a page becomes the document.
+type Part struct {
+	// Whole keeps the navigation and all else around the content.
+	Whole bool
+	// Selector keeps only the elements that this CSS matches.
+	Selector string
+	// NoLinks reduces links to their text.
+	NoLinks bool
+}
+
+// isContent reports whether the page's main content is wanted, which a site extractor may give.
+func (p Part) isContent() bool { return !p.Whole && p.Selector == "" }
 
 // Document is a page, read.
 type Document struct {
@@ -71,6 +86,22 @@ func NewJob(dir home.Dir) *Job {
 
 // Load reads a page afresh.
 func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
+	document, err := j.load(ctx, client, request)
+	if err == nil && request.NoLinks {
+		document.dropLinks()
+	}
+	return document, err
+}
+
+func (d *Document) dropLinks() {
+	before := passage.WithoutLinks(string([]rune(d.Markdown)[:d.Start]))
+	d.Markdown, d.Start = passage.WithoutLinks(d.Markdown), utf8.RuneCountInString(before)
+}
+
+func (j *Job) load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
+	if _, err := reader.ParseSelector(request.Selector); err != nil {
+		return nil, err
+	}
 	target, err := resolve(ctx, client.Files, request.Target)
 	if err != nil {
 		return nil, err

@@ -72,12 +72,31 @@ func (s *simplifier) link(n, to *html.Node, in scope) {
 		s.children(n, to, in)
 		return
 	}
+	if s.isRepeated(n, address) {
+		s.children(n, to, in)
+		return
+	}
 	in.inLink, in.inLine = true, true
 	link := add(to, "a", "href", address)
 	s.children(n, link, in)
-	if htmltree.Find(link, isContent) == nil && !in.inHeading && !strings.HasPrefix(href, "#") {
+	if htmltree.Find(link, isContent) == nil && !in.inHeading && !strings.HasPrefix(href, "#") && len(address) <= maxIconAddress {
 		link.AppendChild(htmltree.NewText(cleanProse(cmp.Or(htmltree.Attr(n, "aria-label"), htmltree.Attr(n, "title")))))
 	}
+}
+
+// maxIconAddress drops a link with no words whose address holds a whole document, as a "run this code" icon's does.
+const maxIconAddress = 150
+
+// maxRepeats is how often the same words link to the same place. A manual links a type's name thousands of times.
+const maxRepeats = 3
+
+func (s *simplifier) isRepeated(link *html.Node, address string) bool {
+	label, short := htmltree.ShortText(link, 80)
+	if !short || label == "" {
+		return false
+	}
+	s.linked[[2]string{label, address}]++
+	return s.linked[[2]string{label, address}] > maxRepeats
 }
 
 func isPermalink(link *html.Node) bool {

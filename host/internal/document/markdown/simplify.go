@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -26,11 +27,15 @@ const maxIndent = 10
 type simplifier struct {
 	base  *url.URL
 	notes footnotes
+	// level is that of the last heading.
+	level int
+	// linked counts the links so far to each address under each text.
+	linked map[[2]string]int
 }
 
 // scope is what surrounds a node.
 type scope struct {
-	indent                     int
+	indent, termLevel          int
 	inLine                     bool // in a heading or in inline markup, where a block cannot start
 	inHeading, inCell, inLink  bool
 	inStrong, inEm, inDeletion bool
@@ -38,7 +43,7 @@ type scope struct {
 }
 
 func simplify(root *html.Node, base *url.URL) *html.Node {
-	s := &simplifier{base: base, notes: findFootnotes(root)}
+	s := &simplifier{base: base, notes: findFootnotes(root), linked: map[[2]string]int{}}
 	out := htmltree.NewElement("div")
 	s.children(root, out, scope{})
 	return out
@@ -108,8 +113,11 @@ func (s *simplifier) block(n, to *html.Node, in scope) {
 	case in.inLine:
 		s.between(n, to, in, " ", " ")
 	case htmltree.IsHeading(n) && !in.inCell && htmltree.FindTag(n, "pre", "table", "ul", "ol") == nil:
-		in.inLine, in.inHeading, in.inStrong = true, true, true
-		s.children(n, add(to, tag), in)
+		// A heading in a definition, such as "Note", lies below its term.
+		s.level = min(max(int(tag[1]-'0'), in.termLevel+1), 6)
+		s.title(n, add(to, "h"+strconv.Itoa(s.level)), in)
+	case tag == "dl" && in.indent == 0 && !in.inCell && isGlossary(n):
+		s.glossary(n, to, in)
 	case tag == "hr" && !in.inCell:
 		add(to, tag)
 	case (tag == "ul" || tag == "ol" || tag == "menu") && in.indent < maxIndent:
@@ -187,7 +195,7 @@ func (s *simplifier) inlineCode(n, to *html.Node, in scope) {
 	if code != "" {
 		target := to
 		if link := htmltree.FindTag(n, "a"); link != nil && !in.inLink && htmltree.Text(link) == code {
-			if address := s.address(htmltree.Attr(link, "href")); address != "" {
+			if address := s.address(htmltree.Attr(link, "href")); address != "" && !s.isRepeated(link, address) {
 				target = add(to, "a", "href", address)
 			}
 		}

@@ -26,7 +26,9 @@ const (
 	// A word of a passage's own heading counts as this many in its text; one further up counts as less than one.
 	headingWeight  = 2.0
 	ancestorWeight = 0.3
-	phraseBonus    = 1.5
+	// A section's first sentence says what it is about, so its words count this much extra.
+	openingWeight = 1.5
+	phraseBonus   = 1.5
 	// Passages that score under this share of the best matched only the query's common words.
 	relevanceFloor = 0.3
 )
@@ -106,7 +108,13 @@ func score(passages []Passage, query string) {
 		counts[i] = make([]float64, len(wanted.terms))
 		lengths[i] = wanted.count(plain(p.Text), 1, counts[i])
 		if len(p.Path) > 0 {
-			lengths[i] += wanted.count(p.Path[len(p.Path)-1], headingWeight, counts[i])
+			// The parameters of a signature are not what it is about.
+			name, parameters, _ := strings.Cut(p.Path[len(p.Path)-1], "(")
+			lengths[i] += wanted.count(name, headingWeight, counts[i])
+			wanted.count(parameters, ancestorWeight, counts[i])
+			if i == 0 || !slices.Equal(p.Path, passages[i-1].Path) {
+				wanted.count(firstSentence(plain(p.Text)), openingWeight, counts[i])
+			}
 		}
 		totalLength += lengths[i]
 		for term, count := range counts[i] {
@@ -122,13 +130,23 @@ func score(passages []Passage, query string) {
 	for i := range passages {
 		p := &passages[i]
 		damping := saturation * (1 - lengthPenalty + lengthPenalty*lengths[i]*total/max(totalLength, 1))
+		held := 0.0
 		for term, count := range counts[i] {
 			rarity := math.Log(1 + (total-holders[term]+0.5)/(holders[term]+0.5))
-			p.Score += rarity * count * (saturation + 1) / (count + damping)
+			p.Score += wanted.weights[term] * rarity * count * (saturation + 1) / (count + damping)
+			held += wanted.weights[term] * min(count, 1)
 		}
+		// An answer has most of the question's words, and not one of them many times.
+		p.Score *= 1 + held/max(wanted.weight, 1)
 		// A query with no words, such as an operator, can only match as it was typed.
 		if (p.Score > 0 || len(wanted.terms) == 0) && phrase != "" && strings.Contains(strings.ToLower(p.Text), phrase) {
 			p.Score = cmp.Or(p.Score, 1) * phraseBonus
 		}
 	}
+}
+
+func firstSentence(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	sentence, _, _ := strings.Cut(line, ". ")
+	return sentence
 }

@@ -12,15 +12,25 @@ import (
 
 // matcher counts a query's terms in texts.
 type matcher struct {
-	terms map[string]int // a term's index
-	known map[string]int // the index for each word seen so far, or -1; stemming is the costly step
+	terms   map[string]int // a term's index
+	known   map[string]int // the index for each word seen so far, or -1; stemming is the costly step
+	weights []float64      // by index
+	weight  float64        // of all terms
 }
+
+// fillerWeight is for words such as "how" and "does", which are rare in a manual but say nothing of the answer.
+const fillerWeight = 0.25
 
 func newMatcher(query string) matcher {
 	m := matcher{terms: map[string]int{}, known: map[string]int{}}
 	for word := range words(query) {
 		if _, seen := m.terms[termOf(word)]; !seen {
 			m.terms[termOf(word)] = len(m.terms)
+			weight := 1.0
+			if english.IsStopWord(strings.ToLower(word)) {
+				weight = fillerWeight
+			}
+			m.weights, m.weight = append(m.weights, weight), m.weight+weight
 		}
 	}
 	return m

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/document/passage"
 )
 
 // longLine is where JSON counts as minified. Indenting gives it lines at which a budget can cut.
@@ -18,12 +19,13 @@ const longLine = 2000
 var (
 	proseSuffixes = map[string]bool{"": true, "txt": true, "text": true, "md": true, "markdown": true, "mdx": true, "rst": true}
 	languageName  = regexp.MustCompile(`^[a-z][a-z0-9+#]{0,9}$`)
-	firstHeading  = regexp.MustCompile(`\A\s*# +(.+)`)
+	lineEnds      = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	firstHeading  = regexp.MustCompile(`\A(?:---\n(?:.*\n){0,40}?title: *["']?(.*?)["']?\n|\s*# +(.+))`)
 )
 
 // Markdown converts text of a media type, which may be empty, found at an address. The title is empty if the text has none.
 func Markdown(text, mediaType string, address *url.URL) (title, content string) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = lineEnds.Replace(text)
 	language := languageOf(mediaType, address)
 	if strings.TrimSpace(text) == "" {
 		return "", ""
@@ -36,7 +38,11 @@ func Markdown(text, mediaType string, address *url.URL) (title, content string) 
 	switch language {
 	case "":
 		if match := firstHeading.FindStringSubmatch(text); match != nil {
-			title = strings.TrimSpace(match[1])
+			title = strings.TrimSpace(match[1] + match[2])
+		}
+		// A page that was served as Markdown is no file to be shown as it is.
+		if suffix := path.Ext(address.Path); mediaType == "text/markdown" && (suffix == "" || !proseSuffixes[suffix[1:]]) {
+			text = passage.ResolveLinks(text, address)
 		}
 		return title, text
 	case "json":

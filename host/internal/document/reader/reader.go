@@ -22,6 +22,7 @@ import (
 type Options struct {
 	URL      *url.URL // where the page came from; may be nil
 	Whole    bool     // keep the navigation and all else around the content
+	Selector Selector // keep only what it matches, and all of that; may be nil
 	Fragment string   // an element's id or name, to be located in the Markdown
 }
 
@@ -57,6 +58,12 @@ func convert(ctx context.Context, source string, opts Options) (*Article, error)
 	meta := readMetadata(doc, opts.URL)
 	body := cmp.Or(htmltree.FindTag(doc, "body"), doc)
 	placeStreamedParts(body)
+	if opts.Selector != nil {
+		if err := selectMatches(doc, body, opts.Selector); err != nil {
+			return nil, err
+		}
+		opts.Whole = true
+	}
 	target := findTarget(body, opts.Fragment)
 	if target != nil {
 		markdown.Bookmark(body, target)
@@ -72,7 +79,9 @@ func convert(ctx context.Context, source string, opts Options) (*Article, error)
 	if !article.Whole {
 		p.removeDropped()
 	}
-	p.removeTitle()
+	if opts.Selector == nil {
+		p.removeTitle()
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
