@@ -72,3 +72,18 @@ func TestLongTextComesFromStandardInput(t *testing.T) {
 	rig.Contains(t, out, "not UTF-8")
 	a.Fails("bad_input", "needs one text", "fill", "#notes")
 }
+
+func TestControlsThatKeepTheirStateElsewhere(t *testing.T) {
+	a := onPage(t, `<input id=drifting type=checkbox role=switch aria-checked=false onclick="ariaChecked = ariaChecked != 'true'; return false">
+		<input id=stale type=checkbox role=switch aria-checked=false>
+		<p><select aria-label=Port style="position:absolute;width:1px;height:1px;border:0;padding:0;clip:rect(0 0 0 0)"><option>Leith<option>Oban</select><span>
+		<span id=port role=combobox aria-label=Port aria-controls=ports tabindex=0 onclick="ports.hidden = false">Leith</span></span></p>
+		<ul id=ports role=listbox hidden onmousedown="log(port.textContent = port.parentNode.previousSibling.value = event.target.textContent); innerHTML = innerHTML" onmouseup="hidden = true"><li role=option>Leith<li role=option>Oban</ul>`)
+	for _, toggle := range []string{"#drifting", "#stale"} {
+		a.Says("✓", "check", toggle)
+		a.Is("true", "is", "checked", toggle)
+		a.Says("✓", "uncheck", toggle)
+	}
+	a.Says("✓", "select", "Port", "Oban")
+	a.logged("Oban")
+}

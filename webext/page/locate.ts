@@ -230,7 +230,7 @@ export function match(target: TargetJson, withHidden = false): Matches {
     const elements = find();
     if (elements.length === 0) continue;
     const visible = withHidden ? elements : elements.filter(isPresented);
-    const reachable = withHidden ? visible : withinReach(visible);
+    const reachable = withHidden ? visible : withoutTwins(withinReach(visible));
     if (reachable.length > 0) return { elements: reachable, loose };
     if (visible.length > 0) behind ??= { elements: visible, loose };
     hidden ??= { elements, loose };
@@ -242,4 +242,12 @@ export function match(target: TargetJson, withHidden = false): Matches {
 export function controlAround(element: Element): Element {
   const control = closest(element, CONTROLS);
   return control && CONTROL_ROLES.has(roleOf(control)) ? control : element;
+}
+
+/** A styled list and the tiny <select> that it stands in for share their label, and are one control. */
+function withoutTwins(elements: Element[]): Element[] {
+  const hasStandIn = (list: Element): boolean =>
+    (list.clientWidth <= 2 || list.clientHeight <= 2 || !isVisible(list)) &&
+    elements.some((other) => other.localName !== "select" && list.nextElementSibling?.contains(other));
+  return elements.filter((element) => element.localName !== "select" || !hasStandIn(element));
 }

@@ -68,9 +68,21 @@ export function isNativeToggle(element: Element | null): element is HTMLInputEle
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
+/** The first aria-checked seen on each native toggle, or null once a script is known to keep it up to date. */
+const firstDeclared = new WeakMap<Element, string | null>();
+
+/** Some switches keep their state in aria-checked and let `checked` drift. Others leave aria-checked as their HTML had it. */
+function nativeState(toggle: HTMLInputElement): string {
+  const declared = toggle.ariaChecked;
+  if (declared === null || toggle.type === "radio") return String(toggle.checked);
+  if (!firstDeclared.has(toggle)) firstDeclared.set(toggle, declared);
+  if (firstDeclared.get(toggle) !== declared) firstDeclared.set(toggle, null);
+  return firstDeclared.get(toggle) === null ? declared : String(toggle.checked);
+}
+
 /** "true", "false" or "mixed"; undefined for an element that cannot be checked. */
 export function checkedState(element: Element): string | undefined {
-  if (isNativeToggle(element)) return element.indeterminate ? "mixed" : String(element.checked);
+  if (isNativeToggle(element)) return element.indeterminate ? "mixed" : nativeState(element);
   const declared = declaredBy(element);
   return (
     element.ariaChecked ??

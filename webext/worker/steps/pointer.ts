@@ -79,7 +79,8 @@ export async function press(step: Step, frame: Frame, aim: Aim, how: Partial<Cli
       `${aim.subject} moved away between press and release, so the click missed it. Check the page, then click again.`,
     );
   }
-  if (verdict === "redrawn") {
+  // Many lists choose on the press, and a step that reads its control back will see whether this one did.
+  if (verdict === "redrawn" && !step.readsBack) {
     throw new Fault(
       "outcome_unknown",
       `The page drew ${aim.subject} anew between press and release, so it got the press but no click. Check the page; focus and \`press Enter\` may work instead.`,
