@@ -6,9 +6,12 @@ package apps
 import (
 	"context"
 	"flag"
+	"os"
+	"os/signal"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"tabwire/e2e/rig"
@@ -18,6 +21,14 @@ var installed = flag.String("apps", "", "the conda environment that holds Gitea 
 
 func TestMain(m *testing.M) {
 	defer stopServers()
+	// The apps have process groups of their own, which Ctrl+C does not reach.
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-interrupted
+		stopServers()
+		os.Exit(1)
+	}()
 	rig.Main(m)
 }
 
