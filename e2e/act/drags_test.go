@@ -74,3 +74,16 @@ func TestNativeDragIntoAScrolledPane(t *testing.T) {
 	a.Says("✓", "drag", "#card", "#far", "--after")
 	a.Is(`"card"`, "eval", "far.nextElementSibling.id")
 }
+
+func TestDragBetweenColumnsOfOneCard(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<style>.column{width:200px;height:300px;float:left} .card{border:1px solid;padding:9px}</style>
+		<body ondragstart="held = event.target" ondragover="return false" ondrop="const card = event.target.closest('.card')
+			card ? card.before(held) : event.target.closest('.column').append(held)">
+		<div class=column><h2>Todo</h2><div class=card draggable=true id=paint>Paint</div></div>
+		<div class=column><h2>Doing</h2><div class=card>Sand</div></div><div class=column id=done><h2>Done</h2></div>`)
+	a.Says("✓", "drag", "Paint", "Sand", "--before")
+	a.Is(`"Sand"`, "eval", "paint.nextSibling.textContent")
+	a.Says("✓", "drag", "Paint", "Done")
+	a.Is(`"done"`, "eval", "paint.parentNode.id")
+}

@@ -123,7 +123,8 @@ function liesOn(source: Source, held: Element, { place, zone, offset, exact }: D
     new DOMRect(box.x - SLACK, box.y - SLACK, box.width + 2 * SLACK, box.height + 2 * SLACK),
   );
   if (exact) return isOnSpot;
-  const isFiled = source.item.isRefiled && (encloses(zone, held) || encloses(place.now ?? zone, held));
+  const isFiled =
+    (source.item.isRefiled || source.held.isRefiled) && (encloses(zone, held) || encloses(place.now ?? zone, held));
   return isFiled || isWithin(spot, box) || isWithin(middleOf(box), target);
 }
 
