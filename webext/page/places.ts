@@ -22,10 +22,10 @@ export function itemOf(element: Element): Element {
   return marked ?? around.find(repeats) ?? element;
 }
 
-/** A painted box, alone at the top of a list with room for more. Without this, its column would pass for the item. */
+/** A painted box that ends a list with room for more. If it is alone there, its column would pass for the item. */
 function isLoneCard(element: Element): boolean {
   const list = element.parentElement;
-  if (list?.childElementCount !== 1) return false;
+  if (!list || element.nextElementSibling) return false;
   const [box, room] = [element.getBoundingClientRect(), list.getBoundingClientRect()];
   const { backgroundColor, borderTopWidth, boxShadow } = getComputedStyle(element);
   const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)" || borderTopWidth !== "0px" || boxShadow !== "none";
