@@ -152,3 +152,16 @@ func TestCheckSeesALateVeto(t *testing.T) {
 	a.Fails("not_actionable", "left it unchecked", "check", "#timer")
 	a.Fails("not_actionable", "left it unchecked", "check", "#server")
 }
+
+func TestChipsWithNoButtonAreTakenOffToo(t *testing.T) {
+	a := onPage(t, `<div id=box style="display:flex;gap:6px;border:1px solid;width:300px"><div class=item>Assam</div><input id=tea style="border:0;background:none;width:40px" role=combobox aria-label=Tea aria-controls=menu aria-expanded=false></div>
+		<div id=menu role=listbox hidden></div><script>
+		const chosen = () => [...box.querySelectorAll(".item")].map(item => item.textContent)
+		const show = open => { menu.hidden = !open; tea.ariaExpanded = open
+			menu.innerHTML = ["Assam", "Ceylon", "Oolong"].filter(name => !chosen().includes(name)).map(name => "<div role=option>" + name + "</div>").join("") }
+		box.onclick = () => show(true)
+		menu.onclick = ({target}) => { tea.insertAdjacentHTML("beforebegin", "<div class=item>" + target.textContent + "</div>"); tea.focus(); show(true) }
+		tea.onkeydown = ({key}) => { if (key == "Backspace") tea.previousElementSibling?.remove(); show(key != "Escape") }</script>`)
+	a.Says("✓", "select", "Tea", "Ceylon", "Oolong")
+	a.Is(`"Ceylon,Oolong"`, "eval", "chosen().join()")
+}

@@ -96,7 +96,10 @@ function captionBefore(field: Element): string {
     while (node && !(node instanceof Element) && !(node instanceof Text && node.data.trim()))
       node = node.previousSibling;
     if (!node) continue;
-    if (node instanceof Element && (node.matches("input,select,textarea,button,a") || node.querySelector("input")))
+    if (
+      node instanceof Element &&
+      (node.matches("input,select,textarea,button,a") || node.querySelector("input,select,textarea,button"))
+    )
       break;
     const text = node instanceof Element ? (isRendered(node) ? textOf(node) : "") : squeeze(node.textContent ?? "");
     return text.length <= 40 ? text : "";

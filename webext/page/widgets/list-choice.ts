@@ -114,6 +114,11 @@ export class ListChoice {
     const stayed = (): string[] => extras(this.#chosen()).filter((label) => includes(this.#chosenBefore, label));
     this.#isMultiple ||= chipsOf(this.#popup.control).length > 1;
     if (!this.#isMultiple) await poll(EFFECT_MS, () => this.#isGone() || stayed().length === 0);
+    if (extras(this.#bareChips()).length > 0) {
+      this.#isMultiple = true;
+      yield* this.#backspaceOver(() => extras(this.#bareChips()).length > 0);
+      for (const value of values) yield* this.#add(value, insists);
+    }
     this.#isMultiple ||=
       stayed().length > 0 && labels.every((label) => includes(this.#chosen(), label)) && this.#hasChips();
     if (!this.#isMultiple) return labels;
@@ -128,7 +133,7 @@ export class ListChoice {
     // Some lists stop offering what is chosen.
     const held = piecesOf(this.#popup.control).length > 0 && !this.#popup.isInline ? this.#written(false) : [];
     const chip = held.find((label) => fold(label) === fold(value));
-    if (chip && (this.#hands.labels.has(chip) || this.#hasChips())) return chip;
+    if (chip && (this.#hands.labels.has(chip) || this.#hasChips() || this.#bareChips().includes(chip))) return chip;
     const option = yield* this.#hands.reveal(value, insists);
     const label = labelOf(option);
     this.#shortLabels.set(firstLine(option), label);
@@ -143,6 +148,35 @@ export class ListChoice {
     yield* this.#pressOption(value);
     await poll(EFFECT_MS, () => this.#isGone() || includes(this.#chosen(), label) || !this.#popup.isOpen);
     return label;
+  }
+
+  /** Chips that have no button of their own are taken off from the end, with Backspace. */
+  async *#backspaceOver(hasExtras: () => boolean): Work<void> {
+    const input = inputOf(this.#popup.control);
+    if (!input) return;
+    yield* this.#hands.type("", input);
+    input.focus({ preventScroll: true });
+    const count = (): number => piecesOf(this.#popup.control).length;
+    // The first press may only highlight the last chip.
+    for (let idle = 0; idle < 2 && count() > 0 && (count() === 1 || hasExtras()); ) {
+      const before = count();
+      yield { kind: "chord", chord: "Backspace" };
+      idle = (await poll(EFFECT_MS / 4, () => count() < before)) ? 0 : idle + 1;
+    }
+  }
+
+  /** Texts with no button that stand side by side, drawn just as a known option is. Each is a choice, offered or not. */
+  #bareChips(): string[] {
+    const { control } = this.#popup;
+    if (!inputOf(control) || this.#hasChips()) return [];
+    const pieces = piecesOf(control);
+    const model = pieces.find(({ text }) => includes(this.labels, text))?.element;
+    const isAlike = ({ localName, classList, parentElement }: Element): boolean =>
+      localName === model?.localName && classList[0] === model.classList[0] && parentElement === model.parentElement;
+    const alike = pieces.filter(
+      ({ element, text }) => isAlike(element) && (this.#wordsBefore.includes(text) || includes(this.labels, text)),
+    );
+    return alike.length > 1 ? alike.map(({ text }) => text) : [];
   }
 
   async *#remove(label: string): Work<void> {
@@ -242,7 +276,7 @@ export class ListChoice {
       return [...this.#native.selectedOptions]
         .filter(({ value }) => value)
         .map(({ label }) => this.#shortLabels.get(label) ?? label);
-    const chips = chipsOf(control).map(({ text }) => text);
+    const chips = [...chipsOf(control).map(({ text }) => text), ...this.#bareChips()];
     const words = withTyped ? wordsOf(control) : piecesOf(control).map(({ text }) => text);
     const known = this.labels;
     if (words.length > 1 && includes(known, words.join(" "))) return [words.join(" ")];
