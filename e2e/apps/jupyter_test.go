@@ -13,6 +13,12 @@ import (
 
 const mainArea = "[role=main]"
 
+// loaded waits for the text. On a busy machine, JupyterLab takes longer to start than `wait` allows by default.
+func (a agent) loaded(text string) {
+	a.Helper()
+	a.OK("wait", "--text", text, "--timeout", "80000")
+}
+
 // editor waits for the one editor of the open document, and returns its ref.
 func (a agent) editor() string {
 	a.Helper()
@@ -38,7 +44,7 @@ func TestJupyterEditsAndSavesALongFile(t *testing.T) {
 	before := lines.String()
 	j.write(t, "long.txt", before)
 	a := j.open(t, "/tree/long.txt")
-	a.OK("wait", "--text", "line 1 (of many)")
+	a.loaded("line 1 (of many)")
 	editor := a.editor()
 	held := a.OK("get", "value", editor, "--max-output", "0") + "\n"
 	sameText(t, "the editor", held, before)
@@ -67,7 +73,7 @@ func TestJupyterRunsANotebookCell(t *testing.T) {
 		"metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
 		"cells": [{"id": "first", "cell_type": "code", "metadata": {}, "source": "pass", "outputs": [], "execution_count": null}]}`)
 	a := j.open(t, "/tree/sums.ipynb")
-	a.OK("wait", "--text", "| Idle")
+	a.loaded("| Idle")
 
 	const program = "def times(n):\n    return n * 7\n\nfor i in (5, 6):\n    print(\"got\", times(i))"
 	const output = "got 35\ngot 42\n"
@@ -102,7 +108,7 @@ func TestJupyterRunsANotebookCell(t *testing.T) {
 func TestJupyterRunsATerminalCommandOnce(t *testing.T) {
 	j := sharedJupyter(t)
 	a := j.open(t, "")
-	a.OK("wait", "--text", "Markdown File")
+	a.loaded("Markdown File")
 	a.OK("find", "role", "button", "click", "--name", "Terminal", "--exact")
 	a.OK("wait", "--text", prompt)
 
