@@ -18,6 +18,8 @@ type ThinPageSigns struct {
 	FurnitureTags, FurnitureRoles []string
 	// A spinner's id or class contains one of SpinnerNameParts, or is one of SpinnerNames.
 	SpinnerNameParts, SpinnerNames []string
+	// WaitingText is a pattern, in any case, for the whole text of a placeholder.
+	WaitingText string
 	// ExecutableScriptType is a pattern for the type of a script that runs.
 	ExecutableScriptType string
 }

@@ -71,6 +71,76 @@ func (Consent) EnumDescriptor() ([]byte, []int) {
 	return file_tabwire_v1_read_proto_rawDescGZIP(), []int{0}
 }
 
+type Gap_Kind int32
+
+const (
+	Gap_KIND_UNSPECIFIED Gap_Kind = 0
+	// Collecting a list stopped at the limit of rows, or of time.
+	Gap_KIND_ROW_LIMIT  Gap_Kind = 1
+	Gap_KIND_TIME_LIMIT Gap_Kind = 2
+	// A list has rows that scrolling did not bring.
+	Gap_KIND_ROWS_UNDRAWN Gap_Kind = 3
+	// A grid draws only the columns in view.
+	Gap_KIND_COLUMNS_UNDRAWN Gap_Kind = 4
+	// A list ends in a button that loads more.
+	Gap_KIND_MORE_BUTTON Gap_Kind = 5
+	// A placeholder is still there.
+	Gap_KIND_PLACEHOLDER Gap_Kind = 6
+	// A request for data has had no answer.
+	Gap_KIND_DATA_PENDING Gap_Kind = 7
+)
+
+// Enum value maps for Gap_Kind.
+var (
+	Gap_Kind_name = map[int32]string{
+		0: "KIND_UNSPECIFIED",
+		1: "KIND_ROW_LIMIT",
+		2: "KIND_TIME_LIMIT",
+		3: "KIND_ROWS_UNDRAWN",
+		4: "KIND_COLUMNS_UNDRAWN",
+		5: "KIND_MORE_BUTTON",
+		6: "KIND_PLACEHOLDER",
+		7: "KIND_DATA_PENDING",
+	}
+	Gap_Kind_value = map[string]int32{
+		"KIND_UNSPECIFIED":     0,
+		"KIND_ROW_LIMIT":       1,
+		"KIND_TIME_LIMIT":      2,
+		"KIND_ROWS_UNDRAWN":    3,
+		"KIND_COLUMNS_UNDRAWN": 4,
+		"KIND_MORE_BUTTON":     5,
+		"KIND_PLACEHOLDER":     6,
+		"KIND_DATA_PENDING":    7,
+	}
+)
+
+func (x Gap_Kind) Enum() *Gap_Kind {
+	p := new(Gap_Kind)
+	*p = x
+	return p
+}
+
+func (x Gap_Kind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Gap_Kind) Descriptor() protoreflect.EnumDescriptor {
+	return file_tabwire_v1_read_proto_enumTypes[1].Descriptor()
+}
+
+func (Gap_Kind) Type() protoreflect.EnumType {
+	return &file_tabwire_v1_read_proto_enumTypes[1]
+}
+
+func (x Gap_Kind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Gap_Kind.Descriptor instead.
+func (Gap_Kind) EnumDescriptor() ([]byte, []int) {
+	return file_tabwire_v1_read_proto_rawDescGZIP(), []int{5, 0}
+}
+
 // Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
 type Fetch struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -84,7 +154,9 @@ type Fetch struct {
 	// The agent gave the URL itself, and the web did not supply it. Only then is loopback free.
 	Named bool `protobuf:"varint,6,opt,name=named,proto3" json:"named,omitempty"`
 	// Skips the request unless the address may be good only once: only a fetch can take whatever type then comes.
-	PreferTab     bool `protobuf:"varint,7,opt,name=prefer_tab,json=preferTab,proto3" json:"prefer_tab,omitempty"`
+	PreferTab bool `protobuf:"varint,7,opt,name=prefer_tab,json=preferTab,proto3" json:"prefer_tab,omitempty"`
+	// Asks for Fetched.signed_in, which may cost a request without cookies.
+	JudgeSignIn   bool `protobuf:"varint,8,opt,name=judge_sign_in,json=judgeSignIn,proto3" json:"judge_sign_in,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,6 +240,13 @@ func (x *Fetch) GetPreferTab() bool {
 	return false
 }
 
+func (x *Fetch) GetJudgeSignIn() bool {
+	if x != nil {
+		return x.JudgeSignIn
+	}
+	return false
+}
+
 // BodyLimits are in bytes after decompression.
 type BodyLimits struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -234,7 +313,11 @@ type Fetched struct {
 	// The body is only what had come when the server stalled.
 	Unfinished bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	// The address may be good only once, so it must not be requested again.
-	SingleUse     bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
+	SingleUse bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
+	// It is HTML that only a signed-in user gets.
+	SignedIn bool `protobuf:"varint,8,opt,name=signed_in,json=signedIn,proto3" json:"signed_in,omitempty"`
+	// The connection broke before the body's end.
+	Broken        bool `protobuf:"varint,9,opt,name=broken,proto3" json:"broken,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -314,6 +397,20 @@ func (x *Fetched) GetUnfinished() bool {
 func (x *Fetched) GetSingleUse() bool {
 	if x != nil {
 		return x.SingleUse
+	}
+	return false
+}
+
+func (x *Fetched) GetSignedIn() bool {
+	if x != nil {
+		return x.SignedIn
+	}
+	return false
+}
+
+func (x *Fetched) GetBroken() bool {
+	if x != nil {
+		return x.Broken
 	}
 	return false
 }
@@ -445,7 +542,9 @@ type TabPage struct {
 	// The page was still loading when it was captured.
 	Unfinished bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	// As in Fetched.
-	SingleUse     bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
+	SingleUse     bool   `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
+	Broken        bool   `protobuf:"varint,8,opt,name=broken,proto3" json:"broken,omitempty"`
+	Gaps          []*Gap `protobuf:"bytes,9,rep,name=gaps,proto3" json:"gaps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -529,12 +628,88 @@ func (x *TabPage) GetSingleUse() bool {
 	return false
 }
 
+func (x *TabPage) GetBroken() bool {
+	if x != nil {
+		return x.Broken
+	}
+	return false
+}
+
+func (x *TabPage) GetGaps() []*Gap {
+	if x != nil {
+		return x.Gaps
+	}
+	return nil
+}
+
+// Gap is something that a page has, or may have, and its capture lacks.
+type Gap struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  Gap_Kind               `protobuf:"varint,1,opt,name=kind,proto3,enum=tabwire.v1.Gap_Kind" json:"kind,omitempty"`
+	// How many rows or columns were taken, and how many the page says there are. Zero is unknown.
+	Taken         uint32 `protobuf:"varint,2,opt,name=taken,proto3" json:"taken,omitempty"`
+	Total         uint32 `protobuf:"varint,3,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Gap) Reset() {
+	*x = Gap{}
+	mi := &file_tabwire_v1_read_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Gap) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Gap) ProtoMessage() {}
+
+func (x *Gap) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_read_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Gap.ProtoReflect.Descriptor instead.
+func (*Gap) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_read_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Gap) GetKind() Gap_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return Gap_KIND_UNSPECIFIED
+}
+
+func (x *Gap) GetTaken() uint32 {
+	if x != nil {
+		return x.Taken
+	}
+	return 0
+}
+
+func (x *Gap) GetTotal() uint32 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
 var File_tabwire_v1_read_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"\x15tabwire/v1/read.proto\x12\n" +
-	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xc0\x02\n" +
+	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xe4\x02\n" +
 	"\x05Fetch\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x128\n" +
 	"\aheaders\x18\x02 \x03(\v2\x1e.tabwire.v1.Fetch.HeadersEntryR\aheaders\x12\x1f\n" +
@@ -544,14 +719,15 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\x06limits\x18\x05 \x01(\v2\x16.tabwire.v1.BodyLimitsR\x06limits\x12\x14\n" +
 	"\x05named\x18\x06 \x01(\bR\x05named\x12\x1d\n" +
 	"\n" +
-	"prefer_tab\x18\a \x01(\bR\tpreferTab\x1a:\n" +
+	"prefer_tab\x18\a \x01(\bR\tpreferTab\x12\"\n" +
+	"\rjudge_sign_in\x18\b \x01(\bR\vjudgeSignIn\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"4\n" +
 	"\n" +
 	"BodyLimits\x12\x10\n" +
 	"\x03pdf\x18\x01 \x01(\rR\x03pdf\x12\x14\n" +
-	"\x05other\x18\x02 \x01(\rR\x05other\"\x9b\x02\n" +
+	"\x05other\x18\x02 \x01(\rR\x05other\"\xd0\x02\n" +
 	"\aFetched\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
@@ -562,7 +738,9 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"unfinished\x18\x06 \x01(\bR\n" +
 	"unfinished\x12\x1d\n" +
 	"\n" +
-	"single_use\x18\a \x01(\bR\tsingleUse\x1a:\n" +
+	"single_use\x18\a \x01(\bR\tsingleUse\x12\x1b\n" +
+	"\tsigned_in\x18\b \x01(\bR\bsignedIn\x12\x16\n" +
+	"\x06broken\x18\t \x01(\bR\x06broken\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x90\x02\n" +
@@ -575,7 +753,7 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\aconsent\x18\x06 \x01(\x0e2\x13.tabwire.v1.ConsentR\aconsent\x12$\n" +
 	"\x0emax_html_bytes\x18\a \x01(\rR\fmaxHtmlBytes\x12\x14\n" +
 	"\x05named\x18\b \x01(\bR\x05named\x12\x16\n" +
-	"\x06replay\x18\t \x01(\bR\x06replay\"\xb6\x02\n" +
+	"\x06replay\x18\t \x01(\bR\x06replay\"\xf3\x02\n" +
 	"\aTabPage\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
@@ -588,10 +766,25 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"unfinished\x18\x06 \x01(\bR\n" +
 	"unfinished\x12\x1d\n" +
 	"\n" +
-	"single_use\x18\a \x01(\bR\tsingleUse\x1a:\n" +
+	"single_use\x18\a \x01(\bR\tsingleUse\x12\x16\n" +
+	"\x06broken\x18\b \x01(\bR\x06broken\x12#\n" +
+	"\x04gaps\x18\t \x03(\v2\x0f.tabwire.v1.GapR\x04gaps\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*J\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x97\x02\n" +
+	"\x03Gap\x12(\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x14.tabwire.v1.Gap.KindR\x04kind\x12\x14\n" +
+	"\x05taken\x18\x02 \x01(\rR\x05taken\x12\x14\n" +
+	"\x05total\x18\x03 \x01(\rR\x05total\"\xb9\x01\n" +
+	"\x04Kind\x12\x14\n" +
+	"\x10KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eKIND_ROW_LIMIT\x10\x01\x12\x13\n" +
+	"\x0fKIND_TIME_LIMIT\x10\x02\x12\x15\n" +
+	"\x11KIND_ROWS_UNDRAWN\x10\x03\x12\x18\n" +
+	"\x14KIND_COLUMNS_UNDRAWN\x10\x04\x12\x14\n" +
+	"\x10KIND_MORE_BUTTON\x10\x05\x12\x14\n" +
+	"\x10KIND_PLACEHOLDER\x10\x06\x12\x15\n" +
+	"\x11KIND_DATA_PENDING\x10\a*J\n" +
 	"\aConsent\x12\x17\n" +
 	"\x13CONSENT_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCONSENT_REJECT\x10\x01\x12\x12\n" +
@@ -609,32 +802,36 @@ func file_tabwire_v1_read_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_read_proto_rawDescData
 }
 
-var file_tabwire_v1_read_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_read_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_tabwire_v1_read_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_tabwire_v1_read_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_tabwire_v1_read_proto_goTypes = []any{
 	(Consent)(0),       // 0: tabwire.v1.Consent
-	(*Fetch)(nil),      // 1: tabwire.v1.Fetch
-	(*BodyLimits)(nil), // 2: tabwire.v1.BodyLimits
-	(*Fetched)(nil),    // 3: tabwire.v1.Fetched
-	(*ReadTab)(nil),    // 4: tabwire.v1.ReadTab
-	(*TabPage)(nil),    // 5: tabwire.v1.TabPage
-	nil,                // 6: tabwire.v1.Fetch.HeadersEntry
-	nil,                // 7: tabwire.v1.Fetched.HeadersEntry
-	nil,                // 8: tabwire.v1.TabPage.HeadersEntry
-	(*Extraction)(nil), // 9: tabwire.v1.Extraction
+	(Gap_Kind)(0),      // 1: tabwire.v1.Gap.Kind
+	(*Fetch)(nil),      // 2: tabwire.v1.Fetch
+	(*BodyLimits)(nil), // 3: tabwire.v1.BodyLimits
+	(*Fetched)(nil),    // 4: tabwire.v1.Fetched
+	(*ReadTab)(nil),    // 5: tabwire.v1.ReadTab
+	(*TabPage)(nil),    // 6: tabwire.v1.TabPage
+	(*Gap)(nil),        // 7: tabwire.v1.Gap
+	nil,                // 8: tabwire.v1.Fetch.HeadersEntry
+	nil,                // 9: tabwire.v1.Fetched.HeadersEntry
+	nil,                // 10: tabwire.v1.TabPage.HeadersEntry
+	(*Extraction)(nil), // 11: tabwire.v1.Extraction
 }
 var file_tabwire_v1_read_proto_depIdxs = []int32{
-	6, // 0: tabwire.v1.Fetch.headers:type_name -> tabwire.v1.Fetch.HeadersEntry
-	2, // 1: tabwire.v1.Fetch.limits:type_name -> tabwire.v1.BodyLimits
-	7, // 2: tabwire.v1.Fetched.headers:type_name -> tabwire.v1.Fetched.HeadersEntry
-	0, // 3: tabwire.v1.ReadTab.consent:type_name -> tabwire.v1.Consent
-	8, // 4: tabwire.v1.TabPage.headers:type_name -> tabwire.v1.TabPage.HeadersEntry
-	9, // 5: tabwire.v1.TabPage.extraction:type_name -> tabwire.v1.Extraction
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	8,  // 0: tabwire.v1.Fetch.headers:type_name -> tabwire.v1.Fetch.HeadersEntry
+	3,  // 1: tabwire.v1.Fetch.limits:type_name -> tabwire.v1.BodyLimits
+	9,  // 2: tabwire.v1.Fetched.headers:type_name -> tabwire.v1.Fetched.HeadersEntry
+	0,  // 3: tabwire.v1.ReadTab.consent:type_name -> tabwire.v1.Consent
+	10, // 4: tabwire.v1.TabPage.headers:type_name -> tabwire.v1.TabPage.HeadersEntry
+	11, // 5: tabwire.v1.TabPage.extraction:type_name -> tabwire.v1.Extraction
+	7,  // 6: tabwire.v1.TabPage.gaps:type_name -> tabwire.v1.Gap
+	1,  // 7: tabwire.v1.Gap.kind:type_name -> tabwire.v1.Gap.Kind
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_read_proto_init() }
@@ -648,8 +845,8 @@ func file_tabwire_v1_read_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_read_proto_rawDesc), len(file_tabwire_v1_read_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   8,
+			NumEnums:      2,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

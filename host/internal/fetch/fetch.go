@@ -39,6 +39,8 @@ type Request struct {
 	UnlessExtractor bool
 	// PreferTab does the same unless the address may be good only once.
 	PreferTab bool
+	// JudgeSignIn asks for Page.SignedIn.
+	JudgeSignIn bool
 	// Body makes the request a POST. Only Direct sends it.
 	Body []byte
 }
@@ -64,9 +66,13 @@ type Page struct {
 	Body       []byte
 	Route      Route
 	Unfinished bool // the server or the page was still at work
+	Broken     bool // the connection broke before the body's end
+	SignedIn   bool // only a signed-in user gets it
 	WantsTab   bool
 	SingleUse  bool // the address may be good only once
 	Extraction *wire.Extraction
+	// Gaps are what a tab knows that its capture lacks.
+	Gaps []*wire.Gap
 }
 
 // Client fetches for one agent session.
@@ -98,6 +104,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
 		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
 		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}, Named: c.isNamed(request.URL, request.From), PreferTab: request.PreferTab,
+		JudgeSignIn: request.JudgeSignIn,
 	})
 	if err != nil {
 		return nil, err
@@ -105,7 +112,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	return &Page{
 		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),
 		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), WantsTab: fetched.GetWantsTab(),
-		SingleUse: fetched.GetSingleUse(),
+		SingleUse: fetched.GetSingleUse(), SignedIn: fetched.GetSignedIn(), Broken: fetched.GetBroken(),
 	}, nil
 }
 
@@ -129,7 +136,7 @@ func FromTab(tab *wire.TabPage) *Page {
 	page := &Page{
 		URL: tab.GetUrl(), Status: int(tab.GetStatus()), Header: headerOf(tab.GetHeaders()),
 		Body: []byte(tab.GetHtml()), Route: Tab, Unfinished: tab.GetUnfinished(), Extraction: tab.GetExtraction(),
-		SingleUse: tab.GetSingleUse(),
+		SingleUse: tab.GetSingleUse(), Broken: tab.GetBroken(), Gaps: tab.GetGaps(),
 	}
 	if len(page.Body) > 0 {
 		page.Header.Set("Content-Type", "text/html; charset=utf-8")

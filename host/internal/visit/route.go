@@ -39,7 +39,7 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 		return l.throughTab(ctx, nil)
 	}
 	_, remembered := l.job.needsTab.Get(l.address.Host)
-	request := fetch.Request{UnlessExtractor: l.request.isContent(), PreferTab: remembered}
+	request := fetch.Request{UnlessExtractor: l.request.isContent(), PreferTab: remembered, JudgeSignIn: true}
 	// A site's own Markdown is its content, but has none of the ids that a fragment may name.
 	if l.request.isContent() && l.address.Fragment == "" {
 		request.Header = map[string]string{"Accept": acceptMarkdown}
@@ -83,7 +83,7 @@ func (l *load) tabMayHelp(fetched *attempt) bool {
 	case fetched.Status >= http.StatusBadRequest:
 		return refusals[fetched.Status]
 	default:
-		return fetched.shape.IsShell()
+		return l.doubtAbout(fetched) != ""
 	}
 }
 
@@ -140,8 +140,9 @@ func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, err
 	return document, err
 }
 
+// isBetterThan tells a host whose fetched pages are not the real ones. One late section says nothing of its other pages.
 func (a *attempt) isBetterThan(fetched *attempt) bool {
-	return fetched.Status >= http.StatusBadRequest || a.shape.SaysMoreThan(fetched.shape)
+	return fetched.Status >= http.StatusBadRequest || (fetched.shape.IsShell() || fetched.judged().IsChallenge()) && a.shape.SaysMoreThan(fetched.shape)
 }
 
 func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
@@ -154,12 +155,12 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 	if got.Route == fetch.HTTP && got.shape.NeedsScript() {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
-	document, err := l.job.convert(ctx, got.Page, l.request.Part, l.address.Fragment)
+	document, err := l.job.convert(ctx, got.Page, l.request.Part, l.section(got))
 	if err != nil {
 		return nil, err
 	}
-	if got.Route == fetch.HTTP && got.shape.IsShell() {
-		document.Notes = append(document.Notes, "Read without a browser; its scripts may add more.")
+	if doubt := l.doubtAbout(got); doubt != "" && got.Route == fetch.HTTP {
+		document.Notes = append(document.Notes, "Read without a browser; "+doubt+".")
 	}
 	return noteChangedLayout(got.Page, document)
 }

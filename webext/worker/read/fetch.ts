@@ -3,11 +3,11 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { BodyLimits, Fetch, FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { blockedByFence } from "../../policy/places.ts";
-import { isText } from "../../policy/signed-in/compare.ts";
+import { isHtml, isText } from "../../policy/signed-in/compare.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
 import { sharedHeaders } from "../browser/headers.ts";
 import { netFault } from "../browser/net-error.ts";
-import { within } from "../browser/wait.ts";
+import { abortable, within } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
 import { fence } from "../gate/fence.ts";
 import { admit } from "../gate/gate.ts";
@@ -85,8 +85,10 @@ async function answerOf(
   const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
   const shared = sharedHeaders([...headers].map(([name, value]) => ({ name, value })));
   const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished };
-  const isSignedIn = (): Promise<boolean> => isSignedInFetch(exchange, text);
-  return held.unless(admit(call, { right: "read", url, isSignedIn }), call, request.url, fetched);
+  let verdict: Promise<boolean> | undefined;
+  const isSignedIn = (): Promise<boolean> => (verdict ??= isSignedInFetch(exchange, text));
+  const signedIn = request.judgeSignIn && isHtml(response) && (await abortable(isSignedIn(), call.signal));
+  return held.unless(admit(call, { right: "read", url, isSignedIn }), call, request.url, { ...fetched, signedIn });
 }
 
 async function readBody(response: Response, limits: BodyLimits | undefined): Promise<Body> {

@@ -32,6 +32,8 @@ type Shape struct {
 	// captcha is the markup of a known challenge. widget is anything that looks like a CAPTCHA.
 	captcha, widget bool
 	refresh         string
+	styled          bool // it has a style sheet, which may hide some of its text
+	unfilled        bool // some part of its content is a placeholder
 }
 
 var (
@@ -76,6 +78,7 @@ type shapeScanner struct {
 	hidden, frame, link, main, mount, titled, badge region
 	mountText                                       int
 	text                                            strings.Builder
+	blanks                                          blankScanner
 }
 
 // ShapeOf works on bytes in any ASCII-compatible charset.
@@ -86,6 +89,7 @@ func ShapeOf(page []byte) Shape {
 		switch kind := tokens.Next(); kind {
 		case html.ErrorToken:
 			s.opening = strings.ToLower(s.text.String())
+			s.unfilled = s.blanks.found
 			return s.Shape
 		case html.StartTagToken, html.SelfClosingTagToken:
 			s.startTag(tokens.Token(), kind == html.StartTagToken)
@@ -116,6 +120,10 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 		s.scripted = s.scripted || executable.MatchString(attribute("type"))
 	case "iframe", "frame":
 		s.scripted = true
+	case "style":
+		s.styled = true
+	case "link":
+		s.styled = s.styled || strings.Contains(strings.ToLower(attribute("rel")), "stylesheet")
 	case "article":
 		s.article = true
 	case "textarea":
@@ -147,6 +155,7 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 			s.placeholder = s.placeholder || attribute("aria-busy") == "true" || spinner.MatchString(names)
 		}
 	}
+	s.blanks.startTag(tag, attribute, s.inContent())
 	if !hasEnd {
 		return
 	}
@@ -180,7 +189,10 @@ func hasAttribute(token html.Token, name string) bool {
 	return false
 }
 
+func (s *shapeScanner) inContent() bool { return !s.hidden.open() && !s.frame.open() }
+
 func (s *shapeScanner) endTag(tag string) {
+	s.blanks.endTag(tag)
 	if s.mount.end(tag) && s.mountText < emptyProse {
 		s.placeholder = true
 	}
@@ -201,6 +213,7 @@ func (s *shapeScanner) addText(text []byte) {
 	if s.frame.open() {
 		return
 	}
+	s.blanks.addText(text)
 	if s.link.open() {
 		s.links += len(text)
 	} else {

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/read.proto.
  */
 export const file_tabwire_v1_read: GenFile = /*@__PURE__*/
-  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEi7wEKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgSEgoKcHJlZmVyX3RhYhgHIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIoCgpCb2R5TGltaXRzEgsKA3BkZhgBIAEoDRINCgVvdGhlchgCIAEoDSLSAQoHRmV0Y2hlZBILCgN1cmwYASABKAkSDgoGc3RhdHVzGAIgASgNEjEKB2hlYWRlcnMYAyADKAsyIC50YWJ3aXJlLnYxLkZldGNoZWQuSGVhZGVyc0VudHJ5EgwKBGJvZHkYBCABKAwSEQoJd2FudHNfdGFiGAUgASgIEhIKCnVuZmluaXNoZWQYBiABKAgSEgoKc2luZ2xlX3VzZRgHIAEoCBouCgxIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASK9AQoHUmVhZFRhYhILCgN1cmwYASABKAkSDAoEbGF6eRgCIAEoCBIPCgdleHRyYWN0GAMgASgIEhEKCW1heF9pdGVtcxgEIAEoDRIWCg5yZWFkeV9zZWxlY3RvchgFIAEoCRIkCgdjb25zZW50GAYgASgOMhMudGFid2lyZS52MS5Db25zZW50EhYKDm1heF9odG1sX2J5dGVzGAcgASgNEg0KBW5hbWVkGAggASgIEg4KBnJlcGxheRgJIAEoCCLrAQoHVGFiUGFnZRILCgN1cmwYASABKAkSDgoGc3RhdHVzGAIgASgNEjEKB2hlYWRlcnMYAyADKAsyIC50YWJ3aXJlLnYxLlRhYlBhZ2UuSGVhZGVyc0VudHJ5EgwKBGh0bWwYBCABKAkSKgoKZXh0cmFjdGlvbhgFIAEoCzIWLnRhYndpcmUudjEuRXh0cmFjdGlvbhISCgp1bmZpbmlzaGVkGAYgASgIEhIKCnNpbmdsZV91c2UYByABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEqSgoHQ29uc2VudBIXChNDT05TRU5UX1VOU1BFQ0lGSUVEEAASEgoOQ09OU0VOVF9SRUpFQ1QQARISCg5DT05TRU5UX0FDQ0VQVBACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_tabwire_v1_record]);
+  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEihgIKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgSEgoKcHJlZmVyX3RhYhgHIAEoCBIVCg1qdWRnZV9zaWduX2luGAggASgIGi4KDEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIigKCkJvZHlMaW1pdHMSCwoDcGRmGAEgASgNEg0KBW90aGVyGAIgASgNIvUBCgdGZXRjaGVkEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuRmV0Y2hlZC5IZWFkZXJzRW50cnkSDAoEYm9keRgEIAEoDBIRCgl3YW50c190YWIYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBISCgpzaW5nbGVfdXNlGAcgASgIEhEKCXNpZ25lZF9pbhgIIAEoCBIOCgZicm9rZW4YCSABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEivQEKB1JlYWRUYWISCwoDdXJsGAEgASgJEgwKBGxhenkYAiABKAgSDwoHZXh0cmFjdBgDIAEoCBIRCgltYXhfaXRlbXMYBCABKA0SFgoOcmVhZHlfc2VsZWN0b3IYBSABKAkSJAoHY29uc2VudBgGIAEoDjITLnRhYndpcmUudjEuQ29uc2VudBIWCg5tYXhfaHRtbF9ieXRlcxgHIAEoDRINCgVuYW1lZBgIIAEoCBIOCgZyZXBsYXkYCSABKAgimgIKB1RhYlBhZ2USCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5UYWJQYWdlLkhlYWRlcnNFbnRyeRIMCgRodG1sGAQgASgJEioKCmV4dHJhY3Rpb24YBSABKAsyFi50YWJ3aXJlLnYxLkV4dHJhY3Rpb24SEgoKdW5maW5pc2hlZBgGIAEoCBISCgpzaW5nbGVfdXNlGAcgASgIEg4KBmJyb2tlbhgIIAEoCBIdCgRnYXBzGAkgAygLMg8udGFid2lyZS52MS5HYXAaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEigwIKA0dhcBIiCgRraW5kGAEgASgOMhQudGFid2lyZS52MS5HYXAuS2luZBINCgV0YWtlbhgCIAEoDRINCgV0b3RhbBgDIAEoDSK5AQoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEgoOS0lORF9ST1dfTElNSVQQARITCg9LSU5EX1RJTUVfTElNSVQQAhIVChFLSU5EX1JPV1NfVU5EUkFXThADEhgKFEtJTkRfQ09MVU1OU19VTkRSQVdOEAQSFAoQS0lORF9NT1JFX0JVVFRPThAFEhQKEEtJTkRfUExBQ0VIT0xERVIQBhIVChFLSU5EX0RBVEFfUEVORElORxAHKkoKB0NvbnNlbnQSFwoTQ09OU0VOVF9VTlNQRUNJRklFRBAAEhIKDkNPTlNFTlRfUkVKRUNUEAESEgoOQ09OU0VOVF9BQ0NFUFQQAkIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM", [file_tabwire_v1_record]);
 
 /**
  * Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
@@ -62,6 +62,13 @@ export type Fetch = Message<"tabwire.v1.Fetch"> & {
    * @generated from field: bool prefer_tab = 7;
    */
   preferTab: boolean;
+
+  /**
+   * Asks for Fetched.signed_in, which may cost a request without cookies.
+   *
+   * @generated from field: bool judge_sign_in = 8;
+   */
+  judgeSignIn: boolean;
 };
 
 /**
@@ -112,6 +119,13 @@ export type FetchJson = {
    * @generated from field: bool prefer_tab = 7;
    */
   preferTab?: boolean;
+
+  /**
+   * Asks for Fetched.signed_in, which may cost a request without cookies.
+   *
+   * @generated from field: bool judge_sign_in = 8;
+   */
+  judgeSignIn?: boolean;
 };
 
 /**
@@ -210,6 +224,20 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
    * @generated from field: bool single_use = 7;
    */
   singleUse: boolean;
+
+  /**
+   * It is HTML that only a signed-in user gets.
+   *
+   * @generated from field: bool signed_in = 8;
+   */
+  signedIn: boolean;
+
+  /**
+   * The connection broke before the body's end.
+   *
+   * @generated from field: bool broken = 9;
+   */
+  broken: boolean;
 };
 
 /**
@@ -260,6 +288,20 @@ export type FetchedJson = {
    * @generated from field: bool single_use = 7;
    */
   singleUse?: boolean;
+
+  /**
+   * It is HTML that only a signed-in user gets.
+   *
+   * @generated from field: bool signed_in = 8;
+   */
+  signedIn?: boolean;
+
+  /**
+   * The connection broke before the body's end.
+   *
+   * @generated from field: bool broken = 9;
+   */
+  broken?: boolean;
 };
 
 /**
@@ -450,6 +492,16 @@ export type TabPage = Message<"tabwire.v1.TabPage"> & {
    * @generated from field: bool single_use = 7;
    */
   singleUse: boolean;
+
+  /**
+   * @generated from field: bool broken = 8;
+   */
+  broken: boolean;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Gap gaps = 9;
+   */
+  gaps: Gap[];
 };
 
 /**
@@ -498,6 +550,16 @@ export type TabPageJson = {
    * @generated from field: bool single_use = 7;
    */
   singleUse?: boolean;
+
+  /**
+   * @generated from field: bool broken = 8;
+   */
+  broken?: boolean;
+
+  /**
+   * @generated from field: repeated tabwire.v1.Gap gaps = 9;
+   */
+  gaps?: GapJson[];
 };
 
 /**
@@ -506,6 +568,129 @@ export type TabPageJson = {
  */
 export const TabPageSchema: GenMessage<TabPage, {jsonType: TabPageJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_read, 4);
+
+/**
+ * Gap is something that a page has, or may have, and its capture lacks.
+ *
+ * @generated from message tabwire.v1.Gap
+ */
+export type Gap = Message<"tabwire.v1.Gap"> & {
+  /**
+   * @generated from field: tabwire.v1.Gap.Kind kind = 1;
+   */
+  kind: Gap_Kind;
+
+  /**
+   * How many rows or columns were taken, and how many the page says there are. Zero is unknown.
+   *
+   * @generated from field: uint32 taken = 2;
+   */
+  taken: number;
+
+  /**
+   * @generated from field: uint32 total = 3;
+   */
+  total: number;
+};
+
+/**
+ * Gap is something that a page has, or may have, and its capture lacks.
+ *
+ * @generated from message tabwire.v1.Gap
+ */
+export type GapJson = {
+  /**
+   * @generated from field: tabwire.v1.Gap.Kind kind = 1;
+   */
+  kind?: Gap_KindJson;
+
+  /**
+   * How many rows or columns were taken, and how many the page says there are. Zero is unknown.
+   *
+   * @generated from field: uint32 taken = 2;
+   */
+  taken?: number;
+
+  /**
+   * @generated from field: uint32 total = 3;
+   */
+  total?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.Gap.
+ * Use `create(GapSchema)` to create a new message.
+ */
+export const GapSchema: GenMessage<Gap, {jsonType: GapJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_read, 5);
+
+/**
+ * @generated from enum tabwire.v1.Gap.Kind
+ */
+export enum Gap_Kind {
+  /**
+   * @generated from enum value: KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Collecting a list stopped at the limit of rows, or of time.
+   *
+   * @generated from enum value: KIND_ROW_LIMIT = 1;
+   */
+  ROW_LIMIT = 1,
+
+  /**
+   * @generated from enum value: KIND_TIME_LIMIT = 2;
+   */
+  TIME_LIMIT = 2,
+
+  /**
+   * A list has rows that scrolling did not bring.
+   *
+   * @generated from enum value: KIND_ROWS_UNDRAWN = 3;
+   */
+  ROWS_UNDRAWN = 3,
+
+  /**
+   * A grid draws only the columns in view.
+   *
+   * @generated from enum value: KIND_COLUMNS_UNDRAWN = 4;
+   */
+  COLUMNS_UNDRAWN = 4,
+
+  /**
+   * A list ends in a button that loads more.
+   *
+   * @generated from enum value: KIND_MORE_BUTTON = 5;
+   */
+  MORE_BUTTON = 5,
+
+  /**
+   * A placeholder is still there.
+   *
+   * @generated from enum value: KIND_PLACEHOLDER = 6;
+   */
+  PLACEHOLDER = 6,
+
+  /**
+   * A request for data has had no answer.
+   *
+   * @generated from enum value: KIND_DATA_PENDING = 7;
+   */
+  DATA_PENDING = 7,
+}
+
+/**
+ * @generated from enum tabwire.v1.Gap.Kind
+ */
+export type Gap_KindJson = "KIND_UNSPECIFIED" | "KIND_ROW_LIMIT" | "KIND_TIME_LIMIT" | "KIND_ROWS_UNDRAWN" | "KIND_COLUMNS_UNDRAWN" | "KIND_MORE_BUTTON" | "KIND_PLACEHOLDER" | "KIND_DATA_PENDING";
+
+/**
+ * Describes the enum tabwire.v1.Gap.Kind.
+ */
+export const Gap_KindSchema: GenEnum<Gap_Kind, Gap_KindJson> = /*@__PURE__*/
+  enumDesc(file_tabwire_v1_read, 5, 0);
 
 /**
  * Consent is the answer to give on Google's own consent page.
