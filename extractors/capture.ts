@@ -15,6 +15,15 @@ export interface FrameSlot {
   url: string;
 }
 
+export interface Scope {
+  /** The element to capture, in place of the whole document. */
+  root?: Element;
+  /** HTML to give in place of an element. */
+  standIns?: Map<Element, string>;
+  /** Spares many captures of one document from working it out anew. */
+  sight?: (element: Element) => Sight;
+}
+
 export type ShadowOf = (element: Element) => ShadowRoot | null;
 
 const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
@@ -37,16 +46,17 @@ export function capture(
   isSecret?: (field: Element) => boolean,
   /** Sentences for the reader, each put after its element. */
   remarks?: Map<Element, string>,
+  scope: Scope = {},
 ): Capture {
   const view = document.defaultView;
   const isTop = view === view?.parent;
   const result: Capture = { parts: [], slots: [], index: view && !isTop ? indexIn(view.parent, view) : -1 };
-  const sight = sightOf(document);
-  let html = isTop ? "<!doctype html>" : "";
+  const sight = scope.sight ?? sightOf(document);
+  let html = isTop && !scope.root ? "<!doctype html>" : "";
   let earlierLength = 0;
 
   // A stack in place of recursion, because a script can nest elements deeper than the call stack goes.
-  const root = isTop ? document.documentElement : document.body;
+  const root = scope.root ?? (isTop ? document.documentElement : document.body);
   const stack: (string | { element: Element; parent: Sight })[] = root ? [{ element: root, parent: "shown" }] : [];
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (maxLength > 0 && earlierLength + html.length > maxLength) {
@@ -57,6 +67,11 @@ export function capture(
       continue;
     }
     const { element: node, parent } = next;
+    const standIn = scope.standIns?.get(node);
+    if (standIn !== undefined) {
+      html += standIn;
+      continue;
+    }
     const name = nameOf(node);
     if (DROPPED.has(name)) continue;
     if (node instanceof HTMLScriptElement) {
@@ -144,6 +159,6 @@ function indexIn(parent: Window, child: Window): number {
   return -1;
 }
 
-function escapeHtml(text: string): string {
+export function escapeHtml(text: string): string {
   return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character) : text;
 }

@@ -12,15 +12,22 @@ const TERMINAL = 'A terminal here draws on a canvas. The browser command "get va
 export function undrawnText(): Map<Element, string> {
   const remarks = new Map<Element, string>();
   if (!document.body) return remarks;
+  for (const input of allProxies()) if (canvasOf(input)) remarks.set(surfaceOf(input), TERMINAL);
+  for (const surface of undrawnEditors().keys()) remarks.set(surface, EDITOR);
+  return remarks;
+}
+
+/** The editors that hold more than they draw: for each element that shows one, the element that takes its input. */
+export function undrawnEditors(): Map<Element, HTMLElement> {
+  const editors = new Map<Element, HTMLElement>();
   for (const input of allProxies()) {
-    if (canvasOf(input)) remarks.set(surfaceOf(input), TERMINAL);
-    else if (!isTerminal(input) && showsCode(surfaceOf(input)) && hasMoreThanDrawn(input))
-      remarks.set(surfaceOf(input), EDITOR);
+    if (!canvasOf(input) && !isTerminal(input) && showsCode(surfaceOf(input)) && hasMoreThanDrawn(input))
+      editors.set(surfaceOf(input), input);
   }
   for (const host of document.querySelectorAll<HTMLElement>("[contenteditable]")) {
-    if (host.isContentEditable && isRendered(host) && isWindowed(host)) remarks.set(host, EDITOR);
+    if (host.isContentEditable && isRendered(host) && isWindowed(host)) editors.set(host, host);
   }
-  return remarks;
+  return editors;
 }
 
 /** Ordinary pages hide text areas too, for copy buttons and to trap spam. */

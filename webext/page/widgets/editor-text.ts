@@ -109,7 +109,7 @@ export function isWindowed(host: HTMLElement): boolean {
 }
 
 /** Lines are told apart by their place, since many are alike. */
-async function scrollThrough(host: HTMLElement): Promise<Contents> {
+export async function scrollThrough(host: HTMLElement): Promise<Contents> {
   const scroller = scrollerOf(host) ?? host;
   const [start, end] = [scroller.scrollTop, Date.now() + MAX_SCROLL_MS];
   const lines: string[] = [];
