@@ -1,4 +1,5 @@
 // Decides what a person could read: what is on the screen, and what one click on a tab or a disclosure would show.
+import { CELL } from "./capture-style.ts";
 
 /**
  * "collapsed" is folded away but kept. "textless" hides its own text, though a child may show again.
@@ -17,6 +18,7 @@ const PANEL = [
   "[class*='tab-content' i]",
   "[class*='tab-content' i] > *",
 ].join();
+const MAX_ICON_LABEL = 40;
 const NOT_CONTENT = "nav, header, [role=navigation], [role=menu], [role=listbox], [role=dialog], dialog";
 
 export function sightOf(document: Document): (element: Element) => Sight {
@@ -31,6 +33,7 @@ export function sightOf(document: Document): (element: Element) => Sight {
     const style = getComputedStyle(element);
     if (style.display === "none" || style.contentVisibility === "hidden" || isOutOfSight(element, style)) {
       if (matches.call(element, VERBATIM)) return "verbatim";
+      if (style.display !== "none" && namesIconInCell(element)) return "verbatim";
       return isPanel(element) ? "collapsed" : "hidden";
     }
     if (element.localName === "math") return "verbatim";
@@ -48,6 +51,14 @@ function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
   const { width, height, right, bottom } = element.getBoundingClientRect();
   if (clips && Math.min(width, height) <= 1 && style.display !== "inline") return true;
   return positioned && (right + scrollX < -500 || (bottom + scrollY < -500 && Number.parseFloat(style.top) < 0));
+}
+
+/** A table's ticks and crosses often have their words beside them, for screen readers alone. */
+function namesIconInCell(element: Element): boolean {
+  if (element instanceof HTMLFormElement || element.firstElementChild) return false;
+  const label = element.textContent?.trim() ?? "";
+  const cell = label && label.length <= MAX_ICON_LABEL ? element.closest(CELL) : null;
+  return cell?.textContent?.trim() === label && cell.querySelector("svg, img, i") !== null;
 }
 
 /** Whether the text directly inside a shown element can be made out. */

@@ -1,5 +1,6 @@
 // Serialises a document as it is rendered: shadow roots flattened, and what a reader could not see left out.
 import { Fault } from "../bridge/wire/fault.ts";
+import { stylingOf } from "./capture-style.ts";
 import { isLegible, type Sight, sightOf } from "./capture-visibility.ts";
 
 /** The HTML of one frame. The content of slots[i] belongs after parts[i]. */
@@ -95,8 +96,13 @@ export function capture(
     if (remark) stack.push(`<p>(${escapeHtml(remark)})</p>`);
     if (name !== "slot") {
       const tag = name === "frameset" || (name === "body" && !isTop) ? "div" : name;
-      html += openTag(node, tag, seen === "collapsed");
-      if (!VOID.has(tag)) stack.push(`</${tag}>`);
+      const styling = seen === "shown" || seen === "collapsed" ? stylingOf(node, name) : undefined;
+      if (styling?.startsRow) html += "<br>";
+      html += openTag(node, tag, seen === "collapsed", styling?.style);
+      if (!VOID.has(tag)) {
+        if (styling?.before) html += `<span data-generated>${escapeHtml(styling.before)}</span>`;
+        stack.push(`${escapeHtml(styling?.after ?? "")}</${tag}>`);
+      }
     }
     if (name === "textarea" && isSecret?.(node)) continue;
     let showsText: boolean | undefined;
@@ -135,8 +141,8 @@ function nextOf(node: Node): ChildNode | null {
 
 const { getAttribute, getAttributeNames } = Element.prototype;
 
-function openTag(element: Element, name: string, unfold = false): string {
-  let tag = `<${name}`;
+function openTag(element: Element, name: string, unfold = false, style = ""): string {
+  let tag = style ? `<${name} style="${style}"` : `<${name}`;
   // Reading `attributes` would make an object for each.
   for (const key of getAttributeNames.call(element)) {
     if (DROPPED_ATTRIBUTE.test(key) || (unfold && key === "aria-hidden")) continue;

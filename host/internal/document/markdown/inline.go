@@ -37,6 +37,11 @@ func settleMarkup(parent *html.Node) {
 		}
 	}
 	for n := parent.FirstChild; n != nil; {
+		// Without its marks, struck text would read as if it still held.
+		if htmltree.Tag(n) == "del" && !canDelimit(n) {
+			parent.InsertBefore(htmltree.NewText(" "), n)
+			parent.InsertBefore(htmltree.NewText(" "), n.NextSibling)
+		}
 		if !isMarkup(n) || n.Data == "a" || canDelimit(n) {
 			n = n.NextSibling
 			continue

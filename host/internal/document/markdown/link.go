@@ -60,7 +60,7 @@ func balanced(text string, opening, closing byte) bool {
 func (s *simplifier) link(n, to *html.Node, in scope) {
 	href := htmltree.Attr(n, "href")
 	address := s.address(href)
-	if strings.Contains(href, "#") && isPermalink(n) {
+	if leadsToItself(n) {
 		return
 	}
 	if address == "" || in.inLink || in.inHeading && strings.HasPrefix(href, "#") {
@@ -97,6 +97,10 @@ func (s *simplifier) isRepeated(link *html.Node, address string) bool {
 	}
 	s.linked[[2]string{label, address}]++
 	return s.linked[[2]string{label, address}] > maxRepeats
+}
+
+func leadsToItself(link *html.Node) bool {
+	return strings.Contains(htmltree.Attr(link, "href"), "#") && isPermalink(link)
 }
 
 func isPermalink(link *html.Node) bool {

@@ -14,6 +14,7 @@ var unshown = htmltree.NewSet(`head title script style link meta base template s
 // Normalize removes what a browser would not show below root. Each code block becomes <pre lang> and each formula
 // <math display>, both holding plain text.
 func Normalize(root *html.Node) {
+	restate(root)
 	sizes := map[*html.Node]int{}
 	total := measureConcealed(root, sizes)
 	normalizer{sizes: sizes, total: total}.children(root)
@@ -94,7 +95,7 @@ func isConcealed(n *html.Node) bool {
 		}
 	}
 	// Utility classes hide an element unless another shows it on wider screens.
-	return htmltree.HasClass(n, "hidden", "d-none", "is-hidden") &&
+	return htmltree.HasClass(n, "hidden", "tw-hidden", "d-none", "is-hidden") &&
 		!htmltree.ClassContains(n, ":block", ":flex", ":inline", ":grid", ":table", ":contents", "-block", "-flex", "-inline", "-table")
 }
 

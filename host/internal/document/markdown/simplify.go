@@ -40,6 +40,8 @@ type scope struct {
 	inHeading, inCell, inLink  bool
 	inStrong, inEm, inDeletion bool
 	inScript                   bool
+	struck                     bool // in a deletion that spans blocks or lines, so each text is marked by itself
+	spacing                    spacing
 }
 
 func simplify(root *html.Node, base *url.URL) *html.Node {
@@ -50,24 +52,37 @@ func simplify(root *html.Node, base *url.URL) *html.Node {
 }
 
 func (s *simplifier) children(from, to *html.Node, in scope) {
-	var previous string // the text of the element just before, if it may be a box of its own
+	in.spacing = spacingOf(from, in.spacing)
+	row := boxRow{allBoxes: laysOutBoxes(from)}
 	for n := range htmltree.Children(from) {
-		label := boxLabel(n)
-		if runTogether(previous, label) {
-			to.AppendChild(htmltree.NewText(" "))
+		if separator := row.separatorBefore(n); separator != "" {
+			to.AppendChild(htmltree.NewText(separator))
 		}
-		previous = label
 		from.RemoveChild(n)
 		s.node(n, to, in)
 	}
 }
 
 func (s *simplifier) node(n, to *html.Node, in scope) {
-	if n.Type == html.TextNode {
-		n.Data = cleanProse(n.Data)
-		to.AppendChild(n)
-		return
+	switch {
+	case n.Type == html.TextNode && in.spacing != collapsed:
+		spacedText(n, to, in)
+	case n.Type == html.TextNode:
+		plainText(n, to, in)
+	case !hasOwnLines(n) || htmltree.IsBlock(n):
+		s.element(n, to, in)
+	case in.inLine:
+		to.AppendChild(htmltree.NewText(" "))
+		s.element(n, to, in)
+		to.AppendChild(htmltree.NewText(" "))
+	default:
+		gap(to)
+		s.element(n, to, in)
+		gap(to)
 	}
+}
+
+func (s *simplifier) element(n, to *html.Node, in scope) {
 	if s.footnote(n, to, in) {
 		return
 	}
@@ -81,7 +96,7 @@ func (s *simplifier) node(n, to *html.Node, in scope) {
 	case "i", "em":
 		s.emphasis(n, to, "em", &in.inEm, &in)
 	case "del", "s", "strike":
-		s.emphasis(n, to, "del", &in.inDeletion, &in)
+		s.deletion(n, to, in)
 	case "code", "kbd", "samp", "tt":
 		s.inlineCode(n, to, in)
 	case "pre":
@@ -175,6 +190,14 @@ func (s *simplifier) emphasis(n, to *html.Node, tag string, active *bool, in *sc
 	}
 	*active = true
 	s.children(n, to, *in)
+}
+
+func (s *simplifier) deletion(n, to *html.Node, in scope) {
+	breaks := func(n *html.Node) bool { return htmltree.IsBlock(n) || htmltree.Tag(n) == "br" || hasOwnLines(n) }
+	if !in.inDeletion && htmltree.Find(n, breaks) != nil {
+		in.inDeletion, in.struck = true, true
+	}
+	s.emphasis(n, to, "del", &in.inDeletion, &in)
 }
 
 func (s *simplifier) between(n, to *html.Node, in scope, before, after string) {

@@ -99,7 +99,7 @@ func (s *simplifier) table(n, to *html.Node, in scope) {
 			row.RemoveChild(child)
 		}
 		for _, cell := range cells {
-			content := htmltree.NewElement("td")
+			content := htmltree.NewElement("td", "style", htmltree.Attr(cell, "style"))
 			for child := range htmltree.Children(cell) {
 				htmltree.Move(child, content)
 			}

@@ -3,31 +3,7 @@ package markdown
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/net/html"
-
-	"tabwire/host/internal/document/htmltree"
 )
-
-// boxLabel returns the text of a short inline element that a style sheet may well set apart from its neighbours.
-func boxLabel(n *html.Node) string {
-	if tag := htmltree.Tag(n); tag != "span" && tag != "a" && tag != "time" && tag != "small" {
-		return ""
-	}
-	label, _ := htmltree.ShortText(n, 80)
-	return label
-}
-
-// runTogether reports whether two labels look like separate words, as "Price" and "10" do, and not like parts of one.
-func runTogether(left, right string) bool {
-	last, lastSize := utf8.DecodeLastRuneInString(left)
-	first, firstSize := utf8.DecodeRuneInString(right)
-	if len(left) == lastSize || len(right) == firstSize {
-		return false
-	}
-	return (unicode.IsLower(last) || unicode.IsDigit(last)) && unicode.IsUpper(first) || unicode.IsLetter(last) && unicode.IsDigit(first)
-}
 
 // cleanCode removes control characters, which could drive a terminal, and the signs that the converter keeps for itself.
 func cleanCode(text string) string {

@@ -51,6 +51,7 @@ func newPage(body *html.Node, meta metadata) *page {
 	p := &page{metadata: meta}
 	p.body = p.measure(body, nil, false)
 	p.findTitle()
+	p.markEntryTitles()
 	return p
 }
 

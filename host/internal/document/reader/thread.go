@@ -69,32 +69,70 @@ func (p *page) keepPosts() {
 	if len(bodies) == 0 || share(written.prose, p.body.prose) < 0.4 && p.body.prose > 0 {
 		return
 	}
-	first := bodies[0]
-	var named, timed bool // since the last body
-	for b := range p.outermost(func(b *box) bool {
-		if len(bodies) > 0 && b.contains(bodies[0]) {
-			return b == bodies[0]
-		}
-		return b.is(author) && b.words <= 3 || b.is(landmark|furniture) && b.holds&author == 0 || b.is(code) || b.tag() == "time" ||
-			b.index < first.index && p.isOpeningPost(b)
-	}) {
-		switch {
-		case len(bodies) > 0 && b == bodies[0]:
-			bodies, named, timed = bodies[1:], false, false
-		case b.is(landmark | furniture):
-			continue
-		case b.is(author) && b.words > 0 && b.words <= 3 && !named:
-			named = true
-		case b.tag() == "time" && !timed && len(bodies) > 0:
-			timed = true
-		case !b.is(code) && (b.index > first.index || !p.isOpeningPost(b)):
-			continue
-		}
-		b.keep()
+	posts := p.postings(bodies)
+	if p.isList(posts) {
+		return
 	}
+	p.sign(posts)
+	p.keepOpeningPost(posts[0])
+	var previous *posting
+	for _, post := range withoutCopies(posts) {
+		post.keep(previous)
+		previous = post
+	}
+	p.keepBetween(posts)
 	for b := range p.outermost(func(b *box) bool { return !b.kept || !b.bare }) {
 		if !b.kept {
 			b.drop()
+		}
+	}
+}
+
+// withoutCopies leaves out a post that the page shows twice, as it may an accepted answer.
+func withoutCopies(posts []*posting) []*posting {
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(slices.Clone(posts), func(post *posting) bool {
+		key := [2]string{htmltree.Text(post.body.node)}
+		if post.author != nil {
+			key[1] = post.author.label()
+		}
+		copied := seen[key] && post.body.words >= proseLength
+		seen[key] = true
+		return copied
+	})
+}
+
+// keepOpeningPost keeps a first post that has markup of its own, with the first name and time on the page.
+func (p *page) keepOpeningPost(reply *posting) {
+	parts := p.between(1, reply.body.index, func(b *box) bool { return b.is(code) || p.isOpeningPost(b) })
+	if len(parts) == 0 {
+		return
+	}
+	for _, match := range []func(*box) bool{isName, isTime} {
+		if b := first(p.between(1, reply.frame.index, match)); b != nil && !slices.ContainsFunc(parts, func(part *box) bool { return part.contains(b) }) {
+			b.keep()
+		}
+	}
+	for _, part := range parts {
+		part.keep()
+	}
+}
+
+// keepBetween keeps the events of a thread, and code that lies outside the bodies of its posts.
+func (p *page) keepBetween(posts []*posting) {
+	for i, post := range posts {
+		end := len(p.boxes)
+		if i+1 < len(posts) {
+			end = posts[i+1].body.index
+		}
+		for _, b := range p.between(post.body.end, end, func(b *box) bool {
+			inFrame := len(posts) > 1 && post.frame.contains(b) || i+1 < len(posts) && posts[i+1].frame.contains(b)
+			return b.is(code) || !inFrame && !b.kept && p.isEvent(b)
+		}) {
+			b.keep()
+			for inner := range p.below(b) {
+				inner.kept = !inner.is(unseen | control | navigation)
+			}
 		}
 	}
 }

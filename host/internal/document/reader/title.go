@@ -16,10 +16,11 @@ func (p *page) findTitle() {
 	const longest = 50 // words
 	declared, tab, site := passage.Letters(p.title), passage.Letters(p.tabTitle), passage.Letters(p.site)
 	var h1s []*box
+	hasTopHeading := p.find(p.body, func(b *box) bool { return b.tag() == "h1" && b.words > 0 && !b.within(p.isSide) }) != nil
 	best := 0
 	for _, b := range p.boxes {
 		tag := b.tag()
-		if tag != "h1" && tag != "h2" || b.words == 0 || b.words > longest {
+		if tag != "h1" && tag != "h2" || b.words == 0 || b.words > longest || hasTopHeading && b.within(p.isSide) {
 			continue
 		}
 		text := passage.Letters(htmltree.Text(b.node))
@@ -46,6 +47,11 @@ func (p *page) findTitle() {
 		p.titled = p.title == ""
 		p.title = cmp.Or(p.title, htmltree.Text(p.heading.node))
 	}
+}
+
+// isSide reports whether b is a sidebar, a menu or the like, whose headings do not name the page.
+func (p *page) isSide(b *box) bool {
+	return b.is(landmark|furniture) && (b.role|b.holds)&mainArea == 0 && b.prose*2 <= p.body.prose && b != p.body
 }
 
 // likeness scores a heading as the page's title; 0 is no match.
