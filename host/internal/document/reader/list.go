@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"path"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
@@ -43,13 +44,25 @@ func isNamedTitle(b *box) bool {
 // isList reports whether the posts are only excerpts, each under a title of its own that leads to its page.
 func (p *page) isList(posts []*posting) bool {
 	titles := htmltree.Set{}
-	for _, post := range posts {
+	for i, post := range posts {
 		title := p.nearestBefore(post, func(b *box) bool {
 			return leadsAway(b) && b.words > 0 && !b.is(author) && (isNamedTitle(b) && b.words > 1 || b.words > maxNameWords+1)
 		})
-		if title != nil && !isTime(title) && p.find(title, isTime) == nil {
+		if title != nil && p.find(title, isTime) == nil && !p.leadsIntoThread(title) {
 			titles[title.label()] = true
+		} else if i == 0 {
+			// A thread may end with a list of others like it.
+			return false
 		}
 	}
 	return len(titles) >= 3 && len(titles)*4 >= len(posts)*3
+}
+
+// leadsIntoThread reports whether a link is the address of one post on a page that has a thread's number in its own.
+func (p *page) leadsIntoThread(b *box) bool {
+	target := resolve(p.base, htmltree.Attr(b.node, "href"))
+	if target == nil || p.url == nil {
+		return false
+	}
+	return strings.ContainsAny(path.Base(p.url.Path), "0123456789") && strings.HasPrefix(target.Path, p.url.Path)
 }

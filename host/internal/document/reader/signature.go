@@ -18,7 +18,13 @@ type posting struct {
 
 const maxNameWords = 3
 
-func isName(b *box) bool { return b.is(author) && b.words > 0 && b.words <= maxNameWords }
+// isName leaves out the initial that stands in for a picture, and a badge such as "Author".
+func isName(b *box) bool {
+	if !b.is(author) || b.words == 0 || b.words > maxNameWords {
+		return false
+	}
+	return !b.is(postFrame) || len(b.label()) > 1 && !htmltree.ClassContains(b.node, "badge")
+}
 
 func isTime(b *box) bool {
 	return b.tag() == "time" || strings.Contains(b.tag(), "-") && htmltree.HasAttr(b.node, "datetime")
@@ -154,6 +160,13 @@ func (p *page) isEvent(b *box) bool {
 func (post *posting) keep(previous *posting) {
 	post.body.keep()
 	top := post.body
+	if post.author == nil && previous != nil && previous.author != nil {
+		start := top
+		if post.time != nil && post.time.index < top.index {
+			start = post.time
+		}
+		start.node.Parent.InsertBefore(htmltree.NewElement("hr"), start.node)
+	}
 	for _, b := range []*box{post.author, post.time} {
 		if b == nil {
 			continue
@@ -167,8 +180,5 @@ func (post *posting) keep(previous *posting) {
 		place.Parent.InsertBefore(line, place)
 		htmltree.Move(b.node, line)
 		line.AppendChild(htmltree.NewText(" "))
-	}
-	if post.author == nil && previous != nil && previous.author != nil {
-		top.node.Parent.InsertBefore(htmltree.NewElement("hr"), top.node)
 	}
 }
