@@ -130,6 +130,11 @@ export class ListHands {
     // Some searches start only when a key comes up.
     yield last ? { kind: "type", text: last } : { kind: "chord", chord: "Backspace" };
     await awaitDrawing();
+    // On a busy machine Chrome has been seen to drop the key, and a search for less than the name may not find it.
+    if (last && letters.length > 0 && field.value === letters.join("")) {
+      yield { kind: "insert", text: last };
+      await awaitDrawing();
+    }
   }
 
   /** Scrolls through the list until `look` finds something. A virtual list draws only the rows in view. */
