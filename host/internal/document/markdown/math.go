@@ -43,6 +43,7 @@ func formulaOf(n *html.Node) (tex string, display bool) {
 			tex, display = formulaOf(math)
 			return tex, display || htmltree.HasClass(n, "katex-display") || htmltree.Attr(n, "display") == "true"
 		}
+		return typesetSource(n), htmltree.HasClass(n, "katex-display") || htmltree.Attr(n, "display") == "true"
 	case n.Data == "math-renderer" || htmltree.HasClass(n, "math", "arithmatex", "math-container"):
 		if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
 			return undelimited(strings.TrimSpace(only.Data))

@@ -17,12 +17,13 @@ func Normalize(root *html.Node) {
 	restate(root)
 	sizes := map[*html.Node]int{}
 	total := measureConcealed(root, sizes)
-	normalizer{sizes: sizes, total: total}.children(root)
+	normalizer{sizes: sizes, total: total, panels: toggledPanels(root)}.children(root)
 }
 
 type normalizer struct {
-	sizes map[*html.Node]int // bytes of text in each concealed element
-	total int
+	sizes  map[*html.Node]int // bytes of text in each concealed element
+	total  int
+	panels htmltree.Set // ids
 }
 
 func (z normalizer) children(parent *html.Node) {
@@ -37,6 +38,7 @@ func (z normalizer) children(parent *html.Node) {
 		case n.Data == "template" && htmltree.HasAttr(n, "shadowrootmode"):
 			htmltree.Reset(n, "div")
 			z.children(n)
+		case !z.isHidden(n) && normalizeFigure(n):
 		case unshown[n.Data] || z.isHidden(n) || isDecoration(n):
 			parent.RemoveChild(n)
 		case normalizeCode(n):
@@ -75,7 +77,7 @@ func (z normalizer) isHidden(n *html.Node) bool {
 	case size > pageSize && size*2 > z.total:
 		// The page itself, waiting for a script to reveal it, or behind a dialog.
 		return false
-	case isFoldedContent(n):
+	case isFoldedContent(n), z.panels[htmltree.Attr(n, "id")] && isPanel(n), isAnswer(n):
 		return false
 	case !isConcealed(n):
 		// aria-hidden hides nothing from the eye. It marks icons, and the copies that carousels make.
@@ -104,6 +106,40 @@ func isFoldedContent(n *html.Node) bool {
 	role := htmltree.Attr(n, "role")
 	return role == "tabpanel" || role == "region" || htmltree.Attr(n, "hidden") == "until-found" ||
 		htmltree.ClassContains(n, "accordion", "tab-pane", "tabpanel", "tab-content", "faq", "spoiler")
+}
+
+// toggledPanels returns the ids of the elements that a tab or a button unfolds in place.
+func toggledPanels(root *html.Node) htmltree.Set {
+	panels := htmltree.Set{}
+	for n := range root.Descendants() {
+		if (htmltree.HasAttr(n, "aria-expanded") || htmltree.Attr(n, "role") == "tab") && !htmltree.HasAttr(n, "aria-haspopup") {
+			for id := range strings.FieldsSeq(htmltree.Attr(n, "aria-controls")) {
+				panels[id] = true
+			}
+		}
+	}
+	return panels
+}
+
+var popupRoles = htmltree.NewSet("menu listbox dialog alertdialog tooltip")
+
+func isPanel(n *html.Node) bool { return n.Data != "dialog" && !popupRoles[htmltree.Attr(n, "role")] }
+
+// isAnswer reports whether n is folded under the term or the question just before it.
+func isAnswer(n *html.Node) bool {
+	before := n.PrevSibling
+	for before != nil && before.Type != html.ElementNode {
+		before = before.PrevSibling
+	}
+	if before == nil || n.Data == "noscript" || !isPanel(n) {
+		return false
+	}
+	if n.Data == "dd" {
+		return before.Data == "dt"
+	}
+	question, _ := htmltree.ShortText(before, 200)
+	return (htmltree.IsHeading(before) || before.Data == "button" || htmltree.HasAttr(before, "aria-expanded")) &&
+		(strings.HasSuffix(question, "?") || strings.HasSuffix(question, "？")) && htmltree.FindTag(n, "input", "button") == nil
 }
 
 // isDecoration reports whether n is an icon or a control that belongs to a heading or a code block.

@@ -16,6 +16,8 @@ type page struct {
 	body    *box
 	boxes   []*box // in document order
 	titled  bool   // the heading says no more than the title
+	offered int32  // words of prose before the content was chosen
+	sells   bool   // a price and a button to buy with follow the title
 	heading *box   // the title, if the body shows it
 }
 
@@ -204,27 +206,6 @@ func (p *page) find(root *box, match func(*box) bool) *box {
 		}
 	}
 	return nil
-}
-
-// keepOnly drops all that lies outside root.
-func (p *page) keepOnly(root *box) {
-	for b := root; b.parent != nil; b = b.parent {
-		for sibling := range p.children(b.parent) {
-			if sibling != b {
-				sibling.drop()
-			}
-		}
-		b.parent.bare = true
-	}
-}
-
-// keepFrom drops all that ends before first or starts after last.
-func (p *page) keepFrom(first, last *box) {
-	for b := range p.below(p.body) {
-		if b.end <= first.index || b.index >= last.end {
-			b.drop()
-		}
-	}
 }
 
 func (p *page) removeDropped() {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
@@ -25,10 +26,29 @@ func (p *page) prune(thread bool) {
 	p.distrust(navigation)
 	total := p.body.tally
 	for b := range p.below(p.body) {
+		if misnamed := p.misnamed(b, total); misnamed != 0 && !thread {
+			// The parts of a block are often named after it.
+			for _, inner := range p.boxes[b.index:b.end] {
+				inner.role &^= misnamed
+			}
+		}
 		if p.isClutter(b, total, thread) {
-			b.drop()
+			p.dropAroundEssentials(b)
 		}
 	}
+}
+
+// misnamed returns the roles that b's content belies.
+func (p *page) misnamed(b *box, total tally) role {
+	switch {
+	case b.is(contents) && b.is(essential), p.isCatalogue(b, total):
+		return navigation | promotion
+	case b.is(credits) && p.isSection(b):
+		return credits
+	case p.isDetails(b):
+		return landmark | furniture
+	}
+	return 0
 }
 
 // distrust withdraws a role that most of the main area has, as on a page of cards that are each called a promo.
@@ -54,16 +74,18 @@ func (p *page) distrust(r role) {
 func (p *page) isClutter(b *box, total tally, thread bool) bool {
 	dominant := b.prose > 40 && share(b.prose, total.prose) > 0.5 || share(b.words, total.words) > 0.5 && b.prose*4 >= total.prose
 	switch {
+	case b.is(essential) || b.bare && b.holds&essential != 0:
+		return false
 	case b.is(unseen):
 		return !dominant
 	case b.role&^structural == 0 || b.kept || b.is(notes) || b.isInSentence():
 		return false
 	case b.is(comments) && !thread && !b.contains(p.heading) && htmltree.IsBlock(b.node) && total.prose-b.prose > 20:
-		return true
+		return !p.isAuthorsRemark(b)
 	case dominant || b.holds&(mainArea|code) != 0:
 		return false
 	case b.is(landmark):
-		return true
+		return !p.signsCard(b)
 	case b.contains(p.heading) && b.prose > 40:
 		return false
 	case b.is(furniture):
@@ -75,7 +97,7 @@ func (p *page) isClutter(b *box, total tally, thread bool) bool {
 	switch {
 	case b.is(navigation) && (fewSentences || mostlyLinks) && share(b.words, total.words) < 0.5,
 		b.is(promotion) && !isEmbeddedPost(b),
-		b.is(credits) && !thread && b.words < 150 && !isCard(b),
+		b.is(credits) && !thread && b.words < 150 && !isCard(b) && !p.signsCard(b),
 		b.is(postFrame) && thread,
 		b.is(banner) && fewSentences && (mostlyLinks || b.holds&(landmark|navigation) != 0) && !b.within(isCard) && !p.isHeadingOnly(b),
 		b.is(form) && (b.holds&field != 0 || b.prose == 0) && b.words < 200 && share(b.words, total.words) < 0.25,
@@ -83,6 +105,53 @@ func (p *page) isClutter(b *box, total tally, thread bool) bool {
 		return true
 	}
 	return false
+}
+
+// isAuthorsRemark tells a comment that is part of the text, as on a deprecated method, from readers' comments, which
+// come in numbers and with names.
+func (p *page) isAuthorsRemark(b *box) bool {
+	names := strings.ToLower(htmltree.Attr(b.node, "class") + " " + htmltree.Attr(b.node, "id"))
+	if b.words < 4 || b.role&^(structural|comments|post) != 0 || b.holds&(author|credits|postBody|form|field|picture) != 0 ||
+		!slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.HasSuffix(name, "comment") && name != "comment" }) {
+		return false
+	}
+	return !b.within(func(above *box) bool { return above.is(comments) && above.holds&author != 0 })
+}
+
+// isSection reports whether b is a titled section of a page that is no story, and so has no author's note to drop.
+func (p *page) isSection(b *box) bool {
+	return b.tag() == "section" && b.holds&heading != 0 && b.prose > 0 && !b.is(author) && !p.declaresStory()
+}
+
+// isDetails reports whether b is a drawer or a dialog that holds more of the page's own text, such as a product's measurements.
+func (p *page) isDetails(b *box) bool {
+	isDrawer := b.is(drawer) || b.tag() == "dialog" || htmltree.Attr(b.node, "role") == "dialog"
+	if !isDrawer || !p.body.bare || b.is(promotion|navigation|consent) || b.holds&(field|form|reviews|author) != 0 || p.heading == nil || b.index < p.heading.index {
+		return false
+	}
+	return share(b.linked, b.words) < 0.15 && (b.prose > 100 || b.words > 30 && p.declaresProduct())
+}
+
+// signsCard reports whether b is the line of one entry in a list that gives its author, date or tags.
+func (p *page) signsCard(b *box) bool {
+	return (b.tag() == "footer" || !b.is(landmark)) && b.words < 20 && !p.declares("newsarticle") && b.within(p.isEntry)
+}
+
+// isCatalogue reports whether b, though named as a menu or a promotion, describes the things that an overview page is about.
+func (p *page) isCatalogue(b *box, total tally) bool {
+	if !b.is(navigation|promotion) || b.is(landmark|furniture) || share(b.words, total.words) < 0.2 || p.declares("newsarticle", "blogposting") || p.declaresProduct() {
+		return false
+	}
+	if b.is(navigation) && b.holds&picture != 0 && len(price.FindAllString(htmltree.Text(b.node), 8)) == 8 {
+		return true
+	}
+	var described int32
+	for inner := range p.below(b) {
+		if inner.own.words >= proseLength && !inner.is(heading) {
+			described += inner.own.words
+		}
+	}
+	return share(b.linked, b.words) > 0.5 && described > 150 && share(described, b.words) > 0.5
 }
 
 func isCard(b *box) bool { return b.tag() == "a" || b.tag() == "article" || b.tag() == "li" }
@@ -94,6 +163,7 @@ func isEmbeddedPost(b *box) bool {
 // namesSection reports whether a button is the title of a tab or of a folded section.
 func namesSection(b *box) bool {
 	return b.words >= 5 || b.parent.is(heading) || b.holds&heading != 0 || htmltree.Attr(b.node, "role") == "tab" ||
+		htmltree.HasAttr(b.node, "aria-expanded") && htmltree.HasAttr(b.node, "aria-controls") && !htmltree.HasAttr(b.node, "aria-haspopup") && b.parent.prose > 0 ||
 		htmltree.ClassContains(b.node, "accordion", "tabs") || htmltree.ClassContains(b.parent.node, "tabbed") || strings.HasSuffix(b.label(), "?")
 }
 
@@ -105,10 +175,7 @@ func (b *box) isInSentence() bool {
 	if htmltree.IsBlock(b.node) {
 		return false
 	}
-	block := b.parent
-	for !htmltree.IsBlock(block.node) && block.parent != nil {
-		block = block.parent
-	}
+	block := b.block()
 	return block.own.prose > 0 && block.own.words > 0 || b.tag() == "code" || b.parent.tag() == "code" ||
 		block.tag() == "dt" || block.tag() == "td" && b.linked == 0
 }

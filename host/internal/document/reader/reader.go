@@ -34,6 +34,8 @@ type Article struct {
 	// Whole says that the whole page was given: as asked, because little content was found,
 	// or because Options.Fragment names a part outside the content.
 	Whole bool
+	// LeftOut is the number of words of prose that were dropped, if that is much beside what was kept, and otherwise 0.
+	LeftOut int
 	// FragmentOffset is the byte offset in Markdown of the block where Options.Fragment starts, or -1.
 	FragmentOffset int
 }
@@ -77,6 +79,7 @@ func convert(ctx context.Context, source string, opts Options) (*Article, error)
 	article := &Article{Title: p.title, Author: cmp.Or(meta.author, p.byline()), Published: cmp.Or(meta.published, p.date()), Site: meta.site}
 	article.Whole = opts.Whole || !p.selectContent() || p.dropsSection(target)
 	if !article.Whole {
+		article.LeftOut = p.leftOut()
 		p.removeDropped()
 	}
 	if opts.Selector == nil {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,11 @@ const (
 	notes // footnotes and admonitions, which look like asides and are content
 	form
 	control
+	contents // a table of contents
+	drawer   // opens over the page
+	offer    // asks the reader to pay or to register
 
+	essential // content, whatever its other roles say
 	mainArea
 	heading
 	code
@@ -44,7 +49,7 @@ const (
 	field
 
 	// structural roles are no sign of clutter.
-	structural = mainArea | heading | code | formula | table | quotation | picture | link | field
+	structural = drawer | contents | offer | essential | mainArea | heading | code | formula | table | quotation | picture | link | field
 )
 
 var roleWords = wordRoles(map[role]string{
@@ -55,6 +60,9 @@ var roleWords = wordRoles(map[role]string{
 	promotion: `share sharing sharedaddy social socials related relatedposts recommended recommendations newsletter subscribe subscription signup
 		promo ad ads advert advertisement advertising adsbygoogle sponsor sponsored outbrain taboola trending popular feedback upsell
 		recirc recirculation`,
+	drawer:    `modal drawer`,
+	contents:  `toc toctree`,
+	offer:     `paywall regwall offer offers piano`,
 	banner:    `header masthead`,
 	credits:   `byline author bio meta postmeta tags dateline timestamp published disclaimer disclosure`,
 	caption:   `caption credit credits gallery slideshow`,
@@ -63,13 +71,14 @@ var roleWords = wordRoles(map[role]string{
 	post:      `post message msg answer reply comment question`,
 	postFrame: `signature sig avatar profile postprofile userinfo vote votes voting reactions reaction actions controls buttons badge badges stats likes kudos notice`,
 	author:    `author username creator poster user`,
-	notes:     `footnote footnotes references reflist endnotes admonition callout note tip warning caution quote sidenote`,
+	notes:     `footnote footnotes references reflist endnotes admonition callout note tip warning caution quote sidenote marginnote`,
 })
 
 var ariaRoles = wordRoles(map[role]string{
 	landmark: "navigation menu menubar search dialog alertdialog contentinfo complementary toolbar tooltip",
 	banner:   "banner",
 	mainArea: "main",
+	contents: "doc-toc",
 	notes:    "note doc-endnotes doc-footnote",
 })
 
@@ -149,12 +158,20 @@ func profileAddress(href string) bool {
 	})
 }
 
+// sectionNumber matches "4.1 " and "A.2. ", but not the count in "12 comments".
+var sectionNumber = regexp.MustCompile(`^(?:\d+\.|[A-Z]\.\d)[\d.]*[\s\x{a0}]*\pL`)
+
 func isTitledBy(section *html.Node, id string) bool {
 	seen := 0
 	for n := range section.Descendants() {
 		if htmltree.IsHeading(n) {
 			title, _ := htmltree.ShortText(n, 200)
-			return title != "" && strings.HasSuffix(passage.Letters(id), passage.Letters(title)) && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "level2", "level3"))
+			if sectionNumber.MatchString(title) {
+				return true
+			}
+			// A title that comes twice has a number after its id.
+			isNamed := title != "" && strings.HasSuffix(passage.Letters(strings.TrimRight(id, "0123456789")), passage.Letters(title))
+			return isNamed && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "sect3", "refsect1", "refsect2", "level2", "level3", "level4"))
 		}
 		if seen++; seen > 8 {
 			break
@@ -173,7 +190,7 @@ func nameRole(name string) role {
 		return r
 	}
 	previous := ""
-	for word := range nameWords(name) {
+	for word := range nameWords(withoutHashes(name)) {
 		if qualifiers[word] && (previous == "" || word == "with" || word == "has" || word == "no") {
 			return r
 		}
@@ -189,6 +206,17 @@ func nameRole(name string) role {
 		previous = word
 	}
 	return r
+}
+
+// withoutHashes blanks the hexadecimal parts of a name such as "block-5cd3ad80", where "ad" is two digits.
+func withoutHashes(name string) string {
+	if !strings.Contains(name, "ad") || !strings.ContainsAny(name, "0123456789") {
+		return name
+	}
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' })
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool {
+		return len(part) >= 4 && strings.Trim(part, "0123456789abcdef") == ""
+	}), "-")
 }
 
 // isGenerated reports whether a name is a bundler's hash, in which a short word such as "Ad" is an accident.

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -12,8 +13,13 @@ func (p *page) selectContent() bool {
 	whole := p.body.words
 	thread := p.isThread()
 	p.dropConsent()
-	if main := p.mainArea(); main != nil {
-		p.keepOnly(main)
+	p.offered = p.body.prose
+	main := p.mainArea()
+	if !thread {
+		p.markEssentials(cmp.Or(main, p.body))
+	}
+	if main != nil {
+		p.keepParts(append(p.proseAfter(main), main)...)
 	}
 	if thread {
 		p.keepPosts()
@@ -28,6 +34,16 @@ func (p *page) selectContent() bool {
 		p.trim(narrowed)
 	}
 	return p.body.words >= little || p.body.words > 0 && share(p.body.words, whole) >= 0.33
+}
+
+// leftOut returns how many words of prose were dropped, or 0 if no more than a site's usual blurbs.
+func (p *page) leftOut() int {
+	const some, much = 80, 400
+	dropped := p.offered - p.body.prose
+	if dropped < some || dropped < much && share(dropped, p.body.prose) < 0.33 {
+		return 0
+	}
+	return int(dropped)
 }
 
 // mainArea returns what the page marks as its main area, unless the text is plainly elsewhere.
@@ -51,6 +67,20 @@ func (p *page) mainArea() *box {
 	return main
 }
 
+// proseAfter returns the text that a page goes on with below a main area that has much less of it.
+func (p *page) proseAfter(main *box) []*box {
+	if p.declaresStory() {
+		return nil
+	}
+	var parts []*box
+	for b := range p.outermost(func(b *box) bool { return b.index >= main.end }) {
+		if b.role&^structural == 0 && b.holds&(landmark|furniture|comments) == 0 && b.holds&heading != 0 && b.prose > max(200, main.prose) {
+			parts = append(parts, b)
+		}
+	}
+	return parts
+}
+
 // narrowToTitle serves a page of several parts, each under a top heading: it keeps the part that the page is named for.
 func (p *page) narrowToTitle() {
 	part := p.lead()
@@ -67,7 +97,7 @@ func (p *page) narrowToTitle() {
 	for !part.parent.contains(next) {
 		part = part.parent
 	}
-	p.keepOnly(part)
+	p.keepParts(part)
 }
 
 // dropsSection reports whether target names text that was dropped, other than the title.

@@ -14,14 +14,14 @@ func (p *page) declaresStory() bool {
 // narrowToStory keeps only the body that go-readability finds, if the page is a story, and reports whether it did.
 func (p *page) narrowToStory() bool {
 	s := p.findStory()
-	if s == nil || !p.isStory(s.root) {
+	if s == nil || !p.isStory(s.root) || p.standsIn(s.root) {
 		return false
 	}
+	parts := p.partsOf(s.root)
 	if p.hasIntroduction(s.root) {
-		p.keepFrom(p.heading, s.root)
-	} else {
-		p.keepOnly(s.root)
+		parts = append(parts, p.between(p.heading, s.root)...)
 	}
+	p.keepParts(parts...)
 	// Inside the body go-readability is right about journalism, but throws away parts of a manual.
 	if p.declaresStory() && s.root.holds&(code|formula) == 0 && share(s.words[0], s.root.words) >= 0.75 {
 		p.dropInserts(s)
@@ -33,6 +33,8 @@ func (p *page) narrowToStory() bool {
 func (p *page) isStory(root *box) bool {
 	ofPage, density := share(root.prose, p.body.prose), share(root.prose, root.words)
 	switch {
+	case !p.declares("newsarticle", "blogposting") && p.introducesMore(root):
+		return false
 	case p.declaresStory():
 		return ofPage > 0.3 && density > 0.65
 	case share(root.words, p.body.words) > 0.9:
@@ -43,9 +45,56 @@ func (p *page) isStory(root *box) bool {
 	return p.find(p.body, func(b *box) bool { return !root.contains(b) && share(b.words, root.words) > 0.3 && p.cards(b) >= 8 }) == nil
 }
 
+// introducesMore reports whether root only opens the page. Many sites call every page an article, a listing too.
+func (p *page) introducesMore(root *box) bool {
+	const brief, short, entries = 120, 500, 6
+	ofPage := share(root.words, p.body.words)
+	if root.words > short || ofPage > 0.66 {
+		return false
+	}
+	if p.body.bare && (ofPage < 0.5 || root.words < brief) {
+		return true
+	}
+	return root.words < short/2 && p.find(p.body, func(list *box) bool {
+		if list.index < root.end || share(list.words, root.words) < 0.66 {
+			return false
+		}
+		count := 0
+		for b := range p.below(list) {
+			if p.isEntry(b) {
+				count++
+			}
+		}
+		return count >= entries
+	}) != nil
+}
+
+// isEntry reports whether b is one of several like cards, each with a title and a link.
+func (p *page) isEntry(b *box) bool {
+	const longest = 100 // words
+	isTitled := func(card *box) bool {
+		return card.holds&heading != 0 && (card.role|card.holds)&link != 0 && card.words < longest && !card.contains(p.heading)
+	}
+	if b.parent == nil || !isTitled(b) {
+		return false
+	}
+	alike := 0
+	for sibling := range p.children(b.parent) {
+		if sibling.tag() == b.tag() && isTitled(sibling) {
+			if alike++; alike == 3 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // hasIntroduction reports whether prose stands between the title and the story. In the news that is only a teaser.
 func (p *page) hasIntroduction(root *box) bool {
 	const teaserLength = 60 // words
+	if (p.sells || p.declaresProduct()) && p.heading != nil && p.heading.end <= root.index {
+		return true
+	}
 	if !p.titled || p.heading.end > root.index || p.declares("newsarticle") {
 		return false
 	}
@@ -61,7 +110,7 @@ func (p *page) hasIntroduction(root *box) bool {
 // dropInserts drops the widgets, photo captions and pointers to other stories that interrupt a story.
 func (p *page) dropInserts(s *story) {
 	for b := range p.below(s.root) {
-		if b.words == 0 || b.is(notes) || (b.role|b.holds)&table != 0 || p.isHeadingOnly(b) {
+		if b.words == 0 || b.is(notes) || b.hasEssential() || b.within(isEssential) || (b.role|b.holds)&table != 0 || p.isHeadingOnly(b) {
 			continue
 		}
 		wrapper := b.tag() == "div" || b.tag() == "section" || b.tag() == "form"

@@ -44,10 +44,10 @@ func (p *page) trim(isStory bool) {
 		atEdge := proseSeen == 0 && (p.heading == nil || b.index < p.heading.index) || proseSeen >= total.prose
 		switch {
 		case b.is(heading) && share(proseSeen, total.prose) > 0.33 && closingHeading.MatchString(label):
-			p.dropSection(b, total)
+			p.dropSection(b, total, isStory)
 		case b.words < 6 && !b.within(isListing) && !isListing(b) && controlLabel.MatchString(label),
 			share(b.linked, b.words) > 0.5 && teaser.MatchString(label),
-			hasEdges && atEdge && b.prose == 0 && b.words > 8 && share(b.linked, b.words) >= 0.8:
+			hasEdges && atEdge && b.prose == 0 && b.words > 8 && share(b.linked, b.words) >= 0.8 && !b.hasEssential() && !b.within(isEssential):
 			b.drop()
 		}
 	}
@@ -59,7 +59,7 @@ func isListing(b *box) bool {
 }
 
 // dropSection drops a heading and what follows it, up to the next heading of its rank, unless that is much of the page.
-func (p *page) dropSection(title *box, total tally) {
+func (p *page) dropSection(title *box, total tally, isStory bool) {
 	start := title
 	for start.parent.parent != nil && start.parent.words <= title.words+3 {
 		start = start.parent
@@ -79,21 +79,25 @@ func (p *page) dropSection(title *box, total tally) {
 			return
 		}
 	}
+	// On a front page the latest articles are the content.
+	if !isStory && !p.declaresProduct() && size.prose > 300 && share(size.words, total.words) > 0.2 {
+		return
+	}
 	for _, b := range section {
-		b.drop()
+		p.dropAroundEssentials(b)
 	}
 }
 
 // trimProduct drops the customers' reviews and the shelves of other products from a product's page.
 func (p *page) trimProduct() {
-	if !p.titled || !p.declares("product", "og:product") || p.declares("itemlist", "collectionpage", "article", "newsarticle", "blogposting") ||
+	if !p.titled || !p.declaresProduct() || p.declares("itemlist", "collectionpage", "article", "newsarticle", "blogposting") ||
 		strings.Contains(passage.Letters(p.title), "review") {
 		return
 	}
 	const ratingLength = 60 // words
 	for b := range p.below(p.body) {
 		if b.index >= p.heading.end && (b.is(reviews) && b.words > ratingLength || share(b.words, p.body.words) < 0.5 && p.cards(b) >= 3) {
-			b.drop()
+			p.dropAroundEssentials(b)
 		}
 	}
 }
