@@ -43,6 +43,7 @@ func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, re
 		return view.Of(copied.withAge())
 	}
 	j.cache.Remove(key)
+	request.searched = view.Find != ""
 	document, err := j.Load(ctx, client, request)
 	if err != nil {
 		return nil, err
@@ -54,6 +55,8 @@ func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, re
 }
 
 func (j *Job) remember(key cacheKey, document *Document) {
+	document = new(*document)
+	document.wholePage = ""
 	size := len(document.Markdown)
 	for _, other := range j.cache.Values() {
 		size += len(other.Markdown)

@@ -29,6 +29,7 @@ func conceal(asked string, document *Document, err error) (*Document, error) {
 		before := string([]rune(document.Markdown)[:document.Start])
 		document.Markdown, document.Start = markdown, len([]rune(copies.Replace(before)))
 	}
+	document.wholePage = copies.Replace(document.wholePage)
 	for i, note := range document.Notes {
 		document.Notes[i] = copies.Replace(note)
 	}

@@ -98,7 +98,8 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 	}
 	switch kind {
 	case kindHTML:
-		err = document.fromHTML(ctx, page.Text(), reader.Options{URL: base, Whole: part.Whole || selector != nil, Selector: selector, Fragment: fragment})
+		options := reader.Options{URL: base, Whole: part.Whole || selector != nil, Selector: selector, Fragment: fragment}
+		err = document.fromHTML(ctx, page.Text(), options, part.searched)
 	case kindPDF:
 		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
 		err = document.fromPDF(ctx, j.pdfs, page.Body, fragment)
@@ -137,7 +138,7 @@ func unsupported(page *fetch.Page) error {
 	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download, or with curl", address.Short(page.URL), mediaType)
 }
 
-func (d *Document) fromHTML(ctx context.Context, page string, options reader.Options) error {
+func (d *Document) fromHTML(ctx context.Context, page string, options reader.Options, searched bool) error {
 	article, err := reader.Read(ctx, page, options)
 	if err != nil {
 		return err
@@ -145,6 +146,16 @@ func (d *Document) fromHTML(ctx context.Context, page string, options reader.Opt
 	d.Title, d.Author, d.Published, d.Site, d.Markdown = article.Title, article.Author, article.Published, article.Site, article.Markdown
 	if article.Whole && !options.Whole && !wall.IsThin(len(d.Markdown)) {
 		d.Notes = append(d.Notes, "No main content stood out, so this is the whole page.")
+	}
+	if article.LeftOut > 0 {
+		d.Notes = append(d.Notes, fmt.Sprintf("About %d words of prose outside the main content were left out; %s gives the whole page.", article.LeftOut, wholeOption))
+	}
+	if searched && !article.Whole {
+		whole, err := reader.Read(ctx, page, reader.Options{URL: options.URL, Whole: true})
+		if err != nil {
+			return err
+		}
+		d.wholePage = whole.Markdown
 	}
 	if article.FragmentOffset >= 0 {
 		d.startAt(article.FragmentOffset)

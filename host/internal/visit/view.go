@@ -45,7 +45,10 @@ type Excerpt struct {
 	Next int
 }
 
-func (v View) continues() bool { return v.Offset != nil && *v.Offset > 0 }
+func (v View) continues() bool { return v.Find == "" && v.Offset != nil && *v.Offset > 0 }
+
+// wholeOption asks for the whole page, in a tool call and in a command.
+const wholeOption = "clean=false (--full)"
 
 // Of takes the view of a document.
 func (v View) Of(document *Document) (*Excerpt, error) {
@@ -100,9 +103,19 @@ func (e *Excerpt) find(view View) {
 		textRoom = max(room-pathRoom-labelFrame, 1)
 	}
 	passages := passage.Find(e.Markdown, view.Find, textRoom)
+	advice := fmt.Sprintf("The best passages in %d characters, best first. Read around one with its offset.", e.Total)
+	searched := max(e.Total, utf8.RuneCountInString(e.wholePage))
+	if wider := passage.Find(e.wholePage, view.Find, textRoom); len(wider) > 0 && (len(passages) == 0 || e.contentLacks(view.Find, wider[0])) {
+		passages = wider
+		advice = fmt.Sprintf("The best match is outside the main content, so these passages are from the whole page's %d characters. "+
+			"Their offsets hold only with %s.", searched, wholeOption)
+	}
 	if len(passages) == 0 {
 		e.Outline = view.wholeOutline(e.Markdown)
-		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out %s.", e.Total, view.Find, view.spelling().Find)
+		e.Advice = fmt.Sprintf("Nothing in the page's %d characters matches %q. Try other words, or leave out %s.", searched, view.Find, view.spelling().Find)
+		if e.Extracted {
+			e.Advice = fmt.Sprintf("Nothing in the %d characters that the site's extractor gave matches %q. Try other words, or search the whole page with %s.", e.Total, view.Find, wholeOption)
+		}
 		return
 	}
 	var blocks []string
@@ -114,7 +127,15 @@ func (e *Excerpt) find(view View) {
 		}
 	}
 	e.Shown = strings.Join(blocks, "\n\n")
-	e.Advice = fmt.Sprintf("The best passages in %d characters, best first. Read around one with its offset.", e.Total)
+	e.Advice = advice
+}
+
+// contentLacks reports whether a passage has a word of the query that is nowhere in the main content.
+func (e *Excerpt) contentLacks(query string, found passage.Passage) bool {
+	content, text := strings.ToLower(e.Markdown), strings.Join(found.Path, " ")+" "+found.Text
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool {
+		return !strings.Contains(content, word) && len(passage.Find(text, word, 0)) > 0 && len(passage.Find(e.Markdown, word, 0)) == 0
+	})
 }
 
 // pathWithin joins headings, giving up the outermost first and then the end of the last.

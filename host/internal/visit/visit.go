@@ -40,6 +40,8 @@ type Part struct {
 	Selector string
 	// NoLinks reduces links to their text.
 	NoLinks bool
+	// searched also converts the whole page, for find to fall back on.
+	searched bool
 }
 
 // isContent reports whether the page's main content is wanted, which a site extractor may give.
@@ -53,6 +55,8 @@ type Document struct {
 
 	Title, Author, Published, Site string
 	Markdown                       string
+	// wholePage is the Markdown with all that reader mode dropped. It is set only for find.
+	wholePage string
 	// Extracted means that a site extractor read the page.
 	Extracted bool
 	// Start is the offset, in characters, that the URL's fragment points at.
@@ -96,6 +100,7 @@ func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (
 func (d *Document) dropLinks() {
 	before := passage.WithoutLinks(string([]rune(d.Markdown)[:d.Start]))
 	d.Markdown, d.Start = passage.WithoutLinks(d.Markdown), utf8.RuneCountInString(before)
+	d.wholePage = passage.WithoutLinks(d.wholePage)
 }
 
 func (j *Job) load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
