@@ -28,7 +28,7 @@ export interface Scope {
 export type ShadowOf = (element: Element) => ShadowRoot | null;
 
 const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
-const DROPPED = new Set("base canvas link noscript object style template".split(" "));
+const DROPPED = new Set("base canvas link noscript style template".split(" "));
 const FRAMES = new Set(["iframe", "frame"]);
 /** Scripts that are data: page metadata and TeX. */
 const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;

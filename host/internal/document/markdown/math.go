@@ -91,7 +91,7 @@ func mathMLSource(math *html.Node) string {
 var (
 	texEscapes   = strings.NewReplacer("{", `\{`, "}", `\}`, "%", `\%`, "#", `\#`, "&", `\&`, "$", `\$`, "_", `\_`, `\`, `\backslash `, "−", "-", "\u2061", "", "\u2062", "", "\u2063", "")
 	texOperators = htmltree.NewSet("sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim max min sup inf det gcd")
-	texAccents   = map[string]string{"^": `\hat`, "ˆ": `\hat`, "¯": `\overline`, "‾": `\overline`, "→": `\vec`, "\u20d7": `\vec`, "~": `\tilde`, "˜": `\tilde`, "˙": `\dot`, "¨": `\ddot`}
+	texAccents   = map[string]string{"^": `\hat`, "ˆ": `\hat`, "¯": `\overline`, "‾": `\overline`, "–": `\overline`, "ˉ": `\overline`, "→": `\vec`, "\u20d7": `\vec`, "~": `\tilde`, "˜": `\tilde`, "˙": `\dot`, "¨": `\ddot`}
 )
 
 // toTeX translates presentation MathML. Symbols stay Unicode, which KaTeX and MathJax both read.
@@ -123,6 +123,8 @@ func toTeX(n *html.Node, depth int) string {
 		return `\sqrt{` + all + "}"
 	case n.Data == "mroot" && count == 2:
 		return `\sqrt[` + parts[1] + "]{" + parts[0] + "}"
+	case n.Data == "mfrac" && count == 2 && htmltree.Attr(n, "linethickness") == "0":
+		return "{" + parts[0] + `\atop ` + parts[1] + "}"
 	case n.Data == "mfrac" && count == 2:
 		return `\frac{` + parts[0] + "}{" + parts[1] + "}"
 	case n.Data == "mover" && count == 2 && texAccents[parts[1]] != "":

@@ -15,7 +15,7 @@ import (
 // typesetSource recovers TeX from a formula that was drawn with no MathML beside it.
 func typesetSource(formula *html.Node) string {
 	if drawn := htmltree.Find(formula, func(n *html.Node) bool { return htmltree.HasClass(n, "katex-html") }); drawn != nil {
-		return strings.TrimSpace(kaTeXSource(drawn))
+		return strings.TrimSpace(negations.Replace(kaTeXSource(drawn)))
 	}
 	math := htmltree.NewElement("math")
 	if formula.Data == "mjx-container" {
@@ -23,6 +23,12 @@ func typesetSource(formula *html.Node) string {
 	}
 	return strings.TrimSpace(cmp.Or(htmltree.Attr(formula, "data-latex"), toTeX(math, 0)))
 }
+
+// KaTeX negates a sign by drawing a stroke over it, most often a glyph from the private use area.
+var negations = strings.NewReplacer("\ue020=", "≠", "\ue020", `\not `, "∈/", "∉")
+
+// hasKaTeXClass allows for the prefix that newer releases give some names.
+func hasKaTeXClass(n *html.Node, name string) bool { return htmltree.HasClass(n, name, "katex-"+name) }
 
 // kaTeXSource reads KaTeX's spans. Whatever is stacked, such as a fraction, is listed from the bottom up.
 func kaTeXSource(n *html.Node) string {
@@ -33,7 +39,7 @@ func kaTeXSource(n *html.Node) string {
 		}
 		return texEscapes.Replace(text)
 	}
-	if htmltree.HasClass(n, "mfrac", "msupsub", "sqrt", "op-limits", "mtable") {
+	if htmltree.HasClass(n, "mfrac", "msupsub", "sqrt", "op-limits", "mtable") || hasKaTeXClass(n, "accent") || hasKaTeXClass(n, "overline") {
 		if tex := kaTeXStack(n); tex != "" {
 			return tex
 		}
@@ -50,7 +56,7 @@ func kaTeXStack(n *html.Node) string {
 		return kaTeXMatrix(n)
 	}
 	if htmltree.HasClass(n, "sqrt") {
-		if index := n.FirstChild; index != nil && htmltree.HasClass(index, "root") {
+		if index := n.FirstChild; index != nil && hasKaTeXClass(index, "root") {
 			return `\sqrt[` + kaTeXSource(index) + "]{" + kaTeXSource(n.LastChild) + "}"
 		}
 		return `\sqrt{` + strings.Join(kaTeXLevels(n), "") + "}"
@@ -58,6 +64,14 @@ func kaTeXStack(n *html.Node) string {
 	levels := kaTeXLevels(n)
 	descends := n.FirstChild != nil && htmltree.HasClass(n.FirstChild, "vlist-t2")
 	switch scripts, limits := htmltree.HasClass(n, "msupsub"), htmltree.HasClass(n, "op-limits"); {
+	case hasKaTeXClass(n, "overline"):
+		return `\overline{` + strings.Join(levels, "") + "}"
+	case hasKaTeXClass(n, "accent"):
+		// An arrow or a wide accent is a picture, which does not say which it is.
+		if len(levels) == 2 && texAccents[levels[1]] != "" {
+			return texAccents[levels[1]] + "{" + levels[0] + "}"
+		}
+		return strings.Join(levels, "")
 	case scripts && len(levels) == 2:
 		return "_" + texGroup(levels[0]) + "^" + texGroup(levels[1])
 	case scripts && len(levels) == 1 && descends:
@@ -68,6 +82,8 @@ func kaTeXStack(n *html.Node) string {
 		return texBase(levels[1]) + "_" + texGroup(levels[0]) + "^" + texGroup(levels[2])
 	case limits && len(levels) == 2:
 		return texBase(levels[1]) + "_" + texGroup(levels[0])
+	case len(levels) == 2 && htmltree.Find(n, func(n *html.Node) bool { return hasKaTeXClass(n, "frac-line") }) == nil:
+		return "{" + levels[1] + `\atop ` + levels[0] + "}"
 	case len(levels) == 2:
 		return `\frac{` + levels[1] + "}{" + levels[0] + "}"
 	}
@@ -113,28 +129,33 @@ func addMathJax(from, to *html.Node) {
 		case n.Type == html.TextNode:
 			to.AppendChild(htmltree.NewText(norm.NFKC.String(n.Data)))
 		case name == "surd":
-		case err == nil && (name == "c" || htmltree.HasAttr(n, "data-c")):
+		case err == nil && point == ' ', err == nil && point == '\u00a0':
+			add(to, "mspace")
+		case err == nil && (name == "c" || strings.HasPrefix(name, "stretchy") || htmltree.HasAttr(n, "data-c")):
 			to.AppendChild(htmltree.NewText(norm.NFKC.String(string(rune(point)))))
-		case mathMLNames[name]:
+		case mathMLNames[name] && (name != "munder" || htmltree.Tag(from.Parent) != "mjx-munderover"):
 			element := add(to, name)
 			addMathJax(n, element)
 			putInMathMLOrder(element, htmltree.HasAttr(n, "data-mml-node"))
+			if name == "mfrac" && n.FirstChild != nil && (htmltree.HasAttr(n.FirstChild, "atop") || n.Data == "g" && htmltree.Tag(n.LastChild) != "rect") {
+				htmltree.Reset(element, name, "linethickness", "0")
+			}
 		default:
 			addMathJax(n, to)
 		}
 	}
 }
 
-// putInMathMLOrder undoes the order of drawing: MathJax's HTML goes from the top down, and its SVG adds the root sign last.
+// putInMathMLOrder undoes the order of drawing: what is higher mostly comes first, and SVG adds the root sign last.
 func putInMathMLOrder(element *html.Node, isSVG bool) {
 	parts := slices.DeleteFunc(slices.Collect(element.ChildNodes()), func(n *html.Node) bool { return n.Type != html.ElementNode })
 	switch {
 	case len(parts) < 2:
 	case isSVG && (element.Data == "msqrt" || element.Data == "mroot"):
 		htmltree.Remove(parts[len(parts)-1])
-	case isSVG:
 	case element.Data == "msubsup":
 		htmltree.Move(parts[1], element)
+	case isSVG:
 	case element.Data == "mover", element.Data == "munderover", element.Data == "mroot":
 		htmltree.Move(parts[0], element)
 	}

@@ -37,7 +37,8 @@ func TestContentIsKept(t *testing.T) {
 		"a diagram": {"", inMain(`<svg><g><text><tspan>Load</tspan><tspan>balancer</tspan></text></g><foreignObject><div>Cache</div></foreignObject></svg>
 			<svg><title>Tick</title></svg>`), "(Diagram: Load balancer; Cache)", "Tick"},
 		"KaTeX without MathML": {"", inMain(`<span class="katex"><span class="katex-html" aria-hidden="true"><span class="mfrac"><span class="vlist-t vlist-t2"><span class="vlist">` +
-			`<span>2</span><span></span><span>x<span class="msupsub"><span class="vlist-t"><span class="vlist"><span>3</span></span></span></span></span></span></span></span></span></span>`), `$\frac{x^3}{2}$`, ""},
+			`<span>2</span><span class="frac-line"></span><span>x<span class="msupsub"><span class="vlist-t"><span class="vlist"><span>3</span></span></span></span></span></span></span></span></span></span>`), `$\frac{x^3}{2}$`, ""},
+		"KaTeX's stroke": {"", inMain(`<span class="katex"><span class="katex-html">a<span>&#xe020;</span>=b</span></span>`), "$a≠b$", ""},
 		"MathJax without MathML": {"", inMain(`<mjx-container><mjx-math aria-hidden="true"><mjx-msubsup><mjx-mi><mjx-c class="mjx-c1D465 TEX-I"></mjx-c></mjx-mi><mjx-script>` +
 			`<mjx-mn><mjx-c class="mjx-c32"></mjx-c></mjx-mn><mjx-mn><mjx-c class="mjx-c31"></mjx-c></mjx-mn></mjx-script></mjx-msubsup></mjx-math></mjx-container>`), "$x_1^2$", ""},
 	} {

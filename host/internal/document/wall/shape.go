@@ -41,6 +41,7 @@ var (
 	mountID     = regexp.MustCompile(`(?i)^_*(root|app|next|nuxt|gatsby|main|content|(main|page|app|react)[-_]?(content|root|app|outlet))$`)
 	spinner     = regexp.MustCompile("(?i)" + strings.Join(signs.SpinnerNameParts, "|") + "|(^| )(" + strings.Join(signs.SpinnerNames, "|") + ")($| )")
 	frameNames  = regexp.MustCompile(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
+	sideForm    = regexp.MustCompile(`(?i)newsletter|subscribe|(^|[ _-])(footer|sidebar)($| )`)
 	refreshTo   = regexp.MustCompile(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 	invisible   = htmltree.NewSet("script style noscript template svg iframe textarea select")
 	furniture   = htmltree.NewSet(strings.Join(signs.FurnitureTags, " "))
@@ -175,8 +176,8 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 	s.hidden.start(tag, invisible[tag] || hasAttribute(token, "hidden"))
 	s.frame.start(tag, !isMount && (furniture[tag] || frameRoles[role] || frameNames.MatchString(names)))
 	s.link.start(tag, tag == "a")
-	// An invisible reCAPTCHA puts its badge on every page of a site, and asks nothing.
-	s.badge.start(tag, strings.Contains(names, "grecaptcha-badge"))
+	// An invisible reCAPTCHA puts its badge on every page of a site, and asks nothing. Nor does one on a form beside the content.
+	s.badge.start(tag, strings.Contains(names, "grecaptcha-badge") || s.prose > 0 && (tag == "footer" || tag == "aside" || sideForm.MatchString(names)))
 	s.titled.start(tag, tag == "title")
 }
 

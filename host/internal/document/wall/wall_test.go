@@ -59,6 +59,7 @@ func TestWallsAreToldFromPagesAboutThem(t *testing.T) {
 		"a drawn widget":        {asked, `<div class="h-captcha"><textarea name="g-recaptcha-response"></textarea><textarea name="h-captcha-response"></textarea></div>`, Challenge},
 		"a picture to spell":    {asked, `<form action="/errors/validateCaptcha"><img><input></form>`, Challenge},
 		"an invisible badge":    {asked, `<h1>Orders</h1><div class="grecaptcha-badge"><div><textarea class="g-recaptcha-response"></textarea></div></div>`, None},
+		"a form in the footer":  {asked, `<p>Closed on Mondays.</p><footer><input name="address"><div class="g-recaptcha"></div></footer>`, None},
 		"a newsletter form":     {asked, `<input type="email"><div class="g-recaptcha"></div>`, None},
 		"a guarded sign-in":     {asked, signIn + `<div class="cf-turnstile">Verify you are human</div>`, None},
 		"a name, then a check":  {"https://shop.example/login", `<input name="user"><div class="cf-turnstile"></div>`, SignIn},
