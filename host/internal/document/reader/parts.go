@@ -112,7 +112,7 @@ func (p *page) keepParts(parts ...*box) {
 	keepIn(p.body)
 }
 
-// between returns the boxes from first to last, and all that lies between them.
-func (p *page) between(first, last *box) []*box {
+// span returns the boxes from first to last, and all that lies between them.
+func (p *page) span(first, last *box) []*box {
 	return slices.Collect(p.outermost(func(b *box) bool { return b.index >= first.index && b.end <= last.end }))
 }

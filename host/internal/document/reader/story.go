@@ -19,7 +19,7 @@ func (p *page) narrowToStory() bool {
 	}
 	parts := p.partsOf(s.root)
 	if p.hasIntroduction(s.root) {
-		parts = append(parts, p.between(p.heading, s.root)...)
+		parts = append(parts, p.span(p.heading, s.root)...)
 	}
 	p.keepParts(parts...)
 	// Inside the body go-readability is right about journalism, but throws away parts of a manual.
