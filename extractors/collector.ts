@@ -14,6 +14,8 @@ export interface Round {
   next: "done" | "full" | "wake" | "wait";
   count: number;
   loading?: boolean;
+  /** How long to wait for a new item while the page looks idle, if not the usual time. */
+  idleMs?: number;
 }
 
 /** Gathers one page's items over successive readings, each once and in the page's order. */

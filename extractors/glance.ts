@@ -1,6 +1,7 @@
 // Cheap looks at a page that is still loading, and the scrolling that brings in what loads on sight.
 // The host judges finished pages by the same signs, which bridge/policy/thin_page.go describes.
 import signs from "../bridge/policy/thin-page.json" with { type: "json" };
+import { nextPaint } from "./scroll.ts";
 
 export interface Glance {
   /** The caller's selector matches. */
@@ -22,6 +23,10 @@ const SPINNER = [
   ...signs.spinnerNames.map((name) => `[class~='${name}' i], [id='${name}' i]`),
 ].join();
 const EXECUTABLE = new RegExp(signs.executableScriptType, "i");
+const WAITING = new RegExp(signs.waitingText, "i");
+const MAX_PLACEHOLDER = 60;
+/** In these, "Loading" is the subject and no placeholder. */
+const LITERAL = "h1, h2, h3, h4, h5, h6, a, pre, code, kbd, samp, label";
 const LAZY_MARK =
   ":is([id*='sentinel' i], [class*='sentinel' i], [class*='infinite' i], [class*='lazy' i], [id*='lazy' i])";
 const LAZY_CODE = /IntersectionObserver|["'`]scroll["'`]|onscroll/;
@@ -41,10 +46,11 @@ export function glance(document: Document, readySelector: string): Glance {
   const scripted = scripts.length > 0 || document.querySelector("iframe, frame, meta[http-equiv=refresh i]") !== null;
   const shows = (selector: string): boolean =>
     [...(main?.querySelectorAll(selector) ?? [])].some((element) => element.checkVisibility());
-  const expectant = scripted && (contentLength < signs.stillDrawing || shows(SPINNER));
+  const expectant = scripted && (contentLength < signs.stillDrawing || shows(SPINNER) || showsPlaceholder(main));
   const lazy = (): boolean =>
     shows(`${LAZY_MARK}:not(img, picture, video, :has(img))`) || scripts.some(({ text }) => LAZY_CODE.test(text));
-  const complete = !scripted || (contentLength >= signs.ample && !expectant && !readySelector && !lazy());
+  const complete =
+    !scripted || (contentLength >= signs.ample && !expectant && !readySelector && !hasEmptyTable(main) && !lazy());
   return {
     ready: readySelector !== "" && document.querySelector(readySelector) !== null,
     textLength: complete || main === document.body ? mainLength : (document.body?.innerText.length ?? 0),
@@ -52,6 +58,44 @@ export function glance(document: Document, readySelector: string): Glance {
     expectant,
     complete,
   };
+}
+
+/** Whether the text only asks to wait. A bare "Loading" may be a ship's state. */
+export function isPlaceholder(text: string): boolean {
+  return text.length <= MAX_PLACEHOLDER && /(…|\.\.\.)$/.test(text) && WAITING.test(text);
+}
+
+/** Whether something in the content says that it has yet to load. */
+export function showsPlaceholder(root: Element | null): boolean {
+  if (!root) return false;
+  const shows = (element: Element): boolean => {
+    if (element.closest(FURNITURE) || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+      return false;
+    const { width, height } = element.getBoundingClientRect();
+    return Math.min(width, height) > 1;
+  };
+  const isBlank = (element: Element): boolean =>
+    element.ariaBusy === "true" ||
+    (element.textContent.trim() === "" && !element.matches("img, input, :has(img, input)"));
+  if ([...root.querySelectorAll(SPINNER)].some((element) => isBlank(element) && shows(element))) return true;
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+    const [text, holder] = [node.nodeValue?.trim() ?? "", node.parentElement];
+    if (!holder || text.length > MAX_PLACEHOLDER || !WAITING.test(text) || holder.closest(LITERAL)) continue;
+    const isAlone = holder.matches("div, p") && holder.textContent.trim() === text;
+    if ((isAlone || isPlaceholder(text)) && shows(holder)) return true;
+  }
+  return false;
+}
+
+/** Whether a table has its headings and no rows. */
+export function hasEmptyTable(root: Element | null): boolean {
+  return [...(root?.querySelectorAll("table, [role=table], [role=grid], [role=treegrid]") ?? [])].some(
+    (table) =>
+      table.querySelector("th, [role=columnheader]") &&
+      !table.querySelector("td:not([colspan]), [role=cell], [role=gridcell]") &&
+      table.checkVisibility(),
+  );
 }
 
 /** A server may render a frame of menus in full, and leave the content to a script. */
@@ -74,11 +118,7 @@ export async function scrollToEnd(document: Document, timeoutMs: number): Promis
   for (let last = -1; scroller.scrollTop > last && Date.now() < end; ) {
     last = scroller.scrollTop;
     scroller.scrollBy({ top: Math.min(scroller.clientHeight, innerHeight), behavior: "instant" });
-    await new Promise((resolve) => {
-      // Observers run after a frame's animation callbacks, so a task queued from one comes after them.
-      requestAnimationFrame(() => setTimeout(resolve));
-      setTimeout(resolve, 200);
-    });
+    await nextPaint();
   }
   return scroller.scrollTop > start;
 }

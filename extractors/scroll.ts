@@ -11,12 +11,20 @@ export function canScroll(element: Element): boolean {
  * Scrolls down until the element's end is near the top. A feed that has not drawn its next items yet is not moved
  * by a second call, so however slow it is, none is skipped.
  */
-export function scrollPast(element: Element): void {
-  const scroller = scrollerOf(element);
+export function scrollPast(element: Element, scroller = scrollerOf(element)): void {
   const top = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
   const distance =
     element.getBoundingClientRect().bottom - top - Math.min(scroller.clientHeight, innerHeight) * RESTING_HEIGHT;
   if (distance > 1) scroller.scrollBy({ top: distance, behavior: "instant" });
+}
+
+/** Waits until the page has had its chance to answer a scroll. */
+export function nextPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    // Observers run after a frame's animation callbacks, so a task queued from one comes after them.
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 200);
+  });
 }
 
 function scrollerOf(element: Element): Element {

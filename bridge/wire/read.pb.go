@@ -88,6 +88,9 @@ const (
 	Gap_KIND_PLACEHOLDER Gap_Kind = 6
 	// A request for data has had no answer.
 	Gap_KIND_DATA_PENDING Gap_Kind = 7
+	Gap_KIND_DATA_FAILED  Gap_Kind = 8
+	// The page grew each time that it was scrolled to its end.
+	Gap_KIND_STILL_GROWING Gap_Kind = 9
 )
 
 // Enum value maps for Gap_Kind.
@@ -101,6 +104,8 @@ var (
 		5: "KIND_MORE_BUTTON",
 		6: "KIND_PLACEHOLDER",
 		7: "KIND_DATA_PENDING",
+		8: "KIND_DATA_FAILED",
+		9: "KIND_STILL_GROWING",
 	}
 	Gap_Kind_value = map[string]int32{
 		"KIND_UNSPECIFIED":     0,
@@ -111,6 +116,8 @@ var (
 		"KIND_MORE_BUTTON":     5,
 		"KIND_PLACEHOLDER":     6,
 		"KIND_DATA_PENDING":    7,
+		"KIND_DATA_FAILED":     8,
+		"KIND_STILL_GROWING":   9,
 	}
 )
 
@@ -771,11 +778,11 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\x04gaps\x18\t \x03(\v2\x0f.tabwire.v1.GapR\x04gaps\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x97\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc5\x02\n" +
 	"\x03Gap\x12(\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x14.tabwire.v1.Gap.KindR\x04kind\x12\x14\n" +
 	"\x05taken\x18\x02 \x01(\rR\x05taken\x12\x14\n" +
-	"\x05total\x18\x03 \x01(\rR\x05total\"\xb9\x01\n" +
+	"\x05total\x18\x03 \x01(\rR\x05total\"\xe7\x01\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eKIND_ROW_LIMIT\x10\x01\x12\x13\n" +
@@ -784,7 +791,9 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\x14KIND_COLUMNS_UNDRAWN\x10\x04\x12\x14\n" +
 	"\x10KIND_MORE_BUTTON\x10\x05\x12\x14\n" +
 	"\x10KIND_PLACEHOLDER\x10\x06\x12\x15\n" +
-	"\x11KIND_DATA_PENDING\x10\a*J\n" +
+	"\x11KIND_DATA_PENDING\x10\a\x12\x14\n" +
+	"\x10KIND_DATA_FAILED\x10\b\x12\x16\n" +
+	"\x12KIND_STILL_GROWING\x10\t*J\n" +
 	"\aConsent\x12\x17\n" +
 	"\x13CONSENT_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCONSENT_REJECT\x10\x01\x12\x12\n" +

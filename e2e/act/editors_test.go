@@ -66,7 +66,8 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	}
 	a.Is(strings.Join(want, "\n"), "get", "value", "Code")
 	a.Is("0", "eval", "pane.scrollTop")
-	a.Says("draws only the lines in view", "read")
+	a.Says(strings.Join(want, "\n"), "read")
+	a.Is("0", "eval", "pane.scrollTop")
 	a.Says("draws only the lines in view", "get", "text", "#pane")
 }
 

@@ -6,8 +6,10 @@ import (
 	"net/http"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/document/pdf"
+	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
 )
 
@@ -41,6 +43,8 @@ type Request struct {
 	PreferTab bool
 	// JudgeSignIn asks for Page.SignedIn.
 	JudgeSignIn bool
+	// TakeBroken returns what came of a body that broke off, with Page.Broken, in place of an error.
+	TakeBroken bool
 	// Body makes the request a POST. Only Direct sends it.
 	Body []byte
 }
@@ -108,6 +112,9 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if fetched.GetBroken() && !request.TakeBroken {
+		return nil, fault.New(fault.Network, "could not load %s: the transfer broke off; try again", address.Short(fetched.GetUrl()))
 	}
 	return &Page{
 		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),

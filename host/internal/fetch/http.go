@@ -94,7 +94,9 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 		defer time.AfterFunc(textTimeout, func() { cancel(errStalled) }).Stop()
 	}
 	err = page.readBody(response.Body, response.ContentLength, withoutQuery(response.Request.URL))
-	if page.Unfinished = errors.Is(context.Cause(ctx), errStalled); err != nil && !page.Unfinished {
+	page.Unfinished = errors.Is(context.Cause(ctx), errStalled)
+	page.Broken = request.TakeBroken && err != nil && len(page.Body) > 0 && ctx.Err() == nil && !fault.Is(err, fault.TooLarge)
+	if err != nil && !page.Unfinished && !page.Broken {
 		return nil, explain(ctx, outgoing.URL, err)
 	}
 	return page, nil

@@ -82,6 +82,8 @@ func (l *load) tabMayHelp(fetched *attempt) bool {
 		return true
 	case fetched.Status >= http.StatusBadRequest:
 		return refusals[fetched.Status]
+	case fetched.Broken && len(fetched.Body) == 0:
+		return fetched.MediaType() == "text/html" // fetch() drops what it has not handed over, and a tab shows it
 	default:
 		return l.doubtAbout(fetched) != ""
 	}
@@ -91,7 +93,7 @@ func (l *load) fetch(ctx context.Context, request fetch.Request) (*attempt, erro
 	wire.Report(ctx, "Fetching %s", l.address.Host)
 	next := l.address
 	for hop := 0; ; hop++ {
-		request.URL = next.String()
+		request.URL, request.TakeBroken = next.String(), true
 		page, err := l.client.Get(ctx, request)
 		if err != nil {
 			return nil, err
@@ -132,6 +134,9 @@ func (l *load) throughTab(ctx context.Context, fetched *attempt) (*Document, err
 		}
 		return l.finish(ctx, fetched)
 	}
+	if fetched != nil && request.Replay {
+		page.Broken = page.Broken || fetched.Broken
+	}
 	rendered := examine(page)
 	document, err := l.finish(ctx, rendered)
 	if err == nil && fetched != nil && rendered.isBetterThan(fetched) {
@@ -152,6 +157,9 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 	if err := statusFault(got.Page); err != nil {
 		return nil, err
 	}
+	if err := cutFault(got.Page); err != nil {
+		return nil, err
+	}
 	if got.Route == fetch.HTTP && got.shape.NeedsScript() {
 		return nil, fault.New(fault.NoBrowser, "%s builds its content with JavaScript, and tabwire is running without a browser; install Chrome or Chromium, and leave out `--browser none`", address.Short(got.URL))
 	}
@@ -162,5 +170,6 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 	if doubt := l.doubtAbout(got); doubt != "" && got.Route == fetch.HTTP {
 		document.Notes = append(document.Notes, "Read without a browser; "+doubt+".")
 	}
+	document.Notes = append(document.Notes, partialNotes(got.Page, true)...)
 	return noteChangedLayout(got.Page, document)
 }

@@ -2,7 +2,9 @@
 const SHARED = new Set([
   "cf-mitigated",
   "content-disposition",
+  "content-encoding",
   "content-length",
+  "content-range",
   "content-type",
   "location",
   "retry-after",

@@ -7,13 +7,20 @@ import { ifFrameAnswers, inject } from "../browser/inject.ts";
 import { permits } from "../gate/gate.ts";
 import { secrets } from "../session/secrets.ts";
 import type { ReadingTab } from "./reading-tab.ts";
+import type { WholeRead } from "./whole.ts";
 
-type Tab = Pick<ReadingTab, "id" | "call">;
+/** With `whole`, frames give what they do not draw too. */
+type Tab = Pick<ReadingTab, "id" | "call"> & { whole?: WholeRead };
 type Frame = chrome.webNavigation.GetAllFrameResultDetails;
 
-export async function captureTab(tab: ReadingTab, maxBytes: number): Promise<string> {
-  const top = await (await tab.page<CaptureFunctions>("capture")).capture(maxBytes);
-  const html = await joinFrames(top, 0, tab, maxBytes);
+/** Joins the frames into a reading tab's capture, within the limit. */
+export async function withFrames(
+  top: FrameCapture,
+  tab: ReadingTab,
+  maxBytes: number,
+  whole?: WholeRead,
+): Promise<string> {
+  const html = await joinFrames(top, 0, { id: tab.id, call: tab.call, whole }, maxBytes);
   if (maxBytes > 0 && html.length > maxBytes) {
     throw new Fault("too_large", `${tab.navigation.url} and its frames are over the limit of ${maxBytes >> 20} MB`);
   }
@@ -52,5 +59,7 @@ async function captureFrame(frame: Frame, tab: Tab, maxBytes: number): Promise<F
   const allowed = /^(about|data):/.test(url) || (await permits(tab.call, { right: "read", url }));
   if (!allowed) return undefined;
   const page = inject<CaptureFunctions>("capture", { tabId: tab.id, documentId: frame.documentId }, tab.call.signal);
-  return ifFrameAnswers(page.capture(maxBytes));
+  const drawn = await ifFrameAnswers(page.capture(maxBytes));
+  if (!drawn || !tab.whole || !(await ifFrameAnswers(page.holdsMore()))) return drawn;
+  return tab.whole.capture(frame.documentId, maxBytes).catch(() => drawn);
 }

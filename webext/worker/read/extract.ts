@@ -4,24 +4,13 @@ import type { CutoffJson, ExtractionJson } from "../../../bridge/wire/gen/tabwir
 import { siteOf } from "../../../extractors/registry.ts";
 import { challenge, RATE_LIMIT, type Site } from "../../../extractors/site.ts";
 import type { SiteFunctions } from "../../page/bundles/sites.ts";
-import { CALM } from "../../policy/settling.ts";
 import { DocumentGone, type Remote } from "../browser/inject.ts";
-import { hasSettled } from "../browser/loading/settle.ts";
 import { sleep } from "../browser/wait.ts";
+import { collect, endOfCollecting, POLL_MS, RESERVE_MS } from "./collect.ts";
 import type { ReadingTab } from "./reading-tab.ts";
 
-const POLL_MS = 60;
 /** How long a script-rendered page gets to show its content before we wake its tab. */
 const HIDDEN_TIMEOUT_MS = 1200;
-/** How long to wait for a new item: while the page looks idle, and while it looks busy. */
-const IDLE_TIMEOUT_MS = 1500;
-const BUSY_TIMEOUT_MS = 5000;
-/** How long the items that came before a rate limit get to be drawn. */
-const LAST_ITEMS_MS = 300;
-/** How long items are collected, unless the caller has named a number of them. */
-const COLLECTING_MS = 15_000;
-/** Collecting stops this long before the deadline, to leave time to return what there is. */
-const RESERVE_MS = 3000;
 
 type Page = Remote<SiteFunctions>;
 
@@ -52,7 +41,7 @@ export async function extract(tab: ReadingTab, request: ReadTab): Promise<Extrac
     if (!(await page.begin(request.maxItems))) return undefined;
     const found = claimed && status < 400 ? await awaitContent(tab, page, site) : await page.find(true);
     if (!found && isRateLimited(tab, site)) return { site: site.name, ...challenge(RATE_LIMIT) };
-    const extraction = await page.finish(found ? await collect(tab, page, site, request) : null);
+    const extraction = await page.finish(found ? await collectItems(tab, page, site, request) : null);
     // A challenge is reported on any page. A login page is reported only if the caller asked for a page that we
     // extract.
     const stands = claimed || extraction.outcome === "OUTCOME_CHALLENGE" || (found && claims(request.url));
@@ -81,28 +70,9 @@ async function awaitContent(tab: ReadingTab, page: Page, site: Site): Promise<bo
   }
 }
 
-/** Scrolls and presses until nothing new comes. Returns the reason if it had to stop before that. */
-async function collect(tab: ReadingTab, page: Page, site: Site, request: ReadTab): Promise<CutoffJson | null> {
-  const latest = tab.call.deadline - RESERVE_MS;
-  const end = request.maxItems > 0 ? latest : Math.min(Date.now() + COLLECTING_MS, latest);
-  let awake = false;
-  let progress = { count: -1, at: 0 };
-  for (;;) {
-    const { next, count, loading } = await page.advance(awake);
-    if (next === "done") return null;
-    if (next === "full") return "CUTOFF_ITEM_LIMIT";
-    if (next === "wake") {
-      awake = await tab.wake();
-      if (!awake) return "CUTOFF_STALLED";
-    }
-    const now = Date.now();
-    if (count > progress.count || next === "wake") progress = { count, at: now };
-    const busy = loading || !hasSettled(tab.loading, CALM.reading);
-    if (now - progress.at > LAST_ITEMS_MS && isRateLimited(tab, site)) return "CUTOFF_RATE_LIMIT";
-    if (now - progress.at > (busy ? BUSY_TIMEOUT_MS : IDLE_TIMEOUT_MS)) return loading ? "CUTOFF_STALLED" : null;
-    if (now > end) return "CUTOFF_DEADLINE";
-    await sleep(POLL_MS, tab.call.signal);
-  }
+function collectItems(tab: ReadingTab, page: Page, site: Site, request: ReadTab): Promise<CutoffJson | null> {
+  const source = { advance: page.advance, isRateLimited: () => isRateLimited(tab, site) };
+  return collect(tab, source, endOfCollecting(tab, request.maxItems));
 }
 
 function isRateLimited(tab: ReadingTab, site: Site): boolean {

@@ -25,6 +25,7 @@ const TEXT_TIMEOUT_MS = 8000;
 interface Body {
   parts?: Uint8Array<ArrayBuffer>[];
   unfinished?: boolean;
+  broken?: boolean;
 }
 
 const held = new Held<FetchedJson>();
@@ -80,11 +81,12 @@ async function answerOf(
   call: Call,
 ): Promise<FetchedJson> {
   const { url, status, headers } = response;
-  const { parts, unfinished } = await readBody(response, request.limits);
+  const { parts, unfinished, broken } = await readBody(response, request.limits);
+  call.signal.throwIfAborted();
   const exchange = { url, status, headers, credentials, method: "GET", accept: request.headers.Accept ?? "*/*" };
   const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
   const shared = sharedHeaders([...headers].map(([name, value]) => ({ name, value })));
-  const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished };
+  const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished, broken };
   let verdict: Promise<boolean> | undefined;
   const isSignedIn = (): Promise<boolean> => (verdict ??= isSignedInFetch(exchange, text));
   const signedIn = request.judgeSignIn && isHtml(response) && (await abortable(isSignedIn(), call.signal));
@@ -101,7 +103,9 @@ async function readBody(response: Response, limits: BodyLimits | undefined): Pro
   const parts: Uint8Array<ArrayBuffer>[] = [];
   let limit = 0;
   for (let size = 0; ; ) {
-    const next = await (textEnd ? within(textEnd - Date.now(), reader.read()) : reader.read());
+    const reading = textEnd ? within(textEnd - Date.now(), reader.read()) : reader.read();
+    const next = await reading.catch(() => "broken" as const);
+    if (next === "broken") return { parts, broken: true };
     if (!next || next.done) return { parts, unfinished: !next };
     if (size === 0) {
       const isPdf = /pdf/i.test(type) || new TextDecoder().decode(next.value.subarray(0, 5)) === "%PDF-";

@@ -15,9 +15,8 @@ import type { Call } from "../gate/call.ts";
 import { fence } from "../gate/fence.ts";
 import { admit } from "../gate/gate.ts";
 import { Held } from "../gate/held.ts";
-import { captureTab } from "./capture.ts";
 import { answerConsent } from "./consent.ts";
-import { revealContent } from "./content.ts";
+import { readContent } from "./content.ts";
 import { addressOf, extract } from "./extract.ts";
 import { ReadingTab } from "./reading-tab.ts";
 import { replay, replayStore } from "./replay.ts";
@@ -25,6 +24,8 @@ import type { TemporaryTab } from "./temporary-tab.ts";
 import { withTab } from "./temporary-tab.ts";
 
 const MAX_READING_TABS = 6;
+/** How Chrome reports a page whose body did not come to its end. */
+const BROKEN = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED|CONTENT_DECODING|CONNECTION_|PROTOCOL_ERROR/;
 
 const slots = new Slots(MAX_READING_TABS);
 const held = new Held<TabPageJson>();
@@ -115,7 +116,6 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   await answerConsent(tab, request.consent);
   const extraction = request.extract ? await extract(tab, request) : undefined;
   if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
-  const settled = parsed && (await revealContent(tab, request));
-  const html = await captureTab(tab, request.maxHtmlBytes);
-  return { ...describe(), html, extraction, unfinished: !settled };
+  const content = await readContent(tab, request, parsed);
+  return { ...describe(), ...content, extraction, broken: BROKEN.test(navigation.error) };
 }

@@ -36,6 +36,11 @@ export class ReadingTab {
 
   /** A bundle's functions in the current document, which passes the gate first. They throw DocumentGone once it is replaced. */
   async page<F extends Record<string, (...args: never[]) => unknown>>(bundle: string): Promise<Remote<F>> {
+    return inject<F>(bundle, { tabId: this.id, documentId: await this.admittedDocument() }, this.call.signal);
+  }
+
+  /** The id of the current document, once it has passed the gate. */
+  async admittedDocument(): Promise<string> {
     const { stage, url, documentId } = this.navigation;
     if (stage === "closed") throw new Fault("tab_gone", `the tab of ${url} was closed before it was read; try again`);
     this.requireOurs();
@@ -46,7 +51,7 @@ export class ReadingTab {
       await admit(this.call, { right: "read", url: frame.url, isSignedIn: judgedLater });
       this.#admitted = documentId;
     }
-    return inject<F>(bundle, { tabId: this.id, documentId }, this.call.signal);
+    return documentId;
   }
 
   /** Injects a bundle early, if the document may be read without asking the user. */

@@ -6,6 +6,7 @@ import type { SiteFunctions } from "../../page/bundles/sites.ts";
 import { inject, type Target } from "../browser/inject.ts";
 import { joinFrames } from "../read/capture.ts";
 import { claims } from "../read/extract.ts";
+import { WholeRead } from "../read/whole.ts";
 import type { Step } from "./step.ts";
 import { withRetries } from "./target.ts";
 
@@ -19,10 +20,17 @@ export function capture(step: Step, { extract, onlyIfShort }: CaptureStep): Prom
     const script = inject<CaptureFunctions>("capture", target, step.signal);
     const [status, isAmple] = await Promise.all([script.status(), onlyIfShort && script.isAmple()]);
     if (isAmple) return { page: { status } };
-    const top = await script.capture(MAX_HTML_BYTES);
-    const html = await joinFrames(top, id, { id: target.tabId, call: step.call }, MAX_HTML_BYTES);
     const extraction = extract && claims(url) ? await extractAsItStands(target, step.signal) : undefined;
-    return { page: { status, html, extraction } };
+    // The step has woken the tab already.
+    const call = { ...step.call, signal: step.signal };
+    const tab = { id: target.tabId, call, loading: step.tab.loading, wake: async () => true };
+    const isRead = !onlyIfShort && extraction?.outcome !== "OUTCOME_READY";
+    const whole = isRead ? new WholeRead(tab, { maxItems: 0, isInUse: true }) : undefined;
+    await whole?.awaitData(script);
+    const top = await (whole?.capture(documentId, MAX_HTML_BYTES) ?? script.capture(MAX_HTML_BYTES));
+    await whole?.noteMissingData(script);
+    const html = await joinFrames(top, id, { ...tab, whole }, MAX_HTML_BYTES);
+    return { page: { status, html, extraction, gaps: whole?.gaps } };
   });
 }
 

@@ -77,7 +77,7 @@ func (b *blankScanner) startTag(tag string, attribute func(string) string, inCon
 		}
 		return
 	}
-	b.found = b.found || attribute("aria-busy") == "true" || loadsItself(tag, attribute)
+	b.found = b.found || attribute("aria-busy") == "true" || loadsItself(tag, attribute) || isLongList(attribute)
 	if tag == "table" && !b.table.open() {
 		b.hasHead, b.hasCells = false, false
 	}
@@ -91,6 +91,13 @@ func (b *blankScanner) startTag(tag string, attribute func(string) string, inCon
 	case !containers[tag]:
 		b.section = sectionFilled
 	}
+}
+
+// isLongList reports whether an element is, or ends, a list of which the server may have sent only the start.
+func isLongList(attribute func(string) string) bool {
+	names := attribute("id") + " " + attribute("class")
+	return attribute("role") == "feed" || attribute("aria-rowcount") != "" ||
+		strings.Contains(names, "sentinel") || strings.Contains(names, "infinite-scroll")
 }
 
 // loadsItself reports whether an element names the address from which its content comes when the page loads.

@@ -1,0 +1,145 @@
+// Scroll-and-collect for any list: one that draws only the rows in view, or a feed that grows at its end.
+// Like a site's Collector, it is paced by webext/worker/read/collect.ts.
+import type { Round } from "./collector.ts";
+import { showsPlaceholder } from "./glance.ts";
+import { type DrawnRow, drawnRows, hasRoomBeside, type List, viewOf } from "./rows.ts";
+import { nextPaint, scrollPast } from "./scroll.ts";
+
+/** How long one call goes on, so that the worker can still cancel. */
+const ROUND_MS = 300;
+/** How long a list gets to draw the rows that have come into view. */
+const DRAWING_MS = 700;
+/** How long a list that has shown no sign of being a feed gets to show one. */
+const UNPROVEN_MS = 350;
+/** Rows that are further apart than this, and than a row's height, have something missing between them. */
+const MAX_MARGIN = 24;
+
+/** A row as it was drawn. Its place is measured from the start of the scroller's content. */
+interface Taken<T> extends DrawnRow {
+  value: T;
+}
+
+/** Takes a list's rows from the first on. Rows are told apart by their place, since many are alike. */
+export class RowCollector<T> {
+  readonly #take: (row: Element) => T;
+  readonly #findHolder: () => Element | undefined;
+  readonly #limit: number;
+  readonly #start: { top: number; left: number };
+  readonly #rows: Taken<T>[] = [];
+  readonly list: List;
+  #firstCount: number | undefined;
+  #movedAt: number | undefined;
+  #skipped = false;
+
+  /** `findHolder` is for a page that replaces the holder along with its rows. */
+  constructor(list: List, limit: number, take: (row: Element) => T, findHolder: () => Element | undefined) {
+    this.list = list;
+    this.#limit = limit;
+    this.#take = take;
+    this.#findHolder = findHolder;
+    this.#start = { top: list.scroller.scrollTop, left: list.scroller.scrollLeft };
+  }
+
+  get values(): T[] {
+    return this.#rows.map(({ value }) => value);
+  }
+
+  /** Whether scrolling has brought rows. */
+  get hasGrown(): boolean {
+    return this.#rows.length > (this.#firstCount ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Whether the page has let go of rows that were taken. */
+  get hasRecycled(): boolean {
+    const isLost = ({ element, text }: DrawnRow): boolean =>
+      !element.isConnected || (this.hasGrown && element.textContent.trim() !== text) || !element.checkVisibility();
+    return this.#rows.some(isLost);
+  }
+
+  /** Whether the list still has blank room that was not read. */
+  get hasUnreadRoom(): boolean {
+    const last = this.#drawn().at(-1);
+    return this.#skipped || (this.list.isWindowed && (!last || hasRoomBeside(this.list.scroller, last, "below")));
+  }
+
+  /** `busy` means that the page awaits data. */
+  async advance(awake: boolean, busy: boolean): Promise<Round> {
+    if (!awake) return { next: "wake", count: 0 };
+    const { scroller, isWindowed } = this.list;
+    if (this.#movedAt === undefined) {
+      this.#movedAt = Date.now();
+      // A list that is laid out from its end has its start at a negative offset.
+      if (isWindowed) scroller.scrollTo({ top: -scroller.scrollHeight, behavior: "instant" });
+      await nextPaint();
+    }
+    for (const end = Date.now() + ROUND_MS; Date.now() < end; await nextPaint()) {
+      const last = this.#takeNew(!busy && Date.now() - this.#movedAt > DRAWING_MS / 2);
+      if (this.#isFull()) return { next: "full", count: this.#rows.length };
+      if (last) scrollPast(last, scroller);
+    }
+    const loading = showsPlaceholder(this.list.holder.parentElement ?? this.list.holder);
+    const isFeed = this.hasGrown && !isWindowed;
+    return { next: "wait", count: this.#rows.length, loading, idleMs: isFeed ? undefined : this.#patience() };
+  }
+
+  async restore(): Promise<void> {
+    this.list.scroller.scrollTo({ ...this.#start, behavior: "instant" });
+    await nextPaint();
+    await nextPaint();
+  }
+
+  #patience(): number {
+    return this.list.isWindowed ? DRAWING_MS : UNPROVEN_MS;
+  }
+
+  #isFull(): boolean {
+    return this.#rows.length >= this.#limit && (this.hasGrown || this.list.isWindowed);
+  }
+
+  #drawn(): DrawnRow[] {
+    if (!this.list.holder.isConnected) this.list.holder = this.#findHolder() ?? this.list.holder;
+    return drawnRows(this.list.holder);
+  }
+
+  /** Takes the rows that follow those already taken, and returns the last. `settled` means that no more will be drawn. */
+  #takeNew(settled: boolean): Element | undefined {
+    const { scroller, isWindowed } = this.list;
+    const drawn = this.#drawn();
+    const view = viewOf(scroller);
+    const origin = view.top - scroller.scrollTop;
+    const known = this.#rows.at(-1);
+    if (!known && isWindowed && !settled && drawn[0] && hasRoomBeside(scroller, drawn[0], "above")) return undefined;
+    const anchor = known && nearestTwin(known, drawn, origin);
+    let last: Omit<DrawnRow, "text"> | undefined =
+      anchor ?? (known && { ...known, top: known.top + origin, bottom: known.bottom + origin });
+    let latest = anchor?.element;
+    for (const row of drawn) {
+      if (last && !follows(row, last)) continue;
+      if (this.#isFull()) break;
+      if (isWindowed && last && row.top - last.bottom > Math.max(MAX_MARGIN, (last.bottom - last.top) * 0.9)) {
+        // The row with the focus may stay drawn, far below the others.
+        if (!settled || row.top > view.bottom) break;
+        this.#skipped ||= row.top - last.bottom > (view.bottom - view.top) / 2;
+      }
+      this.#rows.push({ ...row, top: row.top - origin, bottom: row.bottom - origin, value: this.#take(row.element) });
+      this.#movedAt = Date.now();
+      last = row;
+      latest = row.element;
+    }
+    if (this.#rows.length > 0) this.#firstCount ??= this.#rows.length;
+    return latest;
+  }
+}
+
+function follows(row: DrawnRow, last: Omit<DrawnRow, "text">): boolean {
+  const slack = Math.min(last.bottom - last.top, row.bottom - row.top) / 2;
+  return Math.abs(row.top - last.top) < slack ? row.left > last.left + 1 : row.top > last.top;
+}
+
+/** Finds a row again. Its place can move as the list measures the rows above it, and its element may show another row. */
+function nearestTwin(known: DrawnRow, drawn: DrawnRow[], origin: number): DrawnRow | undefined {
+  const distance = (row: DrawnRow): number => Math.abs(row.top - origin - known.top) + Math.abs(row.left - known.left);
+  const byDistance = drawn.toSorted((a, b) => distance(a) - distance(b));
+  const inPlace = byDistance.find((row) => distance(row) < (known.bottom - known.top) / 2);
+  return byDistance.find(({ text }) => text === known.text) ?? inPlace;
+}

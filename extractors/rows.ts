@@ -1,0 +1,186 @@
+// Finds the lists that have more rows than the page has drawn, by their layout alone.
+import { isPlaceholder } from "./glance.ts";
+
+/** Rows that lie under one another in something that scrolls. */
+export interface List {
+  scroller: Element;
+  holder: Element;
+  /** It keeps blank room for rows that it draws only when they come into view. Otherwise it may be a feed. */
+  isWindowed: boolean;
+}
+
+/** A stretch of the window's height. */
+interface Band {
+  top: number;
+  bottom: number;
+}
+
+export interface DrawnRow extends Band {
+  element: Element;
+  left: number;
+  text: string;
+}
+
+const MIN_WINDOWED_ROWS = 2;
+const MIN_FEED_ROWS = 5;
+/** Less blank room than this, in pixels, is only padding. */
+const MIN_ROOM = 120;
+const MEDIA = "img, svg, video, canvas, iframe, input, textarea, select";
+const NOT_A_LIST = "nav, footer, select, svg, pre, [role=navigation], [role=listbox], [role=menu], [contenteditable]";
+const PROSE = /^(P|H[1-6]|PRE|DT|DD|SECTION)$/;
+
+export function pageScroller(): Element {
+  return document.scrollingElement ?? document.documentElement;
+}
+
+/** At most one list for each thing that scrolls. `elements` are all of the page's, with those in shadow roots. */
+export function findLists(elements: Element[]): List[] {
+  const holders = Map.groupBy(elements.filter(mayHoldRows), nearestScroller());
+  return [...holders].flatMap(([scroller, inside]) => (overflows(scroller) && listIn(scroller, inside)) || []);
+}
+
+function mayHoldRows(element: Element): boolean {
+  return element.childElementCount >= MIN_WINDOWED_ROWS && !(element instanceof HTMLFormElement);
+}
+
+function listIn(scroller: Element, candidates: Element[]): List | undefined {
+  const rooms = blankRooms(scroller);
+  const end = viewOf(scroller).top - scroller.scrollTop + scroller.scrollHeight;
+  let best: { list: List; size: number } | undefined;
+  for (const holder of candidates) {
+    if (rooms.length === 0 && holder.childElementCount < MIN_FEED_ROWS) continue;
+    const rows = drawnRows(holder);
+    const [first, last] = [rows[0], rows.at(-1)];
+    if (!first || !last || last.top < first.bottom - 1 || holder.closest(NOT_A_LIST)) continue;
+    const kinds = Map.groupBy(rows, ({ element }) => element.tagName);
+    const [kind, alike] = [...kinds].reduce((a, b) => (b[1].length > a[1].length ? b : a));
+    const height = alike.reduce((sum, row) => sum + row.bottom - row.top, 0);
+    const view = viewOf(scroller);
+    const screen = view.bottom - view.top;
+    const hasRoom = rooms.some((room) => rows.some((row) => touches(room, row)));
+    // A list that draws what is in view fills much of the view, and a row is less than the room that it is drawn in.
+    const fits = alike.every((row) => rooms.every((room) => room.top < row.top || room.bottom > row.bottom));
+    const isWindowed = hasRoom && fits && alike.length >= MIN_WINDOWED_ROWS && last.bottom - first.top > screen / 3;
+    const isProse = PROSE.test(kind) && holder.role !== "feed";
+    const mayBeFeed = alike.length >= MIN_FEED_ROWS && !isProse && end - last.bottom < screen * 1.5;
+    if (!isWindowed && !(mayBeFeed && hasScrollBar(scroller))) continue;
+    const size = alike.length * height * first.element.getBoundingClientRect().width;
+    const wins = !best || (isWindowed === best.list.isWindowed ? size > best.size : isWindowed);
+    if (wins) best = { list: { scroller, holder, isWindowed }, size };
+  }
+  return best?.list;
+}
+
+/** The rows that show something, in the order of the screen: a list that recycles its rows has them in any order. */
+export function drawnRows(holder: Element): DrawnRow[] {
+  const rows: DrawnRow[] = [];
+  for (const element of childrenOf(holder)) {
+    const { top, bottom, left } = boxOf(element);
+    const text = element.textContent.trim();
+    if (bottom <= top || (text === "" ? !element.querySelector("img") : isPlaceholder(text))) continue;
+    const { position, visibility } = getComputedStyle(element);
+    if (position === "sticky" || position === "fixed" || visibility !== "visible") continue;
+    rows.push({ element, top, bottom, left, text });
+  }
+  return rows.sort((a, b) => (Math.abs(a.top - b.top) > 1 ? a.top - b.top : a.left - b.left));
+}
+
+function boxOf(element: Element): DOMRect {
+  const box = element.getBoundingClientRect();
+  if (box.height > 0 || getComputedStyle(element).display !== "contents") return box;
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect();
+}
+
+/** Whether blank room lies just above or just below a row. */
+export function hasRoomBeside(scroller: Element, row: Band, side: "above" | "below"): boolean {
+  return blankRooms(scroller).some((room) => touches(room, row) && room.top < row.top === (side === "above"));
+}
+
+function touches(room: Band, row: Band): boolean {
+  return Math.abs(room.top - row.bottom) < MIN_ROOM || Math.abs(room.bottom - row.top) < MIN_ROOM;
+}
+
+/** The stretches of a scroller's whole length in which nothing is drawn. */
+function blankRooms(scroller: Element): Band[] {
+  const least = scroller === pageScroller() ? innerHeight / 2 : MIN_ROOM;
+  const filled: Band[] = [];
+  const stack = childrenOf(scroller);
+  for (let element = stack.pop(); element; element = stack.pop()) {
+    const box = element.getBoundingClientRect();
+    const { display, position } = getComputedStyle(element);
+    if (display === "none" || position === "fixed") continue;
+    const isSmall = box.height > 0 && box.height < least && element.scrollHeight < least;
+    if (element.matches(MEDIA) || isPane(element) || (!isSmall && hasOwnText(element))) filled.push(box);
+    else if (!isSmall || element.shadowRoot || element instanceof HTMLSlotElement)
+      for (const child of childrenOf(element)) stack.push(child);
+    else if (showsSomething(element)) filled.push(box);
+  }
+  let reached = viewOf(scroller).top - scroller.scrollTop;
+  const end = reached + scroller.scrollHeight;
+  const rooms: Band[] = [];
+  for (const { top, bottom } of [...filled.sort((a, b) => a.top - b.top), { top: end, bottom: end }]) {
+    if (top - reached >= least) rooms.push({ top: reached, bottom: top });
+    reached = Math.max(reached, bottom);
+  }
+  return rooms;
+}
+
+function showsSomething(element: Element): boolean {
+  const text = element.textContent.trim();
+  return text === "" ? element.querySelector("img") !== null : !isPlaceholder(text);
+}
+
+function hasOwnText(element: Element): boolean {
+  return [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== "");
+}
+
+function childrenOf(element: Element): Element[] {
+  if (element instanceof HTMLSlotElement) return element.assignedElements({ flatten: true });
+  // A form's fields shadow its properties.
+  return [...Reflect.get(Element.prototype, "children", element), ...(element.shadowRoot?.children ?? [])];
+}
+
+/** The part of the window through which a scroller shows its content. */
+export function viewOf(scroller: Element): Band {
+  if (scroller === pageScroller()) return { top: 0, bottom: innerHeight };
+  const top = scroller.getBoundingClientRect().top + scroller.clientTop;
+  return { top, bottom: top + scroller.clientHeight };
+}
+
+function overflows(element: Element): boolean {
+  return element.clientHeight > 0 && element.scrollHeight > element.clientHeight + 1;
+}
+
+function isPane(element: Element): boolean {
+  if (element === document.documentElement || !overflows(element)) return false;
+  // A list that draws its own scroll bar hides its overflow.
+  const isLong = element.scrollHeight > element.clientHeight * 2;
+  // The body's overflow passes to the window, unless the root has one of its own.
+  const isWindows = element === document.body && getComputedStyle(document.documentElement).overflowY === "visible";
+  return !isWindows && (hasScrollBar(element) || (isLong && getComputedStyle(element).overflowY === "hidden"));
+}
+
+function hasScrollBar(element: Element): boolean {
+  return element === pageScroller() || /auto|scroll/.test(getComputedStyle(element).overflowY);
+}
+
+/** Returns a function that remembers, since most elements share their ancestors. */
+function nearestScroller(): (element: Element) => Element {
+  const known = new Map<Element, Element>();
+  return (element) => {
+    const path: Element[] = [];
+    let at: Element | null = element;
+    for (; at && !known.has(at) && !isPane(at); at = parentOf(at)) path.push(at);
+    const scroller = at ? (known.get(at) ?? at) : pageScroller();
+    for (const passed of path) known.set(passed, scroller);
+    return scroller;
+  };
+}
+
+function parentOf(element: Element): Element | null {
+  const parent: Node | null = Reflect.get(Node.prototype, "parentNode", element);
+  if (parent instanceof ShadowRoot) return parent.host;
+  return Reflect.get(Element.prototype, "assignedSlot", element) ?? (parent instanceof Element ? parent : null);
+}

@@ -1,0 +1,121 @@
+// Captures documents with what they have and do not draw, and keeps account of what is still missing.
+import type { GapJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import type { CaptureFunctions, FrameCapture } from "../../page/bundles/capture.ts";
+import { CALM, TIMEOUT } from "../../policy/settling.ts";
+import { domainOf } from "../../policy/sites.ts";
+import { ifFrameAnswers, inject, type Remote } from "../browser/inject.ts";
+import { awaitText } from "../browser/loading/settle.ts";
+import type { TabRequest } from "../browser/loading/traffic.ts";
+import { sleep } from "../browser/wait.ts";
+import { collect, endOfCollecting, POLL_MS, RESERVE_MS, type Tab } from "./collect.ts";
+
+/** The most rows that are collected from one list, unless the caller has named a number. */
+const MAX_ROWS = 2000;
+/** How long a placeholder's data is waited for. After that, its request is taken for a long poll. */
+const LATE_DATA_MS = 10_000;
+
+const NEVER = new AbortController().signal;
+
+type Page = Remote<CaptureFunctions>;
+
+export interface Wishes {
+  maxItems: number;
+  /** Somebody works in the tab, so it must be left as it was found. */
+  isInUse: boolean;
+}
+
+export class WholeRead {
+  readonly gaps: GapJson[] = [];
+  readonly #tab: Tab;
+  readonly #wishes: Wishes;
+  #end: number | undefined;
+
+  constructor(tab: Tab, wishes: Wishes) {
+    this.#tab = tab;
+    this.#wishes = wishes;
+  }
+
+  /** Waits while the page shows a placeholder or an empty table, and data for it is on its way. */
+  async awaitData(page: Page): Promise<void> {
+    const { loading, call } = this.#tab;
+    const deadline = call.deadline - RESERVE_MS;
+    const awaitsData = (): boolean => this.#openRequests(Date.now() - LATE_DATA_MS).length > 0;
+    const end = Math.min(Date.now() + LATE_DATA_MS, deadline);
+    let waited = false;
+    for (; awaitsData() && Date.now() < end && (await page.isUnfilled()); waited = true)
+      await sleep(POLL_MS, call.signal);
+    // A reading tab has had its wait for what timers bring.
+    const mayFill = this.#wishes.isInUse && (await page.showsPlaceholder());
+    if (!waited && !mayFill) return;
+    const look = async () => ({ ...(await page.glance("")), expectant: await page.showsPlaceholder() });
+    await awaitText(loading, look, { emptyPageMs: waited ? 0 : TIMEOUT.emptyPage, deadline, signal: call.signal });
+  }
+
+  /** `scrollThrough` brings in what loads on sight, where no list stands in its way. */
+  async capture(documentId: string, maxBytes: number, scrollThrough?: () => Promise<void>): Promise<FrameCapture> {
+    const page = this.#page(documentId, this.#tab.call.signal);
+    const { maxItems, isInUse } = this.#wishes;
+    this.#end ??= endOfCollecting(this.#tab, maxItems);
+    const { lists, editors } = await page.beginWhole(maxItems || MAX_ROWS);
+    try {
+      for (let list = 0; list < lists; list++) {
+        const since = Date.now();
+        const isBusy = (): boolean => this.#tab.loading.traffic.isBusy(since, CALM.reading.requests);
+        const advance = (awake: boolean) => page.advanceList(list, awake, isBusy());
+        await page.endList(list, await collect(this.#tab, { advance, isBusy }, this.#end));
+        if (this.#wasRefusedSince(since)) this.note({ kind: "KIND_DATA_FAILED" });
+      }
+      if (editors && (await this.#tab.wake())) await page.readEditors(!isInUse);
+      if (scrollThrough && !(await page.isTaken())) {
+        await page.restoreScrolling();
+        await scrollThrough();
+      }
+      const { gaps, ...captured } = await page.captureWhole(maxBytes);
+      this.gaps.push(...gaps);
+      return captured;
+    } finally {
+      // Not through `page`, which a cancelled call refuses.
+      if (isInUse && lists > 0) await ifFrameAnswers(this.#page(documentId, NEVER).restoreScrolling());
+    }
+  }
+
+  /** Notes the data that the top document still lacks. */
+  async noteMissingData(page: Page): Promise<void> {
+    const { committedAt } = this.#tab.loading.navigation;
+    const [placeholder, unfilled] = await Promise.all([page.showsPlaceholder(), page.isUnfilled()]);
+    const since = unfilled ? committedAt : Date.now() - LATE_DATA_MS;
+    if (this.#openRequests(since).some(({ status }) => status === 0)) this.note({ kind: "KIND_DATA_PENDING" });
+    else if (unfilled && this.#wasRefusedSince(committedAt)) this.note({ kind: "KIND_DATA_FAILED" });
+    else if (placeholder && this.gaps.length === 0) this.note({ kind: "KIND_PLACEHOLDER" });
+  }
+
+  #page(documentId: string, signal: AbortSignal): Page {
+    return inject<CaptureFunctions>("capture", { tabId: this.#tab.id, documentId }, signal);
+  }
+
+  note(gap: GapJson): void {
+    if (!this.gaps.some(({ kind }) => kind === gap.kind)) this.gaps.push(gap);
+  }
+
+  #openRequests(since: number): TabRequest[] {
+    return this.#dataRequests(since).filter(({ ended }) => !ended);
+  }
+
+  /** Only the page's own site counts, since trackers are often blocked. A feed may end with a 404. */
+  #wasRefusedSince(since: number): boolean {
+    const site = siteAt(this.#tab.loading.navigation.url);
+    const failed = ({ status, error }: TabRequest): boolean =>
+      (status >= 400 && status !== 404) || (error !== "" && error !== "net::ERR_ABORTED");
+    return this.#dataRequests(since).some((request) => failed(request) && siteAt(request.url) === site);
+  }
+
+  #dataRequests(since: number): TabRequest[] {
+    const { traffic, navigation } = this.#tab.loading;
+    return traffic.since(Math.max(since, navigation.committedAt)).filter(({ kind }) => kind === "data");
+  }
+}
+
+function siteAt(url: string): string | undefined {
+  const parsed = URL.parse(url);
+  return parsed ? domainOf(parsed) : undefined;
+}
