@@ -1,5 +1,6 @@
 // The page's half of scroll-and-collect. webext/worker/read/extract.ts sets the pace.
 import type { CutoffJson, ExtractionJson } from "../bridge/wire/gen/tabwire/v1/record_pb.ts";
+import { gaps } from "./gaps.ts";
 import { type Item, merge } from "./merge.ts";
 import { scrollPast } from "./scroll.ts";
 import type { Reading, Site } from "./site.ts";
@@ -77,10 +78,13 @@ export class Collector {
     const dropped = this.#items.length - kept.length;
     // With the end of a feed unknown, the few items that were dropped would understate the rest.
     const known = cutoff && !total && !remainder?.count ? 0 : dropped + (remainder?.count ?? 0);
+    const record = withItems(reading, kept);
+    const lacked = reading.outcome ? [] : gaps(record, this.#site.always(new URL(location.href)));
     return {
       site,
       outcome: "OUTCOME_READY",
-      ...withItems(reading, kept),
+      ...record,
+      missing: [...lacked, ...(reading.missing ?? [])],
       remainder: {
         ...remainder,
         count: Math.max(known, total - kept.length),

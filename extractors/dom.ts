@@ -20,6 +20,10 @@ export function own(item: Element, kind: string, selector: string): HTMLElement[
   return all(item, selector).filter((found) => found.closest(kind) === item);
 }
 
+export function precedes(first: Node, second: Node): boolean {
+  return !!(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
 export function attribute(element: Element | null | undefined, name: string): string {
   return element?.getAttribute(name)?.trim() ?? "";
 }

@@ -23,6 +23,16 @@ export interface More {
   loading?: boolean;
 }
 
+/** Fields that a record always has, each by its name in the record or its name as a fact. "text" is a post's content. */
+export interface Always {
+  /** Of the record itself, beside its title. */
+  page?: string[];
+  /** Of a thread's opening post. */
+  post?: string[];
+  /** Of each reply, entry or review. */
+  items?: string[];
+}
+
 /** A site extractor. `owns`, `claims` and `address` also run in the worker, where there is no DOM. */
 export interface Site {
   name: string;
@@ -38,6 +48,8 @@ export interface Site {
   silence?(): void;
   /** Reads the page as it is now, or gives nothing if its content is not there. `limit` is the most items wanted. */
   read(url: URL, limit: number): Reading | undefined | Promise<Reading | undefined>;
+  /** The result names those of these fields that it lacks. */
+  always(url: URL): Always;
   /** Names what stands in place of the content. `waited` is true once the content has had its time to appear. */
   obstacle?(url: URL, waited: boolean): Reading | undefined;
   /** Gives nothing when all items are there. */
@@ -64,6 +76,11 @@ export function loginWall(): Reading {
 
 export function missing(reason: string): Reading {
   return { outcome: "OUTCOME_EMPTY", reason };
+}
+
+/** The page has other posts, but not the one asked for. The general reader would give one of those in its place. */
+export function unfound(): Reading {
+  return { outcome: "OUTCOME_CHANGED_LAYOUT", reason: "the post that was asked for" };
 }
 
 /** Whether the URL's host is one of the domains, or under one. */

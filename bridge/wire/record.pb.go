@@ -30,7 +30,8 @@ const (
 	Outcome_OUTCOME_EMPTY Outcome = 2
 	Outcome_OUTCOME_LOGIN Outcome = 3
 	// A bot check, a consent wall or a rate limit.
-	Outcome_OUTCOME_CHALLENGE      Outcome = 4
+	Outcome_OUTCOME_CHALLENGE Outcome = 4
+	// With a reason, which names what was not found, the general reader must not stand in: it would give something else.
 	Outcome_OUTCOME_CHANGED_LAYOUT Outcome = 5
 )
 
@@ -208,8 +209,10 @@ type Extraction struct {
 	//	*Extraction_Listing
 	//	*Extraction_Product
 	//	*Extraction_Transcript
-	Record        isExtraction_Record `protobuf_oneof:"record"`
-	Remainder     *Remainder          `protobuf:"bytes,9,opt,name=remainder,proto3" json:"remainder,omitempty"`
+	Record    isExtraction_Record `protobuf_oneof:"record"`
+	Remainder *Remainder          `protobuf:"bytes,9,opt,name=remainder,proto3" json:"remainder,omitempty"`
+	// Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+	Missing       []string `protobuf:"bytes,10,rep,name=missing,proto3" json:"missing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -320,6 +323,13 @@ func (x *Extraction) GetTranscript() *Transcript {
 func (x *Extraction) GetRemainder() *Remainder {
 	if x != nil {
 		return x.Remainder
+	}
+	return nil
+}
+
+func (x *Extraction) GetMissing() []string {
+	if x != nil {
+		return x.Missing
 	}
 	return nil
 }
@@ -966,7 +976,7 @@ func (x *Entry) GetFacts() []*Fact {
 type Product struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Title string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
-	// With its currency, as the shop writes it. Empty when there is no offer.
+	// With its currency, as the shop writes it.
 	Price           string   `protobuf:"bytes,2,opt,name=price,proto3" json:"price,omitempty"`
 	ListPrice       string   `protobuf:"bytes,3,opt,name=list_price,json=listPrice,proto3" json:"list_price,omitempty"`
 	Facts           []*Fact  `protobuf:"bytes,4,rep,name=facts,proto3" json:"facts,omitempty"`
@@ -974,8 +984,12 @@ type Product struct {
 	DescriptionHtml string   `protobuf:"bytes,6,opt,name=description_html,json=descriptionHtml,proto3" json:"description_html,omitempty"`
 	Specifications  []*Fact  `protobuf:"bytes,7,rep,name=specifications,proto3" json:"specifications,omitempty"`
 	Reviews         []*Post  `protobuf:"bytes,8,rep,name=reviews,proto3" json:"reviews,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The page says that nothing is on offer, which explains an empty price.
+	NoOffer bool `protobuf:"varint,9,opt,name=no_offer,json=noOffer,proto3" json:"no_offer,omitempty"`
+	// The price is that of a used copy.
+	Used          bool `protobuf:"varint,10,opt,name=used,proto3" json:"used,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Product) Reset() {
@@ -1062,6 +1076,20 @@ func (x *Product) GetReviews() []*Post {
 		return x.Reviews
 	}
 	return nil
+}
+
+func (x *Product) GetNoOffer() bool {
+	if x != nil {
+		return x.NoOffer
+	}
+	return false
+}
+
+func (x *Product) GetUsed() bool {
+	if x != nil {
+		return x.Used
+	}
+	return false
 }
 
 type Transcript struct {
@@ -1223,7 +1251,7 @@ var File_tabwire_v1_record_proto protoreflect.FileDescriptor
 const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"\x17tabwire/v1/record.proto\x12\n" +
-	"tabwire.v1\"\xa1\x03\n" +
+	"tabwire.v1\"\xbb\x03\n" +
 	"\n" +
 	"Extraction\x12\x12\n" +
 	"\x04site\x18\x01 \x01(\tR\x04site\x12-\n" +
@@ -1236,7 +1264,9 @@ const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"transcript\x18\b \x01(\v2\x16.tabwire.v1.TranscriptH\x00R\n" +
 	"transcript\x123\n" +
-	"\tremainder\x18\t \x01(\v2\x15.tabwire.v1.RemainderR\tremainderB\b\n" +
+	"\tremainder\x18\t \x01(\v2\x15.tabwire.v1.RemainderR\tremainder\x12\x18\n" +
+	"\amissing\x18\n" +
+	" \x03(\tR\amissingB\b\n" +
 	"\x06record\"h\n" +
 	"\tRemainder\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\rR\x05count\x12*\n" +
@@ -1289,7 +1319,7 @@ const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\x03url\x18\x03 \x01(\tR\x03url\x12\x16\n" +
 	"\x06byline\x18\x04 \x01(\tR\x06byline\x12\x18\n" +
 	"\asnippet\x18\x05 \x01(\tR\asnippet\x12&\n" +
-	"\x05facts\x18\x06 \x03(\v2\x10.tabwire.v1.FactR\x05facts\"\xa7\x02\n" +
+	"\x05facts\x18\x06 \x03(\v2\x10.tabwire.v1.FactR\x05facts\"\xd6\x02\n" +
 	"\aProduct\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12\x14\n" +
 	"\x05price\x18\x02 \x01(\tR\x05price\x12\x1d\n" +
@@ -1299,7 +1329,10 @@ const file_tabwire_v1_record_proto_rawDesc = "" +
 	"\abullets\x18\x05 \x03(\tR\abullets\x12)\n" +
 	"\x10description_html\x18\x06 \x01(\tR\x0fdescriptionHtml\x128\n" +
 	"\x0especifications\x18\a \x03(\v2\x10.tabwire.v1.FactR\x0especifications\x12*\n" +
-	"\areviews\x18\b \x03(\v2\x10.tabwire.v1.PostR\areviews\"\x82\x02\n" +
+	"\areviews\x18\b \x03(\v2\x10.tabwire.v1.PostR\areviews\x12\x19\n" +
+	"\bno_offer\x18\t \x01(\bR\anoOffer\x12\x12\n" +
+	"\x04used\x18\n" +
+	" \x01(\bR\x04used\"\x82\x02\n" +
 	"\n" +
 	"Transcript\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12\x18\n" +

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"tabwire/e2e/rig"
 )
 
-// capture is an entry of sites/index.json.
+// capture is an entry of a set's index.json.
 type capture struct {
 	File, Site, Kind, URL string
 	Expect                struct {
@@ -38,7 +39,14 @@ var engineHosts = map[string][]string{
 
 func TestCaptures(t *testing.T) {
 	var captures []capture
-	readIndex(t, &captures, "sites", "index.json")
+	for _, set := range []string{"sites", "sites-new"} {
+		var listed []capture
+		readIndex(t, &listed, set, "index.json")
+		for _, c := range listed {
+			c.File = path.Join(set, c.File)
+			captures = append(captures, c)
+		}
+	}
 	chrome := rig.Shared(t)
 	if err := os.WriteFile(filepath.Join(chrome.Home, "config.json"), []byte(`{"search": {"paceMs": 0}}`), 0o600); err != nil {
 		t.Fatal(err)
@@ -69,7 +77,7 @@ func TestCaptures(t *testing.T) {
 
 // serve puts the capture at its own address, with its scripts off, and sends its engine's searches there.
 func (c capture) serve(t *testing.T, web *rig.Web) *url.URL {
-	body, err := readGzip("sites", c.File)
+	body, err := readGzip(c.File)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,8 +85,8 @@ func (c capture) serve(t *testing.T, web *rig.Web) *url.URL {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if address.Scheme != "https" {
-		// An instance on the capturer's own machine.
+	if c.Site == "searxng" {
+		// The capture is from any instance, and the search goes to the one that SEARXNG_URL names.
 		address.Scheme, address.Host = "https", engineHosts["searxng"][0]
 	}
 	site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -14,7 +14,7 @@ import (
 	"tabwire/e2e/rig"
 )
 
-var folder = flag.String("folder", rig.Root("..", "shared"), "the folder that holds sites/ and corpus/")
+var folder = flag.String("folder", rig.Root("..", "shared"), "the folder that holds sites/, sites-new/ and corpus/")
 
 func TestMain(m *testing.M) { rig.Main(m) }
 

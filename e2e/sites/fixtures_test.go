@@ -63,9 +63,13 @@ func serveFixture(t *testing.T, name string) (*rig.Chrome, string) {
 	return serve(t, address[1], rig.HTML(page)), address[1]
 }
 
-var markTag = regexp.MustCompile(`</?untrusted-[^>]*>`)
+var (
+	markTag  = regexp.MustCompile(`</?untrusted-[^>]*>`)
+	gapsNote = regexp.MustCompile(`Missing from this result: [^.]*\.`)
+)
 
-// TestFixtures compares what each page in testdata/sites gives with the Markdown file of the same name.
+// TestFixtures compares what each page in testdata/sites gives with the Markdown file of the same name,
+// which ends with the note on missing fields if there is one.
 func TestFixtures(t *testing.T) {
 	for _, file := range glob(t, fixtures, "*.html") {
 		name := strings.TrimSuffix(file, ".html")
@@ -73,6 +77,9 @@ func TestFixtures(t *testing.T) {
 			chrome, address := serveFixture(t, file)
 			answer := chrome.JSON(t, "read", address, "--max-chars", "0")
 			got := "# " + answer.Title + "\n\n" + answer.Markdown + "\n"
+			if gaps := gapsNote.FindString(answer.Text); gaps != "" {
+				got += "\n" + gaps + "\n"
+			}
 			if !answer.OK {
 				cause, _, _ := strings.Cut(answer.Error.Message, ";")
 				got = answer.Error.Code + ": " + markTag.ReplaceAllString(cause, "") + "\n"

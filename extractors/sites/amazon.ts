@@ -16,6 +16,9 @@ const PRICE_BOXES = [
 const OLDER_PRICES = ["#priceblock_dealprice", "#priceblock_ourprice", "#price_inside_buybox"];
 const BOOK_PRICES = ["#tmmSwatches .selected .slot-price", "#kindle-price", "#buybox #price"];
 const NO_OFFER = "#outOfStock, #unqualifiedBuyBox, #unqualifiedBuyBox_feature_div form";
+const USED_ONLY = "#usedOnlyBuybox";
+const USED_OFFER = '[id^="usedAccordionRow"], #used_buybox_desktop, #usedBuySection';
+const NEW_OFFER = '[id^="newAccordionRow"], #qualifiedBuybox';
 // Struck-through and per-unit prices are both "text" prices.
 const PRICE_TO_PAY = ".a-price-range, .apexPriceToPay, .a-price:not(.a-text-price, [data-a-strike])";
 const SPONSORED =
@@ -27,6 +30,7 @@ export const amazon: Site = {
   timeoutMs: 4000,
   owns: (url) => HOST.test(url.hostname),
   claims: (url) => PRODUCT.test(url.pathname) || (SEARCH.test(url.pathname) && url.search !== ""),
+  always: (url) => ({ items: PRODUCT.test(url.pathname) ? ["author", "rating"] : ["title"] }),
   read: (url) => (PRODUCT.test(url.pathname) ? readProduct(url) : readSearch(url)),
 
   obstacle(url, waited) {
@@ -50,14 +54,25 @@ function readProduct(url: URL): Reading | undefined {
   const asin = attribute(one(document, "input#ASIN"), "value") || PRODUCT.exec(url.pathname)?.[1];
   const price = offeredPrice();
   const bullets = "#feature-bullets li:not(.aok-hidden), #productFactsDesktopExpander li";
+  const noOffer = !price && !!one(document, NO_OFFER);
+  const used = price ? usedOffer(price) : undefined;
+  const authors = all(document, "#bylineInfo .author").map((author) =>
+    text(author, ".a-popover-preload").replace(/,$/, ""),
+  );
   return {
+    missing: price || noOffer ? [] : ["the price"],
     product: {
       title,
       price,
+      noOffer,
+      used: !!used,
       listPrice: price && amount(one(document, ...PRICE_BOXES.map((box) => `${box} .a-price[data-a-strike]`))),
       facts: facts({
         Availability: availability(),
-        Brand: text(one(document, ".po-brand td + td", "#bylineInfo"), ".a-popover-preload"),
+        Condition: text(one(used, "div:has(#usedItemConditionInfoLink) > strong")),
+        By: authors.join(", "),
+        Format: text(one(document, "#tmmSwatches .selected .slot-title")),
+        Brand: text(one(document, ".po-brand td + td", "#bylineInfo:not(:has(.author))"), ".a-popover-preload"),
         Rating: stars(one(document, "#acrPopover", '[data-hook="rating-out-of-text"]')),
         Ratings: integer(text(one(document, "#acrCustomerReviewText"))),
         ASIN: asin,
@@ -77,7 +92,19 @@ function readProduct(url: URL): Reading | undefined {
 function offeredPrice(): string {
   const boxed = PRICE_BOXES.map((box) => amount(one(one(document, box), PRICE_TO_PAY))).find(Boolean);
   if (boxed || one(document, NO_OFFER)) return boxed ?? "";
-  return text(one(document, ...OLDER_PRICES, ...BOOK_PRICES));
+  return text(one(document, ...OLDER_PRICES, ...BOOK_PRICES)) || amount(one(one(document, USED_ONLY), PRICE_TO_PAY));
+}
+
+/** Returns the offer of a used copy, if the price is that offer's. A page may offer one beside a new copy. */
+function usedOffer(price: string): Element | undefined {
+  const digits = (label: string): string => label.replace(/\P{Nd}/gu, "");
+  const asksIt = (offer: Element): boolean =>
+    digits(amount(one(offer, PRICE_TO_PAY, ".offer-price"))) === digits(price);
+  if (all(document, NEW_OFFER).some(asksIt)) return undefined;
+  return (
+    all(document, `${USED_ONLY}, ${USED_OFFER}`).find(asksIt) ??
+    (one(document, NEW_OFFER) ? undefined : one(document, USED_ONLY))
+  );
 }
 
 /** A price is written twice: whole for screen readers, though at times left blank, and in pieces for the eye. */

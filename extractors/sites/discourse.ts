@@ -40,6 +40,7 @@ export const discourse: Site = {
       document,
       'meta[name="generator"][content^="Discourse"], #data-discourse-setup, meta[name="discourse_theme_id"]',
     ),
+  always: () => ({ post: ["author", "time", "text"], items: ["author", "time"] }),
   // The page shows twenty posts at a time, so its own API is quicker and surer than scrolling.
   read: async (url, limit) => (await readApi(url, limit)) ?? readPage(document) ?? readNoscript(),
   obstacle: (_, waited) => (waited && one(document, "body.login-page, .login-welcome") ? loginWall() : undefined),
@@ -92,8 +93,11 @@ function fromApi(post: ApiPost): Post {
 
 /** Reads the posts that the app has drawn, or the plain version that Discourse gives to crawlers. */
 function readPage(page: Document): Reading | undefined {
-  const [post, ...replies] = all(page, ".topic-post:has(.cooked), .crawler-post:has(.post)").map(fromPage);
-  if (!post) return undefined;
+  const posts = all(page, ".topic-post:has(.cooked), .crawler-post:has(.post)").map(fromPage);
+  if (posts.length === 0) return undefined;
+  // A page that opens in the middle of a topic starts with a reply.
+  const post = /^post_(?!1$)\d+$/.test(posts[0]?.id ?? "") ? undefined : posts[0];
+  const replies = posts.filter((each) => each !== post);
   const title = text(one(page, "#topic-title .fancy-title", "#topic-title h1", "h1")) || document.title;
   const position = text(one(page, ".timeline-replies")).split("/")[1];
   return {
@@ -135,5 +139,5 @@ function cooked(body: Element | undefined): string {
 }
 
 function markOp(first: Post | undefined, replies: Post[]): Post[] {
-  return replies.map((reply) => ({ ...reply, op: reply.author === first?.author }));
+  return replies.map((reply) => ({ ...reply, op: !!first?.author && reply.author === first.author }));
 }

@@ -7,18 +7,25 @@ export const hackernews: Site = {
   name: "Hacker News",
   owns: (url) => url.hostname === "news.ycombinator.com",
   claims: (url) => url.pathname === "/item",
+  always: () => ({ post: one(document, ".fatitem .score") ? ["author", "time"] : ["time"], items: ["author", "text"] }),
 
   read(url) {
     const item = one(document, ".fatitem");
-    if (!item) return undefined;
+    const id = one(item, ".athing[id]")?.id;
+    if (!item || (id && id !== url.searchParams.get("id"))) return undefined;
+    const replies = all(document, "tr.comtr");
+    const counted = all(item, '.subtext a[href^="item"]')
+      .map((link) => text(link))
+      .find((label) => /comment/.test(label));
     const story = one(item, ".titleline > a", "a.titlelink", "a.storylink");
     const author = text(one(item, ".hnuser"));
     // A comment has a page of its own, which names the story that it is on.
     const parent = one(item, ".onstory a", ".storyon a");
     const link = href(story ?? parent);
     return {
+      missing: replies.length === 0 && integer(counted ?? "") ? ["the comments"] : [],
       thread: {
-        title: story ? text(story) : `Comment on: ${text(parent)}`,
+        title: story ? text(story) : parent && `Comment on: ${text(parent)}`,
         facts: facts({ Link: link === url.href ? "" : link }),
         post: {
           author,
@@ -27,7 +34,7 @@ export const hackernews: Site = {
           bodyHtml: html(one(item, ".toptext", ".commtext"), ".reply") + pollOptions(item),
         },
         replyKind: "REPLY_KIND_TREE",
-        replies: all(document, "tr.comtr").map((row) => readComment(row, author)),
+        replies: replies.map((row) => readComment(row, author)),
       },
       remainder: { nextUrl: href(one(document, "a.morelink")) },
     };
@@ -35,7 +42,7 @@ export const hackernews: Site = {
 
   // An unknown id is answered with one bare sentence, under status 200.
   obstacle: (url) =>
-    url.pathname === "/item" && !one(document.body, "table, div") ? missing(text(document.body)) : undefined,
+    url.pathname === "/item" && !one(document.body, ":not(pre)") ? missing(text(document.body)) : undefined,
 };
 
 function pollOptions(item: Element): string {
@@ -50,7 +57,7 @@ function readComment(row: HTMLElement, op: string): Post {
   const indent = one(row, ".ind");
   return {
     id: row.id,
-    author,
+    author: author || (text(row).includes("[deleted]") ? "[deleted]" : ""),
     op: author !== "" && author === op,
     depth:
       integer(attribute(indent, "indent")) ??

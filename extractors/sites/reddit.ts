@@ -1,6 +1,8 @@
 import { absolute, all, attribute, html, integer, one, own, sum, text } from "../dom.ts";
-import { challenge, type Fact, facts, loginWall, type Post, type Reading, type Site } from "../site.ts";
+import { challenge, type Fact, facts, loginWall, type Post, type Reading, type Site, unfound } from "../site.ts";
 
+const POST = "shreddit-post";
+const OLD_POST = "#siteTable .thing.link:not(.promoted)";
 const COMMENT = "shreddit-comment";
 const MORE = 'faceplate-partial[src*="more-comments"]';
 const OLD_COMMENT = ".thing.comment";
@@ -13,13 +15,16 @@ export const reddit: Site = {
   contentRequests: /\/(more-)?comments\/|\/api\/morechildren/,
   owns: (url) => /^((www|old|new|np|sh|m|[a-z]{2})\.)?reddit\.com$/.test(url.hostname),
   claims: (url) => /\/comments\/\w+|^\/r\/\w+\/s\/\w+/.test(url.pathname) && !/\.(json|rss|xml)\/?$/.test(url.pathname),
-  read: () => readNew() ?? readOld(),
+  always: () => ({ page: ["Subreddit"], post: ["author", "time"], items: ["author"] }),
+  read: (url) => readNew(url) ?? readOld(url),
 
   obstacle(url, waited) {
     if (/^\/(login|account\/login)/.test(url.pathname)) return loginWall();
     if (url.pathname.startsWith("/over18")) return challenge("an age confirmation");
     // The verification page usually passes by itself.
-    return waited && one(document, 'input[name="js_challenge"]') ? challenge("a verification page") : undefined;
+    if (!waited) return undefined;
+    if (one(document, 'input[name="js_challenge"]')) return challenge("a verification page");
+    return postId(url.pathname) && one(document, POST, OLD_POST, COMMENT) ? unfound() : undefined;
   },
 
   more({ thread, total }) {
@@ -33,13 +38,27 @@ export const reddit: Site = {
   },
 };
 
-function readNew(): Reading | undefined {
-  const post = one(document, 'shreddit-post[view-context="CommentsPage"]', "shreddit-post");
+function postId(path: string): string | undefined {
+  return /\/comments\/(\w+)/.exec(path)?.[1]?.toLowerCase();
+}
+
+/** A thread's page also shows other posts, as suggestions. */
+function isAskedFor(post: HTMLElement, url: URL): boolean {
+  const fullName = /^t3_(\w+)/.exec(attribute(post, "data-fullname") || post.id)?.[1];
+  const [id, asked] = [fullName ?? postId(attribute(post, "permalink")), postId(url.pathname)];
+  return !id || !asked || id === asked;
+}
+
+function readNew(url: URL): Reading | undefined {
+  const posts = [...all(document, `${POST}[view-context="CommentsPage"]`), ...all(document, POST)];
+  const post = posts.find((each) => isAskedFor(each, url));
   if (!post) return undefined;
   const author = attribute(post, "author");
   const body = one(post, '[slot="text-body"] .md', '[slot="text-body"]', ".md");
+  const replies = all(document, COMMENT).map((comment) => readNewComment(comment, author));
   return {
     total: integer(attribute(post, "comment-count")),
+    missing: wordless(replies),
     thread: {
       title: attribute(post, "post-title") || text(one(post, '[slot="title"]', "h1")),
       facts: facts({
@@ -55,9 +74,14 @@ function readNew(): Reading | undefined {
         media: gallery(post),
       },
       replyKind: "REPLY_KIND_TREE",
-      replies: all(document, COMMENT).map((comment) => readNewComment(comment, author)),
+      replies,
     },
   };
+}
+
+/** A removed or folded comment has no text, so only a thread where none has any is suspect. */
+function wordless(replies: Post[]): string[] {
+  return replies.length > 0 && replies.every((reply) => !reply.bodyHtml) ? ["the text of the replies"] : [];
 }
 
 function gallery(post: Element): Fact[] {
@@ -74,7 +98,7 @@ function readNewComment(comment: HTMLElement, op: string): Post {
   return {
     id: attribute(comment, "thingid"),
     author: user(author),
-    op: comment.hasAttribute("is-op") || (author === op && author !== "[deleted]"),
+    op: comment.hasAttribute("is-op") || (author === op && !["", "[deleted]"].includes(author)),
     score: integer(attribute(comment, "score")),
     depth: integer(attribute(comment, "depth")) ?? depthOf(comment, COMMENT),
     bodyHtml: html(parts('[slot="comment"]')[0] ?? parts(".md")[0]),
@@ -82,10 +106,12 @@ function readNewComment(comment: HTMLElement, op: string): Post {
   };
 }
 
-function readOld(): Reading | undefined {
-  const post = one(document, "#siteTable .thing.link:not(.promoted)");
+function readOld(url: URL): Reading | undefined {
+  const post = all(document, OLD_POST).find((each) => isAskedFor(each, url));
   if (!post) return undefined;
+  const replies = all(document, `.commentarea ${OLD_COMMENT}`).map(readOldComment);
   return {
+    missing: wordless(replies),
     total: integer(attribute(post, "data-comments-count") || text(one(post, "a.comments"))),
     thread: {
       title: text(one(post, "a.title")),
@@ -95,13 +121,13 @@ function readOld(): Reading | undefined {
         Link: post.matches(".self") ? "" : absolute(attribute(post, "data-url")),
       }),
       post: {
-        author: user(attribute(post, "data-author") || text(one(post, ".tagline .author"))),
+        author: user(attribute(post, "data-author") || oldAuthor(post)),
         score: integer(attribute(post, "data-score") || attribute(one(post, ".score.unvoted"), "title")),
         time: attribute(one(post, "time"), "datetime"),
         bodyHtml: html(one(post, ".usertext-body .md")),
       },
       replyKind: "REPLY_KIND_TREE",
-      replies: all(document, `.commentarea ${OLD_COMMENT}`).map(readOldComment),
+      replies,
     },
   };
 }
@@ -111,7 +137,7 @@ function readOldComment(comment: HTMLElement): Post {
   const score = one(entry, ".score.unvoted");
   return {
     id: attribute(comment, "data-fullname") || attribute(comment, "data-permalink"),
-    author: user(text(one(entry, ".tagline .author"))),
+    author: user(oldAuthor(entry)),
     op: !!one(entry, ".author.submitter"),
     score: integer(attribute(score, "title") || text(score)),
     depth: depthOf(comment, OLD_COMMENT),
@@ -125,6 +151,11 @@ function depthOf(comment: Element, kind: string): number {
   return parent ? depthOf(parent, kind) + 1 : 0;
 }
 
+function oldAuthor(entry: Element | undefined): string {
+  const tagline = one(entry, ".tagline");
+  return text(one(tagline, ".author")) || (text(tagline).includes("[deleted]") ? "[deleted]" : "");
+}
+
 function user(name: string): string {
-  return name && name !== "[deleted]" ? `u/${name}` : "[deleted]";
+  return name && name !== "[deleted]" ? `u/${name}` : name;
 }

@@ -5,6 +5,7 @@ export const scholar: Site = {
   name: "Google Scholar",
   owns: (url) => /^scholar\.google\.(com|cat|(com?\.)?[a-z]{2})$/.test(url.hostname),
   claims: (url) => url.pathname === "/scholar",
+  always: () => ({ items: ["title", "byline"] }),
 
   read(url) {
     const query = url.searchParams.get("q");
@@ -16,7 +17,8 @@ export const scholar: Site = {
     }
     // With no results, the column holds advice on spelling and no heading that links anywhere.
     const column = one(document, "#gs_res_ccl");
-    if (column && !one(column, "h3 a") && !captcha()) return { outcome: "OUTCOME_EMPTY", listing: { title } };
+    if (column && !one(column, 'h3 a, [data-cid], a[href*="cites="]') && !captcha())
+      return { outcome: "OUTCOME_EMPTY", listing: { title } };
     return undefined;
   },
 

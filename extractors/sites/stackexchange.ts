@@ -16,6 +16,7 @@ export const stackexchange: Site = {
   name: "Stack Exchange",
   owns: (url) => under(url, ...DOMAINS) && !/^(api|chat|data)\./.test(url.hostname),
   claims: (url) => /^\/(questions|q|a)\/\d+/.test(url.pathname),
+  always: () => ({ page: ["Tags"], post: ["author", "score", "text"], items: ["author", "score", "text"] }),
 
   read() {
     const question = one(document, "#question", ".question[data-questionid]");

@@ -48,6 +48,7 @@ export const youtube: Site = {
   owns: (url) => HOST.test(url.hostname) || url.hostname === "youtu.be" || isConsent(url),
   claims: (url) => videoId(url) !== undefined || isConsent(url),
   address: (url) => (isBarePlayer(url) ? `https://www.youtube.com/watch?v=${videoId(url)}` : url.href),
+  always: () => ({ page: ["channel"] }),
 
   silence() {
     for (const player of document.querySelectorAll("video")) player.pause();
@@ -109,7 +110,8 @@ async function load(id: string): Promise<Video> {
   const players: Player[] = [];
   for (const source of sources) {
     const player = await source();
-    if (!player) continue;
+    // The page keeps its first video's data when its scripts go on to another.
+    if (!player || (player.videoDetails?.videoId ?? id) !== id) continue;
     players.push(player);
     const captions = await download(tracksOf(player));
     if (captions) return { players, captions };

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
@@ -14,6 +15,8 @@ import (
 	"tabwire/host/internal/text"
 	"tabwire/host/internal/visit/youtube"
 )
+
+const wholePageAdvice = "`full` (`--full`) gives the whole page"
 
 // extracted returns the document or the failure that a site extractor found, and neither when the reader should take the page.
 func (l *load) extracted(page *fetch.Page) (*Document, error) {
@@ -29,6 +32,9 @@ func (l *load) extracted(page *fetch.Page) (*Document, error) {
 			found.GetSite(), l.address, siteSays(found), handoverAdvice(l.address, "sign in"))
 	case outcome == wire.Outcome_OUTCOME_EMPTY:
 		return nil, fault.New(fault.NotFound, "%s has nothing at %s%s; check the address", found.GetSite(), l.address, siteSays(found))
+	case outcome == wire.Outcome_OUTCOME_CHANGED_LAYOUT && found.GetReason() != "":
+		return nil, fault.New(fault.ChangedLayout, "the extractor for %s could not find %s among the others at %s; %s",
+			found.GetSite(), found.GetReason(), l.address, wholePageAdvice)
 	default:
 		return nil, nil
 	}
@@ -55,6 +61,10 @@ func fromRecord(page *fetch.Page, fragment string) (*Document, error) {
 		URL: page.URL, Route: page.Route, Status: page.Status,
 		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown, Extracted: true,
 	}
+	if missing := page.Extraction.GetMissing(); len(missing) > 0 {
+		document.Notes = append(document.Notes, fmt.Sprintf("Missing from this result: %s. %s may have changed its layout; %s.",
+			strings.Join(missing, "; "), document.Site, wholePageAdvice))
+	}
 	if page.Extraction.GetArticle().GetBodyHtml() != "" {
 		document.startAtHeading(fragment)
 	}
@@ -70,7 +80,7 @@ func noteChangedLayout(page *fetch.Page, document *Document) (*Document, error) 
 	if document.Markdown == "" {
 		return nil, fault.New(fault.ChangedLayout, "%s has a layout that the extractor for %s does not know, and no text; look at it with agent_browser open", address.Short(page.URL), site)
 	}
-	document.Notes = append(document.Notes, "The extractor for "+site+" does not know this layout, so the general reader was used.")
+	document.Notes = append(document.Notes, "The extractor for "+site+" does not know this layout, so the general reader was used. It cannot tell the item that was asked for from others on the page.")
 	return document, nil
 }
 

@@ -64,8 +64,11 @@ func (w *writer) listing(listing *wire.Listing) []string {
 
 func (w *writer) product(product *wire.Product) []string {
 	price := product.GetPrice()
-	if price == "" {
+	switch {
+	case product.GetNoOffer():
 		price = "none (no offer on this page)"
+	case product.GetUsed():
+		price += " (for a used copy)"
 	}
 	prices := []*wire.Fact{{Name: "Price", Value: price}, {Name: "List price", Value: product.GetListPrice()}}
 	var bullets []string

@@ -18,7 +18,9 @@ func (w *writer) thread(thread *wire.Thread) []string {
 	if context := w.sections(thread.GetContext()); context != "" {
 		blocks = append(blocks, section("In reply to", context), "## Post")
 	}
-	blocks = append(blocks, join(" · ", bold(w.name(post)), marks(post), w.details(post)), w.body(post))
+	if post != nil {
+		blocks = append(blocks, join(" · ", bold(w.name(post)), marks(post), w.details(post)), w.body(post))
+	}
 	switch thread.GetReplyKind() {
 	case wire.ReplyKind_REPLY_KIND_TREE:
 		return append(blocks, counted("Comments", len(replies), w.tree(replies)))

@@ -87,6 +87,7 @@ const sentenceLength = 50
 // snippet returns the text of the first element in card that the selector marks. Where the engine
 // has dropped that mark, it is the first sentence-like block after the title link.
 func snippet(card, link *goquery.Selection, selector string) string {
+	removeControls(card, link)
 	if marked := textOf(card.Find(selector).First()); marked != "" {
 		return marked
 	}
@@ -103,6 +104,25 @@ func snippet(card, link *goquery.Selection, selector string) string {
 		}
 	}
 	return longest
+}
+
+// A button's label, such as "Read more", is no longer than this in any language.
+const labelLength = 30
+
+// removeControls takes buttons out of a card, and the links that serve as buttons at the end of a text.
+func removeControls(card, link *goquery.Selection) {
+	card.Find("a, button, [role=button]").NotSelection(link).NotSelection(link.Parents()).NotSelection(link.Find("*")).
+		FilterFunction(func(_ int, control *goquery.Selection) bool {
+			return utf8.RuneCountInString(textOf(control)) <= labelLength &&
+				(control.Is("button, [role=button]") || endsText(control))
+		}).Remove()
+}
+
+// endsText reports whether a link is the only one in its block, and comes after the block's prose.
+func endsText(link *goquery.Selection) bool {
+	block := link.Closest("div, p, li, td")
+	prose, isLast := strings.CutSuffix(textOf(block), textOf(link))
+	return isLast && block.Find("a, div, p").Length() == 1 && utf8.RuneCountInString(prose) > labelLength
 }
 
 // textOf is Selection.Text without scripts and styles, and with a space between blocks.

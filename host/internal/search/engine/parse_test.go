@@ -51,6 +51,7 @@ var layouts = []struct {
 	file, next string
 }{
 	{Google, "google.html", "start=10"},
+	{Google, "google-buttons.html", ""},
 	{Bing, "bing.html", "first=11"},
 	{DuckDuckGo, "duckduckgo-html.html", "s=10&vqd=4-1"},
 	{DuckDuckGo, "duckduckgo-lite.html", ""},

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/record.proto.
  */
 export const file_tabwire_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("Chd0YWJ3aXJlL3YxL3JlY29yZC5wcm90bxIKdGFid2lyZS52MSLQAgoKRXh0cmFjdGlvbhIMCgRzaXRlGAEgASgJEiQKB291dGNvbWUYAiABKA4yEy50YWJ3aXJlLnYxLk91dGNvbWUSDgoGcmVhc29uGAMgASgJEiYKB2FydGljbGUYBCABKAsyEy50YWJ3aXJlLnYxLkFydGljbGVIABIkCgZ0aHJlYWQYBSABKAsyEi50YWJ3aXJlLnYxLlRocmVhZEgAEiYKB2xpc3RpbmcYBiABKAsyEy50YWJ3aXJlLnYxLkxpc3RpbmdIABImCgdwcm9kdWN0GAcgASgLMhMudGFid2lyZS52MS5Qcm9kdWN0SAASLAoKdHJhbnNjcmlwdBgIIAEoCzIWLnRhYndpcmUudjEuVHJhbnNjcmlwdEgAEigKCXJlbWFpbmRlchgJIAEoCzIVLnRhYndpcmUudjEuUmVtYWluZGVyQggKBnJlY29yZCJQCglSZW1haW5kZXISDQoFY291bnQYASABKA0SIgoGY3V0b2ZmGAIgASgOMhIudGFid2lyZS52MS5DdXRvZmYSEAoIbmV4dF91cmwYAyABKAkiIwoERmFjdBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJIm4KB0FydGljbGUSDQoFdGl0bGUYASABKAkSHwoFZmFjdHMYAiADKAsyEC50YWJ3aXJlLnYxLkZhY3QSEQoJYm9keV9odG1sGAMgASgJEg4KBnNvdXJjZRgEIAEoCRIQCghsYW5ndWFnZRgFIAEoCSLiAgoEUG9zdBIKCgJpZBgBIAEoCRIOCgZhdXRob3IYAiABKAkSFAoMZGlzcGxheV9uYW1lGAMgASgJEgwKBHRpbWUYBCABKAkSCwoDdXJsGAUgASgJEhIKBXNjb3JlGAYgASgFSACIAQESCgoCb3AYByABKAgSEAoIYWNjZXB0ZWQYCCABKAgSDQoFZGVwdGgYCSABKA0SEQoJYm9keV9odG1sGAogASgJEhUKDWJvZHlfbWFya2Rvd24YCyABKAkSHwoFZmFjdHMYDCADKAsyEC50YWJ3aXJlLnYxLkZhY3QSHwoFbWVkaWEYDSADKAsyEC50YWJ3aXJlLnYxLkZhY3QSIAoGcXVvdGVkGA4gASgLMhAudGFid2lyZS52MS5Qb3N0EiIKCGNvbW1lbnRzGA8gAygLMhAudGFid2lyZS52MS5Qb3N0EhAKCHVubG9hZGVkGBAgASgNQggKBl9zY29yZSLJAQoGVGhyZWFkEg0KBXRpdGxlGAEgASgJEh8KBWZhY3RzGAIgAygLMhAudGFid2lyZS52MS5GYWN0EiEKB2NvbnRleHQYAyADKAsyEC50YWJ3aXJlLnYxLlBvc3QSHgoEcG9zdBgEIAEoCzIQLnRhYndpcmUudjEuUG9zdBIhCgdyZXBsaWVzGAUgAygLMhAudGFid2lyZS52MS5Qb3N0EikKCnJlcGx5X2tpbmQYBiABKA4yFS50YWJ3aXJlLnYxLlJlcGx5S2luZCJ+CgdMaXN0aW5nEg0KBXRpdGxlGAEgASgJEh8KBWZhY3RzGAIgAygLMhAudGFid2lyZS52MS5GYWN0EiIKB2VudHJpZXMYAyADKAsyES50YWJ3aXJlLnYxLkVudHJ5Eh8KBXBvc3RzGAQgAygLMhAudGFid2lyZS52MS5Qb3N0InEKBUVudHJ5EgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgsKA3VybBgDIAEoCRIOCgZieWxpbmUYBCABKAkSDwoHc25pcHBldBgFIAEoCRIfCgVmYWN0cxgGIAMoCzIQLnRhYndpcmUudjEuRmFjdCLUAQoHUHJvZHVjdBINCgV0aXRsZRgBIAEoCRINCgVwcmljZRgCIAEoCRISCgpsaXN0X3ByaWNlGAMgASgJEh8KBWZhY3RzGAQgAygLMhAudGFid2lyZS52MS5GYWN0Eg8KB2J1bGxldHMYBSADKAkSGAoQZGVzY3JpcHRpb25faHRtbBgGIAEoCRIoCg5zcGVjaWZpY2F0aW9ucxgHIAMoCzIQLnRhYndpcmUudjEuRmFjdBIhCgdyZXZpZXdzGAggAygLMhAudGFid2lyZS52MS5Qb3N0IrABCgpUcmFuc2NyaXB0Eg0KBXRpdGxlGAEgASgJEg8KB2NoYW5uZWwYAiABKAkSFgoObGVuZ3RoX3NlY29uZHMYAyABKA0SEQoJcHVibGlzaGVkGAQgASgJEhMKC2Rlc2NyaXB0aW9uGAUgASgJEhAKCGxhbmd1YWdlGAYgASgJEhEKCWF1dG9tYXRpYxgHIAEoCBIdCgRjdWVzGAggAygLMg8udGFid2lyZS52MS5DdWUiJQoDQ3VlEhAKCHN0YXJ0X21zGAEgASgNEgwKBHRleHQYAiABKAkqjgEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhEKDU9VVENPTUVfUkVBRFkQARIRCg1PVVRDT01FX0VNUFRZEAISEQoNT1VUQ09NRV9MT0dJThADEhUKEU9VVENPTUVfQ0hBTExFTkdFEAQSGgoWT1VUQ09NRV9DSEFOR0VEX0xBWU9VVBAFKpEBCgZDdXRvZmYSFgoSQ1VUT0ZGX1VOU1BFQ0lGSUVEEAASFQoRQ1VUT0ZGX0lURU1fTElNSVQQARITCg9DVVRPRkZfREVBRExJTkUQAhISCg5DVVRPRkZfU1RBTExFRBADEhUKEUNVVE9GRl9SQVRFX0xJTUlUEAQSGAoUQ1VUT0ZGX05PVF9DT0xMRUNURUQQBSpUCglSZXBseUtpbmQSGgoWUkVQTFlfS0lORF9VTlNQRUNJRklFRBAAEhMKD1JFUExZX0tJTkRfVFJFRRABEhYKElJFUExZX0tJTkRfQU5TV0VSUxACQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
+  fileDesc("Chd0YWJ3aXJlL3YxL3JlY29yZC5wcm90bxIKdGFid2lyZS52MSLhAgoKRXh0cmFjdGlvbhIMCgRzaXRlGAEgASgJEiQKB291dGNvbWUYAiABKA4yEy50YWJ3aXJlLnYxLk91dGNvbWUSDgoGcmVhc29uGAMgASgJEiYKB2FydGljbGUYBCABKAsyEy50YWJ3aXJlLnYxLkFydGljbGVIABIkCgZ0aHJlYWQYBSABKAsyEi50YWJ3aXJlLnYxLlRocmVhZEgAEiYKB2xpc3RpbmcYBiABKAsyEy50YWJ3aXJlLnYxLkxpc3RpbmdIABImCgdwcm9kdWN0GAcgASgLMhMudGFid2lyZS52MS5Qcm9kdWN0SAASLAoKdHJhbnNjcmlwdBgIIAEoCzIWLnRhYndpcmUudjEuVHJhbnNjcmlwdEgAEigKCXJlbWFpbmRlchgJIAEoCzIVLnRhYndpcmUudjEuUmVtYWluZGVyEg8KB21pc3NpbmcYCiADKAlCCAoGcmVjb3JkIlAKCVJlbWFpbmRlchINCgVjb3VudBgBIAEoDRIiCgZjdXRvZmYYAiABKA4yEi50YWJ3aXJlLnYxLkN1dG9mZhIQCghuZXh0X3VybBgDIAEoCSIjCgRGYWN0EgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAkibgoHQXJ0aWNsZRINCgV0aXRsZRgBIAEoCRIfCgVmYWN0cxgCIAMoCzIQLnRhYndpcmUudjEuRmFjdBIRCglib2R5X2h0bWwYAyABKAkSDgoGc291cmNlGAQgASgJEhAKCGxhbmd1YWdlGAUgASgJIuICCgRQb3N0EgoKAmlkGAEgASgJEg4KBmF1dGhvchgCIAEoCRIUCgxkaXNwbGF5X25hbWUYAyABKAkSDAoEdGltZRgEIAEoCRILCgN1cmwYBSABKAkSEgoFc2NvcmUYBiABKAVIAIgBARIKCgJvcBgHIAEoCBIQCghhY2NlcHRlZBgIIAEoCBINCgVkZXB0aBgJIAEoDRIRCglib2R5X2h0bWwYCiABKAkSFQoNYm9keV9tYXJrZG93bhgLIAEoCRIfCgVmYWN0cxgMIAMoCzIQLnRhYndpcmUudjEuRmFjdBIfCgVtZWRpYRgNIAMoCzIQLnRhYndpcmUudjEuRmFjdBIgCgZxdW90ZWQYDiABKAsyEC50YWJ3aXJlLnYxLlBvc3QSIgoIY29tbWVudHMYDyADKAsyEC50YWJ3aXJlLnYxLlBvc3QSEAoIdW5sb2FkZWQYECABKA1CCAoGX3Njb3JlIskBCgZUaHJlYWQSDQoFdGl0bGUYASABKAkSHwoFZmFjdHMYAiADKAsyEC50YWJ3aXJlLnYxLkZhY3QSIQoHY29udGV4dBgDIAMoCzIQLnRhYndpcmUudjEuUG9zdBIeCgRwb3N0GAQgASgLMhAudGFid2lyZS52MS5Qb3N0EiEKB3JlcGxpZXMYBSADKAsyEC50YWJ3aXJlLnYxLlBvc3QSKQoKcmVwbHlfa2luZBgGIAEoDjIVLnRhYndpcmUudjEuUmVwbHlLaW5kIn4KB0xpc3RpbmcSDQoFdGl0bGUYASABKAkSHwoFZmFjdHMYAiADKAsyEC50YWJ3aXJlLnYxLkZhY3QSIgoHZW50cmllcxgDIAMoCzIRLnRhYndpcmUudjEuRW50cnkSHwoFcG9zdHMYBCADKAsyEC50YWJ3aXJlLnYxLlBvc3QicQoFRW50cnkSCgoCaWQYASABKAkSDQoFdGl0bGUYAiABKAkSCwoDdXJsGAMgASgJEg4KBmJ5bGluZRgEIAEoCRIPCgdzbmlwcGV0GAUgASgJEh8KBWZhY3RzGAYgAygLMhAudGFid2lyZS52MS5GYWN0IvQBCgdQcm9kdWN0Eg0KBXRpdGxlGAEgASgJEg0KBXByaWNlGAIgASgJEhIKCmxpc3RfcHJpY2UYAyABKAkSHwoFZmFjdHMYBCADKAsyEC50YWJ3aXJlLnYxLkZhY3QSDwoHYnVsbGV0cxgFIAMoCRIYChBkZXNjcmlwdGlvbl9odG1sGAYgASgJEigKDnNwZWNpZmljYXRpb25zGAcgAygLMhAudGFid2lyZS52MS5GYWN0EiEKB3Jldmlld3MYCCADKAsyEC50YWJ3aXJlLnYxLlBvc3QSEAoIbm9fb2ZmZXIYCSABKAgSDAoEdXNlZBgKIAEoCCKwAQoKVHJhbnNjcmlwdBINCgV0aXRsZRgBIAEoCRIPCgdjaGFubmVsGAIgASgJEhYKDmxlbmd0aF9zZWNvbmRzGAMgASgNEhEKCXB1Ymxpc2hlZBgEIAEoCRITCgtkZXNjcmlwdGlvbhgFIAEoCRIQCghsYW5ndWFnZRgGIAEoCRIRCglhdXRvbWF0aWMYByABKAgSHQoEY3VlcxgIIAMoCzIPLnRhYndpcmUudjEuQ3VlIiUKA0N1ZRIQCghzdGFydF9tcxgBIAEoDRIMCgR0ZXh0GAIgASgJKo4BCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABIRCg1PVVRDT01FX1JFQURZEAESEQoNT1VUQ09NRV9FTVBUWRACEhEKDU9VVENPTUVfTE9HSU4QAxIVChFPVVRDT01FX0NIQUxMRU5HRRAEEhoKFk9VVENPTUVfQ0hBTkdFRF9MQVlPVVQQBSqRAQoGQ3V0b2ZmEhYKEkNVVE9GRl9VTlNQRUNJRklFRBAAEhUKEUNVVE9GRl9JVEVNX0xJTUlUEAESEwoPQ1VUT0ZGX0RFQURMSU5FEAISEgoOQ1VUT0ZGX1NUQUxMRUQQAxIVChFDVVRPRkZfUkFURV9MSU1JVBAEEhgKFENVVE9GRl9OT1RfQ09MTEVDVEVEEAUqVAoJUmVwbHlLaW5kEhoKFlJFUExZX0tJTkRfVU5TUEVDSUZJRUQQABITCg9SRVBMWV9LSU5EX1RSRUUQARIWChJSRVBMWV9LSU5EX0FOU1dFUlMQAkIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM");
 
 /**
  * Extraction is what a site extractor made of a page. Strings are plain text unless their name ends in _html.
@@ -76,6 +76,13 @@ export type Extraction = Message<"tabwire.v1.Extraction"> & {
    * @generated from field: tabwire.v1.Remainder remainder = 9;
    */
   remainder?: Remainder | undefined;
+
+  /**
+   * Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+   *
+   * @generated from field: repeated string missing = 10;
+   */
+  missing: string[];
 };
 
 /**
@@ -132,6 +139,13 @@ export type ExtractionJson = {
    * @generated from field: tabwire.v1.Remainder remainder = 9;
    */
   remainder?: RemainderJson;
+
+  /**
+   * Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+   *
+   * @generated from field: repeated string missing = 10;
+   */
+  missing?: string[];
 };
 
 /**
@@ -758,7 +772,7 @@ export type Product = Message<"tabwire.v1.Product"> & {
   title: string;
 
   /**
-   * With its currency, as the shop writes it. Empty when there is no offer.
+   * With its currency, as the shop writes it.
    *
    * @generated from field: string price = 2;
    */
@@ -793,6 +807,20 @@ export type Product = Message<"tabwire.v1.Product"> & {
    * @generated from field: repeated tabwire.v1.Post reviews = 8;
    */
   reviews: Post[];
+
+  /**
+   * The page says that nothing is on offer, which explains an empty price.
+   *
+   * @generated from field: bool no_offer = 9;
+   */
+  noOffer: boolean;
+
+  /**
+   * The price is that of a used copy.
+   *
+   * @generated from field: bool used = 10;
+   */
+  used: boolean;
 };
 
 /**
@@ -805,7 +833,7 @@ export type ProductJson = {
   title?: string;
 
   /**
-   * With its currency, as the shop writes it. Empty when there is no offer.
+   * With its currency, as the shop writes it.
    *
    * @generated from field: string price = 2;
    */
@@ -840,6 +868,20 @@ export type ProductJson = {
    * @generated from field: repeated tabwire.v1.Post reviews = 8;
    */
   reviews?: PostJson[];
+
+  /**
+   * The page says that nothing is on offer, which explains an empty price.
+   *
+   * @generated from field: bool no_offer = 9;
+   */
+  noOffer?: boolean;
+
+  /**
+   * The price is that of a used copy.
+   *
+   * @generated from field: bool used = 10;
+   */
+  used?: boolean;
 };
 
 /**
@@ -1025,6 +1067,8 @@ export enum Outcome {
   CHALLENGE = 4,
 
   /**
+   * With a reason, which names what was not found, the general reader must not stand in: it would give something else.
+   *
    * @generated from enum value: OUTCOME_CHANGED_LAYOUT = 5;
    */
   CHANGED_LAYOUT = 5,
