@@ -9,7 +9,7 @@ export function gaps(reading: Reading, always: Always): string[] {
   const items = thread?.replies ?? listing?.posts ?? listing?.entries ?? product?.reviews ?? [];
   const kind = thread ? "replies" : product ? "reviews" : "items";
   return [
-    ...lacked(record, ["title", ...(always.page ?? [])]).map((field) => `the ${field.toLowerCase()}`),
+    ...lacked(record, ["title", ...(always.page ?? [])]).map((field) => `the ${field} field`),
     ...(thread ? postGaps(thread.post, always.post ?? []) : []),
     ...(always.items ?? []).flatMap((field) => {
       const count = items.filter((item) => !has(item, field)).length;

@@ -211,7 +211,7 @@ type Extraction struct {
 	//	*Extraction_Transcript
 	Record    isExtraction_Record `protobuf_oneof:"record"`
 	Remainder *Remainder          `protobuf:"bytes,9,opt,name=remainder,proto3" json:"remainder,omitempty"`
-	// Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+	// Fields that such a record always has and this one lacks, in the extractor's words: "the price".
 	Missing       []string `protobuf:"bytes,10,rep,name=missing,proto3" json:"missing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

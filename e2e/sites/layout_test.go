@@ -18,7 +18,7 @@ func TestAnUnknownLayoutIsNeitherAWallNorAnotherPost(t *testing.T) {
 		want                      []string
 	}{
 		{"the post alone", "https://x.com/ferry/status/20", post, "", []string{"with the ferry", "does not know this layout"}},
-		{"a preview", "https://twitter.com/ferry/status/20", preview + post + reply, "", []string{"@ferry", "No crossing today.", "Missing from this result: the replies"}},
+		{"a preview", "https://twitter.com/ferry/status/20", preview + post + reply, "", []string{"@ferry", "No crossing today.", "Missing from this result", "the replies"}},
 		{"only a reply", "https://mobile.x.com/ferry/status/20", post + reply, "changed_layout", []string{"could not find the post"}},
 		{"an error", "https://www.x.com/ferry/status/20", `<main>Something went wrong. <a href="/login">Log in</a></main>`, "blocked", []string{"an error notice"}},
 		{"only a suggestion", "https://www.reddit.com/r/tides/comments/abc9/", `<shreddit-post id="t3_zzz1" post-title="I shall fly."></shreddit-post>`, "changed_layout", []string{"could not find the post"}},

@@ -78,7 +78,7 @@ export type Extraction = Message<"tabwire.v1.Extraction"> & {
   remainder?: Remainder | undefined;
 
   /**
-   * Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+   * Fields that such a record always has and this one lacks, in the extractor's words: "the price".
    *
    * @generated from field: repeated string missing = 10;
    */
@@ -141,7 +141,7 @@ export type ExtractionJson = {
   remainder?: RemainderJson;
 
   /**
-   * Fields that such a record always has and this one lacks, in the extractor's words: "the state".
+   * Fields that such a record always has and this one lacks, in the extractor's words: "the price".
    *
    * @generated from field: repeated string missing = 10;
    */
