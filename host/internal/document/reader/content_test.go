@@ -18,6 +18,10 @@ func TestContentIsKept(t *testing.T) {
 			repeat(8, "<li><div>reader{n}</div>"+long+"</li>") + "</ul></div></div>", "The story is", ""},
 		"an opening above an offer": {newsHead, `<div><div><h1>The ferry returns</h1><p>The boat came back on Monday after a winter in the yard at the river mouth.</p></div></div>
 			<div><div>` + long + `<p>Read on for €4 a month. <a href="/pay">Choose</a></p></div></div>`, "came back on Monday", ""},
+		"an opening above a button": {newsHead, `<h1>The ferry returns</h1><div class="subscription-text">` + prose("opening") + `</div><div><div>` + long +
+			"<button>Weiter</button></div></div>", "The opening is", ""},
+		"a declared body": {newsHead, `<h1>The ferry returns</h1><div><div itemprop="articleBody">` + prose("story") + "</div></div><div><div><div>" + long + long + "</div></div></div>",
+			"The story is", ""},
 		"a listing's entries": {articleHead, "<main><div><h1>Title</h1>" + prose("shelf") + "</div><ul>" +
 			repeat(12, `<li><h3><a href="/{n}">A lamp of brass, number {n}</a></h3><footer>Added in week {n}</footer></li>`) + "</ul></main>", "Added in week 12", ""},
 		"a numbered section": {"", inMain(`<section id="path-related-2" class="x"><h2>1.2. Paths</h2><p>Under opt.</p></section>`), "Under opt.", ""},

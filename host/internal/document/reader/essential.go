@@ -74,7 +74,7 @@ func (b *box) block() *box {
 	return b
 }
 
-// isMarginNote reports whether b is an aside that remarks on the text just before it. A pull quote only repeats that text.
+// isMarginNote reports whether b is an aside that remarks on the text just before it.
 func (p *page) isMarginNote(b *box) bool {
 	const longest = 150 // words
 	if b.tag() != "aside" || b.is(promotion|credits|comments|consent|navigation) || b.words < 4 || b.words > longest || share(b.linked, b.words) > 0.3 ||
@@ -96,7 +96,12 @@ func (p *page) isMarginNote(b *box) bool {
 	}
 	marked := before.words < 2*longest && htmltree.FindTag(before.node, "sup") != nil
 	amidText := !b.is(furniture) && (before.tag() == "p" || after != nil && after.tag() == "p") && !p.declares("newsarticle")
-	return marked || amidText && strings.Count(htmltree.Text(b.parent.node), htmltree.Text(b.node)) == 1
+	return marked || amidText && !isPullQuote(b)
+}
+
+func isPullQuote(b *box) bool {
+	const longestStory = 5000 // words; more is a book, and too slow to search for each aside
+	return b.parent.words < longestStory && strings.Count(htmltree.Text(b.parent.node), htmltree.Text(b.node)) > 1
 }
 
 // isContents reports whether b is a manual's table of contents. One that leads only within the page repeats the headings.

@@ -17,7 +17,32 @@ func (p *page) partsOf(root *box) []*box {
 			}
 		}
 	}
+	isDeclared := func(b *box) bool { return htmltree.Attr(b.node, "itemprop") == "articleBody" }
+	for b := range p.outermost(isDeclared) {
+		if b.prose > 0 && !b.contains(root) && !root.contains(b) && !root.within(isDeclared) {
+			parts = append(parts, b)
+		}
+	}
+	// A short text with something to click may be an offer, in any language, and the story's opening stands above it.
+	if first := p.opening(); first != nil && first.end <= root.index && root.words < longestOffer && root.holds&(link|control|field) != 0 {
+		for b := range p.outermost(func(b *box) bool { return b.tag() == "p" && b.prose > 0 }) {
+			if b.index >= first.index && b.end <= root.index {
+				parts = append(parts, b)
+			}
+		}
+	}
 	return parts
+}
+
+// longestOffer is the most words in which a site asks for a subscription.
+const longestOffer = 300
+
+// opening returns the first paragraph of prose after the title.
+func (p *page) opening() *box {
+	if p.heading == nil {
+		return nil
+	}
+	return p.find(p.body, func(b *box) bool { return b.index >= p.heading.end && b.tag() == "p" && b.prose > 0 })
 }
 
 // continues reports whether b goes on with the story in root, which is in b's sibling wrapper.
@@ -74,7 +99,7 @@ func (p *page) opensWithName(item *box) bool {
 // standsIn reports whether root, though it has the most prose, is not the text that the title heads: readers' replies,
 // or an offer to subscribe below the opening of a story.
 func (p *page) standsIn(root *box) bool {
-	const opening, longestOffer = 25, 300 // words
+	const ownText = 25 // words
 	if p.heading == nil || root.contains(p.heading) {
 		return false
 	}
@@ -82,7 +107,7 @@ func (p *page) standsIn(root *box) bool {
 	for !titled.parent.contains(root) {
 		titled = titled.parent
 	}
-	if titled.prose >= opening && (p.isReplies(root) || titled.tag() == "article" && share(titled.prose, root.prose) > 0.2) {
+	if titled.prose >= ownText && (p.isReplies(root) || titled.tag() == "article" && share(titled.prose, root.prose) > 0.2) {
 		return true
 	}
 	if root.words > longestOffer || p.body.prose-root.prose < proseLength {

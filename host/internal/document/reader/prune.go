@@ -24,6 +24,7 @@ func (p *page) dropConsent() {
 func (p *page) prune(thread bool) {
 	p.distrust(promotion)
 	p.distrust(navigation)
+	p.trustOpening()
 	total := p.body.tally
 	for b := range p.below(p.body) {
 		if misnamed := p.misnamed(b, total); misnamed != 0 && !thread {
@@ -35,6 +36,13 @@ func (p *page) prune(thread bool) {
 		if p.isClutter(b, total, thread) {
 			p.dropAroundEssentials(b)
 		}
+	}
+}
+
+// trustOpening keeps a story's opening whose wrapper is named for subscribers. A real promotion has something to click.
+func (p *page) trustOpening() {
+	for b := p.opening(); b != nil && b.holds&(link|control|field|form) == 0; b = b.parent {
+		b.role &^= promotion
 	}
 }
 
