@@ -17,6 +17,7 @@ func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, part Part, view Vie
 	if err := ChallengeInTab(page); err != nil {
 		return nil, err
 	}
+	part.searched = view.Find != ""
 	document, err := j.fromTab(ctx, page, part)
 	if err != nil {
 		return nil, err
