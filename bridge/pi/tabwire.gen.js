@@ -700,12 +700,7 @@ var catalogue_default = {
           selector: { type: "string", description: "CSS of the parts to read" },
           links: { type: "boolean", description: "false: drop URLs" },
           render: { type: "boolean", description: "Force a tab, if content is missing" },
-          maxItems: {
-            type: "integer",
-            description: "Posts or comments to collect",
-            minimum: 0,
-            maximum: 1e3
-          },
+          maxItems: { type: "integer", description: "Posts or rows to collect", minimum: 0, maximum: 1e4 },
           baseUrl: { type: "string", description: "A saved file's origin" }
         }
       },

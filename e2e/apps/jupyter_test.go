@@ -49,7 +49,7 @@ func TestJupyterEditsAndSavesALongFile(t *testing.T) {
 	held := a.OK("get", "value", editor, "--max-output", "0") + "\n"
 	sameText(t, "the editor", held, before)
 
-	a.Says("draws only the lines in view", "read")
+	a.Says(strings.TrimSpace(before), "read", "--full", "--max-output", "0")
 
 	saves := func(want string) {
 		t.Helper()

@@ -66,7 +66,7 @@ export class Whole {
   /** An editor behind a proxy gives its document only to a select-all, which costs it its caret and its place. */
   async readEditors(maySelect: boolean): Promise<void> {
     for (const [surface, input] of undrawnEditors()) {
-      if (isProxy(input) && !maySelect) continue;
+      if ((isProxy(input) && !maySelect) || isSecret(input)) continue;
       const contents = await (maySelect ? editor.readWhole?.(input) : scrollThrough(input));
       if (!contents || contents.leftOut) continue;
       for (const part of withGutters(surface)) this.#documents.set(part, "");

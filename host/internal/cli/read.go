@@ -44,7 +44,7 @@ func readCommand(a *app) *cobra.Command {
 	flags.Bool("outline", false, "only the headings")
 	flags.Int("offset", 0, "start at this character")
 	flags.Int("max-chars", 0, "the budget, 20000 unless set; 0 for no limit")
-	flags.Int("max-items", 0, "the most posts or comments to collect")
+	flags.Int("max-items", 0, "the most posts, comments or rows to collect")
 	flags.String("url", "", "where a saved file came from, for its links")
 	return command
 }

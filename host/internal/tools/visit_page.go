@@ -29,7 +29,7 @@ type visitArgs struct {
 	Selector string   `json:"selector,omitempty" jsonschema:"CSS of the parts to read"`
 	Links    *bool    `json:"links,omitempty" jsonschema:"false: drop URLs"`
 	Render   bool     `json:"render,omitempty" jsonschema:"Force a tab, if content is missing"`
-	MaxItems int      `json:"maxItems,omitempty" min:"0" max:"1000" jsonschema:"Posts or comments to collect"`
+	MaxItems int      `json:"maxItems,omitempty" min:"0" max:"10000" jsonschema:"Posts or rows to collect"`
 	BaseURL  string   `json:"baseUrl,omitempty" jsonschema:"A saved file's origin"`
 }
 
