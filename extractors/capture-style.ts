@@ -9,6 +9,7 @@ export interface Styling {
   /** Text that the style sheet puts before and after the content. */
   before: string;
   after: string;
+  inner: Surroundings;
 }
 
 /** The host takes these for blocks already, or has no use for their layout. */
@@ -18,48 +19,59 @@ const OWN_LAYOUT = new Set(
   tfoot th thead tr ul`.split(/\s+/),
 );
 const BLOCK = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
+const MIN_GAP_PIXELS = 3;
 const MONOSPACE = /mono|courier|consolas|menlo/i;
 const DIFF_SIGN = /^[-+− ] ?$/;
 /** Icon fonts draw their glyphs at private code points, which say nothing. */
 const READABLE = /^[^\p{Co}\\]{1,40}$/u;
 export const CELL = "td, th, [role=cell], [role=gridcell]";
 
-export function stylingOf(element: Element, name: string): Styling | undefined {
-  if (!(element instanceof HTMLElement) || name === "form") return undefined;
+/** What an element's children need to know of it. Each computed value is slow to read, so they are handed down. */
+export interface Surroundings {
+  spacing: string;
+  flow: "text" | "row" | "rows" | "column";
+  inCell: boolean;
+}
+
+export const OUTSIDE: Surroundings = { spacing: "normal", flow: "text", inCell: false };
+
+export function stylingOf(element: Element, name: string, outer: Surroundings): Styling {
+  const styling: Styling = { style: "", startsRow: false, before: "", after: "", inner: outer };
+  if (!(element instanceof HTMLElement) || name === "html" || name === "slot") return styling;
+  if (name === "form") return { ...styling, inner: { ...outer, flow: "text" } };
   const style = getComputedStyle(element);
-  const parent = layoutParent(element);
-  const outer = parent ? getComputedStyle(parent) : style;
-  const rules: string[] = [];
-  const layout = OWN_LAYOUT.has(name) ? undefined : layoutOf(element, style, outer);
-  if (layout) rules.push(`display:${layout}`);
+  const { display } = style;
   const spacing = spacingOf(style);
-  if (name !== "pre" && spacing !== (parent ? spacingOf(outer) : "normal")) {
+  const isCell = name === "td" || name === "th" || element.role === "cell" || element.role === "gridcell";
+  const inCell = outer.inCell || isCell;
+  styling.inner = { spacing, flow: display === "contents" ? outer.flow : flowOf(display, style), inCell };
+
+  const rules: string[] = [];
+  const layout = OWN_LAYOUT.has(name) ? undefined : layoutOf(element, display, style, outer);
+  if (layout) rules.push(`display:${layout}`);
+  if (name !== "pre" && spacing !== outer.spacing) {
     rules.push(`white-space:${spacing}`);
     if (MONOSPACE.test(style.fontFamily)) rules.push("font-family:monospace");
   }
   if (style.textDecorationLine.includes("line-through")) rules.push("text-decoration:line-through");
+  styling.style = rules.join(";");
+  styling.startsRow = layout === "table-cell" && outer.flow === "rows" && isBelowPrevious(element);
 
   const isBlank = !element.firstElementChild && !element.textContent?.trim();
-  const fillsCell = isBlank && element.closest(CELL)?.textContent?.trim() === "";
-  let before = "";
-  if (fillsCell) before = generated(element, "::before");
-  else if (mayOpenCodeLine(element, style, spacing !== "normal" || isBlank || name === "td"))
-    before = DIFF_SIGN.exec(generated(element, "::before"))?.[0] ?? "";
-  return {
-    style: rules.join(";"),
-    startsRow: layout === "table-cell" && isBelowPrevious(element),
-    before,
-    after: fillsCell ? generated(element, "::after") : "",
-  };
+  if (isBlank && inCell && element.closest(CELL)?.textContent?.trim() === "") {
+    styling.before = generated(element, "::before");
+    styling.after = generated(element, "::after");
+  } else if ((spacing !== "normal" || isBlank || isCell) && mayOpenCodeLine(element, display, style)) {
+    styling.before = DIFF_SIGN.exec(generated(element, "::before"))?.[0] ?? "";
+  }
+  return styling;
 }
 
-/** The nearest box around an element. Nothing outside a frame's body is captured. */
-function layoutParent(element: Element): Element | undefined {
-  const root = element.parentNode;
-  const parent = element.assignedSlot ?? (root instanceof ShadowRoot ? root.host : element.parentElement);
-  if (!parent || parent instanceof HTMLHtmlElement) return undefined;
-  if (parent instanceof HTMLFormElement) return parent;
-  return getComputedStyle(parent).display === "contents" ? layoutParent(parent) : parent;
+function flowOf(display: string, style: CSSStyleDeclaration): Surroundings["flow"] {
+  if (display.endsWith("grid")) return "rows";
+  if (!display.endsWith("flex")) return "text";
+  if (style.flexDirection.startsWith("column")) return "column";
+  return style.flexWrap === "nowrap" ? "row" : "rows";
 }
 
 function spacingOf(style: CSSStyleDeclaration): string {
@@ -71,37 +83,36 @@ function spacingOf(style: CSSStyleDeclaration): string {
 /** "block" has lines of its own, and "table-cell" stands apart from its neighbours on a line. */
 function layoutOf(
   element: Element,
+  display: string,
   style: CSSStyleDeclaration,
-  outer: CSSStyleDeclaration,
+  outer: Surroundings,
 ): "block" | "table-cell" | undefined {
-  const { display } = style;
   if (display === "table-cell") return display;
   if (BLOCK.test(display)) {
-    const outOfFlow = style.float !== "none" || style.position === "absolute" || style.position === "fixed";
-    if (outOfFlow) return "table-cell";
-    const stacked = outer.display.endsWith("flex") && outer.flexDirection.startsWith("column");
-    return /flex|grid/.test(outer.display) && !stacked ? "table-cell" : "block";
+    const inRow = outer.flow === "row" || outer.flow === "rows";
+    return inRow || style.float !== "none" || /absolute|fixed/.test(style.position) ? "table-cell" : "block";
   }
   const touches = element.previousSibling instanceof Element || element.nextSibling instanceof Element;
-  if (!touches || !display.startsWith("inline")) return undefined;
-  const margin = Math.max(Number.parseFloat(style.marginLeft), Number.parseFloat(style.marginRight));
-  return display !== "inline" || margin >= 3 ? "table-cell" : undefined;
+  if (!touches || outer.spacing !== "normal" || !display.startsWith("inline")) return undefined;
+  if (display !== "inline") return "table-cell";
+  // Unlike getComputedStyle, this gives a margin without laying the page out.
+  const margins = element.computedStyleMap();
+  const isWide = (side: string): boolean => Number.parseFloat(String(margins.get(side))) >= MIN_GAP_PIXELS;
+  return isWide("margin-left") || isWide("margin-right") ? "table-cell" : undefined;
 }
 
 function isBelowPrevious(element: Element): boolean {
   const previous = element.previousElementSibling;
-  if (!previous || previous instanceof HTMLFormElement || !element.parentElement) return false;
-  // Boxes among running text wrap with it, at places that mean nothing.
-  if (!/flex|grid/.test(getComputedStyle(element.parentElement).display)) return false;
+  if (!previous || previous instanceof HTMLFormElement) return false;
   const above = previous.getBoundingClientRect();
   return above.height > 0 && element.getBoundingClientRect().top >= above.bottom;
 }
 
 /** Asking for a pseudo-element's style is slow, so it is done only where a diff could have its sign. */
-function mayOpenCodeLine(element: Element, style: CSSStyleDeclaration, isCandidate: boolean): boolean {
-  if (!isCandidate || !MONOSPACE.test(style.fontFamily)) return false;
+function mayOpenCodeLine(element: Element, display: string, style: CSSStyleDeclaration): boolean {
   const previous = element.previousSibling;
-  return style.display !== "inline" || !previous || (previous instanceof Text && /\n\s*$/.test(previous.data));
+  const opensLine = display !== "inline" || !previous || (previous instanceof Text && previous.data.endsWith("\n"));
+  return opensLine && MONOSPACE.test(style.fontFamily);
 }
 
 function generated(element: Element, pseudo: string): string {

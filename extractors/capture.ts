@@ -1,6 +1,6 @@
 // Serialises a document as it is rendered: shadow roots flattened, and what a reader could not see left out.
 import { Fault } from "../bridge/wire/fault.ts";
-import { stylingOf } from "./capture-style.ts";
+import { OUTSIDE, type Surroundings, stylingOf } from "./capture-style.ts";
 import { isLegible, type Sight, sightOf } from "./capture-visibility.ts";
 
 /** The HTML of one frame. The content of slots[i] belongs after parts[i]. */
@@ -58,7 +58,9 @@ export function capture(
 
   // A stack in place of recursion, because a script can nest elements deeper than the call stack goes.
   const root = scope.root ?? (isTop ? document.documentElement : document.body);
-  const stack: (string | { element: Element; parent: Sight })[] = root ? [{ element: root, parent: "shown" }] : [];
+  const stack: (string | { element: Element; parent: Sight; outer: Surroundings })[] = root
+    ? [{ element: root, parent: "shown", outer: OUTSIDE }]
+    : [];
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (maxLength > 0 && earlierLength + html.length > maxLength) {
       throw new Fault("too_large", `${document.URL} renders more than the limit of ${maxLength >> 20} MB of HTML`);
@@ -67,7 +69,7 @@ export function capture(
       html += next;
       continue;
     }
-    const { element: node, parent } = next;
+    const { element: node, parent, outer } = next;
     const standIn = scope.standIns?.get(node);
     if (standIn !== undefined) {
       html += standIn;
@@ -94,9 +96,9 @@ export function capture(
     }
     const remark = remarks?.get(node);
     if (remark) stack.push(`<p>(${escapeHtml(remark)})</p>`);
+    const styling = seen === "verbatim" ? undefined : stylingOf(node, name, outer);
     if (name !== "slot") {
       const tag = name === "frameset" || (name === "body" && !isTop) ? "div" : name;
-      const styling = seen === "shown" || seen === "collapsed" ? stylingOf(node, name) : undefined;
       if (styling?.startsRow) html += "<br>";
       html += openTag(node, tag, seen === "collapsed", styling?.style);
       if (!VOID.has(tag)) {
@@ -107,7 +109,7 @@ export function capture(
     if (name === "textarea" && isSecret?.(node)) continue;
     let showsText: boolean | undefined;
     for (const child of renderedChildren(node, shadowOf).reverse()) {
-      if (child instanceof Element) stack.push({ element: child, parent: seen });
+      if (child instanceof Element) stack.push({ element: child, parent: seen, outer: styling?.inner ?? outer });
       else if (child instanceof Text && seen !== "textless") {
         const { data } = child;
         if (seen === "shown" && NOT_BLANK.test(data)) showsText ??= isLegible(node);

@@ -45,8 +45,9 @@ func TestAListKeepsItsTitles(t *testing.T) {
 
 func TestATitleIsNeitherASidebarsHeadingNorAPermalink(t *testing.T) {
 	for page, want := range map[string]string{
-		`<title>Map in std::maps</title><nav><h2>In std::maps</h2></nav><main><h1>Struct Map</h1>`: "Map in std::maps",
-		`<title>Gauges — Manual</title><main><h1>Gauges<a href="#gauges">¶</a></h1>`:               "Gauges",
+		`<title>Map in std::maps</title><nav><h2>In std::maps</h2></nav><main><h1>Struct Map</h1>`:                   "Map in std::maps",
+		`<title>Types - The Long Book</title><div class="menu-bar"><h1>The Long Book</h1></div><main><h2>Types</h2>`: "Types",
+		`<title>Gauges — Manual</title><main><h1>Gauges<a href="#gauges">¶</a></h1>`:                                 "Gauges",
 	} {
 		if got := read(t, page+prose("subject"), "", Options{}).Title; got != want {
 			t.Errorf("got %q, want %q", got, want)

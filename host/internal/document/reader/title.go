@@ -16,7 +16,7 @@ func (p *page) findTitle() {
 	const longest = 50 // words
 	declared, tab, site := passage.Letters(p.title), passage.Letters(p.tabTitle), passage.Letters(p.site)
 	var h1s []*box
-	hasTopHeading := p.find(p.body, func(b *box) bool { return b.tag() == "h1" && b.words > 0 && !b.within(p.isSide) }) != nil
+	hasTopHeading := p.find(p.body, func(b *box) bool { return p.isTopHeading(b) && !b.within(p.isSide) }) != nil
 	best := 0
 	for _, b := range p.boxes {
 		tag := b.tag()
@@ -31,6 +31,9 @@ func (p *page) findTitle() {
 			h1s = append(h1s, b)
 		}
 		score := max(likeness(text, declared, tag), likeness(text, tab, tag))
+		if text != "" && text == passage.Letters(titleSeparator.Split(p.tabTitle, 2)[0]) {
+			score = max(score, len(text))
+		}
 		if score > best {
 			p.heading, best = b, score
 		}
@@ -49,9 +52,14 @@ func (p *page) findTitle() {
 	}
 }
 
+// isTopHeading also takes an h2 that opens the main area, for a site may keep its h1 for its own name.
+func (p *page) isTopHeading(b *box) bool {
+	return b.words > 0 && (b.tag() == "h1" || b.tag() == "h2" && b.parent.is(mainArea) && b.index == b.parent.index+1)
+}
+
 // isSide reports whether b is a sidebar, a menu or the like, whose headings do not name the page.
 func (p *page) isSide(b *box) bool {
-	return b.is(landmark|furniture) && (b.role|b.holds)&mainArea == 0 && b.prose*2 <= p.body.prose && b != p.body
+	return b.is(landmark|furniture|navigation) && (b.role|b.holds)&mainArea == 0 && b.prose*2 <= p.body.prose && b != p.body
 }
 
 // likeness scores a heading as the page's title; 0 is no match.
