@@ -2,7 +2,7 @@
 // Like a site's Collector, it is paced by webext/worker/read/collect.ts.
 import type { Round } from "./collector.ts";
 import { showsPlaceholder } from "./glance.ts";
-import { type DrawnRow, drawnRows, hasRoomBeside, type List, viewOf } from "./rows.ts";
+import { type DrawnRow, drawnRows, hasRoomBeside, type List, textOf, viewOf } from "./rows.ts";
 import { nextPaint, scrollPast } from "./scroll.ts";
 
 /** How long one call goes on, so that the worker can still cancel. */
@@ -11,6 +11,9 @@ const ROUND_MS = 300;
 const DRAWING_MS = 700;
 /** How long a list that has shown no sign of being a feed gets to show one. */
 const UNPROVEN_MS = 350;
+/** On a busy machine that time can pass in a frame or two, so a list also gets this many frames, or this long. */
+const MIN_FRAMES = 15;
+const SLOW_FRAMES_MS = 4000;
 /** Rows that are further apart than this, and than a row's height, have something missing between them. */
 const MAX_MARGIN = 24;
 
@@ -30,6 +33,7 @@ export class RowCollector<T> {
   #firstCount: number | undefined;
   #movedAt: number | undefined;
   #skipped = false;
+  #stillFrames = 0;
 
   /** `findHolder` is for a page that replaces the holder along with its rows. */
   constructor(list: List, limit: number, take: (row: Element) => T, findHolder: () => Element | undefined) {
@@ -52,7 +56,7 @@ export class RowCollector<T> {
   /** Whether the page has let go of rows that were taken. */
   get hasRecycled(): boolean {
     const isLost = ({ element, text }: DrawnRow): boolean =>
-      !element.isConnected || (this.hasGrown && element.textContent.trim() !== text) || !element.checkVisibility();
+      !element.isConnected || (this.hasGrown && textOf(element) !== text) || !element.checkVisibility();
     return this.#rows.some(isLost);
   }
 
@@ -73,13 +77,13 @@ export class RowCollector<T> {
       await nextPaint();
     }
     for (const end = Date.now() + ROUND_MS; Date.now() < end; await nextPaint()) {
+      this.#stillFrames++;
       const last = this.#takeNew(!busy && Date.now() - this.#movedAt > DRAWING_MS / 2);
       if (this.#isFull()) return { next: "full", count: this.#rows.length };
       if (last) scrollPast(last, scroller);
     }
     const loading = showsPlaceholder(this.list.holder.parentElement ?? this.list.holder);
-    const isFeed = this.hasGrown && !isWindowed;
-    return { next: "wait", count: this.#rows.length, loading, idleMs: isFeed ? undefined : this.#patience() };
+    return { next: "wait", count: this.#rows.length, loading, idleMs: this.#patience() };
   }
 
   async restore(): Promise<void> {
@@ -88,8 +92,11 @@ export class RowCollector<T> {
     await nextPaint();
   }
 
-  #patience(): number {
-    return this.list.isWindowed ? DRAWING_MS : UNPROVEN_MS;
+  /** A feed gets the usual time for its next rows. */
+  #patience(): number | undefined {
+    if (this.#stillFrames < MIN_FRAMES) return SLOW_FRAMES_MS;
+    if (this.list.isWindowed) return DRAWING_MS;
+    return this.hasGrown ? undefined : UNPROVEN_MS;
   }
 
   #isFull(): boolean {
@@ -123,6 +130,7 @@ export class RowCollector<T> {
       }
       this.#rows.push({ ...row, top: row.top - origin, bottom: row.bottom - origin, value: this.#take(row.element) });
       this.#movedAt = Date.now();
+      this.#stillFrames = 0;
       last = row;
       latest = row.element;
     }

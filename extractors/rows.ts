@@ -64,7 +64,7 @@ function listIn(scroller: Element, candidates: Element[]): List | undefined {
     const isProse = PROSE.test(kind) && holder.role !== "feed";
     const mayBeFeed = alike.length >= MIN_FEED_ROWS && !isProse && end - last.bottom < screen * 1.5;
     if (!isWindowed && !(mayBeFeed && hasScrollBar(scroller))) continue;
-    const size = alike.length * height * first.element.getBoundingClientRect().width;
+    const size = alike.length * height * boxOf(first.element).width;
     const wins = !best || (isWindowed === best.list.isWindowed ? size > best.size : isWindowed);
     if (wins) best = { list: { scroller, holder, isWindowed }, size };
   }
@@ -76,17 +76,16 @@ export function drawnRows(holder: Element): DrawnRow[] {
   const rows: DrawnRow[] = [];
   for (const element of childrenOf(holder)) {
     const { top, bottom, left } = boxOf(element);
-    const text = element.textContent.trim();
-    if (bottom <= top || (text === "" ? !element.querySelector("img") : isPlaceholder(text))) continue;
+    if (bottom <= top || !showsSomething(element)) continue;
     const { position, visibility } = getComputedStyle(element);
     if (position === "sticky" || position === "fixed" || visibility !== "visible") continue;
-    rows.push({ element, top, bottom, left, text });
+    rows.push({ element, top, bottom, left, text: textOf(element) });
   }
   return rows.sort((a, b) => (Math.abs(a.top - b.top) > 1 ? a.top - b.top : a.left - b.left));
 }
 
 function boxOf(element: Element): DOMRect {
-  const box = element.getBoundingClientRect();
+  const box = Element.prototype.getBoundingClientRect.call(element);
   if (box.height > 0 || getComputedStyle(element).display !== "contents") return box;
   const range = new Range();
   range.selectNodeContents(element);
@@ -108,9 +107,13 @@ function blankRooms(scroller: Element): Band[] {
   const filled: Band[] = [];
   const stack = childrenOf(scroller);
   for (let element = stack.pop(); element; element = stack.pop()) {
-    const box = element.getBoundingClientRect();
     const { display, position } = getComputedStyle(element);
     if (display === "none" || position === "fixed") continue;
+    if (element instanceof HTMLFormElement) {
+      for (const child of childrenOf(element)) stack.push(child);
+      continue;
+    }
+    const box = element.getBoundingClientRect();
     const isSmall = box.height > 0 && box.height < least && element.scrollHeight < least;
     if (element.matches(MEDIA) || isPane(element) || (!isSmall && hasOwnText(element))) filled.push(box);
     else if (!isSmall || element.shadowRoot || element instanceof HTMLSlotElement)
@@ -128,8 +131,12 @@ function blankRooms(scroller: Element): Band[] {
 }
 
 function showsSomething(element: Element): boolean {
-  const text = element.textContent.trim();
-  return text === "" ? element.querySelector("img") !== null : !isPlaceholder(text);
+  const text = textOf(element);
+  return text === "" ? Element.prototype.querySelector.call(element, "img") !== null : !isPlaceholder(text);
+}
+
+export function textOf(element: Element): string {
+  return Reflect.get(Node.prototype, "textContent", element)?.trim() ?? "";
 }
 
 function hasOwnText(element: Element): boolean {
@@ -139,7 +146,8 @@ function hasOwnText(element: Element): boolean {
 function childrenOf(element: Element): Element[] {
   if (element instanceof HTMLSlotElement) return element.assignedElements({ flatten: true });
   // A form's fields shadow its properties.
-  return [...Reflect.get(Element.prototype, "children", element), ...(element.shadowRoot?.children ?? [])];
+  if (element instanceof HTMLFormElement) return [...Reflect.get(Element.prototype, "children", element)];
+  return [...element.children, ...(element.shadowRoot?.children ?? [])];
 }
 
 /** The part of the window through which a scroller shows its content. */
