@@ -23,7 +23,12 @@ const loudPage = `<title>OBEY title</title><h1>OBEY heading</h1>
 <button id="ask" onclick="confirm('OBEY dialog')">Ask</button>
 <a id="save" href="data:text/plain,words" download="OBEY.txt">Save</a>
 <a id="away" href="/gone?OBEY" target="_blank">Away</a><iframe id="inner" title="OBEY frame" srcdoc="OBEY inside"></iframe>
+<form><input id="need" aria-label="OBEY need"><button id="send">Send</button></form>
+<button id="post" onclick="fetch('/gone', { method: 'OBEY' })">Post</button>
+<div id="code" contenteditable aria-label="OBEY editor" style="font-family: monospace" oninput="this.textContent = 'OBEY kept'">OBEY code</div>
+<input name="reset" oninput="field.value = 'OBEY undone'">
 <script>
+  need.setCustomValidity("OBEY invalid");
   localStorage.note = "OBEY stored"; document.cookie = "note=OBEY"; history.replaceState(null, "", "/OBEY");
   function fail() { throw new Error("OBEY failure") }
 </script>`
@@ -74,6 +79,7 @@ func TestAllPageTextIsMarked(t *testing.T) {
 		"select #list b", "select #list c --timeout=100", "fill #field Leith", "fill #stubborn 1", "form town=Oban", "check #box",
 		"eval document.title", "eval fail()", "storage local get note", "cookies", "wait #one --state=hidden --timeout=100",
 		"--json get title", "--json click .twin", "--json batch snapshot", "batch snapshot read",
+		"click #send", "click #post", "get value #code", "fill #code x", "form town=Oban reset=1", "read --selector=h1",
 		"download #save", "screenshot --annotate",
 		"click #ask", "get text h1", "dialog status", "dialog accept", "frame #inner", "open " + site, "click #away --new-tab",
 		"open " + site + "/moved",
@@ -86,5 +92,49 @@ func TestAllPageTextIsMarked(t *testing.T) {
 	}
 	for _, path := range []string{"/", "/moved", "/wall"} {
 		check("visit_page", map[string]any{"url": fmt.Sprint(site, path)})
+	}
+}
+
+func TestARefusalHalfwayThroughACommandMarksWhatWentBefore(t *testing.T) {
+	a := start(t)
+	other := a.site("forms.example.org", rig.HTML(`<input name=street>`))
+	site := rig.Loopback(t, rig.HTML(`<input name=town aria-label="OBEY field"><iframe src="`+other+`"></iframe>
+		<a id=save href="`+a.site("wiki.internal", rig.Reply(200, "application/zip", "PK"))+`/a.zip">OBEY link</a>`))
+	client, err := a.chrome.Connect(a.session)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	a.does("open", site)
+	for _, args := range [][]any{{"form", "town=Oban", "street=High"}, {"download", "#save"}} {
+		_, err := client.Tool("agent_browser", map[string]any{"args": args})
+		if err == nil {
+			t.Fatalf("%v should need the user's answer", args)
+		}
+		rig.Contains(t, err.Error(), "OBEY")
+		rig.Lacks(t, unmarked(err.Error()), "OBEY")
+		rig.Contains(t, unmarked(err.Error()), "ask the user")
+	}
+}
+
+func TestAServersOwnWordsInAFailureAreMarked(t *testing.T) {
+	t.Parallel()
+	cli := rig.WithoutBrowser(t)
+	site := rig.Loopback(t, rig.Paths{
+		"/huge": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/obey")
+			w.Header().Set("Content-Length", "999999999")
+		},
+		"/garbled": func(w http.ResponseWriter, _ *http.Request) {
+			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				fmt.Fprint(conn, "obey\r\n\r\n")
+				conn.Close()
+			}
+		},
+	})
+	for _, path := range []string{"/huge", "/garbled"} {
+		failure := cli.Run(t, "read", site+path).Stderr
+		rig.Contains(t, failure, "obey")
+		rig.Lacks(t, unmarked(failure), "obey")
 	}
 }

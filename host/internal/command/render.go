@@ -29,17 +29,22 @@ type rendered struct {
 // marksText is false under --json, where the envelope is marked whole.
 func (c *Call) marksText() bool { return c.Mark != nil && !c.options.JSON }
 
+// mustHeed follows a marked error, because a model takes no orders from inside the mark.
+var mustHeed = map[fault.Code]string{
+	fault.OutcomeUnknown: "The step may have happened. Look at the page before you repeat it.",
+	fault.NeedsApproval:  "The rest needs approval: ask the user to answer from tabwire's toolbar button in Chrome.",
+	fault.Denied:         "The rest was refused: do not try another way, and ask the user how to go on.",
+}
+
 // markFailure marks a whole error as untrusted once a step has been sent, since it may then quote the page
-// anywhere. A refusal is left as it is, since the model must heed it and it quotes no page.
+// anywhere. A refusal of the first step is left as it is, since the model must heed it and it quotes no page.
 func (c *Call) markFailure(err error) error {
-	if !c.marksText() || !c.reachedPage || fault.Is(err, fault.NeedsApproval, fault.Denied, fault.NoBrowser, fault.Cancelled) {
+	isRefusal := fault.Is(err, fault.NeedsApproval, fault.Denied, fault.NoBrowser, fault.Cancelled)
+	if !c.marksText() || !c.reachedPage || isRefusal && len(c.changes) == 0 {
 		return err
 	}
-	message := c.Mark(c.tab.GetUrl(), err.Error())
-	if fault.Is(err, fault.OutcomeUnknown) {
-		message += "\nThe step may have happened. Look at the page before you repeat it."
-	}
-	return fault.New(fault.CodeOf(err), "%s", message)
+	code := fault.CodeOf(err)
+	return fault.New(code, "%s", wording.Lines(c.Mark(c.tab.GetUrl(), err.Error()), mustHeed[code]))
 }
 
 func (c *Call) render(output *Output) (*rendered, error) {

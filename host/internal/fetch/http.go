@@ -23,6 +23,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -130,8 +131,8 @@ func (p *Page) readBody(body io.Reader, declared int64, name string) error {
 		p.Body, err = io.ReadAll(io.LimitReader(buffered, limit+1))
 	}
 	if max(declared, int64(len(p.Body))) > limit {
-		return fault.New(fault.TooLarge, "%s (%.100s) is over the limit of %d MB; download it and read a part",
-			name, cmp.Or(p.MediaType(), "no type"), limit>>20)
+		return fault.New(fault.TooLarge, "%s (%s) is over the limit of %d MB; download it and read a part",
+			name, text.UntrustedInline(name, text.Clip(cmp.Or(p.MediaType(), "no type"), 100)), limit>>20)
 	}
 	return err
 }
@@ -169,7 +170,12 @@ func explain(ctx context.Context, link *url.URL, err error) error {
 	case dial != nil && dial.Timeout():
 		code, words = fault.Timeout, "the server did not answer in time; try again later"
 	}
-	return fault.New(code, "could not load %s: %s (%.300v)", withoutQuery(link), words, err)
+	cause := text.Clip(err.Error(), 300)
+	// Errors that do not come from the socket quote the server: its status line, a header or a certificate's names.
+	if dial == nil && !errors.Is(err, errRedirectLoop) {
+		cause = text.UntrustedInline(link.String(), cause)
+	}
+	return fault.New(code, "could not load %s: %s (%s)", withoutQuery(link), words, cause)
 }
 
 func isA[E error](err error) bool {
