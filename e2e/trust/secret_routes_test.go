@@ -123,3 +123,27 @@ func TestAPictureIsTheSameWhateverTheSecret(t *testing.T) {
 	rig.Contains(t, a.does("eval", `echo.textContent.endsWith(pin.value + ".") && !pin.style.filter`), "true")
 	a.neverLearnt("907254")
 }
+
+func TestAnEditableElementIsASecretFieldToo(t *testing.T) {
+	a := start(t)
+	a.does("open", rig.Loopback(t, rig.HTML(`<div id=token contenteditable role=textbox aria-label="API token">PLANTED-1x9</div>
+		<div id=key contenteditable aria-label="Private key" style="font-family:monospace" oninput="this.textContent = 'PLANT' + 'ED-4x9'"
+		><div>PLANTED-2x9</div><div>PLANTED-3x9</div></div><div contenteditable aria-label="Notes on the password policy">Twelve letters</div>`)))
+	rig.Contains(t, a.does("snapshot"), "[hidden]", "Twelve letters")
+	for _, command := range [][]string{{"get", "value", "#token"}, {"get", "value", "#key"}, {"get", "text", "body"}, {"get", "html", "body"}, {"read", "--full"}} {
+		rig.Contains(t, a.does(command...), "[hidden]")
+	}
+	a.gets("not_actionable", "browser", "fill", "#key", "other")
+	a.neverLearnt("PLANTED")
+}
+
+func TestASecretIsHiddenWhereAReportCutsItShort(t *testing.T) {
+	a := start(t)
+	long := "PLANTED" + strings.Repeat("x9Qz", 80)
+	a.does("open", rig.Loopback(t, rig.HTML(`<input type=password id=key value=`+long+`><input name=copy><input name=next oninput="document.all.copy.value = key.value">
+		<button onclick="this.after(Object.assign(document.createElement('p'), { role: 'alert', textContent: 'Refused: ' + key.value }))">Try</button>`)))
+	rig.Contains(t, a.does("click", "button"), "Refused: [hidden]")
+	rig.Contains(t, a.gets("not_actionable", "browser", "form", "copy=1", "next=2"), "[hidden]")
+	a.does("snapshot")
+	a.neverLearnt("PLANTED")
+}

@@ -3,6 +3,7 @@
 import { HIDDEN, isCardNumber, isSecretLabel, isSecretPair, type Sighting } from "../policy/secrecy.ts";
 import { allRoots, knownRoots } from "./dom.ts";
 import { nameOf } from "./names.ts";
+import { isEditingHost } from "./roles.ts";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -10,21 +11,33 @@ const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-n
 /** A list's search field poses as a new password to keep Chrome's suggestions off its own. */
 const SHUNS_AUTOFILL = "[role=combobox][autocomplete=new-password]";
 const TAKES_NO_TEXT = /^(checkbox|radio|submit|button|reset|image|file|range|color)$/;
+/** A session remembers only so many secrets. */
+const MAX_LINES = 100;
 
 /** A "show password" button changes the type of a field that still holds the secret. */
 const onceSecret = new WeakSet<Element>();
 
 export function isSecret(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
   if (onceSecret.has(element)) return true;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement))
+    return isEditingHost(element) && isSecretEditable(element);
   if (TAKES_NO_TEXT.test(element.type)) return false;
   const secret =
     element.type === "password" ||
     (SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") && !element.matches(SHUNS_AUTOFILL)) ||
-    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")) ||
+    showsDots(element) ||
     isNamedSecret(element);
   if (secret) onceSecret.add(element);
   return secret;
+}
+
+function showsDots(element: Element): boolean {
+  return /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+}
+
+function isSecretEditable(host: HTMLElement): boolean {
+  const value = host.textContent.trim();
+  return value !== "" && (showsDots(host) || holdsSecret(value, [host.id], [nameOf(host, "textbox")]));
 }
 
 function isNamedSecret(field: Field): boolean {
@@ -37,6 +50,10 @@ function isNamedSecret(field: Field): boolean {
     nameOf(field, "textbox"),
     field.labels?.[0]?.contains(field) ? "" : (field.labels?.[0]?.textContent ?? ""),
   ];
+  return holdsSecret(value, names, labels);
+}
+
+function holdsSecret(value: string, names: string[], labels: string[]): boolean {
   return (
     names.some((name) => isSecretPair(name, value)) ||
     labels.some((label) => isSecretLabel(label, value)) ||
@@ -51,7 +68,15 @@ export function secretValues(): Sighting {
   const values = fields
     .filter((field) => field.value !== "" && field.type !== "hidden" && isSecret(field))
     .map(({ value }) => value);
+  const editable = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLElement>("[contenteditable]")]);
+  values.push(...editable.filter(isSecret).flatMap(linesOf));
   return { values, origins: [location.origin, ...location.ancestorOrigins] };
+}
+
+/** An editable element's value is also page text, a line to an element. The lines that frame a key are no secret. */
+function linesOf(host: HTMLElement): string[] {
+  const lines = host.innerText.split("\n", MAX_LINES).map((line) => line.trim());
+  return lines.filter((line) => line !== "" && !line.startsWith("-----"));
 }
 
 /** The value as it may be shown. An empty field is no secret. */

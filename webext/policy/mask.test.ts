@@ -97,3 +97,9 @@ test("a tab's address loses its secrets, and a page's link keeps its own", () =>
     nodes: [{ url }],
   });
 });
+
+test("the start of a token is hidden where a text was cut, and nothing else is", () => {
+  const mask = new Mask(["ab1-ab1-ab1-ab1-ab1-x9Qz7"]);
+  assert.equal(mask.text('"is ab1-ab1-ab1-ab1-ab1-x…" and… more'), '"is [hidden]…" and… more');
+  for (const plain of ["ab1-ab1…", "ab1-ab1-ab1-other…", "… ab1-ab1-ab1-ab1"]) assert.equal(mask.text(plain), plain);
+});

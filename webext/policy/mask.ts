@@ -17,6 +17,8 @@ const STRUCTURE_BEFORE =
 /** What follows a parameter's or an attribute's name, or a scheme. */
 const STRUCTURE_AFTER = /^(?:=|:\/\/)/;
 const CONTEXT_LENGTH = 200;
+/** What ends a text that was cut short. */
+const CUT = "…";
 
 /** The credentials in a request's headers, without their scheme. Cookies are skipped, as many hold mere preferences. */
 export function tokensIn(headers: Record<string, string>): string[] {
@@ -77,11 +79,31 @@ function standsAlone(found: string, at: number, text: string): boolean {
   return after.startsWith("@") || !STRUCTURE_BEFORE.test(before);
 }
 
+/** Reports cut long text before it is masked, which leaves the start of a secret at the cut. */
+function coverAtCuts(text: string, secrets: string[], cover: (found: string) => string): string {
+  if (secrets.length === 0 || !text.includes(CUT)) return text;
+  const coverEnd = (piece: string): string => {
+    let start = piece.length;
+    for (const secret of secrets) {
+      const head = secret.slice(0, MIN_TOKEN_LENGTH);
+      let at = piece.indexOf(head, piece.length - secret.length);
+      while (at >= 0 && !secret.startsWith(piece.slice(at))) at = piece.indexOf(head, at + 1);
+      if (at >= 0) start = Math.min(start, at);
+    }
+    return start < piece.length ? piece.slice(0, start) + cover(piece.slice(start)) : piece;
+  };
+  return text
+    .split(CUT)
+    .map((piece, index, { length }) => (index < length - 1 ? coverEnd(piece) : piece))
+    .join(CUT);
+}
+
 export class Mask {
   readonly isEmpty: boolean;
   readonly #whole: Set<string>;
   readonly #strong: RegExp | undefined;
   readonly #weak: RegExp | undefined;
+  readonly #tokens: string[];
 
   constructor(secrets: string[]) {
     this.#whole = new Set(secrets.filter(({ length }) => length >= 3));
@@ -89,10 +111,11 @@ export class Mask {
     const long = secrets.filter((secret) => secret.trim().length >= MIN_LENGTH);
     this.#strong = anyOf(long.filter((secret) => !isWeak(secret)));
     this.#weak = anyOf(long.filter(isWeak));
+    this.#tokens = long.filter((secret) => secret.length > MIN_TOKEN_LENGTH && !isWeak(secret));
   }
 
   text(text: string, cover = (_found: string): string => HIDDEN): string {
-    const rest = this.#strong ? text.replace(this.#strong, cover) : text;
+    const rest = coverAtCuts(this.#strong ? text.replace(this.#strong, cover) : text, this.#tokens, cover);
     if (!this.#weak) return rest;
     return rest.replace(this.#weak, (found, at: number) => (standsAlone(found, at, rest) ? cover(found) : found));
   }

@@ -7,6 +7,7 @@ import { fieldFor, focusWritable, requireReachable } from "../fields.ts";
 import { describe } from "../names.ts";
 import { proxyFor } from "../proxy.ts";
 import { isEditingHost } from "../roles.ts";
+import { isSecret } from "../secrets.ts";
 import { paste } from "./clipboard.ts";
 import { collapseToEnd, drawnText, hasFixedWidthFont, isWindowed, selectAndRead } from "./editor-text.ts";
 import { EFFECT_MS, poll } from "./hands.ts";
@@ -72,7 +73,8 @@ async function check(input: HTMLElement, wanted: string, before: Contents): Prom
   if (now.leftOut && now.text !== before.text) {
     return { unconfirmed: true, note: `${now.leftOut} The rest could not be checked.` };
   }
-  const left = now.text === before.text ? "It is unchanged, and may be read-only." : difference(wanted, now.text);
+  const holds = isSecret(input) ? "It now holds something else (its value is secret)." : difference(wanted, now.text);
+  const left = now.text === before.text ? "It is unchanged, and may be read-only." : holds;
   throw new Fault("not_actionable", `${describe(input)} did not take the text. ${left}`);
 }
 
