@@ -46,6 +46,8 @@ type Reply struct {
 	Text    string
 	Images  []*wire.Image
 	Details Details
+	// Unconfirmed says that an action was sent, and its effect was not seen.
+	Unconfirmed bool
 }
 
 // Details are for a client to display.

@@ -48,7 +48,7 @@ func TestBadLinesAreRefusedBeforeTheBrowser(t *testing.T) {
 	for line, want := range map[string]string{
 		"clik @e1":                           "bad_input: Did you mean `click`",
 		"get":                                "bad_input: get text TARGET",
-		"fill #n --json=false":               "bad_input: needs more arguments",
+		"fill #n --json=false":               "bad_input: needs one text",
 		"click Sign in":                      "bad_input: too many arguments",
 		"click @e1 --force":                  "bad_input: has no flag --force",
 		"--interactive click @e1":            "bad_input: has no flag --interactive",

@@ -106,5 +106,5 @@ func (c *Call) reply(ctx context.Context, shown *rendered, err error) (*Reply, e
 		}
 	}
 	report := c.job.manifests.Record(ctx, c.Session, c.store, shown.files)
-	return &Reply{shown.text, shown.images, Details{c.tab.GetUrl(), c.tab.GetTitle(), c.tab.GetId(), report}}, nil
+	return &Reply{shown.text, shown.images, Details{c.tab.GetUrl(), c.tab.GetTitle(), c.tab.GetId(), report}, shown.data["confirmed"] == false}, nil
 }

@@ -7,6 +7,8 @@ export interface Call extends Exchange {
   caller: Caller;
   /** What the activity log and the popup call it, such as "read" or "click". */
   operation: string;
+  /** The call only checks where the one before it arrived, so the log needs no line to allow it. */
+  isFollowUp?: boolean;
   /** When the signal will abort with a timeout, as Date.now() counts. */
   deadline: number;
   /** The lines that the gate has logged for this call, so that it logs each once. */

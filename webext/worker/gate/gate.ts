@@ -22,7 +22,11 @@ export async function admit(call: Call, access: Access): Promise<void> {
   const verdict = await abortable(verdictFor(call.caller.session, call.spentGrants, access), call.signal);
   if (!verdict) {
     log(call, access, "browser page", "denied");
-    throw new Fault("denied", `tabwire works on http and https pages only, not on ${access.url.split(/[?#,]/)[0]}`);
+    // The rest of such an address may be a page's own text.
+    const kind = /^(chrome|edge|about|chrome-extension):/.test(access.url)
+      ? access.url.split(/[?#]/)[0]
+      : access.url.replace(/:.*/s, ":");
+    throw new Fault("denied", `tabwire works on http and https pages only, not on ${kind}`);
   }
   const { site } = verdict;
   if (verdict.outcome === "never") {
@@ -98,7 +102,7 @@ async function spend(call: Call, grant: Scope): Promise<boolean> {
 function log(call: Call, { url }: Access, site: string, decision: Decision): void {
   const { logged } = call;
   const line = `${site} ${decision}`;
-  if (logged.has(line)) return;
+  if (logged.has(line) || (call.isFollowUp && (decision === "allowed" || decision === "granted"))) return;
   logged.add(line);
   const searches = call.operation === "read" && isWebPage(url) && isSearch(new URL(url));
   const operation = searches ? "search" : call.operation;

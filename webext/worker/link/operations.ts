@@ -94,6 +94,7 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
     ...exchange,
     caller: caller ?? create(CallerSchema),
     operation: nameOf(op),
+    isFollowUp: op.case === "act" && op.value.step.case === "capture" && op.value.step.value.onlyIfShort,
     deadline,
     logged: new Set(),
     spentGrants: [],

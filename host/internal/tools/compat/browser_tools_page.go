@@ -121,7 +121,10 @@ var webInteract = inTab("web_interact", "Web interact", "Act on the open page, a
 	if err != nil {
 		return nil, err
 	}
-	report := "Action completed: " + args.Action + "\n" + acted.Text
+	report := acted.Text
+	if !acted.Unconfirmed {
+		report = "Action completed: " + args.Action + "\n" + report
+	}
 	result, err := pauseAndPicture(ctx, session, picture, afterAction)
 	if err != nil {
 		// A failure would invite the model to repeat what has been done.
