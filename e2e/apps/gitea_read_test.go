@@ -117,7 +117,8 @@ func TestGiteaShowsADiffWithItsSignsAndIndentation(t *testing.T) {
 	must(t, err)
 	request.Header.Set("Authorization", g.authorization)
 	diff := string(send(t, http.DefaultClient, request))
-	hunk := diff[strings.Index(diff, "@@"):]
+	_, hunk, _ := strings.Cut(diff, "@@")
+	hunk = "@@" + hunk
 
 	a := g.signedIn(t)
 	for _, style := range []string{"unified", "split"} {
