@@ -119,7 +119,7 @@ func (f *Finding) quote(markdown, words string, share int) {
 	}
 	matches := passage.Find(markdown, words, share-labelLength)
 	if len(matches) == 0 {
-		f.text += "\n[No passage matches the query.]"
+		f.text += "\n[No passage of the main content matches. visit_page with find searches the whole page.]"
 	}
 	for _, match := range matches {
 		quote := Quote{Offset: match.Offset, Text: strings.TrimRight(match.Text, "\n")}

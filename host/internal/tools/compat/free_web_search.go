@@ -95,7 +95,7 @@ func substringFilter(entries []string) search.Filter {
 func excerpts(ctx context.Context, session *tools.Session, answer search.Answer, length int) []string {
 	var entries []string
 	for i, finding := range session.Research(ctx, answer.Results[:min(len(answer.Results), pagesIncluded)], answer.Query) {
-		excerpt := "No passage matches the query."
+		excerpt := "No passage of the main content matches the query."
 		if finding.Error != nil {
 			excerpt = "Not read: " + finding.Error.GetMessage()
 		} else if len(finding.Passages) > 0 {
