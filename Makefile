@@ -42,10 +42,9 @@ unit: extension
 	$(NODE) --test "webext/**/*.test.ts" "extractors/**/*.test.ts"
 	$(GO_TEST) ./bridge/... ./host/... ./install/...
 
-# Browser tests spend much of their time waiting, so more packages run at once than there may be cores.
 test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
-	$(GO_TEST) -p 3 ./e2e/...
+	$(GO_TEST) ./e2e/...
 
 # The long form of the load test that `make test` runs.
 .PHONY: load

@@ -27,9 +27,11 @@ const windowed = `<div id=pane style="height:300px;overflow:auto"><div id=track 
 // feed loads 20 rows at a time as its end comes into view, up to the number in its query.
 const feed = `<ul id=list></ul><div id=foot style="height:1px"></div><script>
 	let next = 0
+	const add = () => { for (let i = 0; i < 20; i++) list.insertAdjacentHTML("beforeend", "<li style='height:80px'>Entry " + next++ + ".") }
+	add()
 	new IntersectionObserver(async ([{isIntersecting}]) => { if (!isIntersecting || next >= location.search.slice(1)) return
 		await fetch("/batch")
-		for (let i = 0; i < 20; i++) list.insertAdjacentHTML("beforeend", "<li style='height:80px'>Entry " + next++ + ".")
+		add()
 	}).observe(foot)</script>`
 
 func wantEntries(t *testing.T, text string, count, repeats int) {

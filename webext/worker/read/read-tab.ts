@@ -105,6 +105,9 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
 
   const { stage, status, error, headers, documentId } = navigation;
+  // Chrome can tell of a short body's end before, or in place of, its response. The host then fetches what there is.
+  const isCutShort = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED/.test(error);
+  if (stage === "failed" && isCutShort) return describe();
   const keptItsPage = documentId !== undefined && (stage !== "failed" || error === "net::ERR_ABORTED");
   const isHtml = /html|^$/i.test(headers["content-type"] ?? "");
   if (!keptItsPage || (!isHtml && stage !== "failed")) {
