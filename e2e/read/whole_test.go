@@ -164,7 +164,7 @@ func TestABodyThatIsCutSaysSo(t *testing.T) {
 		"/pdf":   reply(206, onePagePDF[:200], "Content-Type", "application/pdf", "Content-Range", "bytes 0-199/900"),
 	})
 	for _, cli := range []*rig.CLI{rig.Shared(t).CLI, rig.WithoutBrowser(t)} {
-		for _, path := range []string{"/range", "/short", "/gzip"} {
+		for _, path := range []string{"/range", "/gzip"} {
 			rig.Contains(t, cli.Read(t, site+path).Text, "Line 3 of", "artial: ")
 		}
 		for _, path := range []string{"/all", "/whole"} {
@@ -172,7 +172,14 @@ func TestABodyThatIsCutSaysSo(t *testing.T) {
 		}
 		cli.Fails(t, "network", "206", "read", site+"/pdf")
 	}
-	for _, path := range []string{"/range", "/short"} {
-		rig.Contains(t, rig.Shared(t).Read(t, site+path, "--render").Text, "Line 3 of", "Partial: ")
+	rig.Contains(t, rig.Shared(t).Read(t, site+"/range", "--render").Text, "Line 3 of", "Partial: ")
+	rig.Contains(t, rig.WithoutBrowser(t).Read(t, site+"/short").Text, "Line 3 of", "artial: ")
+	// When a transfer fails, Chrome drops the bytes that have not been read yet, and that may be all of them.
+	for _, render := range []string{"--render=false", "--render"} {
+		if short := rig.Shared(t).JSON(t, "read", site+"/short", render); short.OK {
+			rig.Contains(t, short.Text, "Line 3 of", "artial: ")
+		} else {
+			rig.Contains(t, short.Error.Code+": "+short.Error.Message, "network: ", "broke off")
+		}
 	}
 }
