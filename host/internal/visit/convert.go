@@ -11,11 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/document/htmltree"
-	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/plain"
 	"tabwire/host/internal/document/reader"
 	"tabwire/host/internal/document/wall"
@@ -101,8 +99,7 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 		options := reader.Options{URL: base, Whole: part.Whole || selector != nil, Selector: selector, Fragment: fragment}
 		err = document.fromHTML(ctx, page.Text(), options, part.searched)
 	case kindPDF:
-		wire.Report(ctx, "Reading a PDF of %d KB", len(page.Body)>>10)
-		err = document.fromPDF(ctx, j.pdfs, page.Body, fragment)
+		err = document.fromPDF(ctx, j.pdfs, page.Body, part, fragment)
 	case kindText:
 		document.Title, document.Markdown = plain.Markdown(page.Text(), page.MediaType(), base)
 		document.startAtHeading(fragment)
@@ -161,18 +158,6 @@ func (d *Document) fromHTML(ctx context.Context, page string, options reader.Opt
 		d.startAt(article.FragmentOffset)
 	} else {
 		d.startAtHeading(options.Fragment)
-	}
-	return nil
-}
-
-func (d *Document) fromPDF(ctx context.Context, pdfs *pdf.Reader, data []byte, fragment string) error {
-	text, err := pdfs.Text(ctx, data)
-	if err != nil {
-		return err
-	}
-	d.Title, d.Author, d.Markdown = text.Title, text.Author, text.Markdown
-	if number, ok := strings.CutPrefix(fragment, "page="); ok {
-		d.startAt(max(strings.Index(d.Markdown, "[Page "+number+"]"), 0))
 	}
 	return nil
 }
