@@ -163,7 +163,9 @@ type Fetch struct {
 	// Skips the request unless the address may be good only once: only a fetch can take whatever type then comes.
 	PreferTab bool `protobuf:"varint,7,opt,name=prefer_tab,json=preferTab,proto3" json:"prefer_tab,omitempty"`
 	// Asks for Fetched.signed_in, which may cost a request without cookies.
-	JudgeSignIn   bool `protobuf:"varint,8,opt,name=judge_sign_in,json=judgeSignIn,proto3" json:"judge_sign_in,omitempty"`
+	JudgeSignIn bool `protobuf:"varint,8,opt,name=judge_sign_in,json=judgeSignIn,proto3" json:"judge_sign_in,omitempty"`
+	// The body is to be saved, so it is read to its end whatever its type.
+	AsFile        bool `protobuf:"varint,9,opt,name=as_file,json=asFile,proto3" json:"as_file,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +256,13 @@ func (x *Fetch) GetJudgeSignIn() bool {
 	return false
 }
 
+func (x *Fetch) GetAsFile() bool {
+	if x != nil {
+		return x.AsFile
+	}
+	return false
+}
+
 // BodyLimits are in bytes after decompression.
 type BodyLimits struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -317,14 +326,16 @@ type Fetched struct {
 	Body    []byte            `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
 	// Nothing was requested, because of unless_extractor or prefer_tab.
 	WantsTab bool `protobuf:"varint,5,opt,name=wants_tab,json=wantsTab,proto3" json:"wants_tab,omitempty"`
-	// The body is only what had come when the server stalled.
+	// The body is only what had come when the server stalled, or is media that was not read.
 	Unfinished bool `protobuf:"varint,6,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	// The address may be good only once, so it must not be requested again.
 	SingleUse bool `protobuf:"varint,7,opt,name=single_use,json=singleUse,proto3" json:"single_use,omitempty"`
 	// It is HTML that only a signed-in user gets.
 	SignedIn bool `protobuf:"varint,8,opt,name=signed_in,json=signedIn,proto3" json:"signed_in,omitempty"`
 	// The connection broke before the body's end.
-	Broken        bool `protobuf:"varint,9,opt,name=broken,proto3" json:"broken,omitempty"`
+	Broken bool `protobuf:"varint,9,opt,name=broken,proto3" json:"broken,omitempty"`
+	// A secret in the body was replaced.
+	Masked        bool `protobuf:"varint,10,opt,name=masked,proto3" json:"masked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -418,6 +429,13 @@ func (x *Fetched) GetSignedIn() bool {
 func (x *Fetched) GetBroken() bool {
 	if x != nil {
 		return x.Broken
+	}
+	return false
+}
+
+func (x *Fetched) GetMasked() bool {
+	if x != nil {
+		return x.Masked
 	}
 	return false
 }
@@ -716,7 +734,7 @@ var File_tabwire_v1_read_proto protoreflect.FileDescriptor
 const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"\x15tabwire/v1/read.proto\x12\n" +
-	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xe4\x02\n" +
+	"tabwire.v1\x1a\x17tabwire/v1/record.proto\"\xfd\x02\n" +
 	"\x05Fetch\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x128\n" +
 	"\aheaders\x18\x02 \x03(\v2\x1e.tabwire.v1.Fetch.HeadersEntryR\aheaders\x12\x1f\n" +
@@ -727,14 +745,15 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\x05named\x18\x06 \x01(\bR\x05named\x12\x1d\n" +
 	"\n" +
 	"prefer_tab\x18\a \x01(\bR\tpreferTab\x12\"\n" +
-	"\rjudge_sign_in\x18\b \x01(\bR\vjudgeSignIn\x1a:\n" +
+	"\rjudge_sign_in\x18\b \x01(\bR\vjudgeSignIn\x12\x17\n" +
+	"\aas_file\x18\t \x01(\bR\x06asFile\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"4\n" +
 	"\n" +
 	"BodyLimits\x12\x10\n" +
 	"\x03pdf\x18\x01 \x01(\rR\x03pdf\x12\x14\n" +
-	"\x05other\x18\x02 \x01(\rR\x05other\"\xd0\x02\n" +
+	"\x05other\x18\x02 \x01(\rR\x05other\"\xe8\x02\n" +
 	"\aFetched\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
@@ -747,7 +766,9 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"single_use\x18\a \x01(\bR\tsingleUse\x12\x1b\n" +
 	"\tsigned_in\x18\b \x01(\bR\bsignedIn\x12\x16\n" +
-	"\x06broken\x18\t \x01(\bR\x06broken\x1a:\n" +
+	"\x06broken\x18\t \x01(\bR\x06broken\x12\x16\n" +
+	"\x06masked\x18\n" +
+	" \x01(\bR\x06masked\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x90\x02\n" +

@@ -9,6 +9,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/address"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
@@ -16,7 +17,8 @@ import (
 )
 
 var downloadCommands = []*Entry{{
-	Name: "download", Usage: "TARGET [PATH]", Summary: "click, and save the file that it downloads", Parse: onTarget(parseDownload),
+	Name: "download", Usage: "TARGET|URL [PATH]", Parse: parseDownload,
+	Summary: "save the file that a click downloads, or that at an http(s):// URL (up to 100 MB)",
 }}
 
 // download saves the file that a click on the target downloads or, with no target, the latest download.
@@ -25,8 +27,12 @@ type download struct {
 	path   string
 }
 
-func parseDownload(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
-	return download{target, in.Arg(1)}, nil
+func parseDownload(in *argv.Line) (Command, error) {
+	if webAddress.MatchString(address.Unwrap(in.Arg(0))) {
+		return parseDownloadURL(in)
+	}
+	target, err := argv.ParseTarget(in.Arg(0))
+	return download{target, in.Arg(1)}, err
 }
 
 func waitForDownload(in *argv.Line) (Command, error) { return download{path: in.Flag("download")}, nil }
@@ -41,6 +47,9 @@ func (d download) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	since := time.Now().UnixMilli()
 	clicked, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Click{Click: &wire.ClickStep{Target: d.target}}})
+	if err != nil && bareAddress.MatchString(d.target.GetPlain()) {
+		return nil, fault.New(fault.CodeOf(err), "%s", wording.Lines(err.Error(), "If you meant a URL, start with https:// or http://."))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +67,7 @@ func (c *Call) collectDownload(ctx context.Context, since int64, to *files.Desti
 		return nil, err
 	}
 	got := acted.GetDownload()
-	file, start, err := c.store.MoveDownload(ctx, got.GetPath(), to)
+	file, start, err := c.store.MoveDownload(ctx, got.GetPath(), got.GetMediaType(), to)
 	if err != nil {
 		return nil, err
 	}
@@ -67,13 +76,19 @@ func (c *Call) collectDownload(ctx context.Context, since int64, to *files.Desti
 			changes.Downloads = nil // the saved file says it
 		}
 	}
-	note := ""
-	// Chrome's media type may only reflect the file's name, so look at the content too.
-	content := mimetype.Detect(start)
-	if (got.GetMediaType() == "text/html" || content.Is("text/html")) && !strings.Contains(strings.ToLower(filepath.Ext(file.Path)), "htm") {
-		note = "⚠ The site sent a web page, perhaps an error or a sign-in form. Look at the file."
+	return downloaded{saved{file, webPageNote(file.Path, got.GetMediaType(), start)}, got, to == nil || to.IsFolder}, nil
+}
+
+// webPageNote looks at the content too, since Chrome's media type may only reflect the file's name.
+func webPageNote(path, mediaType string, start []byte) string {
+	if (mediaType == "text/html" || mimetype.Detect(start).Is("text/html")) && !namesWebPage(path) {
+		return "⚠ The site sent a web page, perhaps an error or a sign-in form. Look at the file."
 	}
-	return downloaded{saved{file, note}, got, to == nil || to.IsFolder}, nil
+	return ""
+}
+
+func namesWebPage(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.Ext(path)), "htm")
 }
 
 type downloaded struct {

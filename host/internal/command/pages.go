@@ -3,8 +3,11 @@ package command
 import (
 	"cmp"
 	"context"
+	"net/url"
+	"time"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/fetch"
 )
 
 // Pages is the pipeline behind visit_page, so that `read` and `open` see a page as it does.
@@ -12,6 +15,8 @@ type Pages interface {
 	// ReadURL reads a URL without a tab of the session.
 	ReadURL(ctx context.Context, url string, reading Reading) (*Article, error)
 	ReadTab(ctx context.Context, page *wire.TabPage, reading Reading) (*Article, error)
+	// Download gets a whole file, through the same gate as ReadURL. A wait for the user does not count towards the timeout.
+	Download(ctx context.Context, link *url.URL, timeout time.Duration) (*fetch.Page, error)
 	// Challenge returns the failure for a page that is a challenge, and nil for any other.
 	Challenge(page *wire.TabPage) error
 }

@@ -45,6 +45,8 @@ type Request struct {
 	JudgeSignIn bool
 	// TakeBroken returns what came of a body that broke off, with Page.Broken, in place of an error.
 	TakeBroken bool
+	// AsFile reads a body of any type to its end, up to MaxFileBytes.
+	AsFile bool
 	// Body makes the request a POST. Only Direct sends it.
 	Body []byte
 }
@@ -72,6 +74,7 @@ type Page struct {
 	Unfinished bool // the server or the page was still at work
 	Broken     bool // the connection broke before the body's end
 	SignedIn   bool // only a signed-in user gets it
+	Masked     bool // a secret in the body was replaced
 	WantsTab   bool
 	SingleUse  bool // the address may be good only once
 	Extraction *wire.Extraction
@@ -105,10 +108,14 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	for name, value := range request.Header {
 		headers[http.CanonicalHeaderKey(name)] = value
 	}
+	limits := &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}
+	if request.AsFile {
+		limits = &wire.BodyLimits{Pdf: MaxFileBytes, Other: MaxFileBytes}
+	}
 	fetched, err := c.Browser.Fetch(ctx, &wire.Fetch{
 		Url: request.URL, Headers: headers, NoRedirect: request.NoRedirect, UnlessExtractor: request.UnlessExtractor,
-		Limits: &wire.BodyLimits{Pdf: pdf.MaxBytes, Other: MaxBytes}, Named: c.isNamed(request.URL, request.From), PreferTab: request.PreferTab,
-		JudgeSignIn: request.JudgeSignIn,
+		Limits: limits, Named: c.isNamed(request.URL, request.From), PreferTab: request.PreferTab,
+		JudgeSignIn: request.JudgeSignIn, AsFile: request.AsFile,
 	})
 	if err != nil {
 		return nil, err
@@ -119,7 +126,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 	return &Page{
 		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),
 		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), WantsTab: fetched.GetWantsTab(),
-		SingleUse: fetched.GetSingleUse(), SignedIn: fetched.GetSignedIn(), Broken: fetched.GetBroken(),
+		SingleUse: fetched.GetSingleUse(), SignedIn: fetched.GetSignedIn(), Broken: fetched.GetBroken(), Masked: fetched.GetMasked(),
 	}, nil
 }
 

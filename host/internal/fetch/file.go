@@ -35,7 +35,7 @@ func (c *Client) ReadFile(ctx context.Context, file files.Entry) (*Page, error) 
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	page := &Page{URL: address.String(), Status: http.StatusOK, Header: http.Header{}, Route: File}
 	page.Header.Set("Content-Type", typesBySuffix[strings.ToLower(filepath.Ext(path))])
-	if err := page.readBody(content, file.Size(), path); err != nil {
+	if err := page.readBody(content, file.Size(), path, false); err != nil {
 		return nil, err
 	}
 	return page, nil

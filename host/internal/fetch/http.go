@@ -86,15 +86,16 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	defer response.Body.Close()
 
 	page := &Page{URL: response.Request.URL.String(), Status: response.StatusCode, Header: response.Header, Route: HTTP}
-	switch family, subtype, _ := strings.Cut(page.MediaType(), "/"); family {
-	case "audio", "video", "font":
+	switch family, subtype, _ := strings.Cut(page.MediaType(), "/"); {
+	case request.AsFile:
+	case family == "audio" || family == "video" || family == "font":
 		if subtype != "mp2t" { // which many servers take a TypeScript file for
 			return page, nil
 		}
-	case "text":
+	case family == "text":
 		defer time.AfterFunc(textTimeout, func() { cancel(errStalled) }).Stop()
 	}
-	err = page.readBody(response.Body, response.ContentLength, withoutQuery(response.Request.URL))
+	err = page.readBody(response.Body, response.ContentLength, withoutQuery(response.Request.URL), request.AsFile)
 	page.Unfinished = errors.Is(context.Cause(ctx), errStalled)
 	page.Broken = request.TakeBroken && err != nil && len(page.Body) > 0 && ctx.Err() == nil && !fault.Is(err, fault.TooLarge)
 	if err != nil && !page.Unfinished && !page.Broken {
@@ -120,10 +121,12 @@ func (c *Client) proxy() *httpproxy.Config {
 }
 
 // readBody fills in the body, and refuses one past its limit before reading it where the size is declared.
-func (p *Page) readBody(body io.Reader, declared int64, name string) error {
+func (p *Page) readBody(body io.Reader, declared int64, name string, asFile bool) error {
 	buffered := bufio.NewReader(body)
-	limit := int64(MaxBytes)
-	if start, _ := buffered.Peek(5); string(start) == "%PDF-" || p.MediaType() == "application/pdf" {
+	limit, advice := int64(MaxBytes), "download it and read a part"
+	if asFile {
+		limit, advice = MaxFileBytes, "use curl, or `download` on a link to it"
+	} else if start, _ := buffered.Peek(5); string(start) == "%PDF-" || p.MediaType() == "application/pdf" {
 		limit = pdf.MaxBytes
 	}
 	var err error
@@ -131,8 +134,8 @@ func (p *Page) readBody(body io.Reader, declared int64, name string) error {
 		p.Body, err = io.ReadAll(io.LimitReader(buffered, limit+1))
 	}
 	if max(declared, int64(len(p.Body))) > limit {
-		return fault.New(fault.TooLarge, "%s (%s) is over the limit of %d MB; download it and read a part",
-			name, text.UntrustedInline(name, text.Clip(cmp.Or(p.MediaType(), "no type"), 100)), limit>>20)
+		return fault.New(fault.TooLarge, "%s (%s) is over the limit of %d MB; %s",
+			name, text.UntrustedInline(name, text.Clip(cmp.Or(p.MediaType(), "no type"), 100)), limit>>20, advice)
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func TestADownloadMustBeWhatItsNameSays(t *testing.T) {
 		{"r.PDF", "x.pdf", page, false}, {"r.csv", "x.csv", page, false}, {"r.docx", "x.pdf", pdf, false},
 		{"r.csv", "x.csv", pdf, false}, {"r.png", "x.bin", binary, false}, {"r.xlsx", "x.csv", table, false},
 	} {
-		if err := (&Destination{Path: c.path}).Accepts(c.sent, []byte(c.content)); (err == nil) != c.ok {
+		if err := (&Destination{Path: c.path}).Accepts(c.sent, "", []byte(c.content)); (err == nil) != c.ok {
 			t.Errorf("%q sent as %s and saved as %s: %v", c.content, c.sent, c.path, err)
 		}
 	}

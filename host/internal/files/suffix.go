@@ -47,9 +47,20 @@ var textual = map[string]bool{
 	".js": false, ".ts": false, ".css": false, ".py": false, ".go": false, ".sh": false, ".sql": false,
 }
 
-// Accepts refuses content from elsewhere, given its name there and its first StartBytes, if the caller's suffix contradicts it.
-func (d *Destination) Accepts(name string, start []byte) error {
+var opensWithTag = regexp.MustCompile(`^\x{FEFF}?\s*<[a-zA-Z!?]`)
+
+// IsMarkedUpPage reports whether content has both the type of a web page and the start of one.
+func IsMarkedUpPage(mediaType string, start []byte) bool {
+	return strings.Contains(mediaType, "html") && (opensWithTag.Match(start) || mimetype.Detect(start).Is("text/html"))
+}
+
+// Accepts refuses content from elsewhere, given its name and type there and its first StartBytes, if the caller's suffix contradicts it.
+func (d *Destination) Accepts(name, mediaType string, start []byte) error {
 	suffix, content := suffixOf(d.Path), mimetype.Detect(start)
+	// The library knows a page by only a few opening tags. The type alone will not do, since scripts give it to any text.
+	if IsMarkedUpPage(mediaType, start) {
+		content = mimetype.Lookup("text/html")
+	}
 	if d.IsFolder || !contradicts(suffix, content, suffix == suffixOf(name)) {
 		return nil
 	}

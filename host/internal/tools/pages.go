@@ -2,7 +2,9 @@ package tools
 
 import (
 	"context"
+	"net/url"
 	"slices"
+	"time"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -23,6 +25,14 @@ func (p pages) ReadURL(ctx context.Context, url string, reading command.Reading)
 
 func (p pages) ReadTab(ctx context.Context, page *wire.TabPage, reading command.Reading) (*command.Article, error) {
 	return articleOf(p.Visits.ReadTab(ctx, fetch.FromTab(page), partOf(reading), viewOf(reading)))
+}
+
+func (p pages) Download(ctx context.Context, link *url.URL, timeout time.Duration) (*fetch.Page, error) {
+	return chrome.RetryAfterApproval(ctx, p.Browser, func(ctx context.Context) (*fetch.Page, error) {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		return p.Fetch.Download(ctx, link)
+	})
 }
 
 func (pages) Challenge(page *wire.TabPage) error { return visit.ChallengeInTab(fetch.FromTab(page)) }

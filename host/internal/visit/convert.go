@@ -132,7 +132,7 @@ func unsupported(page *fetch.Page) error {
 	if !plainType.MatchString(mediaType) || strings.HasSuffix(mediaType, "/octet-stream") {
 		mediaType = page.Sniff().String()
 	}
-	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download, or with curl", address.Short(page.URL), mediaType)
+	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download URL PATH, or with curl", address.Short(page.URL), mediaType)
 }
 
 func (d *Document) fromHTML(ctx context.Context, page string, options reader.Options, searched bool) error {

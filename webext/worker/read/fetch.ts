@@ -1,7 +1,7 @@
 // The fetch route: a request with the profile's cookies and no tab.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
-import type { BodyLimits, Fetch, FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
+import type { Fetch, FetchedJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { blockedByFence } from "../../policy/places.ts";
 import { isHtml, isText } from "../../policy/signed-in/compare.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
@@ -81,7 +81,7 @@ async function answerOf(
   call: Call,
 ): Promise<FetchedJson> {
   const { url, status, headers } = response;
-  const { parts, unfinished, broken } = await readBody(response, request.limits);
+  const { parts, unfinished, broken } = await readBody(response, request);
   call.signal.throwIfAborted();
   const exchange = { url, status, headers, credentials, method: "GET", accept: request.headers.Accept ?? "*/*" };
   const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
@@ -93,11 +93,12 @@ async function answerOf(
   return held.unless(admit(call, { right: "read", url, isSignedIn }), call, request.url, { ...fetched, signedIn });
 }
 
-async function readBody(response: Response, limits: BodyLimits | undefined): Promise<Body> {
+async function readBody(response: Response, { limits, asFile }: Fetch): Promise<Body> {
   const type = response.headers.get("content-type") ?? "";
-  // Media is never read. video/mp2t is, because many servers give that type to TypeScript files.
-  if (!response.body || /^(audio|video|font)\/(?!mp2t)/i.test(type)) return {};
-  const textEnd = /^text\/|html/i.test(type) ? Date.now() + TEXT_TIMEOUT_MS : undefined;
+  if (!response.body) return {};
+  // A read has no use for media, but many servers give the type video/mp2t to TypeScript files.
+  if (!asFile && /^(audio|video|font)\/(?!mp2t)/i.test(type)) return { unfinished: true };
+  const textEnd = !asFile && /^text\/|html/i.test(type) ? Date.now() + TEXT_TIMEOUT_MS : undefined;
   const declared = Number(response.headers.get("content-length"));
   const reader = response.body.getReader();
   const parts: Uint8Array<ArrayBuffer>[] = [];
@@ -114,7 +115,8 @@ async function readBody(response: Response, limits: BodyLimits | undefined): Pro
     size += next.value.length;
     if (limit > 0 && Math.max(size, declared) > limit) {
       const what = `${response.url} (${type || "no type"})`;
-      throw new Fault("too_large", `${what} is over the limit of ${limit >> 20} MB; download it and read a part`);
+      const advice = asFile ? "`download` on a link to it has no limit" : "download it and read a part";
+      throw new Fault("too_large", `${what} is over the limit of ${limit >> 20} MB; ${advice}`);
     }
     parts.push(next.value);
   }

@@ -62,7 +62,8 @@ export async function concealFetched(session: string, fetched: FetchedJson): Pro
   // The charset is unknown here, so the body is masked as one character per byte, which leaves other bytes unchanged.
   const bytes = atob(body);
   if (bytes.startsWith("%PDF-")) return masked;
-  return { ...masked, body: btoa(mask.text(bytes)) };
+  const shown = mask.text(bytes);
+  return { ...masked, body: btoa(shown), masked: shown !== bytes };
 }
 
 /** Masks gzipped JSON that comes in pieces of base64, as a trace does. */

@@ -13,7 +13,7 @@ import (
 
 // MoveDownload takes a file from the browser's disk to the caller's: an extension can save only within the Downloads folder.
 // It also returns the start of the content.
-func (s *Store) MoveDownload(ctx context.Context, from string, to *files.Destination) (File, []byte, error) {
+func (s *Store) MoveDownload(ctx context.Context, from, mediaType string, to *files.Destination) (File, []byte, error) {
 	const kind = "Download"
 	source, err := os.Open(from)
 	if err != nil {
@@ -31,7 +31,7 @@ func (s *Store) MoveDownload(ctx context.Context, from string, to *files.Destina
 		return File{Kind: kind, Path: from, Size: info.Size()}, start, nil
 	}
 	var saved files.Saved
-	if err = to.Accepts(from, start); err == nil {
+	if err = to.Accepts(from, mediaType, start); err == nil {
 		saved, err = to.Save(ctx, filepath.Base(from), content)
 	}
 	if err != nil {

@@ -56,7 +56,12 @@ func (p Page) isSignIn(asked *url.URL) bool {
 		return false
 	}
 	moved := strings.TrimRight(asked.Path, "/") != strings.TrimRight(p.URL.Path, "/")
-	return namesSignIn(p.URL) || moved && p.Shape.password && p.Shape.prose < signs.Thin
+	return namesSignIn(p.URL) || moved && p.IsUnaskedSignInForm(asked)
+}
+
+// IsUnaskedSignInForm reports whether the page is little but a password field, wherever it was served.
+func (p Page) IsUnaskedSignInForm(asked *url.URL) bool {
+	return !namesSignIn(asked) && p.Shape.password && p.Shape.prose < signs.Thin
 }
 
 func namesSignIn(address *url.URL) bool {

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/read.proto.
  */
 export const file_tabwire_v1_read: GenFile = /*@__PURE__*/
-  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEihgIKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgSEgoKcHJlZmVyX3RhYhgHIAEoCBIVCg1qdWRnZV9zaWduX2luGAggASgIGi4KDEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIigKCkJvZHlMaW1pdHMSCwoDcGRmGAEgASgNEg0KBW90aGVyGAIgASgNIvUBCgdGZXRjaGVkEgsKA3VybBgBIAEoCRIOCgZzdGF0dXMYAiABKA0SMQoHaGVhZGVycxgDIAMoCzIgLnRhYndpcmUudjEuRmV0Y2hlZC5IZWFkZXJzRW50cnkSDAoEYm9keRgEIAEoDBIRCgl3YW50c190YWIYBSABKAgSEgoKdW5maW5pc2hlZBgGIAEoCBISCgpzaW5nbGVfdXNlGAcgASgIEhEKCXNpZ25lZF9pbhgIIAEoCBIOCgZicm9rZW4YCSABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEivQEKB1JlYWRUYWISCwoDdXJsGAEgASgJEgwKBGxhenkYAiABKAgSDwoHZXh0cmFjdBgDIAEoCBIRCgltYXhfaXRlbXMYBCABKA0SFgoOcmVhZHlfc2VsZWN0b3IYBSABKAkSJAoHY29uc2VudBgGIAEoDjITLnRhYndpcmUudjEuQ29uc2VudBIWCg5tYXhfaHRtbF9ieXRlcxgHIAEoDRINCgVuYW1lZBgIIAEoCBIOCgZyZXBsYXkYCSABKAgimgIKB1RhYlBhZ2USCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5UYWJQYWdlLkhlYWRlcnNFbnRyeRIMCgRodG1sGAQgASgJEioKCmV4dHJhY3Rpb24YBSABKAsyFi50YWJ3aXJlLnYxLkV4dHJhY3Rpb24SEgoKdW5maW5pc2hlZBgGIAEoCBISCgpzaW5nbGVfdXNlGAcgASgIEg4KBmJyb2tlbhgIIAEoCBIdCgRnYXBzGAkgAygLMg8udGFid2lyZS52MS5HYXAaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEisQIKA0dhcBIiCgRraW5kGAEgASgOMhQudGFid2lyZS52MS5HYXAuS2luZBINCgV0YWtlbhgCIAEoDRINCgV0b3RhbBgDIAEoDSLnAQoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEgoOS0lORF9ST1dfTElNSVQQARITCg9LSU5EX1RJTUVfTElNSVQQAhIVChFLSU5EX1JPV1NfVU5EUkFXThADEhgKFEtJTkRfQ09MVU1OU19VTkRSQVdOEAQSFAoQS0lORF9NT1JFX0JVVFRPThAFEhQKEEtJTkRfUExBQ0VIT0xERVIQBhIVChFLSU5EX0RBVEFfUEVORElORxAHEhQKEEtJTkRfREFUQV9GQUlMRUQQCBIWChJLSU5EX1NUSUxMX0dST1dJTkcQCSpKCgdDb25zZW50EhcKE0NPTlNFTlRfVU5TUEVDSUZJRUQQABISCg5DT05TRU5UX1JFSkVDVBABEhIKDkNPTlNFTlRfQUNDRVBUEAJCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_record]);
+  fileDesc("ChV0YWJ3aXJlL3YxL3JlYWQucHJvdG8SCnRhYndpcmUudjEilwIKBUZldGNoEgsKA3VybBgBIAEoCRIvCgdoZWFkZXJzGAIgAygLMh4udGFid2lyZS52MS5GZXRjaC5IZWFkZXJzRW50cnkSEwoLbm9fcmVkaXJlY3QYAyABKAgSGAoQdW5sZXNzX2V4dHJhY3RvchgEIAEoCBImCgZsaW1pdHMYBSABKAsyFi50YWJ3aXJlLnYxLkJvZHlMaW1pdHMSDQoFbmFtZWQYBiABKAgSEgoKcHJlZmVyX3RhYhgHIAEoCBIVCg1qdWRnZV9zaWduX2luGAggASgIEg8KB2FzX2ZpbGUYCSABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiKAoKQm9keUxpbWl0cxILCgNwZGYYASABKA0SDQoFb3RoZXIYAiABKA0ihQIKB0ZldGNoZWQSCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5GZXRjaGVkLkhlYWRlcnNFbnRyeRIMCgRib2R5GAQgASgMEhEKCXdhbnRzX3RhYhgFIAEoCBISCgp1bmZpbmlzaGVkGAYgASgIEhIKCnNpbmdsZV91c2UYByABKAgSEQoJc2lnbmVkX2luGAggASgIEg4KBmJyb2tlbhgJIAEoCBIOCgZtYXNrZWQYCiABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEivQEKB1JlYWRUYWISCwoDdXJsGAEgASgJEgwKBGxhenkYAiABKAgSDwoHZXh0cmFjdBgDIAEoCBIRCgltYXhfaXRlbXMYBCABKA0SFgoOcmVhZHlfc2VsZWN0b3IYBSABKAkSJAoHY29uc2VudBgGIAEoDjITLnRhYndpcmUudjEuQ29uc2VudBIWCg5tYXhfaHRtbF9ieXRlcxgHIAEoDRINCgVuYW1lZBgIIAEoCBIOCgZyZXBsYXkYCSABKAgimgIKB1RhYlBhZ2USCwoDdXJsGAEgASgJEg4KBnN0YXR1cxgCIAEoDRIxCgdoZWFkZXJzGAMgAygLMiAudGFid2lyZS52MS5UYWJQYWdlLkhlYWRlcnNFbnRyeRIMCgRodG1sGAQgASgJEioKCmV4dHJhY3Rpb24YBSABKAsyFi50YWJ3aXJlLnYxLkV4dHJhY3Rpb24SEgoKdW5maW5pc2hlZBgGIAEoCBISCgpzaW5nbGVfdXNlGAcgASgIEg4KBmJyb2tlbhgIIAEoCBIdCgRnYXBzGAkgAygLMg8udGFid2lyZS52MS5HYXAaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEisQIKA0dhcBIiCgRraW5kGAEgASgOMhQudGFid2lyZS52MS5HYXAuS2luZBINCgV0YWtlbhgCIAEoDRINCgV0b3RhbBgDIAEoDSLnAQoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEgoOS0lORF9ST1dfTElNSVQQARITCg9LSU5EX1RJTUVfTElNSVQQAhIVChFLSU5EX1JPV1NfVU5EUkFXThADEhgKFEtJTkRfQ09MVU1OU19VTkRSQVdOEAQSFAoQS0lORF9NT1JFX0JVVFRPThAFEhQKEEtJTkRfUExBQ0VIT0xERVIQBhIVChFLSU5EX0RBVEFfUEVORElORxAHEhQKEEtJTkRfREFUQV9GQUlMRUQQCBIWChJLSU5EX1NUSUxMX0dST1dJTkcQCSpKCgdDb25zZW50EhcKE0NPTlNFTlRfVU5TUEVDSUZJRUQQABISCg5DT05TRU5UX1JFSkVDVBABEhIKDkNPTlNFTlRfQUNDRVBUEAJCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_record]);
 
 /**
  * Fetch is a request made by the extension's worker, with the profile's cookies and no tab.
@@ -69,6 +69,13 @@ export type Fetch = Message<"tabwire.v1.Fetch"> & {
    * @generated from field: bool judge_sign_in = 8;
    */
   judgeSignIn: boolean;
+
+  /**
+   * The body is to be saved, so it is read to its end whatever its type.
+   *
+   * @generated from field: bool as_file = 9;
+   */
+  asFile: boolean;
 };
 
 /**
@@ -126,6 +133,13 @@ export type FetchJson = {
    * @generated from field: bool judge_sign_in = 8;
    */
   judgeSignIn?: boolean;
+
+  /**
+   * The body is to be saved, so it is read to its end whatever its type.
+   *
+   * @generated from field: bool as_file = 9;
+   */
+  asFile?: boolean;
 };
 
 /**
@@ -212,7 +226,7 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
   wantsTab: boolean;
 
   /**
-   * The body is only what had come when the server stalled.
+   * The body is only what had come when the server stalled, or is media that was not read.
    *
    * @generated from field: bool unfinished = 6;
    */
@@ -238,6 +252,13 @@ export type Fetched = Message<"tabwire.v1.Fetched"> & {
    * @generated from field: bool broken = 9;
    */
   broken: boolean;
+
+  /**
+   * A secret in the body was replaced.
+   *
+   * @generated from field: bool masked = 10;
+   */
+  masked: boolean;
 };
 
 /**
@@ -276,7 +297,7 @@ export type FetchedJson = {
   wantsTab?: boolean;
 
   /**
-   * The body is only what had come when the server stalled.
+   * The body is only what had come when the server stalled, or is media that was not read.
    *
    * @generated from field: bool unfinished = 6;
    */
@@ -302,6 +323,13 @@ export type FetchedJson = {
    * @generated from field: bool broken = 9;
    */
   broken?: boolean;
+
+  /**
+   * A secret in the body was replaced.
+   *
+   * @generated from field: bool masked = 10;
+   */
+  masked?: boolean;
 };
 
 /**
