@@ -111,11 +111,11 @@ function furnitureLength(root: HTMLElement | null): number {
 }
 
 /** Scrolls down a screen at a time, and says whether there was anywhere to go. The tab must be awake. */
-export async function scrollToEnd(document: Document, timeoutMs: number): Promise<boolean> {
+export async function scrollToEnd(document: Document, timeoutMs: number, stops: () => boolean): Promise<boolean> {
   const scroller = scrollerOf(document);
   const end = Date.now() + timeoutMs;
   const start = scroller.scrollTop;
-  for (let last = -1; scroller.scrollTop > last && Date.now() < end; ) {
+  for (let last = -1; scroller.scrollTop > last && Date.now() < end && !stops(); ) {
     last = scroller.scrollTop;
     scroller.scrollBy({ top: Math.min(scroller.clientHeight, innerHeight), behavior: "instant" });
     await nextPaint();

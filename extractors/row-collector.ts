@@ -83,7 +83,7 @@ export class RowCollector<T> {
       if (last) scrollPast(last, scroller);
     }
     const loading = showsPlaceholder(this.list.holder.parentElement ?? this.list.holder);
-    return { next: "wait", count: this.#rows.length, loading, idleMs: this.#patience() };
+    return { next: "wait", count: this.#rows.length, loading, idleMs: this.#idleMs() };
   }
 
   async restore(): Promise<void> {
@@ -93,7 +93,7 @@ export class RowCollector<T> {
   }
 
   /** A feed gets the usual time for its next rows. */
-  #patience(): number | undefined {
+  #idleMs(): number | undefined {
     if (this.#stillFrames < MIN_FRAMES) return SLOW_FRAMES_MS;
     if (this.list.isWindowed) return DRAWING_MS;
     return this.hasGrown ? undefined : UNPROVEN_MS;

@@ -24,14 +24,22 @@ const windowed = `<div id=pane style="height:300px;overflow:auto"><div id=track 
 			rows[i % 10].textContent = "Entry " + (i / 3 | 0) + "."
 		} })()</script>`
 
-// feed loads 20 rows at a time as its end comes into view, up to the number in its query.
+// feed loads 20 rows at a time as its end comes into view, up to the number in its query. With no request to wait
+// for, its first new batch comes after a timer.
 const feed = `<ul id=list></ul><div id=foot style="height:1px"></div><script>
 	let next = 0
 	const add = () => { for (let i = 0; i < 20; i++) list.insertAdjacentHTML("beforeend", "<li style='height:80px'>Entry " + next++ + ".") }
 	add()
 	new IntersectionObserver(async ([{isIntersecting}]) => { if (!isIntersecting || next >= location.search.slice(1)) return
-		await fetch("/batch")
+		await (next === 20 ? new Promise(go => setTimeout(go, 700)) : fetch("/batch"))
 		add()
+	}).observe(foot)</script>`
+
+// unbegunFeed has no rows until its end comes into view, and then loads them without end.
+const unbegunFeed = `<h1>Feed</h1><p style="height:2000px">Below.</p><ul id=list></ul><div id=foot style="height:1px"></div><script>
+	let next = 0
+	new IntersectionObserver(([{isIntersecting}]) => {
+		for (let i = 0; isIntersecting && i < 25; i++) list.insertAdjacentHTML("beforeend", "<li style='height:80px'>Entry " + next++ + ".")
 	}).observe(foot)</script>`
 
 func wantEntries(t *testing.T, text string, count, repeats int) {
@@ -92,13 +100,17 @@ func TestListsAreCollectedFromTheirFirstRow(t *testing.T) {
 	chrome := rig.Shared(t)
 	site := rig.Loopback(t, rig.Paths{
 		"/windowed": rig.HTML(article("Log", windowed)), "/batch": rig.HTML(""),
-		"/feed":   rig.HTML("<!doctype html><title>Feed</title><h1>Feed</h1>" + feed),
-		"/framed": rig.HTML(`<iframe src=/windowed width=600 height=500></iframe>`),
+		"/feed":    rig.HTML("<!doctype html><title>Feed</title><h1>Feed</h1>" + feed),
+		"/unbegun": rig.HTML("<!doctype html>" + unbegunFeed),
+		"/framed":  rig.HTML(`<iframe src=/windowed width=600 height=500></iframe>`),
 	})
 	for _, c := range []struct {
 		path, maxItems string
 		rows, repeats  int
-	}{{"/windowed", "", 90, 3}, {"/framed", "", 90, 3}, {"/windowed", "40", 40, 3}, {"/feed?160", "", 160, 1}, {"/feed?9999", "60", 60, 1}} {
+	}{
+		{"/windowed", "", 90, 3}, {"/framed", "", 90, 3}, {"/windowed", "40", 40, 3},
+		{"/feed?160", "", 160, 1}, {"/feed?9999", "60", 60, 1}, {"/unbegun", "60", 60, 1},
+	} {
 		args := []string{site + c.path, "--render"}
 		if c.maxItems != "" {
 			args = append(args, "--max-items", c.maxItems)

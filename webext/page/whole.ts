@@ -22,23 +22,48 @@ const MORE = /^(load|show|see|view) (\d+ )?(more|older|earlier)( \p{L}+)?\W*$/iu
 export class Whole {
   readonly #sight = sightOf(document);
   readonly #documents = new Map<Element, string>();
-  readonly #collectors: RowCollector<string>[];
+  readonly #collectors: RowCollector<string>[] = [];
   readonly #cutoffs = new Map<RowCollector<string>, CutoffJson | null>();
+  /** How many children each list had when its collecting ended. */
+  readonly #lengths = new Map<RowCollector<string>, number>();
+  readonly #limit: number;
+  #elementCount = 0;
 
   constructor(limit: number) {
+    this.#limit = limit;
+    this.#addLists();
+  }
+
+  #addLists(): void {
+    const { length } = document.getElementsByTagName("*");
+    if (length === this.#elementCount || document.scripts.length === 0) return;
+    this.#elementCount = length;
     const editors = [...undrawnEditors().keys()];
     const lists = (): List[] =>
       findLists(allElements()).filter(
         ({ holder }) => !editors.flatMap(withGutters).some((part) => encloses(part, holder)),
       );
-    const isScripted = document.scripts.length > 0;
-    this.#collectors = (isScripted ? lists() : [])
-      .filter((list) => list.isWindowed || (list.holder.childElementCount < Math.max(limit, 1000) && !hasOpenPopup()))
+    const isKnown = ({ holder, scroller }: List): boolean =>
+      this.#collectors.some(({ list, hasGrown }) => list.holder === holder || (hasGrown && list.scroller === scroller));
+    const added = lists()
+      .filter((list) => !isKnown(list))
+      .filter(
+        (list) => list.isWindowed || (list.holder.childElementCount < Math.max(this.#limit, 1000) && !hasOpenPopup()),
+      )
       .map((list) => {
         const findHolder = (): Element | undefined => lists().find((at) => at.scroller === list.scroller)?.holder;
-        return new RowCollector(list, limit, (row) => this.#htmlOfRow(row), findHolder);
+        return new RowCollector(list, this.#limit, (row) => this.#htmlOfRow(row), findHolder);
       })
       .sort((a, b) => Number(b.list.isWindowed) - Number(a.list.isWindowed));
+    this.#collectors.push(...added);
+  }
+
+  /** The lists that have come, or have grown, since collecting ended. */
+  lateLists(): number[] {
+    this.#addLists();
+    return this.#collectors.flatMap((each, index) =>
+      each.list.holder.childElementCount > (this.#lengths.get(each) ?? -1) ? index : [],
+    );
   }
 
   get listCount(): number {
@@ -60,7 +85,9 @@ export class Whole {
 
   end(index: number, cutoff: CutoffJson | null): void {
     const collector = this.#collectors[index];
-    if (collector) this.#cutoffs.set(collector, cutoff);
+    if (!collector) return;
+    this.#cutoffs.set(collector, cutoff);
+    this.#lengths.set(collector, collector.list.holder.childElementCount);
   }
 
   /** An editor behind a proxy gives its document only to a select-all, which costs it its caret and its place. */
@@ -82,7 +109,16 @@ export class Whole {
       for (const part of rows.flatMap(partsOf)) standIns.set(part, "");
       standIns.set(rows[0] ?? list.holder, values.join(""));
     }
+    for (const row of this.#collectors.flatMap((each) => this.#surplusOf(each))) standIns.set(row, "");
     return standIns;
+  }
+
+  /** The rows past the limit that a feed's last batch brought. */
+  #surplusOf(collector: RowCollector<string>): Element[] {
+    if (collector.hasRecycled || this.#cutoffs.get(collector) !== "CUTOFF_ITEM_LIMIT") return [];
+    return drawnRows(collector.list.holder)
+      .slice(this.#limit)
+      .map(({ element }) => element);
   }
 
   gaps(): GapJson[] {
@@ -104,7 +140,8 @@ export class Whole {
     const { list, hasGrown, values } = collector;
     const cutoff = this.#cutoffs.get(collector);
     const grid = list.holder.closest(GRID) ?? list.holder;
-    const taken = Math.max(values.length, collector.hasRecycled ? 0 : drawnRows(list.holder).length);
+    const drawn = collector.hasRecycled ? 0 : drawnRows(list.holder).length;
+    const taken = Math.max(values.length, drawn) - this.#surplusOf(collector).length;
     const total = totalOf(grid);
     if (total > 0 && taken >= total) return undefined;
     if (cutoff === "CUTOFF_ITEM_LIMIT") return { kind: "KIND_ROW_LIMIT", taken, total };

@@ -35,6 +35,7 @@ const functions = {
   advanceList: (list: number, awake: boolean, busy: boolean): Promise<Round> => begun().advance(list, awake, busy),
   endList: (list: number, cutoff: CutoffJson | null): void => begun().end(list, cutoff),
   readEditors: (maySelect: boolean): Promise<void> => begun().readEditors(maySelect),
+  lateLists: (): number[] => begun().lateLists(),
   isTaken: (): boolean => begun().isTaken,
   restoreScrolling: (): Promise<void> => begun().restore(),
   captureWhole: (maxBytes: number): FrameCapture & { gaps: GapJson[] } => ({
@@ -47,7 +48,8 @@ const functions = {
   isAmple: (): boolean => isAmple(document),
   /** The HTTP status with which this document came, or 0 if it did not come from the network. */
   status: (): number => loadEntry()?.responseStatus ?? 0,
-  scrollToEnd: (timeoutMs: number): Promise<boolean> => scrollToEnd(document, timeoutMs),
+  scrollToEnd: (timeoutMs: number): Promise<boolean> =>
+    scrollToEnd(document, timeoutMs, () => begun().lateLists().length > 0),
 };
 
 function captureWith(maxBytes: number, standIns?: Map<Element, string>): FrameCapture {

@@ -11,7 +11,7 @@ export const POLL_MS = 60;
 /** Collecting stops this long before the deadline, to leave time to return what there is. */
 export const RESERVE_MS = 3000;
 /** How long to wait for a new item: while the page looks idle, and while it looks busy. */
-const IDLE_TIMEOUT_MS = 1500;
+export const IDLE_TIMEOUT_MS = 1500;
 const BUSY_TIMEOUT_MS = 5000;
 /** How long the items that came before a rate limit get to be drawn. */
 const LAST_ITEMS_MS = 300;

@@ -47,7 +47,8 @@ async function scrollThrough(tab: ReadingTab, request: ReadTab, whole: WholeRead
   while (Date.now() < end) {
     const page = await tab.page<CaptureFunctions>("capture");
     const before = await glance(tab, request);
-    if (!(await page.scrollToEnd(end - Date.now()))) return;
+    const moved = await page.scrollToEnd(end - Date.now());
+    if (!moved || (await page.lateLists()).length > 0) return;
     await untilSettled(tab, request, 0);
     if ((await glance(tab, request)).textLength <= before.textLength) return;
   }

@@ -7,7 +7,7 @@ import { ifFrameAnswers, inject, type Remote } from "../browser/inject.ts";
 import { awaitText } from "../browser/loading/settle.ts";
 import type { TabRequest } from "../browser/loading/traffic.ts";
 import { sleep } from "../browser/wait.ts";
-import { collect, endOfCollecting, POLL_MS, RESERVE_MS, type Tab } from "./collect.ts";
+import { collect, endOfCollecting, IDLE_TIMEOUT_MS, POLL_MS, RESERVE_MS, type Tab } from "./collect.ts";
 
 /** The most rows that are collected from one list, unless the caller has named a number. */
 const MAX_ROWS = 2000;
@@ -51,24 +51,21 @@ export class WholeRead {
     await awaitText(loading, look, { emptyPageMs: waited ? 0 : TIMEOUT.emptyPage, deadline, signal: call.signal });
   }
 
-  /** `scrollThrough` brings in what loads on sight, where no list stands in its way. */
+  /** `scrollThrough` brings in what loads on sight, where no list stands in its way. It stops when a list grows. */
   async capture(documentId: string, maxBytes: number, scrollThrough?: () => Promise<void>): Promise<FrameCapture> {
     const page = this.#page(documentId, this.#tab.call.signal);
     const { maxItems, isInUse } = this.#wishes;
     this.#end ??= endOfCollecting(this.#tab, maxItems);
     const { lists, editors } = await page.beginWhole(maxItems || MAX_ROWS);
     try {
-      for (let list = 0; list < lists; list++) {
-        const since = Date.now();
-        const isBusy = (): boolean => this.#tab.loading.traffic.isBusy(since, CALM.reading.requests);
-        const advance = (awake: boolean) => page.advanceList(list, awake, isBusy());
-        await page.endList(list, await collect(this.#tab, { advance, isBusy }, this.#end));
-        if (this.#wasRefusedSince(since)) this.note({ kind: "KIND_DATA_FAILED" });
-      }
+      for (let list = 0; list < lists; list++) await this.#collectList(page, list, this.#end);
       if (editors && (await this.#tab.wake())) await page.readEditors(!isInUse);
-      if (scrollThrough && !(await page.isTaken())) {
+      while (scrollThrough && !(await page.isTaken())) {
         await page.restoreScrolling();
         await scrollThrough();
+        const late = await page.lateLists();
+        for (const list of late) await this.#collectList(page, list, this.#end);
+        if (late.length === 0 || Date.now() > this.#end) break;
       }
       const { gaps, ...captured } = await page.captureWhole(maxBytes);
       this.gaps.push(...gaps);
@@ -77,6 +74,18 @@ export class WholeRead {
       // Not through `page`, which a cancelled call refuses.
       if (isInUse && lists > 0) await ifFrameAnswers(this.#page(documentId, NEVER).restoreScrolling());
     }
+  }
+
+  async #collectList(page: Page, list: number, end: number): Promise<void> {
+    const since = Date.now();
+    const isBusy = (): boolean => this.#tab.loading.traffic.isBusy(since, CALM.reading.requests);
+    const advance = async (awake: boolean) => {
+      const round = await page.advanceList(list, awake, isBusy());
+      // A caller who names a number of rows expects a feed, so the list need not prove that it is one.
+      return this.#wishes.maxItems ? { ...round, idleMs: Math.max(round.idleMs ?? 0, IDLE_TIMEOUT_MS) } : round;
+    };
+    await page.endList(list, await collect(this.#tab, { advance, isBusy }, end));
+    if (this.#wasRefusedSince(since)) this.note({ kind: "KIND_DATA_FAILED" });
   }
 
   /** Notes the data that the top document still lacks. */
