@@ -681,7 +681,7 @@ var catalogue_default = {
       name: "visit_page",
       set: "",
       label: "Visit page",
-      description: "Read a web page, PDF or image as Markdown, with the user's Chrome logins. Knows X, Reddit, YouTube (transcripts), GitHub, Amazon and Scholar.",
+      description: "Read a web page, PDF, Office file or image as Markdown, with the user's Chrome logins. Knows X, Reddit, YouTube (transcripts), GitHub, Amazon and Scholar.",
       parameters: {
         type: "object",
         properties: {

@@ -19,7 +19,7 @@ func readCommand(a *app) *cobra.Command {
 	var full, noLinks bool
 	command := &cobra.Command{
 		Use:   "read URL|FILE...",
-		Short: "Read pages, PDFs or saved files as Markdown",
+		Short: "Read pages, PDFs, Office files or saved files as Markdown",
 		Example: `  tabwire read example.com
   tabwire read go.dev/ref/spec --find "method sets"
   tabwire read saved.html --url https://example.com/docs/ --max-chars 0`,

@@ -24,7 +24,7 @@ const (
 	Tab    Route = "tab"
 )
 
-// MaxBytes is the largest body that we take, counted after decompression. A PDF may reach pdf.MaxBytes.
+// MaxBytes is the largest body that we take, counted after decompression. A PDF, an Office file or a book may reach pdf.MaxBytes.
 const MaxBytes = 20 << 20
 
 const acceptPages = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"

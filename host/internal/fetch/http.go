@@ -21,6 +21,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/document/archive"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/text"
@@ -126,7 +127,7 @@ func (p *Page) readBody(body io.Reader, declared int64, name string, asFile bool
 	limit, advice := int64(MaxBytes), "download it and read a part"
 	if asFile {
 		limit, advice = MaxFileBytes, "use curl, or `download` on a link to it"
-	} else if start, _ := buffered.Peek(5); string(start) == "%PDF-" || p.MediaType() == "application/pdf" {
+	} else if start, _ := buffered.Peek(5); string(start) == "%PDF-" || archive.Is(start) || p.MediaType() == "application/pdf" {
 		limit = pdf.MaxBytes
 	}
 	var err error

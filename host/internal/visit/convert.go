@@ -1,19 +1,22 @@
 package visit
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/deadline"
+	"tabwire/host/internal/document/archive"
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/notebook"
+	"tabwire/host/internal/document/office"
 	"tabwire/host/internal/document/plain"
 	"tabwire/host/internal/document/reader"
 	"tabwire/host/internal/document/wall"
@@ -30,6 +33,8 @@ const (
 	kindOther kind = iota
 	kindHTML
 	kindPDF
+	// kindPackage is a container that may hold an Office file or a book.
+	kindPackage
 	kindImage
 	kindText
 )
@@ -42,7 +47,12 @@ func kindOf(page *fetch.Page) kind {
 	switch {
 	case strings.HasPrefix(string(page.Body[:min(len(page.Body), 5)]), "%PDF-"):
 		return kindPDF
+	case archive.Is(page.Body) || office.IsCompound(page.Body):
+		return kindPackage
 	case declared == "text/html" || declared == "application/xhtml+xml":
+		if bytes.HasPrefix(page.Body, []byte("{")) && notebook.Is(string(page.Body)) {
+			return kindText
+		}
 		return kindHTML
 	case len(page.Body) == 0 && !strings.HasPrefix(declared, "text/") && declared != "":
 		return kindOther
@@ -53,8 +63,11 @@ func kindOf(page *fetch.Page) kind {
 		return kindPDF
 	case imageTypes[sniffed.String()]:
 		return kindImage
-	case sniffed.Is("text/html") && declared == "":
+	// Many sites' exports for Word and Excel are HTML under another name.
+	case sniffed.Is("text/html") && (declared == "" || declared == "application/msword" || declared == "application/vnd.ms-excel" || claimsPackage(page)):
 		return kindHTML
+	case claimsPackage(page):
+		return kindPackage
 	}
 	for ; sniffed != nil; sniffed = sniffed.Parent() {
 		if sniffed.Is("text/plain") {
@@ -85,7 +98,6 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 		return nil, fault.New(fault.BadInput, "the page's address %q cannot be read: %v", address.Short(page.URL), errors.Unwrap(err))
 	}
 	document := &Document{URL: page.URL, Route: page.Route, Status: page.Status}
-	name := strings.Trim(path.Base(base.Path), "/.")
 	kind := kindOf(page)
 	selector, err := reader.ParseSelector(part.Selector)
 	if err != nil {
@@ -100,9 +112,16 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 		err = document.fromHTML(ctx, page.Text(), options, part.searched)
 	case kindPDF:
 		err = document.fromPDF(ctx, j.pdfs, page.Body, part, fragment)
+	case kindPackage:
+		content, failure := readPackage(ctx, page)
+		if content == nil && failure == nil {
+			return nil, unsupported(page)
+		}
+		if err = failure; err == nil {
+			document.take(content, fragment)
+		}
 	case kindText:
-		document.Title, document.Markdown = plain.Markdown(page.Text(), page.MediaType(), base)
-		document.startAtHeading(fragment)
+		err = document.fromText(page, base, fragment)
 	case kindImage:
 		if len(page.Body) > maxImageBytes {
 			return nil, fault.New(fault.TooLarge, "%s is an image over the limit of %d MB; find a smaller version", address.Short(page.URL), maxImageBytes>>20)
@@ -114,7 +133,7 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address.Short(page.URL), err)
 	}
-	document.Title = cmp.Or(document.Title, name, base.Host)
+	document.Title = cmp.Or(document.Title, fileName(page), base.Host)
 	if page.Unfinished {
 		document.Notes = append(document.Notes, "The page never finished loading; this is what had arrived.")
 	}
@@ -133,6 +152,23 @@ func unsupported(page *fetch.Page) error {
 		mediaType = page.Sniff().String()
 	}
 	return fault.New(fault.Unsupported, "%s is a file of type %.100s, which cannot be read as text; save it with agent_browser download URL PATH, or with curl", address.Short(page.URL), mediaType)
+}
+
+func (d *Document) fromText(page *fetch.Page, base *url.URL, fragment string) error {
+	text := page.Text()
+	if notebook.Is(text) || suffixOf(page) == ".ipynb" {
+		content, err := notebook.Read(text)
+		if err != nil {
+			return err
+		}
+		if content != nil {
+			d.take(content, fragment)
+			return nil
+		}
+	}
+	d.Title, d.Markdown = plain.Markdown(text, page.MediaType(), base)
+	d.startAtHeading(fragment)
+	return nil
 }
 
 func (d *Document) fromHTML(ctx context.Context, page string, options reader.Options, searched bool) error {

@@ -38,6 +38,9 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 	if l.request.Render {
 		return l.throughTab(ctx, nil)
 	}
+	if export := exportOf(l.address); export != nil && l.request.Selector == "" {
+		return l.exported(ctx, export)
+	}
 	_, remembered := l.job.needsTab.Get(l.address.Host)
 	request := fetch.Request{UnlessExtractor: l.request.isContent(), PreferTab: remembered, JudgeSignIn: true}
 	// A site's own Markdown is its content, but has none of the ids that a fragment may name.

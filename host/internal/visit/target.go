@@ -23,7 +23,7 @@ type target struct {
 var (
 	pathStart = regexp.MustCompile(`^(/[^/]|\.\.?[/\\]|~[/\\]|[a-zA-Z]:[/\\])`)
 	// No top-level domain is spelt like these, so a missing file is not mistaken for a host.
-	fileSuffix = regexp.MustCompile(`(?i)^[^/:]*\.(x?html?|pdf|txt|json|xml|markdown|csv|png|jpe?g)$`)
+	fileSuffix = regexp.MustCompile(`(?i)^[^/:]*\.(x?html?|pdf|txt|json|xml|markdown|csv|png|jpe?g|doc[xm]?|xls[xm]?|ppt[xm]?|epub|ipynb)$`)
 )
 
 func resolve(ctx context.Context, disk *files.Access, typed string) (target, error) {

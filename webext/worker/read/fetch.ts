@@ -109,8 +109,10 @@ async function readBody(response: Response, { limits, asFile }: Fetch): Promise<
     if (next === "broken") return { parts, broken: true };
     if (!next || next.done) return { parts, unfinished: !next };
     if (size === 0) {
-      const isPdf = /pdf/i.test(type) || new TextDecoder().decode(next.value.subarray(0, 5)) === "%PDF-";
-      limit = (isPdf ? limits?.pdf : limits?.other) ?? 0;
+      const start = new TextDecoder().decode(next.value.subarray(0, 5));
+      // Office files and books are ZIP archives, and mostly pictures.
+      const isDocument = /pdf|officedocument|epub/i.test(type) || start === "%PDF-" || start.startsWith("PK\x03\x04");
+      limit = (isDocument ? limits?.pdf : limits?.other) ?? 0;
     }
     size += next.value.length;
     if (limit > 0 && Math.max(size, declared) > limit) {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"tabwire/host/internal/document"
 	"tabwire/host/internal/document/htmltree"
 )
 
@@ -83,4 +84,14 @@ func diagramLabels(parent *html.Node, labels []string) []string {
 		}
 	}
 	return labels
+}
+
+// NamePictures puts a mark in the place of each image below root, for a file whose images have no address.
+func NamePictures(root *html.Node) {
+	for n := range root.Descendants() {
+		if htmltree.Tag(n) == "img" {
+			setText(n, " "+document.Picture(htmltree.Attr(n, "alt"))+" ")
+			htmltree.Reset(n, "span")
+		}
+	}
 }

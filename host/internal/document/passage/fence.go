@@ -69,3 +69,12 @@ func (f fence) closedBy(margin, text string) bool {
 func (f fence) leftBy(margin, text string) bool {
 	return strings.Count(margin, ">") < f.quotes || f.listed && margin == "" && !isBlank(text)
 }
+
+// Closed ends a code fence that md leaves open, so that other text can follow it.
+func Closed(md string) string {
+	blocks := parse(md)
+	if last := len(blocks) - 1; last >= 0 && blocks[last].closer != "" && blocks[last].bodyEnd == len(md) {
+		return strings.TrimSuffix(md, "\n") + "\n" + strings.TrimSuffix(blocks[last].closer, "\n")
+	}
+	return md
+}
