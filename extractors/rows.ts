@@ -7,6 +7,8 @@ export interface List {
   holder: Element;
   /** It keeps blank room for rows that it draws only when they come into view. Otherwise it may be a feed. */
   isWindowed: boolean;
+  /** For a list that is not windowed and whose rows are known: all of them, in order, whatever their layout. */
+  rows?(): Element[];
 }
 
 /** A stretch of the window's height. */
@@ -84,7 +86,7 @@ export function drawnRows(holder: Element): DrawnRow[] {
   return rows.sort((a, b) => (Math.abs(a.top - b.top) > 1 ? a.top - b.top : a.left - b.left));
 }
 
-function boxOf(element: Element): DOMRect {
+export function boxOf(element: Element): DOMRect {
   const box = Element.prototype.getBoundingClientRect.call(element);
   if (box.height > 0 || getComputedStyle(element).display !== "contents") return box;
   const range = new Range();
@@ -130,7 +132,7 @@ function blankRooms(scroller: Element): Band[] {
   return rooms;
 }
 
-function showsSomething(element: Element): boolean {
+export function showsSomething(element: Element): boolean {
   const text = textOf(element);
   return text === "" ? Element.prototype.querySelector.call(element, "img") !== null : !isPlaceholder(text);
 }

@@ -27,7 +27,7 @@ export function nextPaint(): Promise<void> {
   });
 }
 
-function scrollerOf(element: Element): Element {
+export function scrollerOf(element: Element): Element {
   for (let pane = element.parentElement; pane && pane !== document.body; pane = pane.parentElement) {
     if (pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY)) return pane;
   }

@@ -107,6 +107,7 @@ type Act struct {
 	//	*Act_Eval
 	//	*Act_Wait
 	//	*Act_Poll
+	//	*Act_Collect
 	//	*Act_ListTabs
 	//	*Act_NewTab
 	//	*Act_SwitchTab
@@ -400,6 +401,15 @@ func (x *Act) GetPoll() *EvalStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Poll); ok {
 			return x.Poll
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetCollect() *CollectStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Collect); ok {
+			return x.Collect
 		}
 	}
 	return nil
@@ -740,6 +750,10 @@ type Act_Poll struct {
 	Poll *EvalStep `protobuf:"bytes,33,opt,name=poll,proto3,oneof"`
 }
 
+type Act_Collect struct {
+	Collect *CollectStep `protobuf:"bytes,37,opt,name=collect,proto3,oneof"`
+}
+
 type Act_ListTabs struct {
 	ListTabs *ListTabsStep `protobuf:"bytes,40,opt,name=list_tabs,json=listTabs,proto3,oneof"`
 }
@@ -892,6 +906,8 @@ func (*Act_Wait) isAct_Step() {}
 
 func (*Act_Poll) isAct_Step() {}
 
+func (*Act_Collect) isAct_Step() {}
+
 func (*Act_ListTabs) isAct_Step() {}
 
 func (*Act_NewTab) isAct_Step() {}
@@ -966,7 +982,8 @@ type Acted struct {
 	Property *ElementProperty `protobuf:"bytes,11,opt,name=property,proto3" json:"property,omitempty"`
 	Released *ReleasedTabs    `protobuf:"bytes,12,opt,name=released,proto3" json:"released,omitempty"`
 	// The input was sent, and its effect was not seen. The note says why.
-	Unconfirmed bool `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
+	Unconfirmed bool       `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
+	Collected   *Collected `protobuf:"bytes,17,opt,name=collected,proto3" json:"collected,omitempty"`
 	// A file's content in pieces, or a picture's tiles from the top down.
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
@@ -1099,6 +1116,13 @@ func (x *Acted) GetUnconfirmed() bool {
 		return x.Unconfirmed
 	}
 	return false
+}
+
+func (x *Acted) GetCollected() *Collected {
+	if x != nil {
+		return x.Collected
+	}
+	return nil
 }
 
 func (x *Acted) GetPieces() [][]byte {
@@ -2730,6 +2754,94 @@ func (x *CaptureStep) GetOnlyIfShort() bool {
 	return false
 }
 
+// CollectStep is one of the steps that go through a list. It answers with Acted.collected.
+type CollectStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Ties the steps of one collection together.
+	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// "begin" finds the list, "take" gives its next rows, and "turn" follows the link or presses the button to more.
+	Action string `protobuf:"bytes,2,opt,name=action,proto3" json:"action,omitempty"`
+	// Unset for the page's main list, and for the pager that belongs to it.
+	Target        *Target         `protobuf:"bytes,3,opt,name=target,proto3" json:"target,omitempty"`
+	Next          *Target         `protobuf:"bytes,4,opt,name=next,proto3" json:"next,omitempty"`
+	Fields        []*CollectField `protobuf:"bytes,5,rep,name=fields,proto3" json:"fields,omitempty"`
+	MaxRows       uint32          `protobuf:"varint,6,opt,name=max_rows,json=maxRows,proto3" json:"max_rows,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CollectStep) Reset() {
+	*x = CollectStep{}
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CollectStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CollectStep) ProtoMessage() {}
+
+func (x *CollectStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CollectStep.ProtoReflect.Descriptor instead.
+func (*CollectStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *CollectStep) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *CollectStep) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *CollectStep) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *CollectStep) GetNext() *Target {
+	if x != nil {
+		return x.Next
+	}
+	return nil
+}
+
+func (x *CollectStep) GetFields() []*CollectField {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+func (x *CollectStep) GetMaxRows() uint32 {
+	if x != nil {
+		return x.MaxRows
+	}
+	return 0
+}
+
 type SnapshotStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Only controls, headings and frames.
@@ -2744,7 +2856,7 @@ type SnapshotStep struct {
 
 func (x *SnapshotStep) Reset() {
 	*x = SnapshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2756,7 +2868,7 @@ func (x *SnapshotStep) String() string {
 func (*SnapshotStep) ProtoMessage() {}
 
 func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[20]
+	mi := &file_tabwire_v1_act_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2769,7 +2881,7 @@ func (x *SnapshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SnapshotStep.ProtoReflect.Descriptor instead.
 func (*SnapshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{20}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *SnapshotStep) GetInteractive() bool {
@@ -2809,7 +2921,7 @@ type TargetStep struct {
 
 func (x *TargetStep) Reset() {
 	*x = TargetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2821,7 +2933,7 @@ func (x *TargetStep) String() string {
 func (*TargetStep) ProtoMessage() {}
 
 func (x *TargetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[21]
+	mi := &file_tabwire_v1_act_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2834,7 +2946,7 @@ func (x *TargetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TargetStep.ProtoReflect.Descriptor instead.
 func (*TargetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{21}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *TargetStep) GetTarget() *Target {
@@ -2861,7 +2973,7 @@ type ClickStep struct {
 
 func (x *ClickStep) Reset() {
 	*x = ClickStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2873,7 +2985,7 @@ func (x *ClickStep) String() string {
 func (*ClickStep) ProtoMessage() {}
 
 func (x *ClickStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[22]
+	mi := &file_tabwire_v1_act_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2886,7 +2998,7 @@ func (x *ClickStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClickStep.ProtoReflect.Descriptor instead.
 func (*ClickStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{22}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ClickStep) GetTarget() *Target {
@@ -2943,7 +3055,7 @@ type HoverStep struct {
 
 func (x *HoverStep) Reset() {
 	*x = HoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2955,7 +3067,7 @@ func (x *HoverStep) String() string {
 func (*HoverStep) ProtoMessage() {}
 
 func (x *HoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[23]
+	mi := &file_tabwire_v1_act_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2968,7 +3080,7 @@ func (x *HoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HoverStep.ProtoReflect.Descriptor instead.
 func (*HoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{23}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *HoverStep) GetTarget() *Target {
@@ -3015,7 +3127,7 @@ type DragStep struct {
 
 func (x *DragStep) Reset() {
 	*x = DragStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3027,7 +3139,7 @@ func (x *DragStep) String() string {
 func (*DragStep) ProtoMessage() {}
 
 func (x *DragStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[24]
+	mi := &file_tabwire_v1_act_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3040,7 +3152,7 @@ func (x *DragStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DragStep.ProtoReflect.Descriptor instead.
 func (*DragStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{24}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *DragStep) GetSource() *Target {
@@ -3117,7 +3229,7 @@ type Pixels struct {
 
 func (x *Pixels) Reset() {
 	*x = Pixels{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3129,7 +3241,7 @@ func (x *Pixels) String() string {
 func (*Pixels) ProtoMessage() {}
 
 func (x *Pixels) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[25]
+	mi := &file_tabwire_v1_act_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3142,7 +3254,7 @@ func (x *Pixels) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pixels.ProtoReflect.Descriptor instead.
 func (*Pixels) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{25}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Pixels) GetX() float64 {
@@ -3175,7 +3287,7 @@ type MouseStep struct {
 
 func (x *MouseStep) Reset() {
 	*x = MouseStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3187,7 +3299,7 @@ func (x *MouseStep) String() string {
 func (*MouseStep) ProtoMessage() {}
 
 func (x *MouseStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[26]
+	mi := &file_tabwire_v1_act_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3200,7 +3312,7 @@ func (x *MouseStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MouseStep.ProtoReflect.Descriptor instead.
 func (*MouseStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{26}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *MouseStep) GetAction() string {
@@ -3257,7 +3369,7 @@ type ScrollStep struct {
 
 func (x *ScrollStep) Reset() {
 	*x = ScrollStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3269,7 +3381,7 @@ func (x *ScrollStep) String() string {
 func (*ScrollStep) ProtoMessage() {}
 
 func (x *ScrollStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[27]
+	mi := &file_tabwire_v1_act_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3282,7 +3394,7 @@ func (x *ScrollStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScrollStep.ProtoReflect.Descriptor instead.
 func (*ScrollStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{27}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ScrollStep) GetTarget() *Target {
@@ -3317,7 +3429,7 @@ type TextStep struct {
 
 func (x *TextStep) Reset() {
 	*x = TextStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3329,7 +3441,7 @@ func (x *TextStep) String() string {
 func (*TextStep) ProtoMessage() {}
 
 func (x *TextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[28]
+	mi := &file_tabwire_v1_act_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3342,7 +3454,7 @@ func (x *TextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TextStep.ProtoReflect.Descriptor instead.
 func (*TextStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{28}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *TextStep) GetTarget() *Target {
@@ -3371,7 +3483,7 @@ type KeyStep struct {
 
 func (x *KeyStep) Reset() {
 	*x = KeyStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3383,7 +3495,7 @@ func (x *KeyStep) String() string {
 func (*KeyStep) ProtoMessage() {}
 
 func (x *KeyStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[29]
+	mi := &file_tabwire_v1_act_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3396,7 +3508,7 @@ func (x *KeyStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyStep.ProtoReflect.Descriptor instead.
 func (*KeyStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{29}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *KeyStep) GetChord() string {
@@ -3431,7 +3543,7 @@ type SelectStep struct {
 
 func (x *SelectStep) Reset() {
 	*x = SelectStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3443,7 +3555,7 @@ func (x *SelectStep) String() string {
 func (*SelectStep) ProtoMessage() {}
 
 func (x *SelectStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[30]
+	mi := &file_tabwire_v1_act_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3456,7 +3568,7 @@ func (x *SelectStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectStep.ProtoReflect.Descriptor instead.
 func (*SelectStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{30}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *SelectStep) GetTarget() *Target {
@@ -3483,7 +3595,7 @@ type CheckStep struct {
 
 func (x *CheckStep) Reset() {
 	*x = CheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3495,7 +3607,7 @@ func (x *CheckStep) String() string {
 func (*CheckStep) ProtoMessage() {}
 
 func (x *CheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[31]
+	mi := &file_tabwire_v1_act_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3508,7 +3620,7 @@ func (x *CheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckStep.ProtoReflect.Descriptor instead.
 func (*CheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{31}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *CheckStep) GetTarget() *Target {
@@ -3535,7 +3647,7 @@ type RecheckStep struct {
 
 func (x *RecheckStep) Reset() {
 	*x = RecheckStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3547,7 +3659,7 @@ func (x *RecheckStep) String() string {
 func (*RecheckStep) ProtoMessage() {}
 
 func (x *RecheckStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[32]
+	mi := &file_tabwire_v1_act_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3560,7 +3672,7 @@ func (x *RecheckStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecheckStep.ProtoReflect.Descriptor instead.
 func (*RecheckStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{32}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *RecheckStep) GetFields() []*Target {
@@ -3581,7 +3693,7 @@ type UploadStep struct {
 
 func (x *UploadStep) Reset() {
 	*x = UploadStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3593,7 +3705,7 @@ func (x *UploadStep) String() string {
 func (*UploadStep) ProtoMessage() {}
 
 func (x *UploadStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[33]
+	mi := &file_tabwire_v1_act_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3606,7 +3718,7 @@ func (x *UploadStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadStep.ProtoReflect.Descriptor instead.
 func (*UploadStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{33}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *UploadStep) GetTarget() *Target {
@@ -3637,7 +3749,7 @@ type ScreenshotStep struct {
 
 func (x *ScreenshotStep) Reset() {
 	*x = ScreenshotStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3649,7 +3761,7 @@ func (x *ScreenshotStep) String() string {
 func (*ScreenshotStep) ProtoMessage() {}
 
 func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[34]
+	mi := &file_tabwire_v1_act_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3662,7 +3774,7 @@ func (x *ScreenshotStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenshotStep.ProtoReflect.Descriptor instead.
 func (*ScreenshotStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{34}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ScreenshotStep) GetTarget() *Target {
@@ -3706,7 +3818,7 @@ type GetStep struct {
 
 func (x *GetStep) Reset() {
 	*x = GetStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3718,7 +3830,7 @@ func (x *GetStep) String() string {
 func (*GetStep) ProtoMessage() {}
 
 func (x *GetStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[35]
+	mi := &file_tabwire_v1_act_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3731,7 +3843,7 @@ func (x *GetStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStep.ProtoReflect.Descriptor instead.
 func (*GetStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{35}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *GetStep) GetProperty() string {
@@ -3764,7 +3876,7 @@ type EvalStep struct {
 
 func (x *EvalStep) Reset() {
 	*x = EvalStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3776,7 +3888,7 @@ func (x *EvalStep) String() string {
 func (*EvalStep) ProtoMessage() {}
 
 func (x *EvalStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[36]
+	mi := &file_tabwire_v1_act_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3789,7 +3901,7 @@ func (x *EvalStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EvalStep.ProtoReflect.Descriptor instead.
 func (*EvalStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{36}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *EvalStep) GetScript() string {
@@ -3819,7 +3931,7 @@ type WaitStep struct {
 
 func (x *WaitStep) Reset() {
 	*x = WaitStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3831,7 +3943,7 @@ func (x *WaitStep) String() string {
 func (*WaitStep) ProtoMessage() {}
 
 func (x *WaitStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[37]
+	mi := &file_tabwire_v1_act_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3844,7 +3956,7 @@ func (x *WaitStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WaitStep.ProtoReflect.Descriptor instead.
 func (*WaitStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{37}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *WaitStep) GetUntil() isWaitStep_Until {
@@ -3959,7 +4071,7 @@ type ListTabsStep struct {
 
 func (x *ListTabsStep) Reset() {
 	*x = ListTabsStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3971,7 +4083,7 @@ func (x *ListTabsStep) String() string {
 func (*ListTabsStep) ProtoMessage() {}
 
 func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[38]
+	mi := &file_tabwire_v1_act_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3984,7 +4096,7 @@ func (x *ListTabsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTabsStep.ProtoReflect.Descriptor instead.
 func (*ListTabsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{38}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ListTabsStep) GetAll() bool {
@@ -4004,7 +4116,7 @@ type NewTabStep struct {
 
 func (x *NewTabStep) Reset() {
 	*x = NewTabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4016,7 +4128,7 @@ func (x *NewTabStep) String() string {
 func (*NewTabStep) ProtoMessage() {}
 
 func (x *NewTabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[39]
+	mi := &file_tabwire_v1_act_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4029,7 +4141,7 @@ func (x *NewTabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewTabStep.ProtoReflect.Descriptor instead.
 func (*NewTabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{39}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *NewTabStep) GetUrl() string {
@@ -4056,7 +4168,7 @@ type TabStep struct {
 
 func (x *TabStep) Reset() {
 	*x = TabStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[40]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4068,7 +4180,7 @@ func (x *TabStep) String() string {
 func (*TabStep) ProtoMessage() {}
 
 func (x *TabStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[40]
+	mi := &file_tabwire_v1_act_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4081,7 +4193,7 @@ func (x *TabStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TabStep.ProtoReflect.Descriptor instead.
 func (*TabStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{40}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *TabStep) GetTab() string {
@@ -4101,7 +4213,7 @@ type FrameStep struct {
 
 func (x *FrameStep) Reset() {
 	*x = FrameStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[41]
+	mi := &file_tabwire_v1_act_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4113,7 +4225,7 @@ func (x *FrameStep) String() string {
 func (*FrameStep) ProtoMessage() {}
 
 func (x *FrameStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[41]
+	mi := &file_tabwire_v1_act_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4126,7 +4238,7 @@ func (x *FrameStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrameStep.ProtoReflect.Descriptor instead.
 func (*FrameStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{41}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *FrameStep) GetTarget() *Target {
@@ -4146,7 +4258,7 @@ type HandoverStep struct {
 
 func (x *HandoverStep) Reset() {
 	*x = HandoverStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[42]
+	mi := &file_tabwire_v1_act_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4158,7 +4270,7 @@ func (x *HandoverStep) String() string {
 func (*HandoverStep) ProtoMessage() {}
 
 func (x *HandoverStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[42]
+	mi := &file_tabwire_v1_act_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4171,7 +4283,7 @@ func (x *HandoverStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandoverStep.ProtoReflect.Descriptor instead.
 func (*HandoverStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{42}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *HandoverStep) GetReason() string {
@@ -4192,7 +4304,7 @@ type DialogStep struct {
 
 func (x *DialogStep) Reset() {
 	*x = DialogStep{}
-	mi := &file_tabwire_v1_act_proto_msgTypes[43]
+	mi := &file_tabwire_v1_act_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4204,7 +4316,7 @@ func (x *DialogStep) String() string {
 func (*DialogStep) ProtoMessage() {}
 
 func (x *DialogStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_act_proto_msgTypes[43]
+	mi := &file_tabwire_v1_act_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4217,7 +4329,7 @@ func (x *DialogStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DialogStep.ProtoReflect.Descriptor instead.
 func (*DialogStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{43}
+	return file_tabwire_v1_act_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *DialogStep) GetAction() string {
@@ -4239,7 +4351,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xef\x13\n" +
+	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xa4\x14\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -4268,7 +4380,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x03get\x18\x1e \x01(\v2\x13.tabwire.v1.GetStepH\x00R\x03get\x12*\n" +
 	"\x04eval\x18\x1f \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04eval\x12*\n" +
 	"\x04wait\x18  \x01(\v2\x14.tabwire.v1.WaitStepH\x00R\x04wait\x12*\n" +
-	"\x04poll\x18! \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04poll\x127\n" +
+	"\x04poll\x18! \x01(\v2\x14.tabwire.v1.EvalStepH\x00R\x04poll\x123\n" +
+	"\acollect\x18% \x01(\v2\x17.tabwire.v1.CollectStepH\x00R\acollect\x127\n" +
 	"\tlist_tabs\x18( \x01(\v2\x18.tabwire.v1.ListTabsStepH\x00R\blistTabs\x121\n" +
 	"\anew_tab\x18) \x01(\v2\x16.tabwire.v1.NewTabStepH\x00R\x06newTab\x124\n" +
 	"\n" +
@@ -4298,7 +4411,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\x90\a\n" +
+	"\x04step\"\xc5\a\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -4314,7 +4427,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	" \x01(\v2\x1a.tabwire.v1.ScrollPositionR\x06scroll\x127\n" +
 	"\bproperty\x18\v \x01(\v2\x1b.tabwire.v1.ElementPropertyR\bproperty\x124\n" +
 	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12 \n" +
-	"\vunconfirmed\x18\r \x01(\bR\vunconfirmed\x12\x16\n" +
+	"\vunconfirmed\x18\r \x01(\bR\vunconfirmed\x123\n" +
+	"\tcollected\x18\x11 \x01(\v2\x15.tabwire.v1.CollectedR\tcollected\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
 	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +
@@ -4440,7 +4554,14 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x03all\x18\x01 \x01(\bR\x03all\"K\n" +
 	"\vCaptureStep\x12\x18\n" +
 	"\aextract\x18\x01 \x01(\bR\aextract\x12\"\n" +
-	"\ronly_if_short\x18\x02 \x01(\bR\vonlyIfShort\"\x82\x01\n" +
+	"\ronly_if_short\x18\x02 \x01(\bR\vonlyIfShort\"\xd8\x01\n" +
+	"\vCollectStep\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x16\n" +
+	"\x06action\x18\x02 \x01(\tR\x06action\x12*\n" +
+	"\x06target\x18\x03 \x01(\v2\x12.tabwire.v1.TargetR\x06target\x12&\n" +
+	"\x04next\x18\x04 \x01(\v2\x12.tabwire.v1.TargetR\x04next\x120\n" +
+	"\x06fields\x18\x05 \x03(\v2\x18.tabwire.v1.CollectFieldR\x06fields\x12\x19\n" +
+	"\bmax_rows\x18\x06 \x01(\rR\amaxRows\"\x82\x01\n" +
 	"\fSnapshotStep\x12 \n" +
 	"\vinteractive\x18\x01 \x01(\bR\vinteractive\x12\x12\n" +
 	"\x04urls\x18\x02 \x01(\bR\x04urls\x12(\n" +
@@ -4563,7 +4684,7 @@ func file_tabwire_v1_act_proto_rawDescGZIP() []byte {
 }
 
 var file_tabwire_v1_act_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
+var file_tabwire_v1_act_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_tabwire_v1_act_proto_goTypes = []any{
 	(PageRegion)(0),         // 0: tabwire.v1.PageRegion
 	(*Act)(nil),             // 1: tabwire.v1.Act
@@ -4586,159 +4707,167 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*HistoryStep)(nil),     // 18: tabwire.v1.HistoryStep
 	(*CloseStep)(nil),       // 19: tabwire.v1.CloseStep
 	(*CaptureStep)(nil),     // 20: tabwire.v1.CaptureStep
-	(*SnapshotStep)(nil),    // 21: tabwire.v1.SnapshotStep
-	(*TargetStep)(nil),      // 22: tabwire.v1.TargetStep
-	(*ClickStep)(nil),       // 23: tabwire.v1.ClickStep
-	(*HoverStep)(nil),       // 24: tabwire.v1.HoverStep
-	(*DragStep)(nil),        // 25: tabwire.v1.DragStep
-	(*Pixels)(nil),          // 26: tabwire.v1.Pixels
-	(*MouseStep)(nil),       // 27: tabwire.v1.MouseStep
-	(*ScrollStep)(nil),      // 28: tabwire.v1.ScrollStep
-	(*TextStep)(nil),        // 29: tabwire.v1.TextStep
-	(*KeyStep)(nil),         // 30: tabwire.v1.KeyStep
-	(*SelectStep)(nil),      // 31: tabwire.v1.SelectStep
-	(*CheckStep)(nil),       // 32: tabwire.v1.CheckStep
-	(*RecheckStep)(nil),     // 33: tabwire.v1.RecheckStep
-	(*UploadStep)(nil),      // 34: tabwire.v1.UploadStep
-	(*ScreenshotStep)(nil),  // 35: tabwire.v1.ScreenshotStep
-	(*GetStep)(nil),         // 36: tabwire.v1.GetStep
-	(*EvalStep)(nil),        // 37: tabwire.v1.EvalStep
-	(*WaitStep)(nil),        // 38: tabwire.v1.WaitStep
-	(*ListTabsStep)(nil),    // 39: tabwire.v1.ListTabsStep
-	(*NewTabStep)(nil),      // 40: tabwire.v1.NewTabStep
-	(*TabStep)(nil),         // 41: tabwire.v1.TabStep
-	(*FrameStep)(nil),       // 42: tabwire.v1.FrameStep
-	(*HandoverStep)(nil),    // 43: tabwire.v1.HandoverStep
-	(*DialogStep)(nil),      // 44: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 45: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 46: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 47: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 48: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 49: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 50: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 51: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 52: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 53: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 54: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 55: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 56: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 57: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 58: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 59: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 60: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 61: tabwire.v1.TabPage
-	(*Download)(nil),        // 62: tabwire.v1.Download
-	(*Annotation)(nil),      // 63: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 64: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 65: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 66: tabwire.v1.SiteCookie
-	(*StagedFile)(nil),      // 67: tabwire.v1.StagedFile
+	(*CollectStep)(nil),     // 21: tabwire.v1.CollectStep
+	(*SnapshotStep)(nil),    // 22: tabwire.v1.SnapshotStep
+	(*TargetStep)(nil),      // 23: tabwire.v1.TargetStep
+	(*ClickStep)(nil),       // 24: tabwire.v1.ClickStep
+	(*HoverStep)(nil),       // 25: tabwire.v1.HoverStep
+	(*DragStep)(nil),        // 26: tabwire.v1.DragStep
+	(*Pixels)(nil),          // 27: tabwire.v1.Pixels
+	(*MouseStep)(nil),       // 28: tabwire.v1.MouseStep
+	(*ScrollStep)(nil),      // 29: tabwire.v1.ScrollStep
+	(*TextStep)(nil),        // 30: tabwire.v1.TextStep
+	(*KeyStep)(nil),         // 31: tabwire.v1.KeyStep
+	(*SelectStep)(nil),      // 32: tabwire.v1.SelectStep
+	(*CheckStep)(nil),       // 33: tabwire.v1.CheckStep
+	(*RecheckStep)(nil),     // 34: tabwire.v1.RecheckStep
+	(*UploadStep)(nil),      // 35: tabwire.v1.UploadStep
+	(*ScreenshotStep)(nil),  // 36: tabwire.v1.ScreenshotStep
+	(*GetStep)(nil),         // 37: tabwire.v1.GetStep
+	(*EvalStep)(nil),        // 38: tabwire.v1.EvalStep
+	(*WaitStep)(nil),        // 39: tabwire.v1.WaitStep
+	(*ListTabsStep)(nil),    // 40: tabwire.v1.ListTabsStep
+	(*NewTabStep)(nil),      // 41: tabwire.v1.NewTabStep
+	(*TabStep)(nil),         // 42: tabwire.v1.TabStep
+	(*FrameStep)(nil),       // 43: tabwire.v1.FrameStep
+	(*HandoverStep)(nil),    // 44: tabwire.v1.HandoverStep
+	(*DialogStep)(nil),      // 45: tabwire.v1.DialogStep
+	(*StageStep)(nil),       // 46: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 47: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 48: tabwire.v1.PdfStep
+	(*ConsoleStep)(nil),     // 49: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 50: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 51: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 52: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 53: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 54: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 55: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 56: tabwire.v1.StorageStep
+	(*ScreenStep)(nil),      // 57: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 58: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 59: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 60: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 61: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 62: tabwire.v1.TabPage
+	(*Collected)(nil),       // 63: tabwire.v1.Collected
+	(*Download)(nil),        // 64: tabwire.v1.Download
+	(*Annotation)(nil),      // 65: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 66: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 67: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 68: tabwire.v1.SiteCookie
+	(*CollectField)(nil),    // 69: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 70: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
-	17, // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
-	18, // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
-	19, // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
-	20, // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
-	21, // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
-	23, // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
-	24, // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.HoverStep
-	25, // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
-	27, // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
-	28, // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
-	22, // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
-	22, // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
-	22, // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
-	29, // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
-	29, // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
-	29, // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
-	30, // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
-	31, // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
-	32, // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
-	33, // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
-	36, // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
-	37, // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
-	38, // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
-	37, // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
-	39, // 24: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
-	40, // 25: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
-	41, // 26: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
-	41, // 27: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
-	41, // 28: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
-	42, // 29: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
-	44, // 30: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
-	43, // 31: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	45, // 32: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	34, // 33: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	46, // 34: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	35, // 35: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	47, // 36: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	48, // 37: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	49, // 38: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	50, // 39: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	51, // 40: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	52, // 41: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	53, // 42: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	54, // 43: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	55, // 44: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	56, // 45: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	57, // 46: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	58, // 47: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	59, // 48: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	60, // 49: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	11, // 50: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	12, // 51: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	10, // 52: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	11, // 53: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	61, // 54: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
-	3,  // 55: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,  // 56: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,  // 57: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	62, // 58: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	63, // 59: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	64, // 60: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	65, // 61: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	66, // 62: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,  // 63: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,  // 64: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,  // 65: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,  // 66: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	0,  // 67: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15, // 68: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16, // 69: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16, // 70: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11, // 71: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10, // 72: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13, // 73: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14, // 74: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10, // 75: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,  // 76: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,  // 77: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,  // 78: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	26, // 79: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,  // 80: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	26, // 81: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,  // 82: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,  // 83: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	26, // 84: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	26, // 85: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	26, // 86: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	26, // 87: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,  // 88: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,  // 89: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,  // 90: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,  // 91: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,  // 92: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,  // 93: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	67, // 94: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,  // 95: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,  // 96: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,  // 97: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,  // 98: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	99, // [99:99] is the sub-list for method output_type
-	99, // [99:99] is the sub-list for method input_type
-	99, // [99:99] is the sub-list for extension type_name
-	99, // [99:99] is the sub-list for extension extendee
-	0,  // [0:99] is the sub-list for field type_name
+	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
+	18,  // 1: tabwire.v1.Act.history:type_name -> tabwire.v1.HistoryStep
+	19,  // 2: tabwire.v1.Act.close:type_name -> tabwire.v1.CloseStep
+	20,  // 3: tabwire.v1.Act.capture:type_name -> tabwire.v1.CaptureStep
+	22,  // 4: tabwire.v1.Act.snapshot:type_name -> tabwire.v1.SnapshotStep
+	24,  // 5: tabwire.v1.Act.click:type_name -> tabwire.v1.ClickStep
+	25,  // 6: tabwire.v1.Act.hover:type_name -> tabwire.v1.HoverStep
+	26,  // 7: tabwire.v1.Act.drag:type_name -> tabwire.v1.DragStep
+	28,  // 8: tabwire.v1.Act.mouse:type_name -> tabwire.v1.MouseStep
+	29,  // 9: tabwire.v1.Act.scroll:type_name -> tabwire.v1.ScrollStep
+	23,  // 10: tabwire.v1.Act.reveal:type_name -> tabwire.v1.TargetStep
+	23,  // 11: tabwire.v1.Act.highlight:type_name -> tabwire.v1.TargetStep
+	23,  // 12: tabwire.v1.Act.focus:type_name -> tabwire.v1.TargetStep
+	30,  // 13: tabwire.v1.Act.fill:type_name -> tabwire.v1.TextStep
+	30,  // 14: tabwire.v1.Act.type:type_name -> tabwire.v1.TextStep
+	30,  // 15: tabwire.v1.Act.insert:type_name -> tabwire.v1.TextStep
+	31,  // 16: tabwire.v1.Act.key:type_name -> tabwire.v1.KeyStep
+	32,  // 17: tabwire.v1.Act.select:type_name -> tabwire.v1.SelectStep
+	33,  // 18: tabwire.v1.Act.check:type_name -> tabwire.v1.CheckStep
+	34,  // 19: tabwire.v1.Act.recheck:type_name -> tabwire.v1.RecheckStep
+	37,  // 20: tabwire.v1.Act.get:type_name -> tabwire.v1.GetStep
+	38,  // 21: tabwire.v1.Act.eval:type_name -> tabwire.v1.EvalStep
+	39,  // 22: tabwire.v1.Act.wait:type_name -> tabwire.v1.WaitStep
+	38,  // 23: tabwire.v1.Act.poll:type_name -> tabwire.v1.EvalStep
+	21,  // 24: tabwire.v1.Act.collect:type_name -> tabwire.v1.CollectStep
+	40,  // 25: tabwire.v1.Act.list_tabs:type_name -> tabwire.v1.ListTabsStep
+	41,  // 26: tabwire.v1.Act.new_tab:type_name -> tabwire.v1.NewTabStep
+	42,  // 27: tabwire.v1.Act.switch_tab:type_name -> tabwire.v1.TabStep
+	42,  // 28: tabwire.v1.Act.close_tab:type_name -> tabwire.v1.TabStep
+	42,  // 29: tabwire.v1.Act.keep_tab:type_name -> tabwire.v1.TabStep
+	43,  // 30: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
+	45,  // 31: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
+	44,  // 32: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
+	46,  // 33: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	35,  // 34: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	47,  // 35: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	36,  // 36: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	48,  // 37: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	49,  // 38: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	50,  // 39: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	51,  // 40: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	52,  // 41: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	53,  // 42: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	54,  // 43: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	55,  // 44: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	56,  // 45: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	57,  // 46: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	58,  // 47: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	59,  // 48: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	60,  // 49: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	61,  // 50: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11,  // 51: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12,  // 52: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10,  // 53: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11,  // 54: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	62,  // 55: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,   // 56: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,   // 57: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,   // 58: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	63,  // 59: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
+	64,  // 60: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	65,  // 61: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	66,  // 62: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	67,  // 63: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	68,  // 64: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,   // 65: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,   // 66: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,   // 67: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,   // 68: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	0,   // 69: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 70: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 71: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 72: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 73: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 74: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 75: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 76: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 77: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 78: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 79: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	69,  // 80: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 81: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 82: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 83: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 84: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 85: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 86: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 87: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 88: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 89: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 90: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 91: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 92: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 93: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 94: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 95: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 96: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 97: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 98: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	70,  // 99: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 100: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 101: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 102: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 103: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	104, // [104:104] is the sub-list for method output_type
+	104, // [104:104] is the sub-list for method input_type
+	104, // [104:104] is the sub-list for extension type_name
+	104, // [104:104] is the sub-list for extension extendee
+	0,   // [0:104] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4746,6 +4875,7 @@ func file_tabwire_v1_act_proto_init() {
 	if File_tabwire_v1_act_proto != nil {
 		return
 	}
+	file_tabwire_v1_collect_proto_init()
 	file_tabwire_v1_files_proto_init()
 	file_tabwire_v1_inspect_proto_init()
 	file_tabwire_v1_read_proto_init()
@@ -4774,6 +4904,7 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Eval)(nil),
 		(*Act_Wait)(nil),
 		(*Act_Poll)(nil),
+		(*Act_Collect)(nil),
 		(*Act_ListTabs)(nil),
 		(*Act_NewTab)(nil),
 		(*Act_SwitchTab)(nil),
@@ -4823,21 +4954,21 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[37].OneofWrappers = []any{
+	file_tabwire_v1_act_proto_msgTypes[38].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),
 		(*WaitStep_Text)(nil),
 		(*WaitStep_Url)(nil),
 		(*WaitStep_Load)(nil),
 		(*WaitStep_Ms)(nil),
 	}
-	file_tabwire_v1_act_proto_msgTypes[43].OneofWrappers = []any{}
+	file_tabwire_v1_act_proto_msgTypes[44].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_act_proto_rawDesc), len(file_tabwire_v1_act_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   44,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -173,6 +173,9 @@ func (p *Peer) await(ctx context.Context, id uint32, call pendingCall) (*Respons
 			return unwrap(response)
 		case <-ctx.Done():
 			p.post(&Frame{Id: id, Kind: &Frame_Cancel{&Cancel{}}})
+			if response := p.lastWord(ctx, call); response != nil {
+				return unwrap(response)
+			}
 			return nil, silenceOr(ctx, ctx.Err())
 		case <-p.Done():
 			if len(call.answer) > 0 {

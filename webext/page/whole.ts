@@ -7,15 +7,13 @@ import type { Round } from "../../extractors/collector.ts";
 import { RowCollector } from "../../extractors/row-collector.ts";
 import { drawnRows, findLists, type List } from "../../extractors/rows.ts";
 import { allElements, encloses, focusedElement, isRendered, shadowOf } from "./dom.ts";
+import { bodyRowsOf, CELL, columnOf, GRID, partsOf, totalOf } from "./grid.ts";
 import { isProxy } from "./proxy.ts";
 import { isSecret } from "./secrets.ts";
 import { undrawnEditors } from "./undrawn.ts";
 import { editor } from "./widgets/editor.ts";
 import { scrollThrough } from "./widgets/editor-text.ts";
 
-const GRID = "[role=grid], [role=treegrid], [role=table], table";
-const ROW = "[role=row], tr";
-const CELL = "[role=gridcell], [role=cell], [role=rowheader], [role=columnheader], td, th";
 const MORE = /^(load|show|see|view) (\d+ )?(more|older|earlier)( \p{L}+)?\W*$/iu;
 
 /** One read of one document. */
@@ -170,36 +168,6 @@ function withGutters(surface: Element): Element[] {
   if (!before || /\p{L}/u.test(before.textContent)) return [surface];
   const isBeside = before.getBoundingClientRect().bottom > surface.getBoundingClientRect().top + 1;
   return isBeside ? [surface, before] : [surface];
-}
-
-/** A grid with pinned columns draws each row in several parts, which share an index. */
-function partsOf(row: Element): Element[] {
-  const index = Number(row.ariaRowIndex);
-  const parts = index > 0 ? row.closest(GRID)?.querySelectorAll(`:is(${ROW})[aria-rowindex="${index}"]`) : undefined;
-  return parts?.length ? [...parts] : [row];
-}
-
-function columnOf(cell: Element): number {
-  return Number(cell.ariaColIndex);
-}
-
-/** How many rows a grid or a list says that it has, without its headings, or 0. */
-function totalOf(list: Element): number {
-  const headings = distinct([...list.querySelectorAll(ROW)].filter(isHeading));
-  const setSize = list.querySelector(":scope > [aria-setsize]")?.ariaSetSize;
-  return Math.max(0, Number(list.ariaRowCount) - headings || 0, Math.trunc(Number(setSize)) || 0);
-}
-
-function bodyRowsOf(grid: Element): number {
-  return distinct([...grid.querySelectorAll(ROW)].filter((row) => !isHeading(row)));
-}
-
-function isHeading(row: Element): boolean {
-  return row.closest("thead") !== null || row.querySelector("[role=columnheader]") !== null;
-}
-
-function distinct(rows: Element[]): number {
-  return new Set(rows.map((row) => row.ariaRowIndex ?? row)).size;
 }
 
 function undrawnRows(taken: number, total: number): GapJson | undefined {

@@ -6,16 +6,21 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"tabwire/bridge/wire"
 	"tabwire/host/internal/command"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/text"
 )
 
-const maxStdinBytes = 8 << 20
+const (
+	maxStdinBytes = 8 << 20
+	savingWait    = 15 * time.Second
+)
 
 func browserCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -72,6 +77,9 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 			return "", fault.New(fault.BadInput, "Standard input is not UTF-8 text. Save it as UTF-8.")
 		}
 		arguments["stdin"] = string(stdin)
+	}
+	if invocation.Entry.SavesIfCancelled {
+		ctx = wire.WithLastWord(ctx, savingWait)
 	}
 	result, err := a.callTool(ctx, "agent_browser", arguments)
 	return result.GetText(), err

@@ -19,6 +19,8 @@ type Pages interface {
 	Download(ctx context.Context, link *url.URL, timeout time.Duration) (*fetch.Page, error)
 	// Challenge returns the failure for a page that is a challenge, and nil for any other.
 	Challenge(page *wire.TabPage) error
+	// Wall is Challenge, and also knows a sign-in page that stands in place of an address.
+	Wall(asked string, page *wire.TabPage) error
 }
 
 // Reading says which part of a page to show.

@@ -43,6 +43,8 @@ type Entry struct {
 	RunsOthers bool
 	// KeepsBudget holds the output to its budget even on the command line under --json.
 	KeepsBudget bool
+	// SavesIfCancelled makes the command line wait for the result after an interrupt.
+	SavesIfCancelled bool
 }
 
 type parser func(in *argv.Line) (Command, error)
@@ -63,7 +65,7 @@ type family struct {
 
 var families = []family{
 	{"Navigate", navigationCommands},
-	{"Look", slices.Concat(snapshotCommands, readCommands, queryCommands)},
+	{"Look", slices.Concat(snapshotCommands, readCommands, collectCommands, queryCommands)},
 	{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
 	{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
 	{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},

@@ -37,6 +37,10 @@ func (p pages) Download(ctx context.Context, link *url.URL, timeout time.Duratio
 
 func (pages) Challenge(page *wire.TabPage) error { return visit.ChallengeInTab(fetch.FromTab(page)) }
 
+func (pages) Wall(asked string, page *wire.TabPage) error {
+	return visit.WallInTab(asked, fetch.FromTab(page))
+}
+
 func partOf(reading command.Reading) visit.Part {
 	return visit.Part{Whole: reading.Whole, Selector: reading.Selector, NoLinks: reading.NoLinks}
 }

@@ -51,6 +51,15 @@ func ChallengeInTab(page *fetch.Page) error {
 	return challengeFault(judged.URL, `the tab stays open, so to let the user pass the check, run handover "pass the check"`)
 }
 
+// WallInTab returns the failure for a page that stands in front of the address that a tab was at, or nil.
+func WallInTab(asked string, page *fetch.Page) error {
+	before, err := url.Parse(asked)
+	if err != nil {
+		return ChallengeInTab(page)
+	}
+	return wallFault(before, examine(page))
+}
+
 func challengeFault(at *url.URL, advice string) error {
 	return fault.New(fault.Blocked, "%s answered with a challenge to prove that you are human; %s", at.Host, advice)
 }

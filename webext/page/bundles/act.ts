@@ -2,6 +2,7 @@
 import { type Point, requireVisible } from "../aim.ts";
 import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
+import { gathering } from "../collect/gathering.ts";
 import { declarers } from "../declarers.ts";
 import { focusedElement, isFrame, nextFrame } from "../dom.ts";
 import { dragging } from "../dragging.ts";
@@ -149,6 +150,7 @@ const functions = {
   ...uploading,
   ...picturing,
   ...declarers,
+  ...gathering,
   useStorage,
 };
 

@@ -2,8 +2,8 @@
 import type { GapJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import type { CaptureFunctions, FrameCapture } from "../../page/bundles/capture.ts";
 import { CALM, TIMEOUT } from "../../policy/settling.ts";
-import { domainOf } from "../../policy/sites.ts";
 import { ifFrameAnswers, inject, type Remote } from "../browser/inject.ts";
+import { dataRequests, refusedData } from "../browser/loading/data.ts";
 import { awaitText } from "../browser/loading/settle.ts";
 import type { TabRequest } from "../browser/loading/traffic.ts";
 import { sleep } from "../browser/wait.ts";
@@ -85,7 +85,7 @@ export class WholeRead {
       return this.#wishes.maxItems ? { ...round, idleMs: Math.max(round.idleMs ?? 0, IDLE_TIMEOUT_MS) } : round;
     };
     await page.endList(list, await collect(this.#tab, { advance, isBusy }, end));
-    if (this.#wasRefusedSince(since)) this.note({ kind: "KIND_DATA_FAILED" });
+    if (refusedData(this.#tab.loading, since)) this.note({ kind: "KIND_DATA_FAILED" });
   }
 
   /** Notes the data that the top document still lacks. */
@@ -94,7 +94,7 @@ export class WholeRead {
     const [placeholder, unfilled] = await Promise.all([page.showsPlaceholder(), page.isUnfilled()]);
     const since = unfilled ? committedAt : Date.now() - LATE_DATA_MS;
     if (this.#openRequests(since).some(({ status }) => status === 0)) this.note({ kind: "KIND_DATA_PENDING" });
-    else if (unfilled && this.#wasRefusedSince(committedAt)) this.note({ kind: "KIND_DATA_FAILED" });
+    else if (unfilled && refusedData(this.#tab.loading, committedAt)) this.note({ kind: "KIND_DATA_FAILED" });
     else if (placeholder && this.gaps.length === 0) this.note({ kind: "KIND_PLACEHOLDER" });
   }
 
@@ -107,24 +107,6 @@ export class WholeRead {
   }
 
   #openRequests(since: number): TabRequest[] {
-    return this.#dataRequests(since).filter(({ ended }) => !ended);
+    return dataRequests(this.#tab.loading, since).filter(({ ended }) => !ended);
   }
-
-  /** Only the page's own site counts, since trackers are often blocked. A feed may end with a 404. */
-  #wasRefusedSince(since: number): boolean {
-    const site = siteAt(this.#tab.loading.navigation.url);
-    const failed = ({ status, error }: TabRequest): boolean =>
-      (status >= 400 && status !== 404) || (error !== "" && error !== "net::ERR_ABORTED");
-    return this.#dataRequests(since).some((request) => failed(request) && siteAt(request.url) === site);
-  }
-
-  #dataRequests(since: number): TabRequest[] {
-    const { traffic, navigation } = this.#tab.loading;
-    return traffic.since(Math.max(since, navigation.committedAt)).filter(({ kind }) => kind === "data");
-  }
-}
-
-function siteAt(url: string): string | undefined {
-  const parsed = URL.parse(url);
-  return parsed ? domainOf(parsed) : undefined;
 }

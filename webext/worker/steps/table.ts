@@ -7,6 +7,7 @@ import { handOver } from "../session/handover.ts";
 import type { Session } from "../session/session.ts";
 import type { DrivenTab } from "../session/tab.ts";
 import { capture } from "./capture.ts";
+import { collectRows } from "./collect.ts";
 import { drag } from "./drag.ts";
 import { download } from "./files/download.ts";
 import { pdf, screenshot } from "./files/picture.ts";
@@ -82,6 +83,7 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   },
   history: { right: "read", mayOperate: true, run: history, timeoutMs: LONG_MS },
   capture: { right: "read", run: capture },
+  collect: { right: "read", mayOperate: true, run: collectRows },
   snapshot: { right: "read", run: snapshot },
   get: { right: "read", run: get, despiteDialog: ({ target }) => !target },
   wait: { right: "read", run: wait, timeoutMs: LONG_MS },

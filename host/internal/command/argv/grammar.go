@@ -29,6 +29,8 @@ type Flag struct {
 	// Value names the flag's value. Empty is a switch, and [NAME] may be left out.
 	Value string
 	Help  string
+	// Repeats keeps every value of a flag that is given several times.
+	Repeats bool
 }
 
 // Find returns the command with this name or alias, or nil.

@@ -8,6 +8,9 @@ import (
 	"tabwire/host/internal/fault"
 )
 
+// between parts the values of a flag that repeats. No word of a command line holds it.
+const between = "\x00"
+
 // Line is a command line that the grammar accepts.
 type Line struct {
 	Spec *Spec
@@ -34,6 +37,14 @@ func (in *Line) On(flag string) bool { return in.flags[flag] == "true" }
 
 // Flag returns a flag's value, or "".
 func (in *Line) Flag(name string) string { return in.flags[name] }
+
+// Flags returns each value of a flag that repeats.
+func (in *Line) Flags(name string) []string {
+	if !in.Has(name) {
+		return nil
+	}
+	return strings.Split(in.flags[name], between)
+}
 
 // Count returns a flag's value as a whole number from 0 to most, or 0 if it was not given.
 func (in *Line) Count(flag string, most int) (int, error) {
@@ -73,7 +84,9 @@ func (in *Line) Default(flag, value string) {
 func (in *Line) Words() []string {
 	line := strings.Fields(in.Spec.Name)
 	for _, name := range slices.Sorted(maps.Keys(in.flags)) {
-		line = append(line, "--"+name+"="+in.flags[name])
+		for _, value := range in.Flags(name) {
+			line = append(line, "--"+name+"="+value)
+		}
 	}
 	return append(append(line, "--"), in.Args...)
 }

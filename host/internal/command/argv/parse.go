@@ -124,8 +124,12 @@ func (p *parser) addFlag(typed string, rest []string, inline bool) (used bool, e
 	if inline && !used {
 		return false, fault.New(fault.BadInput, "%s takes only true or false.", typed)
 	}
-	p.flags[flag.Name] = "true"
-	if used {
+	switch earlier, isGiven := p.flags[flag.Name]; {
+	case !used:
+		p.flags[flag.Name] = "true"
+	case flag.Repeats && isGiven:
+		p.flags[flag.Name] = earlier + between + rest[0]
+	default:
 		p.flags[flag.Name] = rest[0]
 	}
 	p.typed[flag.Name] = typed

@@ -26,7 +26,7 @@ export function endpointOf({ url }: Request): string {
   return origin + pathname;
 }
 
-function isReporting({ url, error }: Request, pageUrl: string): boolean {
+export function isReporting({ url, error }: Request, pageUrl: string): boolean {
   const address = new URL(url);
   const page = URL.parse(pageUrl);
   if (page && domainOf(page) === domainOf(address)) return OWN_REPORTING.test(address.pathname);

@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Collected, CollectedJson, CollectField, CollectFieldJson } from "./collect_pb.ts";
+import { file_tabwire_v1_collect } from "./collect_pb.ts";
 import type { Annotation, AnnotationJson, Download, DownloadJson, DownloadStep, DownloadStepJson, PdfStep, PdfStepJson, StagedFile, StagedFileJson, StageStep, StageStepJson } from "./files_pb.ts";
 import { file_tabwire_v1_files } from "./files_pb.ts";
 import type { ConsoleEntry, ConsoleEntryJson, ConsoleStep, ConsoleStepJson, CookiesStep, CookiesStepJson, GeoStep, GeoStepJson, HeadersStep, HeadersStepJson, MediaStep, MediaStepJson, NetworkExchange, NetworkExchangeJson, OfflineStep, OfflineStepJson, RecordStep, RecordStepJson, RequestsStep, RequestsStepJson, RequestStep, RequestStepJson, RouteStep, RouteStepJson, ScreenStep, ScreenStepJson, SiteCookie, SiteCookieJson, StorageStep, StorageStepJson, UnrouteStep, UnrouteStepJson } from "./inspect_pb.ts";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/act.proto.
  */
 export const file_tabwire_v1_act: GenFile = /*@__PURE__*/
-  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSLQEAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJgoFaG92ZXIYCyABKAsyFS50YWJ3aXJlLnYxLkhvdmVyU3RlcEgAEiQKBGRyYWcYDCABKAsyFC50YWJ3aXJlLnYxLkRyYWdTdGVwSAASJgoFbW91c2UYDSABKAsyFS50YWJ3aXJlLnYxLk1vdXNlU3RlcEgAEigKBnNjcm9sbBgOIAEoCzIWLnRhYndpcmUudjEuU2Nyb2xsU3RlcEgAEigKBnJldmVhbBgPIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEisKCWhpZ2hsaWdodBgQIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEicKBWZvY3VzGBQgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZmlsbBgVIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIkCgR0eXBlGBYgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiYKBmluc2VydBgXIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIiCgNrZXkYGCABKAsyEy50YWJ3aXJlLnYxLktleVN0ZXBIABIoCgZzZWxlY3QYGSABKAsyFi50YWJ3aXJlLnYxLlNlbGVjdFN0ZXBIABImCgVjaGVjaxgaIAEoCzIVLnRhYndpcmUudjEuQ2hlY2tTdGVwSAASKgoHcmVjaGVjaxgbIAEoCzIXLnRhYndpcmUudjEuUmVjaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABItCglsaXN0X3RhYnMYKCABKAsyGC50YWJ3aXJlLnYxLkxpc3RUYWJzU3RlcEgAEikKB25ld190YWIYKSABKAsyFi50YWJ3aXJlLnYxLk5ld1RhYlN0ZXBIABIpCgpzd2l0Y2hfdGFiGCogASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASKAoJY2xvc2VfdGFiGCsgASgLMhMudGFid2lyZS52MS5UYWJTdGVwSAASJwoIa2VlcF90YWIYLCABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABImCgVmcmFtZRgtIAEoCzIVLnRhYndpcmUudjEuRnJhbWVTdGVwSAASKAoGZGlhbG9nGC4gASgLMhYudGFid2lyZS52MS5EaWFsb2dTdGVwSAASLAoIaGFuZG92ZXIYLyABKAsyGC50YWJ3aXJlLnYxLkhhbmRvdmVyU3RlcEgAEiYKBXN0YWdlGDwgASgLMhUudGFid2lyZS52MS5TdGFnZVN0ZXBIABIoCgZ1cGxvYWQYPSABKAsyFi50YWJ3aXJlLnYxLlVwbG9hZFN0ZXBIABIsCghkb3dubG9hZBg+IAEoCzIYLnRhYndpcmUudjEuRG93bmxvYWRTdGVwSAASMAoKc2NyZWVuc2hvdBg/IAEoCzIaLnRhYndpcmUudjEuU2NyZWVuc2hvdFN0ZXBIABIiCgNwZGYYQCABKAsyEy50YWJ3aXJlLnYxLlBkZlN0ZXBIABIqCgdjb25zb2xlGEYgASgLMhcudGFid2lyZS52MS5Db25zb2xlU3RlcEgAEiwKCHJlcXVlc3RzGEcgASgLMhgudGFid2lyZS52MS5SZXF1ZXN0c1N0ZXBIABIqCgdyZXF1ZXN0GEggASgLMhcudGFid2lyZS52MS5SZXF1ZXN0U3RlcEgAEigKBnJlY29yZBhJIAEoCzIWLnRhYndpcmUudjEuUmVjb3JkU3RlcEgAEiYKBXJvdXRlGEogASgLMhUudGFid2lyZS52MS5Sb3V0ZVN0ZXBIABIqCgd1bnJvdXRlGEsgASgLMhcudGFid2lyZS52MS5VbnJvdXRlU3RlcEgAEioKB2Nvb2tpZXMYTCABKAsyFy50YWJ3aXJlLnYxLkNvb2tpZXNTdGVwSAASKgoHc3RvcmFnZRhNIAEoCzIXLnRhYndpcmUudjEuU3RvcmFnZVN0ZXBIABIoCgZzY3JlZW4YUCABKAsyFi50YWJ3aXJlLnYxLlNjcmVlblN0ZXBIABImCgVtZWRpYRhRIAEoCzIVLnRhYndpcmUudjEuTWVkaWFTdGVwSAASKgoHb2ZmbGluZRhSIAEoCzIXLnRhYndpcmUudjEuT2ZmbGluZVN0ZXBIABIiCgNnZW8YUyABKAsyEy50YWJ3aXJlLnYxLkdlb1N0ZXBIABIqCgdoZWFkZXJzGFQgASgLMhcudGFid2lyZS52MS5IZWFkZXJzU3RlcEgAQgYKBHN0ZXAizQUKBUFjdGVkEiIKA3RhYhgBIAEoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEigKB2NoYW5nZXMYAiABKAsyFy50YWJ3aXJlLnYxLlBhZ2VDaGFuZ2VzEhMKC3NjcmlwdF9qc29uGAMgASgJEg8KB3N1YmplY3QYBCABKAkSDAoEbm90ZRgFIAEoCRIjCgVub2RlcxgGIAMoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSIwoEdGFicxgHIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEiEKBHBhZ2UYCCABKAsyEy50YWJ3aXJlLnYxLlRhYlBhZ2USEAoIc2VsZWN0ZWQYCSADKAkSKgoGc2Nyb2xsGAogASgLMhoudGFid2lyZS52MS5TY3JvbGxQb3NpdGlvbhItCghwcm9wZXJ0eRgLIAEoCzIbLnRhYndpcmUudjEuRWxlbWVudFByb3BlcnR5EioKCHJlbGVhc2VkGAwgASgLMhgudGFid2lyZS52MS5SZWxlYXNlZFRhYnMSEwoLdW5jb25maXJtZWQYDSABKAgSDgoGcGllY2VzGBQgAygMEiYKCGRvd25sb2FkGBUgASgLMhQudGFid2lyZS52MS5Eb3dubG9hZBIrCgthbm5vdGF0aW9ucxgWIAMoCzIWLnRhYndpcmUudjEuQW5ub3RhdGlvbhIpCgdjb25zb2xlGBcgAygLMhgudGFid2lyZS52MS5Db25zb2xlRW50cnkSLgoJZXhjaGFuZ2VzGBggAygLMhsudGFid2lyZS52MS5OZXR3b3JrRXhjaGFuZ2USJwoHY29va2llcxgZIAMoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZRImCgdzdG9yYWdlGBogAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQSFgoOcmVtb3ZlZF9yb3V0ZXMYGyABKA0iPgoOU2Nyb2xsUG9zaXRpb24SDQoFbW92ZWQYASABKAgSEAoIcG9zaXRpb24YAiABKAUSCwoDZW5kGAMgASgFIrYBCg9FbGVtZW50UHJvcGVydHkSEQoHY29udGVudBgBIAEoCUgAEg8KBXN0YXRlGAIgASgISAASDwoFY291bnQYAyABKA1IABIlCgNib3gYBCABKAsyFi50YWJ3aXJlLnYxLkVsZW1lbnRCb3hIABIrCgZzdHlsZXMYBSABKAsyGS50YWJ3aXJlLnYxLkVsZW1lbnRTdHlsZXNIABIQCgZhYnNlbnQYBiABKAhIAEIICgZhbnN3ZXIiQQoKRWxlbWVudEJveBIJCgF4GAEgASgBEgkKAXkYAiABKAESDQoFd2lkdGgYAyABKAESDgoGaGVpZ2h0GAQgASgBIjcKDUVsZW1lbnRTdHlsZXMSJgoHZW50cmllcxgBIAMoCzIVLnRhYndpcmUudjEuTmFtZWRUZXh0IioKCU5hbWVkVGV4dBIMCgRuYW1lGAEgASgJEg8KB2NvbnRlbnQYAiABKAkiPQoMUmVsZWFzZWRUYWJzEg4KBmNsb3NlZBgBIAMoCRIMCgRsZWZ0GAIgAygJEg8KB2Fkb3B0ZWQYAyABKAginwIKBlRhcmdldBINCgVnaXZlbhgBIAEoCRINCgNyZWYYAiABKA1IABINCgNjc3MYAyABKAlIABIPCgV4cGF0aBgEIAEoCUgAEg4KBHRleHQYBSABKAlIABIPCgVwbGFpbhgGIAEoCUgAEg4KBHJvbGUYByABKAlIABIPCgVsYWJlbBgIIAEoCUgAEhUKC3BsYWNlaG9sZGVyGAkgASgJSAASDQoDYWx0GAogASgJSAASDwoFdGl0bGUYCyABKAlIABIQCgZ0ZXN0aWQYDCABKAlIABIPCgVmaWVsZBgNIAEoCUgAEgwKBG5hbWUYDiABKAkSDQoFZXhhY3QYDyABKAgSEAoDbnRoGBAgASgFSAGIAQFCBAoCYnlCBgoEX250aCLLAQoIUGFnZU5vZGUSDQoFZGVwdGgYASABKA0SDAoEcm9sZRgCIAEoCRIMCgRuYW1lGAMgASgJEg4KBnN0YXRlcxgEIAMoCRILCgNyZWYYBSABKA0SDQoFdmFsdWUYBiABKAkSCwoDdXJsGAcgASgJEg8KB2NvbnRleHQYCCABKAkSEQoJY2xpY2thYmxlGAkgASgJEiYKBnJlZ2lvbhgKIAEoDjIWLnRhYndpcmUudjEuUGFnZVJlZ2lvbhIPCgdpbl92aWV3GAsgASgIInEKCURyaXZlblRhYhIKCgJpZBgBIAEoCRINCgVsYWJlbBgCIAEoCRILCgN1cmwYAyABKAkSDQoFdGl0bGUYBCABKAkSDwoHY3VycmVudBgFIAEoCBIMCgRrZXB0GAYgASgIEg4KBnNoYXJlZBgHIAEoCCLTAwoLUGFnZUNoYW5nZXMSLgoKbmF2aWdhdGlvbhgBIAEoCzIaLnRhYndpcmUudjEuUGFnZU5hdmlnYXRpb24SJgoGZGlhbG9nGAIgASgLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEigKCGFuc3dlcmVkGAMgAygLMhYudGFid2lyZS52MS5QYWdlRGlhbG9nEiUKBm9wZW5lZBgEIAMoCzIVLnRhYndpcmUudjEuRHJpdmVuVGFiEg4KBmNsb3NlZBgFIAMoCRIRCglkb3dubG9hZHMYBiADKAkSDgoGZXJyb3JzGAcgAygJEiYKCGFwcGVhcmVkGAggAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIVCg1tb3JlX2FwcGVhcmVkGAkgASgNEhAKCHZhbmlzaGVkGAogASgNEiUKBndyaXRlcxgLIAMoCzIVLnRhYndpcmUudjEuUGFnZVdyaXRlEikKB2ludmFsaWQYDCADKAsyGC50YWJ3aXJlLnYxLkludmFsaWRGaWVsZBIZChFlYXJsaWVyX2Rvd25sb2FkcxgNIAMoCRIUCgxlYXJsaWVyX3RhYnMYDiADKAkSFAoMZmlsZV9jaG9vc2VyGBQgASgIIlgKCVBhZ2VXcml0ZRIOCgZtZXRob2QYASABKAkSCwoDdXJsGAIgASgJEg4KBnN0YXR1cxgDIAEoDRINCgVlcnJvchgEIAEoCRIPCgdlYXJsaWVyGAUgASgIIkQKDEludmFsaWRGaWVsZBIjCgVmaWVsZBgBIAEoCzIULnRhYndpcmUudjEuUGFnZU5vZGUSDwoHbWVzc2FnZRgCIAEoCSJrCg5QYWdlTmF2aWdhdGlvbhIOCgZzdGF0dXMYASABKA0SDQoFZXJyb3IYAiABKAkSFQoNc2FtZV9kb2N1bWVudBgDIAEoCBISCgp1bmZpbmlzaGVkGAQgASgIEg8KB2VhcmxpZXIYBSABKAgiQwoKUGFnZURpYWxvZxIMCgR0eXBlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFgoOZGVmYXVsdF9wcm9tcHQYAyABKAkiFwoIT3BlblN0ZXASCwoDdXJsGAEgASgJIhwKC0hpc3RvcnlTdGVwEg0KBWRlbHRhGAEgASgFIhgKCUNsb3NlU3RlcBILCgNhbGwYASABKAgiNQoLQ2FwdHVyZVN0ZXASDwoHZXh0cmFjdBgBIAEoCBIVCg1vbmx5X2lmX3Nob3J0GAIgASgIImIKDFNuYXBzaG90U3RlcBITCgtpbnRlcmFjdGl2ZRgBIAEoCBIMCgR1cmxzGAIgASgIEiEKBXNjb3BlGAMgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEb25seRgEIAEoCSIwCgpUYXJnZXRTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0IpkBCglDbGlja1N0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDgoGZG91YmxlGAIgASgIEg8KB25ld190YWIYAyABKAgSDgoGYnV0dG9uGAQgASgJEiQKCHBvc2l0aW9uGAUgASgLMhIudGFid2lyZS52MS5QaXhlbHMSEQoJbW9kaWZpZXJzGAYgAygJImgKCUhvdmVyU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIkCghwb3NpdGlvbhgCIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEhEKCW1vZGlmaWVycxgDIAMoCSKRAgoIRHJhZ1N0ZXASIgoGc291cmNlGAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJwoLZGVzdGluYXRpb24YAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRzaWRlGAMgASgJEiQKCHBvc2l0aW9uGAQgASgLMhIudGFid2lyZS52MS5QaXhlbHMSHgoCdG8YBSABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIeCgJieRgGIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEiAKBGZyb20YByABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIRCgltb2RpZmllcnMYCCADKAkSDwoHaG9sZF9tcxgJIAEoDSIeCgZQaXhlbHMSCQoBeBgBIAEoARIJCgF5GAIgASgBImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiMQoLUmVjaGVja1N0ZXASIgoGZmllbGRzGAEgAygLMhIudGFid2lyZS52MS5UYXJnZXQiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
+  fileDesc("ChR0YWJ3aXJlL3YxL2FjdC5wcm90bxIKdGFid2lyZS52MSL8EAoDQWN0EhIKCnRpbWVvdXRfbXMYASABKA0SDQoFcXVpZXQYByABKAgSJAoEb3BlbhgCIAEoCzIULnRhYndpcmUudjEuT3BlblN0ZXBIABIqCgdoaXN0b3J5GAMgASgLMhcudGFid2lyZS52MS5IaXN0b3J5U3RlcEgAEiYKBWNsb3NlGAQgASgLMhUudGFid2lyZS52MS5DbG9zZVN0ZXBIABIqCgdjYXB0dXJlGAUgASgLMhcudGFid2lyZS52MS5DYXB0dXJlU3RlcEgAEiwKCHNuYXBzaG90GAYgASgLMhgudGFid2lyZS52MS5TbmFwc2hvdFN0ZXBIABImCgVjbGljaxgKIAEoCzIVLnRhYndpcmUudjEuQ2xpY2tTdGVwSAASJgoFaG92ZXIYCyABKAsyFS50YWJ3aXJlLnYxLkhvdmVyU3RlcEgAEiQKBGRyYWcYDCABKAsyFC50YWJ3aXJlLnYxLkRyYWdTdGVwSAASJgoFbW91c2UYDSABKAsyFS50YWJ3aXJlLnYxLk1vdXNlU3RlcEgAEigKBnNjcm9sbBgOIAEoCzIWLnRhYndpcmUudjEuU2Nyb2xsU3RlcEgAEigKBnJldmVhbBgPIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEisKCWhpZ2hsaWdodBgQIAEoCzIWLnRhYndpcmUudjEuVGFyZ2V0U3RlcEgAEicKBWZvY3VzGBQgASgLMhYudGFid2lyZS52MS5UYXJnZXRTdGVwSAASJAoEZmlsbBgVIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIkCgR0eXBlGBYgASgLMhQudGFid2lyZS52MS5UZXh0U3RlcEgAEiYKBmluc2VydBgXIAEoCzIULnRhYndpcmUudjEuVGV4dFN0ZXBIABIiCgNrZXkYGCABKAsyEy50YWJ3aXJlLnYxLktleVN0ZXBIABIoCgZzZWxlY3QYGSABKAsyFi50YWJ3aXJlLnYxLlNlbGVjdFN0ZXBIABImCgVjaGVjaxgaIAEoCzIVLnRhYndpcmUudjEuQ2hlY2tTdGVwSAASKgoHcmVjaGVjaxgbIAEoCzIXLnRhYndpcmUudjEuUmVjaGVja1N0ZXBIABIiCgNnZXQYHiABKAsyEy50YWJ3aXJlLnYxLkdldFN0ZXBIABIkCgRldmFsGB8gASgLMhQudGFid2lyZS52MS5FdmFsU3RlcEgAEiQKBHdhaXQYICABKAsyFC50YWJ3aXJlLnYxLldhaXRTdGVwSAASJAoEcG9sbBghIAEoCzIULnRhYndpcmUudjEuRXZhbFN0ZXBIABIqCgdjb2xsZWN0GCUgASgLMhcudGFid2lyZS52MS5Db2xsZWN0U3RlcEgAEi0KCWxpc3RfdGFicxgoIAEoCzIYLnRhYndpcmUudjEuTGlzdFRhYnNTdGVwSAASKQoHbmV3X3RhYhgpIAEoCzIWLnRhYndpcmUudjEuTmV3VGFiU3RlcEgAEikKCnN3aXRjaF90YWIYKiABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABIoCgljbG9zZV90YWIYKyABKAsyEy50YWJ3aXJlLnYxLlRhYlN0ZXBIABInCghrZWVwX3RhYhgsIAEoCzITLnRhYndpcmUudjEuVGFiU3RlcEgAEiYKBWZyYW1lGC0gASgLMhUudGFid2lyZS52MS5GcmFtZVN0ZXBIABIoCgZkaWFsb2cYLiABKAsyFi50YWJ3aXJlLnYxLkRpYWxvZ1N0ZXBIABIsCghoYW5kb3ZlchgvIAEoCzIYLnRhYndpcmUudjEuSGFuZG92ZXJTdGVwSAASJgoFc3RhZ2UYPCABKAsyFS50YWJ3aXJlLnYxLlN0YWdlU3RlcEgAEigKBnVwbG9hZBg9IAEoCzIWLnRhYndpcmUudjEuVXBsb2FkU3RlcEgAEiwKCGRvd25sb2FkGD4gASgLMhgudGFid2lyZS52MS5Eb3dubG9hZFN0ZXBIABIwCgpzY3JlZW5zaG90GD8gASgLMhoudGFid2lyZS52MS5TY3JlZW5zaG90U3RlcEgAEiIKA3BkZhhAIAEoCzITLnRhYndpcmUudjEuUGRmU3RlcEgAEioKB2NvbnNvbGUYRiABKAsyFy50YWJ3aXJlLnYxLkNvbnNvbGVTdGVwSAASLAoIcmVxdWVzdHMYRyABKAsyGC50YWJ3aXJlLnYxLlJlcXVlc3RzU3RlcEgAEioKB3JlcXVlc3QYSCABKAsyFy50YWJ3aXJlLnYxLlJlcXVlc3RTdGVwSAASKAoGcmVjb3JkGEkgASgLMhYudGFid2lyZS52MS5SZWNvcmRTdGVwSAASJgoFcm91dGUYSiABKAsyFS50YWJ3aXJlLnYxLlJvdXRlU3RlcEgAEioKB3Vucm91dGUYSyABKAsyFy50YWJ3aXJlLnYxLlVucm91dGVTdGVwSAASKgoHY29va2llcxhMIAEoCzIXLnRhYndpcmUudjEuQ29va2llc1N0ZXBIABIqCgdzdG9yYWdlGE0gASgLMhcudGFid2lyZS52MS5TdG9yYWdlU3RlcEgAEigKBnNjcmVlbhhQIAEoCzIWLnRhYndpcmUudjEuU2NyZWVuU3RlcEgAEiYKBW1lZGlhGFEgASgLMhUudGFid2lyZS52MS5NZWRpYVN0ZXBIABIqCgdvZmZsaW5lGFIgASgLMhcudGFid2lyZS52MS5PZmZsaW5lU3RlcEgAEiIKA2dlbxhTIAEoCzITLnRhYndpcmUudjEuR2VvU3RlcEgAEioKB2hlYWRlcnMYVCABKAsyFy50YWJ3aXJlLnYxLkhlYWRlcnNTdGVwSABCBgoEc3RlcCL3BQoFQWN0ZWQSIgoDdGFiGAEgASgLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISKAoHY2hhbmdlcxgCIAEoCzIXLnRhYndpcmUudjEuUGFnZUNoYW5nZXMSEwoLc2NyaXB0X2pzb24YAyABKAkSDwoHc3ViamVjdBgEIAEoCRIMCgRub3RlGAUgASgJEiMKBW5vZGVzGAYgAygLMhQudGFid2lyZS52MS5QYWdlTm9kZRIjCgR0YWJzGAcgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISIQoEcGFnZRgIIAEoCzITLnRhYndpcmUudjEuVGFiUGFnZRIQCghzZWxlY3RlZBgJIAMoCRIqCgZzY3JvbGwYCiABKAsyGi50YWJ3aXJlLnYxLlNjcm9sbFBvc2l0aW9uEi0KCHByb3BlcnR5GAsgASgLMhsudGFid2lyZS52MS5FbGVtZW50UHJvcGVydHkSKgoIcmVsZWFzZWQYDCABKAsyGC50YWJ3aXJlLnYxLlJlbGVhc2VkVGFicxITCgt1bmNvbmZpcm1lZBgNIAEoCBIoCgljb2xsZWN0ZWQYESABKAsyFS50YWJ3aXJlLnYxLkNvbGxlY3RlZBIOCgZwaWVjZXMYFCADKAwSJgoIZG93bmxvYWQYFSABKAsyFC50YWJ3aXJlLnYxLkRvd25sb2FkEisKC2Fubm90YXRpb25zGBYgAygLMhYudGFid2lyZS52MS5Bbm5vdGF0aW9uEikKB2NvbnNvbGUYFyADKAsyGC50YWJ3aXJlLnYxLkNvbnNvbGVFbnRyeRIuCglleGNoYW5nZXMYGCADKAsyGy50YWJ3aXJlLnYxLk5ldHdvcmtFeGNoYW5nZRInCgdjb29raWVzGBkgAygLMhYudGFid2lyZS52MS5TaXRlQ29va2llEiYKB3N0b3JhZ2UYGiADKAsyFS50YWJ3aXJlLnYxLk5hbWVkVGV4dBIWCg5yZW1vdmVkX3JvdXRlcxgbIAEoDSI+Cg5TY3JvbGxQb3NpdGlvbhINCgVtb3ZlZBgBIAEoCBIQCghwb3NpdGlvbhgCIAEoBRILCgNlbmQYAyABKAUitgEKD0VsZW1lbnRQcm9wZXJ0eRIRCgdjb250ZW50GAEgASgJSAASDwoFc3RhdGUYAiABKAhIABIPCgVjb3VudBgDIAEoDUgAEiUKA2JveBgEIAEoCzIWLnRhYndpcmUudjEuRWxlbWVudEJveEgAEisKBnN0eWxlcxgFIAEoCzIZLnRhYndpcmUudjEuRWxlbWVudFN0eWxlc0gAEhAKBmFic2VudBgGIAEoCEgAQggKBmFuc3dlciJBCgpFbGVtZW50Qm94EgkKAXgYASABKAESCQoBeRgCIAEoARINCgV3aWR0aBgDIAEoARIOCgZoZWlnaHQYBCABKAEiNwoNRWxlbWVudFN0eWxlcxImCgdlbnRyaWVzGAEgAygLMhUudGFid2lyZS52MS5OYW1lZFRleHQiKgoJTmFtZWRUZXh0EgwKBG5hbWUYASABKAkSDwoHY29udGVudBgCIAEoCSI9CgxSZWxlYXNlZFRhYnMSDgoGY2xvc2VkGAEgAygJEgwKBGxlZnQYAiADKAkSDwoHYWRvcHRlZBgDIAEoCCKfAgoGVGFyZ2V0Eg0KBWdpdmVuGAEgASgJEg0KA3JlZhgCIAEoDUgAEg0KA2NzcxgDIAEoCUgAEg8KBXhwYXRoGAQgASgJSAASDgoEdGV4dBgFIAEoCUgAEg8KBXBsYWluGAYgASgJSAASDgoEcm9sZRgHIAEoCUgAEg8KBWxhYmVsGAggASgJSAASFQoLcGxhY2Vob2xkZXIYCSABKAlIABINCgNhbHQYCiABKAlIABIPCgV0aXRsZRgLIAEoCUgAEhAKBnRlc3RpZBgMIAEoCUgAEg8KBWZpZWxkGA0gASgJSAASDAoEbmFtZRgOIAEoCRINCgVleGFjdBgPIAEoCBIQCgNudGgYECABKAVIAYgBAUIECgJieUIGCgRfbnRoIssBCghQYWdlTm9kZRINCgVkZXB0aBgBIAEoDRIMCgRyb2xlGAIgASgJEgwKBG5hbWUYAyABKAkSDgoGc3RhdGVzGAQgAygJEgsKA3JlZhgFIAEoDRINCgV2YWx1ZRgGIAEoCRILCgN1cmwYByABKAkSDwoHY29udGV4dBgIIAEoCRIRCgljbGlja2FibGUYCSABKAkSJgoGcmVnaW9uGAogASgOMhYudGFid2lyZS52MS5QYWdlUmVnaW9uEg8KB2luX3ZpZXcYCyABKAgicQoJRHJpdmVuVGFiEgoKAmlkGAEgASgJEg0KBWxhYmVsGAIgASgJEgsKA3VybBgDIAEoCRINCgV0aXRsZRgEIAEoCRIPCgdjdXJyZW50GAUgASgIEgwKBGtlcHQYBiABKAgSDgoGc2hhcmVkGAcgASgIItMDCgtQYWdlQ2hhbmdlcxIuCgpuYXZpZ2F0aW9uGAEgASgLMhoudGFid2lyZS52MS5QYWdlTmF2aWdhdGlvbhImCgZkaWFsb2cYAiABKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSKAoIYW5zd2VyZWQYAyADKAsyFi50YWJ3aXJlLnYxLlBhZ2VEaWFsb2cSJQoGb3BlbmVkGAQgAygLMhUudGFid2lyZS52MS5Ecml2ZW5UYWISDgoGY2xvc2VkGAUgAygJEhEKCWRvd25sb2FkcxgGIAMoCRIOCgZlcnJvcnMYByADKAkSJgoIYXBwZWFyZWQYCCADKAsyFC50YWJ3aXJlLnYxLlBhZ2VOb2RlEhUKDW1vcmVfYXBwZWFyZWQYCSABKA0SEAoIdmFuaXNoZWQYCiABKA0SJQoGd3JpdGVzGAsgAygLMhUudGFid2lyZS52MS5QYWdlV3JpdGUSKQoHaW52YWxpZBgMIAMoCzIYLnRhYndpcmUudjEuSW52YWxpZEZpZWxkEhkKEWVhcmxpZXJfZG93bmxvYWRzGA0gAygJEhQKDGVhcmxpZXJfdGFicxgOIAMoCRIUCgxmaWxlX2Nob29zZXIYFCABKAgiWAoJUGFnZVdyaXRlEg4KBm1ldGhvZBgBIAEoCRILCgN1cmwYAiABKAkSDgoGc3RhdHVzGAMgASgNEg0KBWVycm9yGAQgASgJEg8KB2VhcmxpZXIYBSABKAgiRAoMSW52YWxpZEZpZWxkEiMKBWZpZWxkGAEgASgLMhQudGFid2lyZS52MS5QYWdlTm9kZRIPCgdtZXNzYWdlGAIgASgJImsKDlBhZ2VOYXZpZ2F0aW9uEg4KBnN0YXR1cxgBIAEoDRINCgVlcnJvchgCIAEoCRIVCg1zYW1lX2RvY3VtZW50GAMgASgIEhIKCnVuZmluaXNoZWQYBCABKAgSDwoHZWFybGllchgFIAEoCCJDCgpQYWdlRGlhbG9nEgwKBHR5cGUYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIWCg5kZWZhdWx0X3Byb21wdBgDIAEoCSIXCghPcGVuU3RlcBILCgN1cmwYASABKAkiHAoLSGlzdG9yeVN0ZXASDQoFZGVsdGEYASABKAUiGAoJQ2xvc2VTdGVwEgsKA2FsbBgBIAEoCCI1CgtDYXB0dXJlU3RlcBIPCgdleHRyYWN0GAEgASgIEhUKDW9ubHlfaWZfc2hvcnQYAiABKAgirAEKC0NvbGxlY3RTdGVwEgsKA2tleRgBIAEoCRIOCgZhY3Rpb24YAiABKAkSIgoGdGFyZ2V0GAMgASgLMhIudGFid2lyZS52MS5UYXJnZXQSIAoEbmV4dBgEIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EigKBmZpZWxkcxgFIAMoCzIYLnRhYndpcmUudjEuQ29sbGVjdEZpZWxkEhAKCG1heF9yb3dzGAYgASgNImIKDFNuYXBzaG90U3RlcBITCgtpbnRlcmFjdGl2ZRgBIAEoCBIMCgR1cmxzGAIgASgIEiEKBXNjb3BlGAMgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDAoEb25seRgEIAEoCSIwCgpUYXJnZXRTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0IpkBCglDbGlja1N0ZXASIgoGdGFyZ2V0GAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSDgoGZG91YmxlGAIgASgIEg8KB25ld190YWIYAyABKAgSDgoGYnV0dG9uGAQgASgJEiQKCHBvc2l0aW9uGAUgASgLMhIudGFid2lyZS52MS5QaXhlbHMSEQoJbW9kaWZpZXJzGAYgAygJImgKCUhvdmVyU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIkCghwb3NpdGlvbhgCIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEhEKCW1vZGlmaWVycxgDIAMoCSKRAgoIRHJhZ1N0ZXASIgoGc291cmNlGAEgASgLMhIudGFid2lyZS52MS5UYXJnZXQSJwoLZGVzdGluYXRpb24YAiABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRzaWRlGAMgASgJEiQKCHBvc2l0aW9uGAQgASgLMhIudGFid2lyZS52MS5QaXhlbHMSHgoCdG8YBSABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIeCgJieRgGIAEoCzISLnRhYndpcmUudjEuUGl4ZWxzEiAKBGZyb20YByABKAsyEi50YWJ3aXJlLnYxLlBpeGVscxIRCgltb2RpZmllcnMYCCADKAkSDwoHaG9sZF9tcxgJIAEoDSIeCgZQaXhlbHMSCQoBeBgBIAEoARIJCgF5GAIgASgBImUKCU1vdXNlU3RlcBIOCgZhY3Rpb24YASABKAkSCQoBeBgCIAEoARIJCgF5GAMgASgBEg4KBmJ1dHRvbhgEIAEoCRINCgVzdGVwcxgFIAEoDRITCgtkdXJhdGlvbl9tcxgGIAEoDSJGCgpTY3JvbGxTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EgkKAXgYAiABKAUSCQoBeRgDIAEoBSI8CghUZXh0U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgR0ZXh0GAIgASgJIjIKB0tleVN0ZXASDQoFY2hvcmQYASABKAkSDAoEZG93bhgCIAEoCBIKCgJ1cBgDIAEoCCJBCgpTZWxlY3RTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB29wdGlvbnMYAiADKAkiQAoJQ2hlY2tTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Eg8KB2NoZWNrZWQYAiABKAgiMQoLUmVjaGVja1N0ZXASIgoGZmllbGRzGAEgAygLMhIudGFid2lyZS52MS5UYXJnZXQiVwoKVXBsb2FkU3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIlCgVmaWxlcxgCIAMoCzIWLnRhYndpcmUudjEuU3RhZ2VkRmlsZSJqCg5TY3JlZW5zaG90U3RlcBIiCgZ0YXJnZXQYASABKAsyEi50YWJ3aXJlLnYxLlRhcmdldBIMCgRmdWxsGAIgASgIEhAKCGFubm90YXRlGAMgASgIEhQKDGpwZWdfcXVhbGl0eRgEIAEoDSJSCgdHZXRTdGVwEhAKCHByb3BlcnR5GAEgASgJEiIKBnRhcmdldBgCIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0EhEKCWF0dHJpYnV0ZRgDIAEoCSIaCghFdmFsU3RlcBIOCgZzY3JpcHQYASABKAkimgEKCFdhaXRTdGVwEiQKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0SAASDgoEdGV4dBgCIAEoCUgAEg0KA3VybBgDIAEoCUgAEg4KBGxvYWQYBCABKAlIABIMCgJtcxgFIAEoDUgAEg0KBXN0YXRlGAYgASgJEhMKC2Rlc2NyaXB0aW9uGAcgASgJQgcKBXVudGlsIhsKDExpc3RUYWJzU3RlcBILCgNhbGwYASABKAgiKAoKTmV3VGFiU3RlcBILCgN1cmwYASABKAkSDQoFbGFiZWwYAiABKAkiFgoHVGFiU3RlcBILCgN0YWIYASABKAkiLwoJRnJhbWVTdGVwEiIKBnRhcmdldBgBIAEoCzISLnRhYndpcmUudjEuVGFyZ2V0Ih4KDEhhbmRvdmVyU3RlcBIOCgZyZWFzb24YASABKAkiOAoKRGlhbG9nU3RlcBIOCgZhY3Rpb24YASABKAkSEQoEdGV4dBgCIAEoCUgAiAEBQgcKBV90ZXh0Km8KClBhZ2VSZWdpb24SGwoXUEFHRV9SRUdJT05fVU5TUEVDSUZJRUQQABIUChBQQUdFX1JFR0lPTl9NQUlOEAESFgoSUEFHRV9SRUdJT05fRElBTE9HEAISFgoSUEFHRV9SRUdJT05fTUFSR0lOEANCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z", [file_tabwire_v1_collect, file_tabwire_v1_files, file_tabwire_v1_inspect, file_tabwire_v1_read]);
 
 /**
  * Act is one step in the current tab of an agent session.
@@ -187,6 +189,12 @@ export type Act = Message<"tabwire.v1.Act"> & {
      */
     value: EvalStep;
     case: "poll";
+  } | {
+    /**
+     * @generated from field: tabwire.v1.CollectStep collect = 37;
+     */
+    value: CollectStep;
+    case: "collect";
   } | {
     /**
      * @generated from field: tabwire.v1.ListTabsStep list_tabs = 40;
@@ -489,6 +497,11 @@ export type ActJson = {
   poll?: EvalStepJson;
 
   /**
+   * @generated from field: tabwire.v1.CollectStep collect = 37;
+   */
+  collect?: CollectStepJson;
+
+  /**
    * @generated from field: tabwire.v1.ListTabsStep list_tabs = 40;
    */
   listTabs?: ListTabsStepJson;
@@ -712,6 +725,11 @@ export type Acted = Message<"tabwire.v1.Acted"> & {
   unconfirmed: boolean;
 
   /**
+   * @generated from field: tabwire.v1.Collected collected = 17;
+   */
+  collected?: Collected | undefined;
+
+  /**
    * A file's content in pieces, or a picture's tiles from the top down.
    *
    * @generated from field: repeated bytes pieces = 20;
@@ -838,6 +856,11 @@ export type ActedJson = {
    * @generated from field: bool unconfirmed = 13;
    */
   unconfirmed?: boolean;
+
+  /**
+   * @generated from field: tabwire.v1.Collected collected = 17;
+   */
+  collected?: CollectedJson;
 
   /**
    * A file's content in pieces, or a picture's tiles from the top down.
@@ -2300,6 +2323,99 @@ export const CaptureStepSchema: GenMessage<CaptureStep, {jsonType: CaptureStepJs
   messageDesc(file_tabwire_v1_act, 19);
 
 /**
+ * CollectStep is one of the steps that go through a list. It answers with Acted.collected.
+ *
+ * @generated from message tabwire.v1.CollectStep
+ */
+export type CollectStep = Message<"tabwire.v1.CollectStep"> & {
+  /**
+   * Ties the steps of one collection together.
+   *
+   * @generated from field: string key = 1;
+   */
+  key: string;
+
+  /**
+   * "begin" finds the list, "take" gives its next rows, and "turn" follows the link or presses the button to more.
+   *
+   * @generated from field: string action = 2;
+   */
+  action: string;
+
+  /**
+   * Unset for the page's main list, and for the pager that belongs to it.
+   *
+   * @generated from field: tabwire.v1.Target target = 3;
+   */
+  target?: Target | undefined;
+
+  /**
+   * @generated from field: tabwire.v1.Target next = 4;
+   */
+  next?: Target | undefined;
+
+  /**
+   * @generated from field: repeated tabwire.v1.CollectField fields = 5;
+   */
+  fields: CollectField[];
+
+  /**
+   * @generated from field: uint32 max_rows = 6;
+   */
+  maxRows: number;
+};
+
+/**
+ * CollectStep is one of the steps that go through a list. It answers with Acted.collected.
+ *
+ * @generated from message tabwire.v1.CollectStep
+ */
+export type CollectStepJson = {
+  /**
+   * Ties the steps of one collection together.
+   *
+   * @generated from field: string key = 1;
+   */
+  key?: string;
+
+  /**
+   * "begin" finds the list, "take" gives its next rows, and "turn" follows the link or presses the button to more.
+   *
+   * @generated from field: string action = 2;
+   */
+  action?: string;
+
+  /**
+   * Unset for the page's main list, and for the pager that belongs to it.
+   *
+   * @generated from field: tabwire.v1.Target target = 3;
+   */
+  target?: TargetJson;
+
+  /**
+   * @generated from field: tabwire.v1.Target next = 4;
+   */
+  next?: TargetJson;
+
+  /**
+   * @generated from field: repeated tabwire.v1.CollectField fields = 5;
+   */
+  fields?: CollectFieldJson[];
+
+  /**
+   * @generated from field: uint32 max_rows = 6;
+   */
+  maxRows?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.CollectStep.
+ * Use `create(CollectStepSchema)` to create a new message.
+ */
+export const CollectStepSchema: GenMessage<CollectStep, {jsonType: CollectStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_act, 20);
+
+/**
  * @generated from message tabwire.v1.SnapshotStep
  */
 export type SnapshotStep = Message<"tabwire.v1.SnapshotStep"> & {
@@ -2362,7 +2478,7 @@ export type SnapshotStepJson = {
  * Use `create(SnapshotStepSchema)` to create a new message.
  */
 export const SnapshotStepSchema: GenMessage<SnapshotStep, {jsonType: SnapshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 20);
+  messageDesc(file_tabwire_v1_act, 21);
 
 /**
  * @generated from message tabwire.v1.TargetStep
@@ -2389,7 +2505,7 @@ export type TargetStepJson = {
  * Use `create(TargetStepSchema)` to create a new message.
  */
 export const TargetStepSchema: GenMessage<TargetStep, {jsonType: TargetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 21);
+  messageDesc(file_tabwire_v1_act, 22);
 
 /**
  * @generated from message tabwire.v1.ClickStep
@@ -2478,7 +2594,7 @@ export type ClickStepJson = {
  * Use `create(ClickStepSchema)` to create a new message.
  */
 export const ClickStepSchema: GenMessage<ClickStep, {jsonType: ClickStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 22);
+  messageDesc(file_tabwire_v1_act, 23);
 
 /**
  * @generated from message tabwire.v1.HoverStep
@@ -2529,7 +2645,7 @@ export type HoverStepJson = {
  * Use `create(HoverStepSchema)` to create a new message.
  */
 export const HoverStepSchema: GenMessage<HoverStep, {jsonType: HoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 23);
+  messageDesc(file_tabwire_v1_act, 24);
 
 /**
  * @generated from message tabwire.v1.DragStep
@@ -2660,7 +2776,7 @@ export type DragStepJson = {
  * Use `create(DragStepSchema)` to create a new message.
  */
 export const DragStepSchema: GenMessage<DragStep, {jsonType: DragStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 24);
+  messageDesc(file_tabwire_v1_act, 25);
 
 /**
  * Pixels is a point or a distance.
@@ -2701,7 +2817,7 @@ export type PixelsJson = {
  * Use `create(PixelsSchema)` to create a new message.
  */
 export const PixelsSchema: GenMessage<Pixels, {jsonType: PixelsJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 25);
+  messageDesc(file_tabwire_v1_act, 26);
 
 /**
  * @generated from message tabwire.v1.MouseStep
@@ -2786,7 +2902,7 @@ export type MouseStepJson = {
  * Use `create(MouseStepSchema)` to create a new message.
  */
 export const MouseStepSchema: GenMessage<MouseStep, {jsonType: MouseStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 26);
+  messageDesc(file_tabwire_v1_act, 27);
 
 /**
  * @generated from message tabwire.v1.ScrollStep
@@ -2837,7 +2953,7 @@ export type ScrollStepJson = {
  * Use `create(ScrollStepSchema)` to create a new message.
  */
 export const ScrollStepSchema: GenMessage<ScrollStep, {jsonType: ScrollStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 27);
+  messageDesc(file_tabwire_v1_act, 28);
 
 /**
  * @generated from message tabwire.v1.TextStep
@@ -2878,7 +2994,7 @@ export type TextStepJson = {
  * Use `create(TextStepSchema)` to create a new message.
  */
 export const TextStepSchema: GenMessage<TextStep, {jsonType: TextStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 28);
+  messageDesc(file_tabwire_v1_act, 29);
 
 /**
  * @generated from message tabwire.v1.KeyStep
@@ -2929,7 +3045,7 @@ export type KeyStepJson = {
  * Use `create(KeyStepSchema)` to create a new message.
  */
 export const KeyStepSchema: GenMessage<KeyStep, {jsonType: KeyStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 29);
+  messageDesc(file_tabwire_v1_act, 30);
 
 /**
  * @generated from message tabwire.v1.SelectStep
@@ -2970,7 +3086,7 @@ export type SelectStepJson = {
  * Use `create(SelectStepSchema)` to create a new message.
  */
 export const SelectStepSchema: GenMessage<SelectStep, {jsonType: SelectStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 30);
+  messageDesc(file_tabwire_v1_act, 31);
 
 /**
  * @generated from message tabwire.v1.CheckStep
@@ -3007,7 +3123,7 @@ export type CheckStepJson = {
  * Use `create(CheckStepSchema)` to create a new message.
  */
 export const CheckStepSchema: GenMessage<CheckStep, {jsonType: CheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 31);
+  messageDesc(file_tabwire_v1_act, 32);
 
 /**
  * RecheckStep fails if a field that was set by name has changed since.
@@ -3038,7 +3154,7 @@ export type RecheckStepJson = {
  * Use `create(RecheckStepSchema)` to create a new message.
  */
 export const RecheckStepSchema: GenMessage<RecheckStep, {jsonType: RecheckStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 32);
+  messageDesc(file_tabwire_v1_act, 33);
 
 /**
  * @generated from message tabwire.v1.UploadStep
@@ -3079,7 +3195,7 @@ export type UploadStepJson = {
  * Use `create(UploadStepSchema)` to create a new message.
  */
 export const UploadStepSchema: GenMessage<UploadStep, {jsonType: UploadStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 33);
+  messageDesc(file_tabwire_v1_act, 34);
 
 /**
  * @generated from message tabwire.v1.ScreenshotStep
@@ -3144,7 +3260,7 @@ export type ScreenshotStepJson = {
  * Use `create(ScreenshotStepSchema)` to create a new message.
  */
 export const ScreenshotStepSchema: GenMessage<ScreenshotStep, {jsonType: ScreenshotStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 34);
+  messageDesc(file_tabwire_v1_act, 35);
 
 /**
  * @generated from message tabwire.v1.GetStep
@@ -3197,7 +3313,7 @@ export type GetStepJson = {
  * Use `create(GetStepSchema)` to create a new message.
  */
 export const GetStepSchema: GenMessage<GetStep, {jsonType: GetStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 35);
+  messageDesc(file_tabwire_v1_act, 36);
 
 /**
  * @generated from message tabwire.v1.EvalStep
@@ -3224,7 +3340,7 @@ export type EvalStepJson = {
  * Use `create(EvalStepSchema)` to create a new message.
  */
 export const EvalStepSchema: GenMessage<EvalStep, {jsonType: EvalStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 36);
+  messageDesc(file_tabwire_v1_act, 37);
 
 /**
  * @generated from message tabwire.v1.WaitStep
@@ -3337,7 +3453,7 @@ export type WaitStepJson = {
  * Use `create(WaitStepSchema)` to create a new message.
  */
 export const WaitStepSchema: GenMessage<WaitStep, {jsonType: WaitStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 37);
+  messageDesc(file_tabwire_v1_act, 38);
 
 /**
  * @generated from message tabwire.v1.ListTabsStep
@@ -3368,7 +3484,7 @@ export type ListTabsStepJson = {
  * Use `create(ListTabsStepSchema)` to create a new message.
  */
 export const ListTabsStepSchema: GenMessage<ListTabsStep, {jsonType: ListTabsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 38);
+  messageDesc(file_tabwire_v1_act, 39);
 
 /**
  * @generated from message tabwire.v1.NewTabStep
@@ -3405,7 +3521,7 @@ export type NewTabStepJson = {
  * Use `create(NewTabStepSchema)` to create a new message.
  */
 export const NewTabStepSchema: GenMessage<NewTabStep, {jsonType: NewTabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 39);
+  messageDesc(file_tabwire_v1_act, 40);
 
 /**
  * @generated from message tabwire.v1.TabStep
@@ -3436,7 +3552,7 @@ export type TabStepJson = {
  * Use `create(TabStepSchema)` to create a new message.
  */
 export const TabStepSchema: GenMessage<TabStep, {jsonType: TabStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 40);
+  messageDesc(file_tabwire_v1_act, 41);
 
 /**
  * @generated from message tabwire.v1.FrameStep
@@ -3467,7 +3583,7 @@ export type FrameStepJson = {
  * Use `create(FrameStepSchema)` to create a new message.
  */
 export const FrameStepSchema: GenMessage<FrameStep, {jsonType: FrameStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 41);
+  messageDesc(file_tabwire_v1_act, 42);
 
 /**
  * HandoverStep succeeds once the user has taken the tab and pressed Done.
@@ -3498,7 +3614,7 @@ export type HandoverStepJson = {
  * Use `create(HandoverStepSchema)` to create a new message.
  */
 export const HandoverStepSchema: GenMessage<HandoverStep, {jsonType: HandoverStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 42);
+  messageDesc(file_tabwire_v1_act, 43);
 
 /**
  * @generated from message tabwire.v1.DialogStep
@@ -3539,7 +3655,7 @@ export type DialogStepJson = {
  * Use `create(DialogStepSchema)` to create a new message.
  */
 export const DialogStepSchema: GenMessage<DialogStep, {jsonType: DialogStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_act, 43);
+  messageDesc(file_tabwire_v1_act, 44);
 
 /**
  * @generated from enum tabwire.v1.PageRegion

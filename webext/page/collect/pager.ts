@@ -1,0 +1,264 @@
+// Finds the control that leads to more of a list, and what the pager says of the list's extent.
+import { integer, precedes } from "../../../extractors/dom.ts";
+import { allElements, closest, encloses, isRendered, lineage, parentOf, squeeze } from "../dom.ts";
+import { iconName } from "../icons.ts";
+import { isDisabled } from "../roles.ts";
+import { isShown } from "./cells.ts";
+import { ALL, bare, MORE, NEXT, PREVIOUS, RETRY } from "./pager-words.ts";
+
+export interface Pager {
+  next?: Element;
+  /** The control adds rows, and does not turn the page. */
+  adds: boolean;
+  /** There is a pager, whether or not it leads on. */
+  isThere: boolean;
+  hasEarlier: boolean;
+  /** The current page and the highest that is named, or 0. */
+  page: number;
+  lastPage: number;
+  /** How many rows the list says that it has, or 0. */
+  total: number;
+  /** The label of a control that suggests more rows, and is not ours to press unasked. */
+  untried?: string;
+}
+
+/** A list and the others on its page, which may have pagers of their own. */
+export interface Surroundings {
+  root: Element;
+  rows: Element[];
+  rivals: Element[];
+}
+
+const CONTROL = "a, button, [role=button], [role=link], input[type=button], input[type=submit], input[type=image]";
+const ELSEWHERE =
+  "[aria-roledescription=carousel], [class*=carousel i], [role=menu], [role=tablist], [role=listbox], select";
+const PAGER =
+  "[class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], [aria-label*=pagin i]";
+const MAX_LABEL = 60;
+const NUMBER = String.raw`(\d{1,3}(?:[,.\s]\d{3})+|\d+)`;
+const OF = String.raw`\s*(?:of|von|de|sur|di|van|из|/)\s*`;
+const RANGE = new RegExp(`${NUMBER}\\s*(?:[-–—]|to|bis|à|a)\\s*${NUMBER}${OF}${NUMBER}(?![\\d/+])`, "i");
+const SHOWING = new RegExp(`(?:showing|displaying|loaded|viewed)\\s+${NUMBER}${OF}${NUMBER}`, "i");
+const PAGE_OF = new RegExp(`(?:page|seite|página|pagina)\\s*${NUMBER}${OF}${NUMBER}`, "i");
+
+export function labelsOf(control: Element): string[] {
+  const text = control instanceof HTMLInputElement ? control.value || control.alt : control.textContent;
+  const picture = control.querySelector("img[alt], [aria-label]");
+  const others = [control.ariaLabel, control.getAttribute("title"), picture?.getAttribute("alt") ?? picture?.ariaLabel];
+  return [text, ...others].map((label) => squeeze(label ?? "")).filter((label) => label && label.length <= MAX_LABEL);
+}
+
+export function isOff(control: Element): boolean {
+  const isMarked = (at: Element): boolean =>
+    /disabled|inactive/i.test((at.getAttribute("class") ?? "").replace(/\S*:\S*/g, ""));
+  const wrapper = control.parentElement?.childElementCount === 1 ? [control.parentElement] : [];
+  const isDimmed = [control, ...wrapper].some((at) => isMarked(at) || at.hasAttribute("disabled"));
+  return isDisabled(control) || isDimmed || getComputedStyle(control).pointerEvents === "none";
+}
+
+/** Text with no link in a pager is the current page, or an end that has been reached. */
+function isPressable(element: Element): boolean {
+  if (element.matches(`${CONTROL}, [onclick], [tabindex]`) && !element.matches("a:not([href], [onclick], [tabindex])"))
+    return true;
+  return getComputedStyle(element).cursor === "pointer";
+}
+
+/** The address that a plain link leads to, in another document. */
+export function addressBehind(control: Element): string | undefined {
+  if (!(control instanceof HTMLAnchorElement || control instanceof HTMLLinkElement)) return undefined;
+  const acts = control.getAttributeNames().some((name) => /^download$|method$|^hx-(post|put|patch|delete)$/.test(name));
+  const isSamePage = control.href.replace(/#.*/s, "") === location.href.replace(/#.*/s, "");
+  return /^https?:/.test(control.href) && !isSamePage && !acts ? control.href : undefined;
+}
+
+/** The short things that could be a pager's controls or its words, outside the rows, by how near to the list they are. */
+function ringsAround({ root, rows, rivals }: Surroundings): Element[][] {
+  const isRow = new Set(rows);
+  const rings: Element[][] = [];
+  let inner: Element | undefined;
+  for (const around of lineage(root)) {
+    const ring: Element[] = [];
+    const visit = (element: Element): void => {
+      if (
+        element === inner ||
+        isRow.has(element) ||
+        rivals.includes(element) ||
+        element.matches(`${ELSEWHERE}, thead, svg`) ||
+        !isRendered(element)
+      )
+        return;
+      if (element.matches(CONTROL) || element.textContent.length <= MAX_LABEL * 8) ring.push(element);
+      for (const child of [...element.children, ...(element.shadowRoot?.children ?? [])]) visit(child);
+    };
+    if (!(around instanceof HTMLFormElement)) visit(around);
+    else for (const child of Reflect.get(Element.prototype, "children", around)) visit(child);
+    rings.push(ring.filter((element) => !rivals.some((rival) => belongsTo(rival, element, root, around))));
+    inner = around;
+  }
+  return rings;
+}
+
+/** Whether an element is nearer to another list than to ours, or comes after that one. */
+function belongsTo(rival: Element, element: Element, root: Element, around: Element): boolean {
+  if (!encloses(around, rival) || encloses(rival, root)) return false;
+  const shared = lineage(element).find((at) => encloses(at, rival));
+  if (shared !== around) return true;
+  const isBelowRival = precedes(rival, element) && !element.contains(rival);
+  return isBelowRival && (precedes(root, rival) || precedes(element, root));
+}
+
+function numberOn(element: Element): number {
+  const text = element.textContent.trim();
+  return /^(page )?\d[\d,]{0,6}$/i.test(text) ? (integer(text) ?? 0) : 0;
+}
+
+/** Page numbers: a rising run of them, side by side, of which one stands out as the current. */
+function numbersIn(ring: Element[]): { page: number; lastPage: number; next?: Element } | undefined {
+  const leaves = ring.filter((at) => numberOn(at) > 0 && ![...at.children].some((child) => numberOn(child) > 0));
+  const wrapperOf = (leaf: Element): Element =>
+    [...lineage(leaf).take(4)].findLast((at) => numberOn(at) === numberOn(leaf)) ?? leaf;
+  for (const [holder, group] of Map.groupBy(leaves, (leaf) => parentOf(wrapperOf(leaf)))) {
+    const numbers = group.map(numberOn);
+    const controlOf = (leaf: Element): Element => closest(leaf, CONTROL) ?? leaf;
+    const chain = (leaf: Element): Element[] =>
+      [...lineage(leaf).take(4)].filter((at) => encloses(wrapperOf(leaf), at));
+    const isMarked = (at: Element): boolean =>
+      (at.ariaCurrent ?? "false") !== "false" ||
+      /(^|[\s_-])(active|current|selected)/i.test((at.getAttribute("class") ?? "").replace(/\S*:\S*/g, ""));
+    const isInert = (leaf: Element): boolean => !isPressable(controlOf(leaf)) || isOff(controlOf(leaf));
+    const isHere = (leaf: Element): boolean => (controlOf(leaf) as HTMLAnchorElement).href === location.href;
+    const only = (test: (leaf: Element) => boolean): Element | undefined =>
+      group.filter(test).length === 1 ? group.find(test) : undefined;
+    const isOdd = (leaf: Element): boolean =>
+      group.length > 2 &&
+      group.filter((other) => controlOf(other).className === controlOf(leaf).className).length === 1;
+    const current = only((leaf) => chain(leaf).some(isMarked)) ?? only(isInert) ?? only(isHere) ?? only(isOdd);
+    const rises = numbers.every((number, at) => at === 0 || number > (numbers[at - 1] ?? 0));
+    const isRun = numbers.some((number) => numbers.includes(number + 1));
+    if (!rises || !isRun || group.filter(isInert).length > 1) continue;
+    // Some pagers leave the current number as bare text, and some do not mark it at all.
+    const bareText = [...(holder?.childNodes ?? [])]
+      .filter((node) => node instanceof Text)
+      .map((node) => integer(node.data));
+    const page = current
+      ? numberOn(current)
+      : (bareText.find((number) => number && (numbers.includes(number + 1) || numbers.includes(number - 1))) ?? 0);
+    const next = page > 0 ? group.find((leaf) => numberOn(leaf) === page + 1) : undefined;
+    return { page, lastPage: Math.max(...numbers), next: next && controlOf(next) };
+  }
+  return undefined;
+}
+
+function codeNames(control: Element): string {
+  const wrapper = control.parentElement?.childElementCount === 1 ? control.parentElement.getAttribute("class") : "";
+  const icon = control.textContent.trim() === "" ? iconName(control) : "";
+  return `${control.getAttribute("class")} ${control.id} ${wrapper} ${icon}`
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ");
+}
+
+/** A button that posts a form may be the next step of an order. */
+function sendsForm(control: Element): boolean {
+  const isButton = control instanceof HTMLButtonElement || control instanceof HTMLInputElement;
+  return isButton && control.type !== "button" && control.form?.getAttribute("method")?.toLowerCase() === "post";
+}
+
+function readClaims(ring: Element[], pager: Pager): void {
+  for (const element of ring) {
+    const text = element instanceof HTMLElement && /\d/.test(element.textContent) ? squeeze(element.innerText) : "";
+    if (text.length > MAX_LABEL * 2) continue;
+    const numbers = (pattern: RegExp): number[] =>
+      (pattern.exec(text) ?? []).slice(1).map((digits) => integer(digits) ?? 0);
+    const [from = 0, to = 0, total = 0] = numbers(RANGE);
+    if (from <= to && to <= total && total > 0 && !pager.total)
+      Object.assign(pager, { total, hasEarlier: pager.hasEarlier || from > 1 });
+    pager.total ||= numbers(SHOWING)[1] ?? 0;
+    const [page = 0, lastPage = 0] = numbers(PAGE_OF);
+    if (page > 0 && page <= lastPage) Object.assign(pager, { page, lastPage: Math.max(lastPage, pager.lastPage) });
+  }
+}
+
+export function findPager(list: Surroundings): Pager {
+  const pager: Pager = { adds: false, isThere: false, hasEarlier: false, page: 0, lastPage: 0, total: 0 };
+  const first = list.rows[0] ?? list.root;
+  for (const ring of ringsAround(list)) {
+    if (!pager.total && !pager.lastPage) readClaims(ring, pager);
+    if (pager.isThere) continue;
+    const isOwnSite = (at: Element): boolean =>
+      new URL(addressBehind(at) ?? location.href).hostname === location.hostname;
+    const controls = ring.filter(
+      (at) => (at.matches(CONTROL) || (!closest(at, CONTROL) && !at.querySelector(CONTROL))) && isOwnSite(at),
+    );
+    const called = (pattern: RegExp, label = bare): Element[] =>
+      controls.filter((at) => labelsOf(at).some((text) => pattern.test(label(text))));
+    const coded = (pattern: RegExp): Element[] =>
+      controls.filter((at) => !/[\p{L}\d]/u.test(at.textContent) && isPressable(at) && pattern.test(codeNames(at)));
+    const marked = (pattern: RegExp): Element[] =>
+      controls.filter((at) => at.matches(CONTROL) && closest(at, PAGER) && pattern.test(codeNames(at)));
+    const numbers = numbersIn(ring);
+    const earlier = [...controls.filter((at) => at.matches("[rel~=prev i]")), ...called(PREVIOUS)];
+    const backwards = [...called(/^[‹<←◀❮«]$/, String), ...coded(/\b(prev|previous|left|before)\b/i)];
+    // An arrow alone could be anything.
+    const isPager = (at: Element): boolean =>
+      Boolean(
+        numbers ||
+          closest(at, PAGER) ||
+          backwards.some((back) =>
+            lineage(back)
+              .take(3)
+              .some((near) => near.contains(at)),
+          ),
+      );
+    const isBelow = (at: Element): boolean =>
+      precedes(first, at) && !closest(at, "aside, body > footer, [role=contentinfo]");
+    const adders = called(MORE).filter(
+      (at) => !at.matches("[aria-haspopup], [aria-expanded]") && (isBelow(at) || /older|earlier/i.test(at.textContent)),
+    );
+    const ranks = [
+      controls.filter((at) => at.matches("[rel~=next i]")),
+      called(NEXT),
+      numbers?.next ? [numbers.next] : [],
+      adders,
+      [...called(/^[›>→▶❯]$/, String), ...marked(/\bnext\b/i), ...coded(/\b(next|right|forward)\b/i)].filter(
+        (at) => isPager(at) && !/last|double/i.test(codeNames(at) + labelsOf(at)),
+      ),
+      numbers ? [] : called(/^(»|>>)$/, String).filter(isPager),
+      controls.filter((at) => at.matches(CONTROL) && isBelow(at) && /\b(load|show)\W?more\b/i.test(codeNames(at))),
+    ];
+    const named = ranks.find((rank) => rank.length > 0) ?? [];
+    const isUsable = (at: Element): boolean => isPressable(at) && !isOff(at) && isShown(at);
+    const next =
+      named.find(isUsable) ??
+      (named.some((at) => at.matches(CONTROL)) ? undefined : (numbers?.next ?? adders.find(isUsable)));
+    const untried = [...called(RETRY), ...called(ALL).filter((at) => isBelow(at) && isUsable(at))].find(
+      (at) => !closest(at, "nav, header"),
+    );
+    pager.untried ??= untried && labelsOf(untried)[0];
+    pager.isThere = named.length > 0 || earlier.length > 0 || numbers !== undefined;
+    pager.hasEarlier ||= numbers?.page
+      ? numbers.page > 1
+      : earlier.some((at) => isUsable(at) && (addressBehind(at) || !at.matches("a[href]")));
+    pager.page ||= numbers?.page ?? 0;
+    pager.lastPage = Math.max(pager.lastPage, numbers?.lastPage ?? 0);
+    if (next && sendsForm(next) && !numbers && !closest(next, PAGER)) pager.untried = labelsOf(next)[0] ?? "Next";
+    else pager.next = next;
+    pager.adds = next !== undefined && (adders.includes(next) || named === ranks.at(-1));
+    const unknown = pager.isThere
+      ? undefined
+      : controls.find(
+          (at) =>
+            at.matches(CONTROL) &&
+            closest(parentOf(at), PAGER)?.contains(list.root) === false &&
+            isUsable(at) &&
+            isBelow(at),
+        );
+    pager.untried ??= unknown && (labelsOf(unknown)[0] ?? "a pager");
+  }
+  if (!pager.isThere && list.rivals.length === 0) {
+    pager.next = allElements(document.head).find((at) => at.matches("link[rel~=next i]") && addressBehind(at));
+    pager.hasEarlier ||= document.head.querySelector("link[rel~=prev i]") !== null;
+    pager.isThere = pager.next !== undefined;
+  }
+  pager.hasEarlier ||= pager.page > 1;
+  return pager;
+}
