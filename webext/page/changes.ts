@@ -1,12 +1,14 @@
 // What an action did to this frame: controls and text that appeared, and controls that went.
 
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Cause } from "../policy/recurrence.ts";
 import { TIMEOUT } from "../policy/settling.ts";
 import { allElements, knownRoots, lineage, nextFrame, parentOf } from "./dom.ts";
 import { tell } from "./news.ts";
 import { CONTROLS } from "./roles.ts";
 import { queryAll } from "./roots.ts";
 import { type BlindSpot, blindSpot, Signs } from "./signs.ts";
+import { beginAction, causeOfStirrings } from "./stirrings.ts";
 import { type Objection, Validation } from "./validation.ts";
 
 const WATCHED = `${CONTROLS},iframe,h1,h2,h3,dialog,[role=dialog],[role=alertdialog]`;
@@ -18,9 +20,9 @@ export interface Changes {
   appeared: PageNodeJson[];
   moreAppeared: number;
   vanished: number;
-  /** Anything at all was seen to change. */
-  reacted: boolean;
-  /** If nothing was, where a change could have escaped us. */
+  /** What made the changes, if any were seen. */
+  cause?: Cause;
+  /** Unless the input did, where a change could have escaped us. */
   blindSpot?: BlindSpot;
   objection?: Objection;
   /** The addresses of files that the page asked to download. */
@@ -33,6 +35,8 @@ interface Watch {
   /** Elements whose text is new. */
   spoke: Set<Element>;
   added: Set<Element>;
+  /** Nodes whose attributes or children have changed. */
+  touched: Set<Node>;
   /** Messages and menus that were ready but hidden when the watch began. */
   hiddenBefore: Element[];
   signs: Signs;
@@ -55,6 +59,7 @@ const MESSAGES =
 function record(current: Watch, records: MutationRecord[]): void {
   current.mutations += records.length;
   for (const { type, target, addedNodes } of records) {
+    current.touched.add(target);
     if (type === "characterData" && target.parentElement) current.spoke.add(target.parentElement);
     for (const node of addedNodes) {
       const element = node instanceof Element ? node : node.parentElement;
@@ -73,6 +78,7 @@ export function startWatching(): void {
     before: new Set(queryAll(WATCHED).filter(isShown)),
     spoke: new Set(),
     added: new Set(),
+    touched: new Set(),
     hiddenBefore: queryAll(isSmall ? "*" : MESSAGES).filter((element) => !isShown(element)),
     signs: new Signs(listening.signal),
     validation: new Validation(listening.signal),
@@ -84,6 +90,7 @@ export function startWatching(): void {
   for (const root of knownRoots()) {
     current.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
+  beginAction();
   watch = current;
 }
 
@@ -116,23 +123,26 @@ export function addedContent(): boolean {
 /** Says what changed since the watch began. */
 export function changesSoFar(): Changes {
   // With no watch, this is a new document or the step has outlasted it, and so nothing can be ruled out.
-  if (!watch) return { appeared: [], moreAppeared: 0, vanished: 0, reacted: true, downloads: [] };
+  if (!watch) return { appeared: [], moreAppeared: 0, vanished: 0, cause: "input", downloads: [] };
   record(watch, watch.observer.takeRecords());
   // New elements can bring shadow roots with them.
   for (const element of watch.spoke) if (element.isConnected) allElements(element);
-  const { before, signs, validation } = watch;
+  const { before, signs, touched, validation } = watch;
   const now = queryAll(WATCHED).filter(isShown);
   const appeared = now.filter((element) => !before.has(element));
   const vanished = Math.max(0, before.size - (now.length - appeared.length));
   const revealed = watch.hiddenBefore.filter(isShown);
   const speakers = new Set([...watch.spoke, ...revealed].filter((element) => element.isConnected && isShown(element)));
   const regions = [...speakers].filter((element) => !lineage(parentOf(element)).some((outer) => speakers.has(outer)));
-  const reacted = hasMutated() || appeared.length + vanished + revealed.length > 0 || signs.areSeen;
+  const gone = [...before].filter((element) => element.isConnected && !isShown(element));
+  // With no mutation behind it, a part came or went by a style sheet's answer to the focus or the pointer.
+  const isRestyled = (element: Element): boolean => !lineage(element).some((at) => touched.has(at));
+  const cause = signs.areSeen || [...appeared, ...revealed, ...gone].some(isRestyled) ? "input" : causeOfStirrings();
   return {
     ...tell(regions, new Set([...watch.added, ...revealed]), [...validation.newlyMarked, ...appeared], now),
     vanished,
-    reacted,
-    blindSpot: reacted ? undefined : blindSpot(),
+    cause,
+    blindSpot: cause === "input" ? undefined : blindSpot(),
     objection: validation.objection,
     downloads: signs.downloads,
   };

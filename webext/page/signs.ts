@@ -1,9 +1,10 @@
-// Signs that input did something which changes no element: a value, the selection, the focus, a scroll, a download.
+// Signs that input did something which changes no element: a value, the selection, the focus, a download.
 
 import { closest, encloses, focusedElement, isVisible, knownRoots } from "./dom.ts";
 import { queryAll } from "./roots.ts";
+import { noteStirring } from "./stirrings.ts";
 
-const EVENTS = "input change reset toggle close scroll copy cut play pause seeking volumechange fullscreenchange";
+const EVENTS = "input change reset toggle close copy cut play pause seeking volumechange fullscreenchange";
 const FIELDS = "input:not([type=button],[type=submit],[type=reset],[type=image]),textarea,select,[contenteditable]";
 /** Anything smaller is an icon or a tracking pixel. */
 const MIN_SURFACE = 40;
@@ -12,9 +13,9 @@ const MIN_SURFACE = 40;
 export type BlindSpot = "canvas" | "frame";
 
 /** A script can set these with no event and no mutation. */
-function fieldStates(): string {
+function fieldStates(): Map<Element, string> {
   const fields = queryAll("input,textarea,select") as HTMLInputElement[];
-  return JSON.stringify(fields.map(({ value, checked, indeterminate }) => [value, checked, indeterminate]));
+  return new Map(fields.map((field) => [field, JSON.stringify([field.value, field.checked, field.indeterminate])]));
 }
 
 /** A caret counts only where one can type, since any click on text moves it. */
@@ -61,7 +62,18 @@ export class Signs {
     const isSelectionNew = now.some((part, index) => part !== this.#selection[index]);
     // A press on anything takes the caret out of a field.
     const isSelectionLost = now.length < this.#selection.length && !(this.#pressed && closest(this.#focused, FIELDS));
-    return isSelectionNew || isSelectionLost || fieldStates() !== this.#fields;
+    return isSelectionNew || isSelectionLost || this.#hasNewValues();
+  }
+
+  /** A field that only shows a value may be a clock, so its change is judged with the page's other stirrings. */
+  #hasNewValues(): boolean {
+    for (const [field, state] of fieldStates()) {
+      if ((this.#fields.get(field) ?? state) === state) continue;
+      if (!field.matches("[readonly],:disabled")) return true;
+      this.#fields.set(field, state);
+      noteStirring(field, "value");
+    }
+    return false;
   }
 
   /** A press gives any button the focus, so after a press only a field counts. */

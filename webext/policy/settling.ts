@@ -33,6 +33,8 @@ export const TIMEOUT = {
   requests: 1500,
   /** For any sign that a click or a key did something. */
   reaction: 500,
+  /** For a change to show whether it is one that the page keeps making by itself. */
+  recurrence: 3000,
   /** For a tab or a download that an action asked for. */
   newTab: 5000,
   /** For a frame to stop changing after input. */

@@ -5,6 +5,7 @@ import type { Loading } from "./loading/loading.ts";
 import type { TabRequest } from "./loading/traffic.ts";
 import { endpointOf, isUnanswered } from "./loading/writes.ts";
 
+const MAX_SOCKET_SENDS = 500;
 const MAX_NOTES = 5;
 export const MAX_VISITED = 500;
 
@@ -26,6 +27,8 @@ export class Monitor {
   askedForAt = 0;
   /** When the page last raised a dialog or a file chooser, asked for a tab, began a download or wrote to a socket. */
   activeAt = 0;
+  /** When the page last sent on any WebSocket, oldest first. */
+  socketSends: number[] = [];
   onDialog: (() => void) | undefined;
   readonly #tabId: number;
   readonly #loading: Loading;
@@ -138,6 +141,10 @@ export class Monitor {
     return request.startedAt;
   }
 
+  #noteSocketSend(): void {
+    this.socketSends = [...this.socketSends.slice(-MAX_SOCKET_SENDS), Date.now()];
+  }
+
   #noteActivity(): void {
     this.activeAt = Date.now();
   }
@@ -163,7 +170,7 @@ export class Monitor {
         if (disposition === "newTab" || disposition === "newWindow") this.noteTabRequest();
       }),
       listen(id, "Page.windowOpen", () => this.noteTabRequest()),
-      listen(id, "Network.webSocketFrameSent", () => this.#noteActivity()),
+      listen(id, "Network.webSocketFrameSent", () => this.#noteSocketSend()),
       listen(id, "Page.frameNavigated", ({ frame }) => this.#noteVisit(frame.url)),
       listen(id, "Page.downloadWillBegin", ({ suggestedFilename, url }) => {
         this.#noteVisit(url);

@@ -1,17 +1,19 @@
 // Waits for what a step set going, and gathers what changed.
 import type { PageChangesJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { Changes } from "../../page/changes.ts";
+import { strongest } from "../../policy/recurrence.ts";
 import { MAX_REDIRECTS, TIMEOUT } from "../../policy/settling.ts";
 import { send } from "../browser/debugger.ts";
 import { awaitEffects, awaitLoad } from "../browser/loading/settle.ts";
 import { sleep } from "../browser/wait.ts";
+import { causeOfChanges } from "./cause.ts";
 import { resumePastFence } from "./fence.ts";
 import { type Step, unlessGone } from "./step.ts";
 
 const POLL_MS = 50;
 
 /** What the watched frames showed, taken together. */
-export interface Sighting extends Pick<Changes, "reacted" | "blindSpot" | "objection"> {
+export interface Sighting extends Pick<Changes, "cause" | "blindSpot" | "objection"> {
   changes: Required<Pick<PageChangesJson, "appeared" | "moreAppeared" | "vanished">>;
 }
 
@@ -37,10 +39,10 @@ async function awaitEvents({ tab: { chromeId, loading }, signal }: Step): Promis
 }
 
 async function askFrames(step: Step, afterData = false): Promise<Sighting> {
-  const all: Sighting = { changes: { appeared: [], moreAppeared: 0, vanished: 0 }, reacted: false };
+  const all: Sighting = { changes: { appeared: [], moreAppeared: 0, vanished: 0 } };
   for (const frame of step.watched.values()) {
     const seen = await unlessGone(frame.page.drawnChanges(afterData));
-    all.reacted ||= seen?.reacted ?? true;
+    all.cause = strongest([all.cause, seen ? seen.cause : "input"]);
     if (!seen) continue;
     all.changes.appeared.push(...step.tab.refs.publish(frame, seen.appeared));
     all.changes.moreAppeared += seen.moreAppeared;
@@ -52,13 +54,7 @@ async function askFrames(step: Step, afterData = false): Promise<Sighting> {
     for (const url of seen.downloads) step.tab.monitor.expectDownload(url, step.startedAt);
   }
   await awaitEvents(step);
-  return all;
-}
-
-/** Whether anything at all has followed the step's input, in the page or around it. */
-export function hadEffect({ tab: { loading, monitor }, startedAt }: Step, { reacted }: Sighting): boolean {
-  const latest = Math.max(loading.navigation.startedAt, loading.navigation.movedAt, monitor.activeAt);
-  return reacted || latest >= startedAt || loading.traffic.since(startedAt).length > 0;
+  return { ...all, cause: causeOfChanges(step, all.cause) };
 }
 
 /** Waits for the tab or the download that the step asked for, so that neither turns up in a later report. */
@@ -70,13 +66,16 @@ async function awaitOffspring({ tab: { loading, monitor }, session, startedAt, s
   await loading.until(() => !isDue(), TIMEOUT.newTab, signal);
 }
 
-/** With needsEffect, a page that has done nothing gets a moment more: many act after a timer. */
+/** With needsEffect, a page that has done nothing gets a moment more: many act after a timer. One that may only be ticking gets longer. */
 export async function gatherChanges(step: Step, needsEffect: boolean): Promise<Sighting> {
   const { loading } = step.tab;
   const { navigation } = loading;
   const look = (): Promise<Sighting> => awaitEffects(loading, step, (afterData) => askFrames(step, afterData));
   let seen = await look();
-  for (const end = Date.now() + TIMEOUT.reaction; needsEffect && !hadEffect(step, seen) && Date.now() < end; ) {
+  const start = Date.now();
+  const isOpen = ({ cause }: Sighting): boolean =>
+    cause !== "input" && Date.now() - start < (cause === "unsure" ? TIMEOUT.recurrence : TIMEOUT.reaction);
+  while (needsEffect && isOpen(seen)) {
     await sleep(POLL_MS, step.signal);
     seen = await look();
   }

@@ -1,7 +1,8 @@
 // Decides whether input that arrived earns its ✓, by what followed it.
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { isUnanswered, troubledWrites } from "../browser/loading/writes.ts";
-import { gatherChanges, hadEffect, type Sighting } from "./changes.ts";
+import { causeOfChanges } from "./cause.ts";
+import { gatherChanges, type Sighting } from "./changes.ts";
 import type { Step } from "./step.ts";
 
 /** Requests that follow these are the page's own doing. */
@@ -15,11 +16,15 @@ const NEVER_WRITE = new Set<Act["step"]["case"]>([
   "hover",
 ]);
 
-const UNSEEN = {
-  page: "It arrived, but nothing was seen to change.",
-  canvas: "It arrived, but nothing was seen to change. What a canvas draws is not watched: take a screenshot.",
-  frame: "It arrived, but nothing was seen to change. The page's other frames are not watched: take a snapshot.",
+const UNWATCHED = {
+  canvas: " What a canvas draws is not watched: take a screenshot.",
+  frame: " The page's other frames are not watched: take a snapshot.",
 };
+
+function unseen(isRestless: boolean, { blindSpot }: Sighting): string {
+  const except = isRestless ? ", except what seems to go on by itself" : "";
+  return `It arrived, but nothing was seen to change${except}.${blindSpot ? UNWATCHED[blindSpot] : ""}`;
+}
 
 /** A click or a whole key press has no state of its own to read back. */
 function isPress(step: Act["step"]): boolean {
@@ -56,7 +61,8 @@ export async function conclude(step: Step, request: Act, acted: ActedJson): Prom
 
   let doubt = NEVER_WRITE.has(request.step.case) ? undefined : doubtAboutWrites(step);
   if (invalid) doubt = "The form was not sent, because a field is invalid.";
-  if (needsEffect && !hadEffect(step, seen)) doubt ??= UNSEEN[seen.blindSpot ?? "page"];
+  const cause = needsEffect && seen.cause !== "input" ? causeOfChanges(step, seen.cause) : "input";
+  if (cause !== "input") doubt ??= unseen(cause !== undefined, seen);
   if (!doubt) return { ...acted, changes };
   return { ...acted, changes, unconfirmed: true, note: acted.note ? `${acted.note} ${doubt}` : doubt };
 }

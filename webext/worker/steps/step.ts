@@ -41,6 +41,7 @@ export class Step {
   readonly startedAt = Date.now();
   /** The page may have received our input, so from here on nothing is retried. */
   delivered = false;
+  deliveredAt = this.startedAt;
   /** The step ends by reading its control. If a dialog cuts it short, its effect is unconfirmed. */
   readsBack = false;
   /** What the step acts on, for the result. */
@@ -138,6 +139,7 @@ export class Step {
 
   /** Notes that input is going to this frame, which is asked later what changed. */
   deliverTo(frame: Frame): void {
+    if (!this.delivered) this.deliveredAt = Date.now();
     this.delivered = true;
     this.watched.set(frame.documentId, frame);
   }
