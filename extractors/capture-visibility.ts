@@ -3,9 +3,9 @@ import { CELL } from "./capture-style.ts";
 
 /**
  * "collapsed" is folded away but kept. "textless" hides its own text, though a child may show again.
- * "verbatim" is kept with everything inside it, unexamined.
+ * "verbatim" is kept with everything inside it, unexamined. "shelved" is an application's other tab, which is only named.
  */
-export type Sight = "shown" | "collapsed" | "textless" | "verbatim" | "hidden";
+export type Sight = "shown" | "collapsed" | "textless" | "verbatim" | "shelved" | "hidden";
 
 /** Metadata, and the MathML that typesetters hide beside their picture of a formula. */
 const VERBATIM = "head, math, .katex-mathml, mjx-assistive-mml, [class*='mathml']";
@@ -18,6 +18,8 @@ const PANEL = [
   "[class*='tab-content' i]",
   "[class*='tab-content' i] > *",
 ].join();
+/** Of the window's height. */
+const MIN_VIEW_SHARE = 0.4;
 const MAX_ICON_LABEL = 40;
 const NOT_CONTENT = "nav, header, [role=navigation], [role=menu], [role=listbox], [role=dialog], dialog";
 
@@ -34,12 +36,48 @@ export function sightOf(document: Document): (element: Element) => Sight {
     if (style.display === "none" || style.contentVisibility === "hidden" || isOutOfSight(element, style)) {
       if (matches.call(element, VERBATIM)) return "verbatim";
       if (style.display !== "none" && namesIconInCell(element)) return "verbatim";
-      return isPanel(element) ? "collapsed" : "hidden";
+      if (!isPanel(element)) return "hidden";
+      return isViewOfApp(element, style) ? "shelved" : "collapsed";
     }
     if (element.localName === "math") return "verbatim";
-    if (style.visibility !== "visible") return closest.call(element, PANEL) ? "collapsed" : "textless";
-    return "shown";
+    if (style.visibility === "visible") return "shown";
+    const panel = closest.call(element, PANEL);
+    if (!panel || (isViewOfApp(panel, getComputedStyle(panel)) && panel !== element)) return "textless";
+    return isViewOfApp(element, style) ? "shelved" : "collapsed";
   };
+}
+
+/**
+ * A document's tabs are variants of one passage, and flow with its text. An application's are separate documents:
+ * each fills a large part of a window that does not scroll.
+ */
+function isViewOfApp(panel: Element, style: CSSStyleDeclaration): boolean {
+  const fills =
+    style.position === "absolute" ||
+    style.height === "100%" ||
+    style.flexGrow !== "0" ||
+    /auto|scroll/.test(style.overflowY);
+  const holder = panel.parentElement;
+  if (!fills || !holder || document.documentElement.scrollHeight > innerHeight * 1.1) return false;
+  const { height } = holder.getBoundingClientRect();
+  return height > innerHeight * MIN_VIEW_SHARE && height <= innerHeight + 1 && !isInScrolledText(holder);
+}
+
+/** Some manuals fix their frame too, and scroll their text in a pane. */
+function isInScrolledText(holder: Element): boolean {
+  for (let at = holder.parentElement; at && !(at instanceof HTMLFormElement); at = at.parentElement)
+    if (at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY)) return true;
+  return false;
+}
+
+/** What a reader is told in place of a shelved panel. */
+export function remarkOnShelved(panel: Element): string {
+  const id = Element.prototype.getAttribute.call(panel, "id");
+  const tab =
+    panel.ariaLabelledByElements?.[0] ?? (id ? document.querySelector(`[aria-controls~="${CSS.escape(id)}"]`) : null);
+  const names = [tab?.textContent, tab?.getAttribute("title"), panel.ariaLabel];
+  const name = names.map((text) => text?.replace(/\s+/g, " ").trim().slice(0, 80)).find(Boolean);
+  return `${name ? `The tab "${name}"` : "Another tab"} is not shown. Click it in the page to read it.`;
 }
 
 function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
@@ -65,8 +103,15 @@ function namesIconInCell(element: Element): boolean {
 export function isLegible(element: Element): boolean {
   const style = getComputedStyle(element);
   // Gradient headings are transparent too, and painted by their background.
-  const transparent = style.color === "rgba(0, 0, 0, 0)" && style.backgroundClip !== "text";
-  return !transparent && !(Number.parseFloat(style.fontSize) < 2);
+  const isClear = element instanceof HTMLElement && /^rgba\(.*, 0\)$|\/ 0\)$/.test(style.webkitTextFillColor);
+  const isOutlined = (): boolean => style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+  return (!isClear || isOutlined() || isPaintedByBackground(element)) && !(Number.parseFloat(style.fontSize) < 2);
+}
+
+function isPaintedByBackground(element: Element): boolean {
+  for (let at: Element | null = element; at && !(at instanceof HTMLFormElement); at = at.parentElement)
+    if (getComputedStyle(at).backgroundClip.includes("text")) return true;
+  return false;
 }
 
 /** Content that fades in on scrolling never gets its cue in a background tab. Script libraries start it off displaced. */

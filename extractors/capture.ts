@@ -1,7 +1,7 @@
 // Serialises a document as it is rendered: shadow roots flattened, and what a reader could not see left out.
 import { Fault } from "../bridge/wire/fault.ts";
 import { OUTSIDE, type Surroundings, stylingOf } from "./capture-style.ts";
-import { isLegible, type Sight, sightOf } from "./capture-visibility.ts";
+import { isLegible, remarkOnShelved, type Sight, sightOf } from "./capture-visibility.ts";
 
 /** The HTML of one frame. The content of slots[i] belongs after parts[i]. */
 export interface Capture {
@@ -83,7 +83,8 @@ export function capture(
       continue;
     }
     const seen = parent === "verbatim" ? parent : sight(node);
-    if (seen === "hidden") continue;
+    if (seen === "shelved") html += `<p>(${escapeHtml(remarkOnShelved(node))})</p>`;
+    if (seen === "hidden" || seen === "shelved") continue;
 
     if (FRAMES.has(name)) {
       if (Math.min(node.clientWidth, node.clientHeight) < MIN_FRAME_PIXELS) continue;

@@ -104,3 +104,39 @@ func TestScrollMovesThePaneThatAWheelWould(t *testing.T) {
 	a.OK("open", rig.Loopback(t, page(`<div id=list style="height:200px;overflow:hidden" onwheel="scrollTop += event.deltaY"><div style="height:900px"></div></div>`)))
 	a.Says("to 300 of 700", "scroll", "down", "300", "--selector", "#list")
 }
+
+func TestAFullScreenshotNamesEveryPaneThatHoldsMore(t *testing.T) {
+	a := onSite(t, rig.Paths{"/plain": page(`<div style="height:3000px"></div><div style="overflow:auto">Fits</div>`), "/": page(`
+		<nav id=side style="height:200px;width:150px;overflow:auto"><div style="height:900px"></div></nav><div style="height:3000px"></div>
+		<div class=wide style="width:300px;overflow-x:auto"><div style="width:800px;height:90px"></div></div>
+		<div id=shut style="height:90px;overflow:auto;visibility:hidden"><div style="height:900px"></div></div><iframe src=/plain></iframe>`)})
+	shot := a.Says("nav#side scrolls, and 700 pixels", "screenshot", "--full")
+	rig.Contains(t, shot, "div.wide scrolls sideways, and 500 pixels", "a frame scrolls")
+	rig.Lacks(t, shot, "#shut")
+	a.OK("open", a.OK("get", "url")+"plain")
+	rig.Lacks(t, a.OK("screenshot", "--full"), "⚠")
+}
+
+func TestGetTextGivesWhatShows(t *testing.T) {
+	a := onPage(t, `<main><p>Paid <span id=toast style="opacity:0">Declined</span><b style="color:rgba(9,9,9,0)">Overdue</b>
+		<div style="height:0;overflow:hidden"><p>Folded</div><h2 style="color:transparent;background:red;background-clip:text"><i>Painted</i></h2>
+		<pre>a
+    b<button style="opacity:0">Copy</button></pre><table><tr><td>One<td>Two<i style="opacity:0">Edit</i></table></main>`)
+	text := a.Says("not visible is left out", "get", "text", "main")
+	rig.Contains(t, text, "Paid", "Painted", "a\n    b", "One\tTwo")
+	rig.Lacks(t, text, "Declined", "Overdue", "Folded", "Copy", "Edit")
+	a.Says("not visible on the page", "get", "text", "#toast")
+	a.Is("Painted", "get", "text", "h2")
+}
+
+func TestReadOnlyNamesTheHiddenTabsOfAnApp(t *testing.T) {
+	const tabs = `<button role=tab aria-controls=one>a.txt</button><button role=tab aria-controls=two>b.txt</button><main>
+		<div role=tabpanel id=one>Herons wade.</div><div role=tabpanel id=two hidden>Terns dive.</div>
+		<div role=tabpanel aria-label=c.txt style="visibility:hidden">Skuas steal.</div></main>`
+	a := onSite(t, rig.Paths{"/manual": page(tabs), "/": page(`<style>main{position:relative;height:80vh} main>*{position:absolute;inset:0}</style>` + tabs)})
+	text := a.Says("Herons wade", "read")
+	rig.Contains(t, text, `"b.txt" is not shown`, `"c.txt" is not shown`)
+	rig.Lacks(t, text, "Terns", "Skuas")
+	a.OK("open", a.OK("get", "url")+"manual")
+	rig.Contains(t, a.OK("read"), "Herons wade", "Terns dive", "Skuas steal")
+}

@@ -67,6 +67,20 @@ func TestJupyterEditsAndSavesALongFile(t *testing.T) {
 	saves(edited)
 }
 
+func TestJupyterIsReadWithoutItsHiddenTabs(t *testing.T) {
+	j := sharedJupyter(t)
+	j.write(t, "herons.txt", "Herons wade.\n")
+	j.write(t, "terns.txt", "Terns dive.\n")
+	a := j.open(t, "/tree/herons.txt")
+	a.loaded("Herons wade.")
+	a.OK("dblclick", "terns.txt")
+	a.loaded("Terns dive.")
+	text := a.Says("Terns dive.", "read")
+	rig.Contains(t, text, `"herons.txt" is not shown`)
+	rig.Lacks(t, text, "Herons wade.")
+	rig.Lacks(t, a.Says("Terns dive.", "get", "text", mainArea), "Herons wade.")
+}
+
 func TestJupyterRunsANotebookCell(t *testing.T) {
 	j := sharedJupyter(t)
 	j.write(t, "sums.ipynb", `{"nbformat": 4, "nbformat_minor": 5,

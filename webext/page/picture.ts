@@ -6,7 +6,7 @@ import { allFrames, frameIdOf } from "./frames.ts";
 import { describe } from "./names.ts";
 import { elementFor } from "./refs.ts";
 import { Refusal } from "./refusal.ts";
-import { heightOutOfSight } from "./scroll.ts";
+import { folds } from "./scroll.ts";
 import { isSecret } from "./secrets.ts";
 import { hold, type LocalTarget } from "./target.ts";
 
@@ -141,7 +141,7 @@ function boxOfRef(ref: number): Box | null {
 
 export const picturing = {
   nextFrame,
-  heightOutOfSight,
+  folds,
   pixelRatio: (): number => devicePixelRatio,
   viewportBox: (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }),
 

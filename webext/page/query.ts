@@ -1,13 +1,14 @@
 // Answers to `get` and `is`.
 
 import type { ElementPropertyJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { allRoots, childrenOf, encloses, isRendered, lineage, shadowOf, veilsOver } from "./dom.ts";
+import { allRoots, childrenOf, encloses, isRendered, lineage, parentOf, shadowOf, veilsOver } from "./dom.ts";
 import { fieldFor, refuse } from "./fields.ts";
 import { fold } from "./locate.ts";
 import { rawValue } from "./names.ts";
 import { isDisabled } from "./roles.ts";
 import { shown, withoutSecrets } from "./secrets.ts";
-import { isSeen, speakersIn } from "./sight.ts";
+import { isSeen, speakersIn, unseenSpeakersIn } from "./sight.ts";
+import { undrawnIn } from "./undrawn.ts";
 import { findWidget, requireWidget } from "./widgets/table.ts";
 import { canvasScreens, terminal } from "./widgets/terminal.ts";
 import type { Contents } from "./widgets/widget.ts";
@@ -15,13 +16,20 @@ import type { Contents } from "./widgets/widget.ts";
 const STYLES = `display position visibility opacity z-index overflow width height margin padding border border-radius
   color background-color font-family font-size font-weight line-height text-align cursor`.split(/\s+/);
 
+function spaced(text: Text): string {
+  const holder = parentOf(text);
+  const style = holder && getComputedStyle(holder);
+  if (style && style.visibility !== "visible") return "";
+  return style?.whiteSpaceCollapse === "preserve" ? text.data : text.data.replace(/\s+/g, " ");
+}
+
 /** innerText, which stops at shadow roots, continued through them. It leaves out the own words of `muted` elements. */
 export function renderedText(element: Element, muted: Element[] = []): string {
   const silent = new Set(muted);
   const aroundSilent = new Set(muted.flatMap((at) => lineage(at).toArray()));
   const hosts = allRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
   const read = (node: Node): string => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
+    if (!(node instanceof Element)) return node instanceof Text ? spaced(node) : "";
     if (!isRendered(node)) return "";
     if (node.localName === "br") return "\n";
     const isComposed =
@@ -34,7 +42,9 @@ export function renderedText(element: Element, muted: Element[] = []): string {
       isComposed || !(node instanceof HTMLElement)
         ? [...childrenOf(node)].filter(isHeard).map(read).join("")
         : node.innerText;
-    return /^(inline|contents)/.test(getComputedStyle(node).display) ? text : `\n${text}\n`;
+    const { display } = getComputedStyle(node);
+    if (display === "table-cell") return text.trim() + (node.nextElementSibling ? "\t" : "");
+    return /^(inline|contents)/.test(display) ? text : `\n${text}\n`;
   };
   return isRendered(element)
     ? read(element)
@@ -87,10 +97,24 @@ export async function wholeContents(element: Element, property: string): Promise
   return { ...contents, text: shown(found.control, contents.text) };
 }
 
+/** The text that shows, and a note on what does not. */
+export function answerText(element: Element): { property: ElementPropertyJson; note?: string } {
+  if (element.matches("input,textarea")) return { property: { content: value(element) }, note: undrawnIn(element) };
+  const unseen = unseenSpeakersIn(element);
+  const seen = isRendered(element) ? renderedText(element, unseen) : "";
+  const content = seen || renderedText(element);
+  const isHidden = content !== seen && !element.matches("option,optgroup,title,script,style");
+  const isCut = unseen.length > 0 && seen !== "" && seen !== renderedText(element);
+  const notes = [
+    isHidden && "⚠ This text is not visible on the page.",
+    isCut && "Text that is not visible is left out. `get html` has it.",
+    undrawnIn(element),
+  ];
+  return { property: { content }, note: notes.filter(Boolean).join(" ") || undefined };
+}
+
 export function answer(element: Element, property: string, attribute: string): ElementPropertyJson {
   switch (property) {
-    case "text":
-      return { content: element.matches("input,textarea") ? value(element) : renderedText(element) };
     case "html":
       return {
         content: element.matches("textarea")

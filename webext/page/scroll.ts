@@ -1,6 +1,7 @@
 // Scrolling, by script: a wheel would be animated, and would go to whatever is under the pointer.
-import { allElements, elementAt, encloses, isVisible, lineage, nextFrame } from "./dom.ts";
+import { allElements, clip, elementAt, encloses, isVisible, lineage, nextFrame } from "./dom.ts";
 import { refuse } from "./fields.ts";
+import { isSeen } from "./sight.ts";
 
 export interface Scrolled {
   moved: boolean;
@@ -11,6 +12,8 @@ export interface Scrolled {
 
 /** A pane that fills less of the viewport than this is a side matter. */
 const MAIN_SHARE = 0.3;
+/** Fewer pixels than a line of text has are only padding. */
+const MIN_FOLD = 16;
 
 function page(): Element {
   return document.scrollingElement ?? document.documentElement;
@@ -20,10 +23,15 @@ function range(pane: Element, vertical: boolean): number {
   return vertical ? pane.scrollHeight - pane.clientHeight : pane.scrollWidth - pane.clientWidth;
 }
 
+/** The body's overflow belongs to the viewport unless the root has its own. */
+function isPage(pane: Element): boolean {
+  return (
+    pane === page() || (pane === document.body && getComputedStyle(document.documentElement).overflow === "visible")
+  );
+}
+
 function canScroll(pane: Element, vertical: boolean): boolean {
-  // The body's overflow belongs to the viewport unless the root has its own.
-  if (pane === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
-  if (pane === page() || range(pane, vertical) < 2) return false;
+  if (isPage(pane) || range(pane, vertical) < 2) return false;
   return /auto|scroll/.test(getComputedStyle(pane)[vertical ? "overflowY" : "overflowX"]);
 }
 
@@ -62,10 +70,40 @@ function mainPane(vertical: boolean): Element | undefined {
   return pane && (slack < 2 || shareOfViewport(pane) > MAIN_SHARE) ? pane : undefined;
 }
 
-/** How many pixels of the main pane's content lie outside it, above and below. */
-export function heightOutOfSight(): number {
-  const pane = mainPane(true);
-  return pane && shareOfViewport(pane) > MAIN_SHARE / 2 ? range(pane, true) : 0;
+/** Something that scrolls by itself, and how many pixels of its content lie outside it. */
+export interface Fold {
+  name: string;
+  pixels: number;
+  vertical: boolean;
+}
+
+/** What a picture of the whole page lacks of this frame. It holds all of the top frame's own length. */
+export function folds(): Fold[] {
+  const own = window === parent ? [] : [page()];
+  return [...own, ...allElements().filter((pane) => pane !== page())].flatMap((pane) =>
+    [true, false].flatMap((vertical) => {
+      const pixels = range(pane, vertical);
+      if (!(pixels >= MIN_FOLD) || Math.min(pane.clientWidth, pane.clientHeight) < MIN_FOLD) return [];
+      if (pane === page()) return { name: "a frame", pixels, vertical };
+      const scrolls =
+        canScroll(pane, vertical) ||
+        (pane.clientHeight > innerHeight * MAIN_SHARE && takesWheel(pane, true) && vertical);
+      return scrolls && isSeen(pane) ? { name: paneName(pane), pixels, vertical } : [];
+    }),
+  );
+}
+
+/** A selector where the pane has one, since `scroll --selector` takes it. */
+function paneName(pane: Element): string {
+  const [id, firstClass] = [pane.getAttribute("id"), pane.classList[0]];
+  const tail = id ? `#${CSS.escape(id)}` : firstClass ? `.${CSS.escape(firstClass)}` : "";
+  return clip(pane.localName + tail, 60);
+}
+
+/** A pane with scrollbars of its own making hides its overflow. A map overflows both ways, and would zoom. */
+function takesWheel(pane: Element, vertical: boolean): boolean {
+  if (isPage(pane) || getComputedStyle(pane).overflow !== "hidden") return false;
+  return range(pane, vertical) > 20 && range(pane, !vertical) < 20;
 }
 
 /** The panes to try in turn. As with a wheel, the page takes over from a pane that is at its end. */
@@ -81,18 +119,11 @@ function panesFor(element: Element | undefined, vertical: boolean): Element[] {
   return pane ? [pane] : [];
 }
 
-/** A pane with scrollbars of its own making hides its overflow, and moves its content when it hears a wheel. */
+/** A pane with scrollbars of its own making moves its content when it hears a wheel. */
 async function turnWheel(element: Element | undefined, left: number, top: number): Promise<Scrolled | undefined> {
   const vertical = left === 0;
   const under = underMiddle(element);
-  const pane = under.find(
-    // A map overflows both ways, and would zoom.
-    (at) =>
-      at !== page() &&
-      getComputedStyle(at).overflow === "hidden" &&
-      range(at, vertical) > 20 &&
-      range(at, !vertical) < 20,
-  );
+  const pane = under.find((at) => takesWheel(at, vertical));
   const content = pane?.firstElementChild;
   if (!pane || !content) return undefined;
   const position = (): number => {

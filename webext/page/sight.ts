@@ -1,5 +1,6 @@
 // What a person sees at this moment, which is less than what they can operate.
 
+import { isLegible } from "../../extractors/capture-visibility.ts";
 import {
   boxesOf,
   childrenOf,
@@ -13,7 +14,7 @@ import {
 } from "./dom.ts";
 import { CONTROLS } from "./roles.ts";
 import { isSecret } from "./secrets.ts";
-import { isInViewport, veilOf } from "./veil.ts";
+import { isInViewport, keepsContent, veilOf } from "./veil.ts";
 
 const WORDS = /[\p{L}\p{N}]/u;
 
@@ -52,6 +53,20 @@ export function* speakersIn(root: Element): Generator<Element> {
   const children = [...childrenOf(root)];
   if (children.some((child) => child instanceof Text && child.data.trim() !== "")) yield root;
   for (const child of children) if (child instanceof Element) yield* speakersIn(child);
+}
+
+/** Those whose words are laid out, but transparent or clipped away. Words for screen readers are content, and stay. */
+export function unseenSpeakersIn(root: Element): Element[] {
+  const hides = new Map<Element, boolean>();
+  const mayHide = (at: Element): boolean => {
+    if (!hides.has(at)) hides.set(at, !keepsContent(veilOf(at, getComputedStyle(at))));
+    return hides.get(at) === true;
+  };
+  // The close look is slow, so it is taken only under a veil.
+  const isVeiled = (speaker: Element): boolean =>
+    lineage(speaker).some(mayHide) &&
+    veilsOver(speaker).some(({ at, veil }) => !keepsContent(veil) && !isStoodInFor(speaker, at));
+  return [...speakersIn(root).filter((speaker) => !isLegible(speaker) || isVeiled(speaker))];
 }
 
 /** Whether an `aria-hidden` element is plain to see all the same, and is neither decoration nor behind a modal. */

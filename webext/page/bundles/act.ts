@@ -15,16 +15,16 @@ import { isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
 import { picturing } from "../picture.ts";
 import { type Aim, aim, type Purpose, partMeant } from "../pointing.ts";
-import { answer, showsText, wholeContents } from "../query.ts";
+import { answer, answerText, showsText, wholeContents } from "../query.ts";
 import { elementFor } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import { scroll } from "../scroll.ts";
 import { secretValues } from "../secrets.ts";
 import { isSeen } from "../sight.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
+import { followStirrings } from "../stirrings.ts";
 import { useStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
-import { undrawnIn } from "../undrawn.ts";
 import { uploading } from "../upload.ts";
 import { choose, requireChoosable } from "../widgets/native-list.ts";
 import { recheck } from "../widgets/recheck.ts";
@@ -32,7 +32,11 @@ import { beginSetting, resumeSetting } from "../widgets/setting.ts";
 import { checkTyped } from "../widgets/text.ts";
 
 const looking = {
-  title: () => document.title,
+  /** Asked when a page has been opened, which is the earliest that it can be followed. */
+  title: () => {
+    followStirrings();
+    return document.title;
+  },
   readyState: () => document.readyState,
   frameName: () => window.name,
   noteListeners,
@@ -40,15 +44,15 @@ const looking = {
     if (options.only && !isSelector(options.only)) {
       throw new Refusal("bad_input", `${options.only} is not a valid CSS selector.`, { final: true });
     }
+    followStirrings();
     // Chrome converts one string several times faster than thousands of objects.
     return JSON.stringify(snapshot(options, scope ? hold(scope) : undefined));
   },
   get: async (target: LocalTarget, property: string, attribute: string) => {
     const element = hold(target);
     const whole = await wholeContents(element, property);
-    return whole
-      ? { property: { content: whole.text }, note: whole.leftOut }
-      : { property: answer(element, property, attribute), note: property === "text" ? undrawnIn(element) : undefined };
+    if (whole) return { property: { content: whole.text }, note: whole.leftOut };
+    return property === "text" ? answerText(element) : { property: answer(element, property, attribute) };
   },
   count: (target: LocalTarget) => {
     const { elements, loose } = matchesOf(target, true);

@@ -12,7 +12,7 @@ import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/file
 import type { Box } from "../../../page/picture.ts";
 import { Refusal } from "../../../page/refusal.ts";
 import { redraw } from "../../browser/debugger.ts";
-import { FRAME_TIMEOUT_MS } from "../../browser/inject.ts";
+import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../../browser/inject.ts";
 import { within } from "../../browser/wait.ts";
 import { secrets } from "../../session/secrets.ts";
 import { permitsAll } from "../disclosure.ts";
@@ -28,6 +28,7 @@ const TILE_PIXELS = 8192;
 const MAX_PIXELS = 40e6;
 const MAX_BASE64_LENGTH = 56 << 20;
 const MAX_LABELS = 500;
+const MAX_NAMED_FOLDS = 4;
 const STALL_MS = 500;
 const PAINT = "█".repeat(6);
 
@@ -135,12 +136,23 @@ export function screenshot(step: Step, input: ScreenshotStep): Promise<ActedJson
       `${Math.round(wanted.width)}x${Math.round(wanted.height)}`,
     ];
     const cut = got === whole ? "" : `⚠ Cut to ${got} of ${whole} CSS pixels. Scroll and take another for the rest.`;
-    const folded = input.full ? ((await frames[0]?.page.heightOutOfSight()) ?? 0) : 0;
-    const pane =
-      folded > 0 &&
-      `⚠ The content scrolls in a pane, and ${folded} pixels of it are not in the picture. Use \`scroll\` and take another.`;
+    const pane = input.full && (await noteOnFolds(frames));
     return { pieces, annotations, note: [cut, pane, warning].filter(Boolean).join(" ") };
   });
+}
+
+async function noteOnFolds(frames: Frame[]): Promise<string> {
+  const found = await Promise.all(frames.map(({ page }) => ifFrameAnswers(page.folds())));
+  const folds = found.flatMap((own) => own ?? []).sort((a, b) => b.pixels - a.pixels);
+  if (folds.length === 0) return "";
+  const named = folds
+    .slice(0, MAX_NAMED_FOLDS)
+    .map(
+      ({ name, pixels, vertical }) =>
+        `${name} scrolls${vertical ? "" : " sideways"}, and ${pixels} pixels of it are not in the picture`,
+    );
+  const more = folds.length > named.length ? `; so do ${folds.length - named.length} more panes` : "";
+  return `⚠ Not the whole content: ${named.join("; ")}${more}. Use \`scroll --selector\` and take another, or \`read\`.`;
 }
 
 /** Draws the refs of the controls in the area, all in the top frame, so that no frame's edge cuts a label. */
