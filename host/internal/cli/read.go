@@ -13,6 +13,7 @@ import (
 var readParameters = map[string]string{
 	"render": "render", "summary": "summary", "find": "find", "outline": "outline", "offset": "offset",
 	"max-chars": "maxChars", "max-items": "maxItems", "url": "baseUrl", "selector": "selector",
+	"site": "site", "max-pages": "maxPages",
 }
 
 func readCommand(a *app) *cobra.Command {
@@ -22,6 +23,7 @@ func readCommand(a *app) *cobra.Command {
 		Short: "Read pages, PDFs, Office files or saved files as Markdown",
 		Example: `  tabwire read example.com
   tabwire read go.dev/ref/spec --find "method sets"
+  tabwire read go.dev/doc/ --site --find "workspace mode"
   tabwire read saved.html --url https://example.com/docs/ --max-chars 0`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, targets []string) error {
@@ -42,6 +44,8 @@ func readCommand(a *app) *cobra.Command {
 	flags.Bool("summary", false, "only a model's digest; needs the summary.baseUrl setting")
 	flags.String("find", "", "only the passages that match these `words`")
 	flags.Bool("outline", false, "only the headings")
+	flags.Bool("site", false, "search the pages under the URL with --find, or list them")
+	flags.Int("max-pages", 0, "the most pages that --site reads: 100 unless set, 250 on this computer")
 	flags.Int("offset", 0, "start at this character")
 	flags.Int("max-chars", 0, "the budget, 20000 unless set; 0 for no limit")
 	flags.Int("max-items", 0, "the most posts, comments or rows to collect")

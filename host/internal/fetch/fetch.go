@@ -49,6 +49,9 @@ type Request struct {
 	AsFile bool
 	// Body makes the request a POST. Only Direct sends it.
 	Body []byte
+
+	// mayFollow is asked before each redirect that Direct follows.
+	mayFollow func(*http.Request) error
 }
 
 // TabRequest is a load in an inactive tab. The fields are those of wire.ReadTab.
@@ -94,6 +97,7 @@ type Client struct {
 	Session string
 
 	found bool
+	guard Guard
 }
 
 // HasBrowser reports whether the fetch and tab routes exist.
@@ -101,6 +105,9 @@ func (c *Client) HasBrowser() bool { return c.Browser != nil }
 
 // Get requests a URL with the profile's cookies or, with no browser, over plain HTTP.
 func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
+	if c.guard != nil {
+		return c.getGuarded(ctx, request)
+	}
 	if !c.HasBrowser() {
 		return c.Direct(ctx, request)
 	}
@@ -134,6 +141,9 @@ var consents = map[string]wire.Consent{"reject": wire.Consent_CONSENT_REJECT, "a
 
 // Render loads a URL in an inactive tab.
 func (c *Client) Render(ctx context.Context, request TabRequest) (*Page, error) {
+	if c.guard != nil {
+		return c.renderGuarded(ctx, request)
+	}
 	tab, err := c.Browser.ReadTab(ctx, &wire.ReadTab{
 		Url: request.URL, Lazy: request.Lazy, Extract: request.Extract, MaxItems: uint32(max(request.MaxItems, 0)),
 		ReadySelector: request.ReadySelector, Consent: consents[c.Consent], MaxHtmlBytes: MaxBytes, Named: c.isNamed(request.URL, request.From),

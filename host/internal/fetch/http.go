@@ -105,12 +105,14 @@ func (c *Client) Direct(ctx context.Context, request Request) (*Page, error) {
 	return page, nil
 }
 
-func (r Request) checkRedirect(_ *http.Request, via []*http.Request) error {
+func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case r.NoRedirect:
 		return http.ErrUseLastResponse
 	case len(via) >= maxRedirects:
 		return errRedirectLoop
+	case r.mayFollow != nil:
+		return r.mayFollow(next)
 	default:
 		return nil
 	}

@@ -17,6 +17,7 @@ func (s *server) answerExtension(_ context.Context, request *wire.Request) (*wir
 	case *wire.Request_ProfileChanged:
 		s.brake.set(op.ProfileChanged.GetStopped())
 		s.services.Visits.ForgetAll()
+		s.services.Sites.ForgetAll()
 		s.listener.SetLabel(op.ProfileChanged.GetLabel())
 		return nil, nil
 	case *wire.Request_Record:

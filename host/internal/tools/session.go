@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/route"
 	"tabwire/host/internal/search"
 	"tabwire/host/internal/visit"
+	"tabwire/host/internal/visit/site"
 )
 
 // DefaultSession is the agent session of a client that names none.
@@ -20,6 +21,7 @@ const DefaultSession = "default"
 type Services struct {
 	Home     home.Dir
 	Visits   *visit.Job
+	Sites    *site.Job
 	Engines  *search.Health
 	Commands *command.Job
 	Named    *fetch.Named
@@ -27,12 +29,14 @@ type Services struct {
 
 // NewServices returns the jobs of a host that has just started.
 func NewServices(dir home.Dir) *Services {
-	return &Services{Home: dir, Visits: visit.NewJob(dir), Engines: &search.Health{}, Commands: command.NewJob(dir), Named: fetch.NewNamed()}
+	visits := visit.NewJob(dir)
+	return &Services{Home: dir, Visits: visits, Sites: site.NewJob(visits), Engines: &search.Health{}, Commands: command.NewJob(dir), Named: fetch.NewNamed()}
 }
 
 // EndSession forgets what was kept for an agent session.
 func (s *Services) EndSession(id string) {
 	s.Visits.Forget(id)
+	s.Sites.Forget(id)
 	s.Commands.Forget(id)
 	s.Named.Forget(id)
 }

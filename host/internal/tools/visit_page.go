@@ -22,6 +22,8 @@ type visitArgs struct {
 	URLs     []string `json:"urls,omitempty" jsonschema:"Up to 10 at once, sharing the budget"`
 	Find     string   `json:"find,omitempty" jsonschema:"Only the passages matching these words; best for one fact"`
 	Outline  bool     `json:"outline,omitempty" jsonschema:"Only headings"`
+	Site     bool     `json:"site,omitempty" jsonschema:"find or outline across all pages under url"`
+	MaxPages int      `json:"maxPages,omitempty" min:"1" max:"5000"`
 	Summary  bool     `json:"summary,omitempty" jsonschema:"Only a model's digest; not for exact text or code"`
 	Offset   *int     `json:"offset,omitempty" min:"0" jsonschema:"Go on from a cut"`
 	MaxChars *int     `json:"maxChars,omitempty" min:"0" jsonschema:"Default 20000"`
@@ -31,6 +33,10 @@ type visitArgs struct {
 	Render   bool     `json:"render,omitempty" jsonschema:"Force a tab, if content is missing"`
 	MaxItems int      `json:"maxItems,omitempty" min:"0" max:"10000" jsonschema:"Posts or rows to collect"`
 	BaseURL  string   `json:"baseUrl,omitempty" jsonschema:"A saved file's origin"`
+}
+
+func (args visitArgs) part() visit.Part {
+	return visit.Part{Whole: args.Clean != nil && !*args.Clean, Selector: strings.TrimSpace(args.Selector), NoLinks: args.Links != nil && !*args.Links}
 }
 
 var visitPage = Define(Tool{
@@ -73,6 +79,8 @@ func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, e
 		return nil, fault.New(fault.BadInput, "summary and outline are two views of a page; ask for one at a time")
 	case view.Offset != nil && *view.Offset > 0 && (view.Find != "" || view.Outline):
 		return nil, fault.New(fault.BadInput, "find and outline cover the whole page; leave out offset")
+	case args.Site || args.MaxPages > 0:
+		return visitSite(ctx, session, args, targets, view)
 	case len(targets) == 1:
 		return visitOne(ctx, session, args, targets[0], view)
 	}
@@ -88,7 +96,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 	started := time.Now()
 	request := visit.Request{
 		Target: target, BaseURL: args.BaseURL,
-		Part:   visit.Part{Whole: args.Clean != nil && !*args.Clean, Selector: strings.TrimSpace(args.Selector), NoLinks: args.Links != nil && !*args.Links},
+		Part:   args.part(),
 		Render: args.Render, MaxItems: args.MaxItems, Timeout: session.Config.Read.TimeoutMs.Duration(),
 	}
 	var (

@@ -53,7 +53,7 @@ func (l *load) run(ctx context.Context) (*Document, error) {
 		return nil, err
 	case fetched.WantsTab:
 		return l.throughTab(ctx, nil)
-	case l.client.HasBrowser() && l.tabMayHelp(fetched):
+	case l.client.HasBrowser() && l.tabMayHelp(fetched) && (l.request.MayUseTab == nil || l.request.MayUseTab(fetched.judged())):
 		return l.retryInTab(ctx, fetched)
 	}
 	document, err := l.finish(ctx, fetched)

@@ -13,6 +13,7 @@ import (
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/reader"
+	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 )
@@ -30,6 +31,8 @@ type Request struct {
 	MaxItems int
 	// Timeout is the deadline. Zero leaves it to the context.
 	Timeout time.Duration
+	// MayUseTab, if set, is asked before a fetched page is tried again in a tab.
+	MayUseTab func(fetched wall.Page) bool
 }
 
 // Part says how much of a page becomes the document.

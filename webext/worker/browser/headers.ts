@@ -8,6 +8,7 @@ const SHARED = new Set([
   "content-type",
   "location",
   "retry-after",
+  "vary",
   "www-authenticate",
   "x-amzn-waf-action",
 ]);

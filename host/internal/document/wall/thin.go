@@ -16,6 +16,11 @@ func (s Shape) IsShell() bool {
 	return s.scripted && (s.prose < signs.Thin || s.hasMain && s.content < signs.Thin || s.placeholder && s.prose < signs.Ample)
 }
 
+// IsContents reports whether a page that is short of prose is full of links instead, as a table of contents is.
+func (s Shape) IsContents() bool {
+	return !s.placeholder && s.links >= signs.Thin && (!s.hasMain || s.content >= signs.Thin)
+}
+
 // NeedsScript reports whether the page is a shell beyond doubt.
 func (s Shape) NeedsScript() bool {
 	return s.scripted && (s.prose+s.links == 0 || s.placeholder && s.prose < emptyProse && s.content < emptyProse && s.asksToWait())

@@ -2,20 +2,17 @@ package engine
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
+	addresses "tabwire/host/internal/address"
 	"tabwire/host/internal/text"
 )
 
 // Longer links are refused by many servers, and one would take a whole answer's budget.
 const maxLinkLength = 2048
-
-var trackingParam = regexp.MustCompile(
-	`^(?i:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|msockid|yclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok)(=|$)`)
 
 // Destination returns a link without its tracking, or "" if it is no result: an advert, another
 // page of an engine, or not a web address.
@@ -25,14 +22,12 @@ func Destination(link *url.URL) string {
 	}
 	clean := *link
 	clean.User = nil
-	// Decoding the query and encoding it again would change what some servers read.
-	params := slices.DeleteFunc(strings.Split(clean.RawQuery, "&"), trackingParam.MatchString)
-	clean.RawQuery = strings.ReplaceAll(strings.Join(params, "&"), " ", "%20")
-	address, _, _ := strings.Cut(clean.String(), ":~:text=")
-	if len(address) > maxLinkLength {
+	clean.RawQuery = addresses.WithoutTracking(clean.RawQuery)
+	whole, _, _ := strings.Cut(clean.String(), ":~:text=")
+	if len(whole) > maxLinkLength {
 		return ""
 	}
-	return text.PrintableLine(strings.TrimSuffix(address, "#"))
+	return text.PrintableLine(strings.TrimSuffix(whole, "#"))
 }
 
 // isEngineLink asks every engine, because one may pass on the links of another.
