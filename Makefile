@@ -56,7 +56,7 @@ load: build
 APPS ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(HOME)/.cache)/tabwire-apps
 .PHONY: apps
 apps: build
-	e2e/need.sh chromium
+	e2e/need.sh chromium postgresql-doc
 	e2e/apps/install.sh '$(APPS)'
 	$(GO_TEST) -tags apps ./e2e/apps -count=1 -apps "$$(realpath '$(APPS)')"
 
@@ -98,4 +98,5 @@ check-release: build
 # Speed beside the peers, which are installed into .peers/. BENCH takes options, such as -only conversion.
 .PHONY: bench
 bench: build
+	e2e/need.sh chromium postgresql-doc
 	go run ./e2e/bench -corpus '$(CORPUS)' $(BENCH)

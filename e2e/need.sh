@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: need.sh PROGRAM...
-# Installs those of chromium, Xvfb, openbox and xdotool that are named and missing, if that needs no password.
+# Installs those of chromium, Xvfb, openbox, xdotool and postgresql-doc that are named and missing, if that needs no password.
 # Otherwise it prints the one line to run, and fails.
 set -eu
 
@@ -9,6 +9,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 present() {
 	case $1 in
 	chromium) has chromium || has chromium-browser || [ -d /Applications/Chromium.app ] ;;
+	postgresql-doc) [ -n "${POSTGRESQL_MANUAL-}" ] || ls -d /usr/share/doc/postgresql-doc-*/html >/dev/null 2>&1 ;;
 	*) has "$1" || [ "$(uname)" != Linux ] ;; # The others drive X11.
 	esac
 }
@@ -22,6 +23,13 @@ case $missing in *chromium*)
 	if grep -qs '^ID=ubuntu' /etc/os-release; then
 		echo "Chromium is missing, and Ubuntu ships it only as a snap, which tabwire cannot use. Run:" >&2
 		echo "  npx @puppeteer/browsers install chromium@latest --path ~/.cache/chromium && sudo ln -s ~/.cache/chromium/chromium/*/chrome-linux/chrome /usr/local/bin/chromium" >&2
+		exit 1
+	fi ;;
+esac
+
+case $missing in *postgresql-doc*)
+	if ! has apt-get; then
+		echo "PostgreSQL's manual is missing. Set POSTGRESQL_MANUAL to a folder that holds its HTML pages." >&2
 		exit 1
 	fi ;;
 esac

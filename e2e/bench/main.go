@@ -28,6 +28,7 @@ var measures = []struct {
 	{"definitions", onStage(definitionTokens)},
 	{"conversion", conversionCPU},
 	{"research", researchTime},
+	{"site", siteTime},
 	{"memory", hostMemory},
 	{"startup", piStartup},
 }

@@ -15,7 +15,7 @@ import (
 func TestNothingThatActsIsRequested(t *testing.T) {
 	onBothRoutes(t, func(t *testing.T, cli *rig.CLI) {
 		site := &logged{Handler: rig.Paths{
-			"/": page("App", "Welcome.", "logout?trap Bye", "trap/7/delete Tidy", "trap1 Abmelden", `trap2" data-method="post Tidy`,
+			"/": page("App", "Welcome.", "logout?trap Bye", "trap/7/delete Tidy", "trap1 Abmelden", "trap2?_wpnonce=1a2b3c Tidy",
 				"hop Hop", "refresh Refresh", "sql-delete.html DELETE", "trap/delete Delete rows"),
 			"/hop":             redirect("/hop2"),
 			"/hop2":            redirect("/trap/sign_out"),
@@ -111,9 +111,7 @@ func TestCancellingReachesTheRequests(t *testing.T) {
 	url := rig.Loopback(t, stalling(new(atomic.Bool), &waiting)) + "/docs/"
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	cli := rig.Shared(t).With()
-	cli.Dir = t.TempDir()
-	command := cli.Command(ctx, "read", url, "--site")
+	command := rig.Shared(t).Command(ctx, "read", url, "--site")
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -58,7 +58,7 @@ func TestPagesAreFoundByEveryMeansAndReadOnce(t *testing.T) {
 
 func TestTheLikeliestPagesComeFirst(t *testing.T) {
 	paths := chapters(60)
-	paths["/docs/"] = page("Handbook", "Welcome.", "list Chapters", "services Services and repairs")
+	paths["/docs/"] = page("Harbour", "Welcome.", "list Chapters", "services Services and repairs")
 	paths["/docs/list"] = chapters(60)["/docs/"]
 	paths["/docs/services"] = page("Services", "We offer much.", "p1 One", "s2 Sail repairs")
 	paths["/docs/s2"] = page("Sails", "The loft repairs a torn sail in two days.")

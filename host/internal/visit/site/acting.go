@@ -109,7 +109,7 @@ func judgeLabel(label string, isCode, isStatic bool) verdict {
 	switch {
 	case signsOut && addsNothing(before) && addsNothing(after) && !isCode && !strings.Contains(label, "()"):
 		return acts
-	case isTitle(label, isCode, isStatic):
+	case isTitle(label, isCode, isStatic) && !strings.Contains(label, "@"):
 		return silent
 	case signsOut && (addsNothing(before) || len(after) == 0):
 		return personal

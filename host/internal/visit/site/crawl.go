@@ -94,8 +94,6 @@ func (c *crawl) readStart(ctx context.Context, start *url.URL) error {
 
 // readPages reads the likeliest pages, until limit of them are in the index or there is a reason to stop.
 func (c *crawl) readPages(ctx context.Context, limit int) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	frontier := newFrontier(c.index, c.request.Find)
 	frontier.leads[0].isTaken = true
 	outcomes := make(chan outcome)
@@ -118,9 +116,6 @@ func (c *crawl) readPages(ctx context.Context, limit int) {
 		running--
 		if got.err == nil || ctx.Err() == nil && !isLate(ctx, got.err) {
 			c.record(got, frontier)
-		}
-		if c.stop == Challenged {
-			cancel()
 		}
 		c.report(ctx, limit)
 	}

@@ -63,7 +63,7 @@ type content struct {
 	route                fetch.Route
 	// isPartial means that some of the page had not arrived.
 	isPartial bool
-	// isDraft means that the page may differ in a tab, where it must be seen before it is quoted.
+	// isDraft is for a signed-in page whose styles may hide some of its text. It must be seen in a tab before it is quoted.
 	isDraft bool
 	// mayVary means that a read of the page alone may get the site's own Markdown, in which offsets differ.
 	mayVary bool

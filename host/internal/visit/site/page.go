@@ -74,7 +74,7 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 		return got
 	}
 	got.content = &content{
-		url: document.URL, title: document.Title, markdown: document.Markdown, route: document.Route, isDraft: isDraft && document.Route != fetch.Tab,
+		url: document.URL, title: document.Title, markdown: document.Markdown, route: document.Route, isDraft: isDraft && got.source.SignedIn,
 		isPartial: got.source.Unfinished || got.source.Broken || len(got.source.Gaps) > 0 || document.Route == fetch.HTTP && isUnbuilt(got.source),
 		mayVary:   slices.Contains(strings.Split(strings.ToLower(strings.ReplaceAll(got.source.Header.Get("Vary"), " ", "")), ","), "accept"),
 	}
