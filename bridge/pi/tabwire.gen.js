@@ -693,6 +693,8 @@ var catalogue_default = {
           },
           find: { type: "string", description: "Only the passages matching these words; best for one fact" },
           outline: { type: "boolean", description: "Only headings" },
+          site: { type: "boolean", description: "find or outline across all pages under url" },
+          maxPages: { type: "integer", minimum: 1, maximum: 5e3 },
           summary: { type: "boolean", description: "Only a model's digest; not for exact text or code" },
           offset: { type: "integer", description: "Go on from a cut", minimum: 0 },
           maxChars: { type: "integer", description: "Default 20000", minimum: 0 },

@@ -126,7 +126,9 @@ func TestTheIndexIsTheSessionsAloneAndEndsWithItsGrant(t *testing.T) {
 	site := &logged{Handler: chapters(2)}
 	url := chrome.Site(t, "kept.test", site) + "/docs/"
 	chrome.SetMode(t, "strict")
-	forget := func() { chrome.InWorker(t, `chrome.storage.local.set({ settings: { format: 1, mode: "strict" } })`, nil) }
+	forget := func() {
+		chrome.InWorker(t, `chrome.storage.local.set({ settings: { format: 1, mode: "strict" } })`, nil)
+	}
 	defer chrome.SetMode(t, "balanced")
 	chrome.Fails(t, "needs_approval", "kept.test", "read", url, "--site")
 	chrome.Grant(t, "read", "kept.test")

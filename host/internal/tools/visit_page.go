@@ -22,8 +22,8 @@ type visitArgs struct {
 	URLs     []string `json:"urls,omitempty" jsonschema:"Up to 10 at once, sharing the budget"`
 	Find     string   `json:"find,omitempty" jsonschema:"Only the passages matching these words; best for one fact"`
 	Outline  bool     `json:"outline,omitempty" jsonschema:"Only headings"`
-	Site     bool     `json:"site,omitempty" jsonschema:"find or outline across all pages under url"`
-	MaxPages int      `json:"maxPages,omitempty" min:"1" max:"5000"`
+	Site     bool     `json:"site,omitempty" jsonschema:"find or outline across the pages under url, such as a manual"`
+	MaxPages int      `json:"maxPages,omitempty" min:"1" max:"5000" jsonschema:"For site; default 100"`
 	Summary  bool     `json:"summary,omitempty" jsonschema:"Only a model's digest; not for exact text or code"`
 	Offset   *int     `json:"offset,omitempty" min:"0" jsonschema:"Go on from a cut"`
 	MaxChars *int     `json:"maxChars,omitempty" min:"0" jsonschema:"Default 20000"`

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/xml"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -180,7 +181,7 @@ func (c *crawl) parseSitemap(base *url.URL, body []byte) (pages []link, sitemaps
 	for {
 		token, err := decoder.Token()
 		if err != nil {
-			return pages, sitemaps, isWhole && err == io.EOF
+			return pages, sitemaps, isWhole && errors.Is(err, io.EOF)
 		}
 		if start, ok := token.(xml.StartElement); ok && (start.Name.Local == "url" || start.Name.Local == "sitemap") {
 			var item struct {
