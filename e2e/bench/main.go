@@ -27,6 +27,7 @@ var measures = []struct {
 	{"acting", onStage(actingTime)},
 	{"definitions", onStage(definitionTokens)},
 	{"conversion", conversionCPU},
+	{"pdf", pdfTime},
 	{"research", researchTime},
 	{"site", siteTime},
 	{"memory", hostMemory},

@@ -98,6 +98,11 @@ func (c *Chrome) install() error {
 	if err := os.WriteFile(preferences, []byte(`{"extensions":{"ui":{"developer_mode":true}}}`), 0o600); err != nil {
 		return err
 	}
+	// Installing compiles the PDF reader, which takes seconds, so all browsers share one copy.
+	compiled := Root("bin", "cache")
+	if err := errors.Join(os.MkdirAll(compiled, 0o700), os.MkdirAll(c.Home, 0o700), os.Symlink(compiled, filepath.Join(c.Home, "cache"))); err != nil {
+		return err
+	}
 	if out, err := c.Command(context.Background(), "install", "--user-data-dir", c.Profile, "--no-pi").CombinedOutput(); err != nil {
 		return fmt.Errorf("tabwire install: %w\n%s", err, out)
 	}

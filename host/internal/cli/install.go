@@ -6,12 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
 	"tabwire/host/internal/text"
@@ -38,6 +40,10 @@ func installCommand(a *app) *cobra.Command {
 					report.Warnings = append(report.Warnings, fmt.Sprintf("An old host is still running (%v). Restart its browser.", err))
 				}
 			}
+			// The first PDF would otherwise wait for its reader to be compiled. If this fails, it still does.
+			var preparing sync.WaitGroup
+			defer preparing.Wait()
+			preparing.Go(func() { _ = pdf.NewReader(a.home.Cache()).Prepare(cmd.Context()) })
 			var steps []string
 			if report.Browsers > 0 && len(install.Profiles(a.home)) == 0 {
 				steps = install.LoadSteps(a.home)

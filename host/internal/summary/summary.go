@@ -122,6 +122,12 @@ func (s Summarizer) Image(ctx context.Context, image *wire.Image, question strin
 	return s.ask(ctx, imageSystem, cmp.Or(question, imageTask), image)
 }
 
+// Scan digests pages that are only pictures.
+func (s Summarizer) Scan(ctx context.Context, pages []*wire.Image, question string) (*Digest, error) {
+	s.report("Reading the scanned pages")
+	return s.ask(ctx, scanSystem, cmp.Or(question, scanTask), pages...)
+}
+
 func (s Summarizer) ask(ctx context.Context, system, prompt string, images ...*wire.Image) (*Digest, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -25,7 +25,9 @@ func pageWords(excerpt *visit.Excerpt) string {
 		body = fmt.Sprintf("An image (%s, %d bytes).", image.MediaType, len(image.Data))
 	}
 	outline := ""
-	if excerpt.Outline != "" {
+	if excerpt.Outline != "" && excerpt.IsEstimate {
+		outline = "Outline of the whole PDF (add one to the URL):\n" + excerpt.Outline
+	} else if excerpt.Outline != "" {
 		outline = "Outline of the whole page (offsets):\n" + excerpt.Outline
 	}
 	return joinPresent("\n\n", joinPresent("\n", header...), strings.TrimRight(body, "\n"), outline)

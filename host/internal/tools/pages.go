@@ -57,6 +57,6 @@ func articleOf(excerpt *visit.Excerpt, err error) (*command.Article, error) {
 		URL: excerpt.URL, Title: excerpt.Title, Markdown: excerpt.Markdown, Shown: excerpt.Shown, Text: pageWords(excerpt),
 		Notes:  joinPresent(" ", slices.Concat(excerpt.Notes, []string{excerpt.Advice})...),
 		Next:   excerpt.Next,
-		Images: ImagesOf(excerpt.Document),
+		Images: ImagesOf(excerpt),
 	}, nil
 }

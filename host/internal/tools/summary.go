@@ -70,8 +70,13 @@ func readSummary(ctx context.Context, session *Session, request visit.Request, v
 	document := *whole.Document
 	document.Image = nil
 	shown := passage.Cut(digest.Text, 0, view.MaxChars)
-	excerpt := &visit.Excerpt{Document: &document, Shown: shown.Text, Total: whole.Total}
+	excerpt := &visit.Excerpt{Document: &document, Shown: shown.Text, Total: whole.Total, Pictures: whole.Pictures}
 	excerpt.Advice = fmt.Sprintf("Summary by %s, not the page's own words.", digest.Model)
+	if whole.IsScan() {
+		excerpt.Advice += " It covers only the attached pages."
+	} else if len(whole.Pictures) > 0 {
+		excerpt.Advice += " It covers the text, and not what is only in pictures."
+	}
 	if digest.Truncated {
 		excerpt.Advice += " It stopped at summary.maxTokens, so it may leave things out."
 	}
@@ -87,6 +92,9 @@ func digestOf(ctx context.Context, summarizer *summary.Summarizer, whole *visit.
 	defer cancel()
 	if image := whole.Image; image != nil {
 		return summarizer.Image(ctx, &wire.Image{MediaType: image.MediaType, Data: image.Data}, question)
+	}
+	if whole.IsScan() {
+		return summarizer.Scan(ctx, ImagesOf(whole), question)
 	}
 	return summarizer.Page(ctx, summary.Page{URL: whole.URL, Title: whole.Title, Markdown: whole.Shown, Question: question})
 }

@@ -50,16 +50,17 @@ var visitPage = Define(Tool{
 
 // pageData is one page under --json.
 type pageData struct {
-	OK         bool        `json:"ok"`
-	URL        string      `json:"url"`
-	Title      string      `json:"title"`
-	Route      string      `json:"route"`
-	Markdown   string      `json:"markdown"`
-	Text       string      `json:"text,omitempty"`
-	TotalChars int         `json:"totalChars"`
-	NextOffset int         `json:"nextOffset,omitempty"`
-	AgeSeconds int         `json:"ageSeconds,omitempty"`
-	Error      *wire.Fault `json:"error,omitempty"`
+	OK              bool        `json:"ok"`
+	URL             string      `json:"url"`
+	Title           string      `json:"title"`
+	Route           string      `json:"route"`
+	Markdown        string      `json:"markdown"`
+	Text            string      `json:"text,omitempty"`
+	TotalChars      int         `json:"totalChars"`
+	TotalIsEstimate bool        `json:"totalIsEstimate,omitempty"`
+	NextOffset      int         `json:"nextOffset,omitempty"`
+	AgeSeconds      int         `json:"ageSeconds,omitempty"`
+	Error           *wire.Fault `json:"error,omitempty"`
 }
 
 func runVisit(ctx context.Context, session *Session, args visitArgs) (*Result, error) {
@@ -116,7 +117,7 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		Text: PageText(excerpt),
 		Data: pageData{
 			OK: true, URL: excerpt.URL, Title: excerpt.Title, Route: string(excerpt.Route), Markdown: excerpt.Shown,
-			TotalChars: excerpt.Total, NextOffset: excerpt.Next, AgeSeconds: int(excerpt.Age.Seconds()),
+			TotalChars: excerpt.Total, TotalIsEstimate: excerpt.IsEstimate, NextOffset: excerpt.Next, AgeSeconds: int(excerpt.Age.Seconds()),
 		},
 		Details: map[string]any{
 			"url": excerpt.URL, "route": excerpt.Route, "httpStatus": excerpt.Status, "clean": !request.Whole,
@@ -125,16 +126,20 @@ func visitOne(ctx context.Context, session *Session, args visitArgs, target stri
 		},
 	}
 	maps.Copy(result.Details.(map[string]any), aboutSummary)
-	result.Images = ImagesOf(excerpt.Document)
+	result.Images = ImagesOf(excerpt)
 	return result, nil
 }
 
-// ImagesOf returns the picture that a document is, if it is one.
-func ImagesOf(document *visit.Document) []*wire.Image {
-	if document.Image == nil {
-		return nil
+// ImagesOf returns the picture that a document is, or those of its shown pages.
+func ImagesOf(excerpt *visit.Excerpt) (images []*wire.Image) {
+	pictures := excerpt.Pictures
+	if excerpt.Image != nil {
+		pictures = []visit.Image{*excerpt.Image}
 	}
-	return []*wire.Image{{MediaType: document.Image.MediaType, Data: document.Image.Data}}
+	for _, picture := range pictures {
+		images = append(images, &wire.Image{MediaType: picture.MediaType, Data: picture.Data})
+	}
+	return images
 }
 
 // visitMany reads pages side by side. One that fails costs a line, unless all do.

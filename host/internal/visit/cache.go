@@ -40,34 +40,57 @@ func (j *Job) Read(ctx context.Context, client *fetch.Client, session string, re
 	key := cacheKey{session, request.Target, request.BaseURL, request.Part, request.MaxItems}
 	copied, cached := j.cache.Get(key)
 	if cached && view.continues() && (!request.Render || copied.Route == fetch.Tab) {
-		return view.Of(copied.withAge())
+		if copied.pdf.isPartial() {
+			whole, err := j.withAllPages(ctx, copied.Document, request)
+			if err != nil {
+				return nil, err
+			}
+			copied.Document = whole
+			j.cache.Remove(key)
+			j.remember(key, copied)
+		}
+		return j.show(ctx, copied.withAge(), view)
 	}
 	j.cache.Remove(key)
 	request.searched = view.Find != ""
+	if !request.NoLinks {
+		request.enough = view.reach()
+	}
 	document, err := j.Load(ctx, client, request)
 	if err != nil {
 		return nil, err
 	}
 	if view.MaxChars > 0 && budget.Weigh(document.Markdown) > view.MaxChars && document.Route != fetch.File {
-		j.remember(key, document)
+		j.remember(key, kept{document, time.Now()})
 	}
-	return view.Of(document)
+	return j.show(ctx, document, view)
 }
 
-func (j *Job) remember(key cacheKey, document *Document) {
-	document = new(*document)
-	document.wholePage = ""
-	size := len(document.Markdown)
+// show takes the view of a document, with the pictures that go with it.
+func (j *Job) show(ctx context.Context, document *Document, view View) (*Excerpt, error) {
+	excerpt, err := view.Of(document)
+	if err != nil || document.pdf == nil {
+		return excerpt, err
+	}
+	return excerpt, j.addPictures(ctx, excerpt, view)
+}
+
+func (j *Job) remember(key cacheKey, page kept) {
+	page.Document = new(*page.Document)
+	page.wholePage = ""
+	size := page.size()
 	for _, other := range j.cache.Values() {
-		size += len(other.Markdown)
+		size += other.size()
 	}
 	for size > cachedBytes && j.cache.Len() > 0 {
 		if _, oldest, ok := j.cache.RemoveOldest(); ok {
-			size -= len(oldest.Markdown)
+			size -= oldest.size()
 		}
 	}
-	j.cache.Add(key, kept{document, time.Now()})
+	j.cache.Add(key, page)
 }
+
+func (k kept) size() int { return len(k.Markdown) + k.pdf.size() }
 
 func (k kept) withAge() *Document {
 	aged := *k.Document

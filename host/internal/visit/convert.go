@@ -111,7 +111,7 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 		options := reader.Options{URL: base, Whole: part.Whole || selector != nil, Selector: selector, Fragment: fragment}
 		err = document.fromHTML(ctx, page.Text(), options, part.searched)
 	case kindPDF:
-		err = document.fromPDF(ctx, j.pdfs, page.Body, part, fragment)
+		err = document.fromPDF(ctx, j.pdfs, page, part, fragment)
 	case kindPackage:
 		content, failure := readPackage(ctx, page)
 		if content == nil && failure == nil {

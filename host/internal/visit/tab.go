@@ -29,7 +29,7 @@ func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, part Part, view Vie
 		document.Notes = append(document.Notes, fmt.Sprintf("This is an error page: the site answered HTTP %d.", page.Status))
 	}
 	document.Notes = append(document.Notes, partialNotes(page, false)...)
-	return view.Of(document)
+	return j.show(ctx, document, view)
 }
 
 func (j *Job) fromTab(ctx context.Context, page *fetch.Page, part Part) (*Document, error) {

@@ -40,12 +40,29 @@ type Excerpt struct {
 	Shown, Outline string
 	// Advice says, in our own words, what was left out and how to get it.
 	Advice string
-	Total  int
+	// Total is only an estimate for a long PDF whose later pages were not needed.
+	Total      int
+	IsEstimate bool
+	// Pictures are pages of a PDF.
+	Pictures []Image
 	// Next is the offset to go on from, or 0 when there is no more.
 	Next int
 }
 
 func (v View) continues() bool { return v.Find == "" && v.Offset != nil && *v.Offset > 0 }
+
+// reach is how many characters a view needs, or 0 for all. A command saves the whole text to a file.
+func (v View) reach() int {
+	if v.MaxChars == 0 || v.Find != "" || v.Outline || v.ForCommand {
+		return 0
+	}
+	// Concealing a secret may shorten the text.
+	const spare = 1000
+	if v.Offset != nil {
+		return *v.Offset + v.MaxChars + spare
+	}
+	return v.MaxChars + spare
+}
 
 // wholeOption asks for the whole page, in a tool call and in a command.
 const wholeOption = "clean=false (--full)"
@@ -55,6 +72,8 @@ func (v View) Of(document *Document) (*Excerpt, error) {
 	if v.ForCommand {
 		v.MaxChars = budget.InCharacters(v.MaxChars, document.Markdown)
 	}
+	document = new(*document)
+	document.Notes = slices.Clone(document.Notes)
 	excerpt := &Excerpt{Document: document, Total: utf8.RuneCountInString(document.Markdown)}
 	switch {
 	case document.Image != nil:
@@ -80,10 +99,12 @@ func (e *Excerpt) window(view View) {
 	switch {
 	case window.End < window.Total:
 		e.Next = window.End
-		e.Advice = view.spelling().CutPage(window.Start, window.End, window.Total)
-		if view.Offset == nil {
+		if e.pdf.isPartial() {
+			e.estimateTotal(view)
+		} else if view.Offset == nil {
 			e.Outline = view.wholeOutline(e.Markdown)
 		}
+		e.Advice = view.spelling().CutPage(window.Start, window.End, e.Total)
 	case window.Start > 0:
 		e.Advice = view.spelling().EndOfPage(window.Start, window.Total)
 	}
@@ -153,14 +174,14 @@ func pathWithin(headings []string, maxChars int) string {
 
 // wholeOutline is the outline that goes with a part of the page.
 func (v View) wholeOutline(markdown string) string {
-	outline, _ := outlineWithin(passage.Outline(markdown), budget.ForOutline(v.MaxChars))
+	outline, _ := outlineWithin(passage.Outline(markdown), "", budget.ForOutline(v.MaxChars))
 	return outline
 }
 
 func (e *Excerpt) outline(view View) {
 	headings := passage.Outline(e.Markdown)
 	var listed int
-	e.Shown, listed = outlineWithin(headings, view.MaxChars)
+	e.Shown, listed = outlineWithin(headings, "", view.MaxChars)
 	e.Advice = fmt.Sprintf("%d of %d headings in %d characters. Read a section with its offset.", listed, len(headings), e.Total)
 	if len(headings) == 0 {
 		e.Advice = fmt.Sprintf("The page has no headings in its %d characters.", e.Total)
@@ -168,14 +189,14 @@ func (e *Excerpt) outline(view View) {
 }
 
 // outlineWithin lists headings with their offsets, dropping the deepest levels and then the last ones until they fit.
-func outlineWithin(headings []passage.Heading, maxChars int) (outline string, listed int) {
+func outlineWithin(headings []passage.Heading, beforeOffset string, maxChars int) (outline string, listed int) {
 	for len(headings) > 0 {
 		byLevel := func(a, b passage.Heading) int { return a.Level - b.Level }
 		top, deepest := slices.MinFunc(headings, byLevel).Level, slices.MaxFunc(headings, byLevel).Level
 		var lines []string
 		size := 0
 		for _, heading := range headings {
-			line := fmt.Sprintf("%s- %s (%d)", strings.Repeat("  ", heading.Level-top), heading.Text, heading.Offset)
+			line := fmt.Sprintf("%s- %s (%s%d)", strings.Repeat("  ", heading.Level-top), heading.Text, beforeOffset, heading.Offset)
 			if size += utf8.RuneCountInString(line) + 1; maxChars > 0 && size > maxChars {
 				break
 			}
@@ -196,11 +217,19 @@ func (d *Document) startAtHeading(fragment string) {
 	if fragment == "" || strings.ContainsAny(fragment, "/!=") {
 		return
 	}
+	unnumbered := -1
 	for _, heading := range passage.Outline(d.Markdown) {
 		if passage.Letters(heading.Text) == passage.Letters(fragment) {
 			d.Start = heading.Offset
 			return
 		}
+		if unnumbered < 0 && strings.TrimLeft(passage.Letters(heading.Text), "0123456789") == passage.Letters(fragment) {
+			unnumbered = heading.Offset
+		}
+	}
+	if unnumbered >= 0 {
+		d.Start = unnumbered
+		return
 	}
 	d.Notes = append(d.Notes, fmt.Sprintf("No section %q was found; this starts at the top.", "#"+fragment))
 }

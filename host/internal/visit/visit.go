@@ -45,6 +45,8 @@ type Part struct {
 	NoLinks bool
 	// searched also converts the whole page, for find to fall back on.
 	searched bool
+	// enough is how many characters will be looked at, which spares a long PDF its later pages. Zero is all.
+	enough int
 }
 
 // isContent reports whether the page's main content is wanted, which a site extractor may give.
@@ -66,6 +68,8 @@ type Document struct {
 	Start int
 	// Image is set in place of Markdown when the URL is an image.
 	Image *Image
+	// pdf is set for a PDF.
+	pdf *pdfFile
 	// Age is how long ago a kept copy was read, and zero for a fresh read.
 	Age time.Duration
 	// Notes say what a reader would otherwise get wrong, such as that the page was still loading.

@@ -12,7 +12,7 @@ func Cell(words, link string) string {
 	if link == "" && !strings.ContainsFunc(words, needsCare) {
 		return strings.TrimSpace(words)
 	}
-	cell, address := htmltree.NewElement("td"), new(simplifier).address(link)
+	cell, address := htmltree.NewElement("td"), Destination(link, nil)
 	for line := range strings.Lines(words) {
 		if line = text.OneLine(cleanProse(line)); line != "" {
 			cell.AppendChild(htmltree.NewText(line))

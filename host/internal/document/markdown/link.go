@@ -20,8 +20,8 @@ var (
 	strippedSpace  = strings.NewReplacer("\n", "", "\t", "")
 )
 
-// address returns an absolute URL that is safe between a link's parentheses, or "" if there is nowhere to go.
-func (s *simplifier) address(reference string) string {
+// Destination returns a URL that is safe between a link's parentheses, or "" if there is nowhere to go. The base may be nil.
+func Destination(reference string, base *url.URL) string {
 	reference = strippedSpace.Replace(strings.TrimSpace(cleanCode(reference)))
 	if reference == "" || reference == "#" {
 		return ""
@@ -34,8 +34,8 @@ func (s *simplifier) address(reference string) string {
 	if err != nil || unsafeSchemes[parsed.Scheme] {
 		return ""
 	}
-	if s.base != nil && !parsed.IsAbs() {
-		reference = s.base.ResolveReference(parsed).String()
+	if base != nil && !parsed.IsAbs() {
+		reference = base.ResolveReference(parsed).String()
 	}
 	reference = addressEscapes.Replace(reference)
 	if !balanced(reference, '(', ')') {
@@ -59,7 +59,7 @@ func balanced(text string, opening, closing byte) bool {
 
 func (s *simplifier) link(n, to *html.Node, in scope) {
 	href := htmltree.Attr(n, "href")
-	address := s.address(href)
+	address := Destination(href, s.base)
 	if leadsToItself(n) {
 		return
 	}
@@ -147,7 +147,7 @@ func (s *simplifier) image(n, to *html.Node, in scope) {
 		if strings.HasSuffix(key, "srcset") {
 			source, _, _ = strings.Cut(source, " ")
 		}
-		if address := s.address(strings.TrimSuffix(source, ",")); address != "" {
+		if address := Destination(strings.TrimSuffix(source, ","), s.base); address != "" {
 			literal(to, n, "!["+altEscapes.Replace(alt)+"]("+address+")")
 			return
 		}

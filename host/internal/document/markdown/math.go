@@ -165,8 +165,8 @@ var (
 	plainScripts = htmltree.NewSet("st nd rd th er re e ® ™ © TM * ** † ‡ $ € £")
 )
 
-// scripted writes the text of a <sup> or <sub> so that it does not run into its base: 10³, x^n, a_{i+1}.
-func scripted(tag, text string) string {
+// Scripted writes the text of a <sup> or <sub> so that it does not run into its base: 10³, x^n, a_{i+1}.
+func Scripted(tag, text string) string {
 	digits, sign := superscripts, "^"
 	if tag == "sub" {
 		digits, sign = subscripts, "_"

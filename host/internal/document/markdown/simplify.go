@@ -218,7 +218,7 @@ func (s *simplifier) inlineCode(n, to *html.Node, in scope) {
 	if code != "" {
 		target := to
 		if link := htmltree.FindTag(n, "a"); link != nil && !in.inLink && htmltree.Text(link) == code {
-			if address := s.address(htmltree.Attr(link, "href")); address != "" && !s.isRepeated(link, address) {
+			if address := Destination(htmltree.Attr(link, "href"), s.base); address != "" && !s.isRepeated(link, address) {
 				target = add(to, "a", "href", address)
 			}
 		}
@@ -265,7 +265,7 @@ func (s *simplifier) script(n, to *html.Node, in scope) {
 	const longest = 24 // anything longer is small print
 	if !in.inScript && htmltree.FindTag(n, "a", "img", "math", "code") == nil {
 		if text, short := htmltree.ShortText(n, longest); short && text != "" {
-			setText(n, scripted(n.Data, text))
+			setText(n, Scripted(n.Data, text))
 		}
 	}
 	in.inScript = true

@@ -2,88 +2,129 @@ package pdf
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"runtime"
-	"runtime/debug"
+	"encoding/binary"
+	"errors"
+	"math"
+	"reflect"
+	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
 )
 
-const memoryLimitPages = 1 << 30 / (64 << 10)
+// handle is an address in PDFium's memory, or a number that it takes or gives.
+type handle = uint64
 
-// Reader reads PDFs, one at a time.
-type Reader struct {
-	cacheDir string
-	// turn admits one document, which bounds memory and has PDFium compiled only once.
-	turn chan struct{}
+type function interface {
+	CallWithStack(ctx context.Context, stack []uint64) error
 }
 
-// NewReader returns a Reader that keeps PDFium's compiled code in cacheDir. Compiling takes seconds, and loading a fraction of one.
-func NewReader(cacheDir string) *Reader {
-	return &Reader{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+type memory interface {
+	Read(offset, size uint32) ([]byte, bool)
 }
 
-// withEngine loads PDFium for one job and unloads it afterwards, so that an idle host does not pay for it.
-func (r *Reader) withEngine(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
-	select {
-	case r.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-
-	var (
-		document *Document
-		err      error
-		done     = make(chan struct{})
-	)
-	// Compiling cannot be interrupted. A caller that gives up leaves it to finish and fill the cache.
-	go func() {
-		document, err = r.run(ctx, job)
-		close(done)
-		runtime.GC() // pooled buffers and finalizers take two collections to go
-		debug.FreeOSMemory()
-		<-r.turn
-	}()
-	select {
-	case <-done:
-		if ctx.Err() == nil {
-			return document, err
-		}
-	case <-ctx.Done():
-	}
-	return nil, ctx.Err()
+// engine calls PDFium's C functions. go-pdfium's own wrappers allocate and lock in every call, and a page takes several for each character.
+// A call that fails panics, and Reader.run turns that into the document's error.
+type engine struct {
+	ctx       context.Context
+	lookUp    reflect.Value
+	functions map[string]function
+	memory    memory
+	stack     [12]uint64
+	// out is room for the values that a function gives through pointers.
+	out handle
 }
 
-func (r *Reader) run(ctx context.Context, job func(pdfium.Pdfium) (*Document, error)) (*Document, error) {
-	settings := wazero.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(memoryLimitPages).
-		WithCloseOnContextDone(true)
-	// Without a usable cache folder every document is merely slower.
-	if cache, err := wazero.NewCompilationCacheWithDir(r.cacheDir); err == nil {
-		defer cache.Close(context.WithoutCancel(ctx))
-		settings = settings.WithCompilationCache(cache)
+const outBytes = 4096
+
+// newEngine needs reflection because the types behind GetImplementation are internal to go-pdfium.
+func newEngine(ctx context.Context, instance pdfium.Pdfium) *engine {
+	implementation := reflect.ValueOf(instance.GetImplementation())
+	e := &engine{ctx: ctx, lookUp: implementation.MethodByName("Fn"), functions: map[string]function{}}
+	e.memory = implementation.Elem().FieldByName("Module").MethodByName("Memory").Call(nil)[0].Interface().(memory)
+	e.out = e.allocate(outBytes)
+	return e
+}
+
+func (e *engine) function(name string) function {
+	found, ok := e.functions[name]
+	if !ok {
+		found = e.lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(function)
+		e.functions[name] = found
 	}
-	pool, err := webassembly.Init(webassembly.Config{
-		Context:       ctx,
-		MaxTotal:      1,
-		RuntimeConfig: settings,
-		FSConfig:      wazero.NewFSConfig(), // the default mounts the whole disk
-		Stdout:        io.Discard,           // the host's own is its link to Chrome
-		Stderr:        io.Discard,
-	})
-	if err != nil {
-		return nil, fmt.Errorf("loading the PDF reader: %w", err)
+	return found
+}
+
+func (e *engine) invoke(f function, args ...handle) uint64 {
+	copy(e.stack[:], args)
+	if err := f.CallWithStack(e.ctx, e.stack[:]); err != nil {
+		panic(errors.New("the reader ran out of memory or broke down on it"))
 	}
-	defer pool.Close()
-	engine, err := pool.GetInstanceWithContext(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("starting the PDF reader: %w", err)
+	return e.stack[0]
+}
+
+// call is for a function that returns a pointer, a flag or nothing.
+func (e *engine) call(name string, args ...handle) handle {
+	return handle(uint32(e.invoke(e.function(name), args...)))
+}
+
+func (e *engine) ok(name string, args ...handle) bool { return e.call(name, args...) != 0 }
+
+func (e *engine) integer(name string, args ...handle) int { return int(int32(e.call(name, args...))) }
+
+func (e *engine) float(name string, args ...handle) float64 {
+	return float64(math.Float32frombits(uint32(e.call(name, args...))))
+}
+
+func (e *engine) allocate(size int) handle {
+	address := e.call("malloc", handle(size))
+	if address == 0 {
+		panic(errors.New("the reader ran out of memory on it"))
 	}
-	return job(engine)
+	return address
+}
+
+// bytes is a view of PDFium's memory, which holds until the next call.
+func (e *engine) bytes(address handle, size int) []byte {
+	view, _ := e.memory.Read(uint32(address), uint32(size))
+	return view
+}
+
+// outFloat is the nth C float in out.
+func (e *engine) outFloat(n int) float64 {
+	return float64(math.Float32frombits(binary.LittleEndian.Uint32(e.bytes(e.out+handle(4*n), 4))))
+}
+
+// outDouble is the nth C double in out.
+func (e *engine) outDouble(n int) float64 {
+	return math.Float64frombits(binary.LittleEndian.Uint64(e.bytes(e.out+handle(8*n), 8)))
+}
+
+// key puts a short name at the end of out.
+func (e *engine) key(name string) handle {
+	address := e.out + outBytes - handle(len(name)+1)
+	copy(e.bytes(address, len(name)+1), name+"\x00")
+	return address
+}
+
+// buffer is for a function whose last arguments are a buffer and its size, and that returns the size that it needs.
+func (e *engine) buffer(name string, args ...handle) string {
+	const longest = 1 << 20
+	size := e.integer(name, append(args, 0, 0)...)
+	if size <= 0 || size > longest {
+		return ""
+	}
+	address := e.allocate(size)
+	defer e.call("free", address)
+	e.call(name, append(args, address, handle(size))...)
+	return string(e.bytes(address, size))
+}
+
+// text is buffer for UTF-16 with a final zero.
+func (e *engine) text(name string, args ...handle) string {
+	raw := e.buffer(name, args...)
+	var units []uint16
+	for i := 0; i+3 < len(raw); i += 2 {
+		units = append(units, uint16(raw[i])|uint16(raw[i+1])<<8)
+	}
+	return string(utf16.Decode(units))
 }

@@ -1,122 +1,126 @@
 package pdf
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"os"
+	"image/jpeg"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/klippa-app/go-pdfium"
 
 	"tabwire/host/internal/fault"
 )
 
-// reader is shared, so that PDFium is compiled once.
-var reader *Reader
-
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "tabwire-pdf")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(cache)
-	reader = NewReader(cache)
-	m.Run()
-}
-
-// build writes a PDF with one content stream for each page.
-func build(trailer string, pages ...string) []byte {
-	const fonts = "/Prose<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>" +
-		"/Code<</Type/Font/Subtype/Type1/BaseFont/Courier>>"
-	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Title(Field  notes)/Author(Survey team)>>"}
-	var kids string
-	for _, content := range pages {
-		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects,
-			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<<%s>>>>/Contents %d 0 R>>", fonts, len(objects)+2),
-			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(content), content))
-	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), kids)
-
-	file, table := "%PDF-1.4\n", fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
-	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(file))
-		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return fmt.Appendf(nil, "%s%strailer\n<</Size %d/Root 1 0 R/Info 3 0 R%s>>\nstartxref\n%d\n%%%%EOF\n",
-		file, table, len(objects)+1, trailer, len(file))
-}
-
-func show(font string, size, x, y int, text string) string {
-	return fmt.Sprintf("BT /%s %d Tf %d %d Td (%s) Tj ET\n", font, size, x, y, text)
-}
-
 func TestText(t *testing.T) {
 	page := func(number int, body string) string {
-		return show("Prose", 10, 72, 760, "Annual survey") + body + show("Prose", 10, 72, 30, fmt.Sprintf("Sheet %d", number))
+		return prose(72, 760, "Annual survey") + body + prose(72, 30, fmt.Sprintf("Sheet %d", number))
 	}
-	got, err := reader.Text(t.Context(), build("",
+	got, err := reader.Text(t.Context(), pages(
 		page(7, show("Prose", 18, 72, 700, "Method")+
-			show("Prose", 10, 72, 670, `The caf\351 kept records of every obser-`)+
-			show("Prose", 10, 72, 658, "vation that was made,")+
-			show("Prose", 10, 72, 646, "# of birds included.")+
-			show("Prose", 10, 72, 620, "A second paragraph.")),
+			prose(72, 670, `The caf\351 kept well-known records of every obser-`)+
+			prose(72, 658, "vation that was made on the shore, with a well-")+
+			prose(72, 646, "known gap.")+
+			prose(72, 620, "# of birds")+prose(72, 608, "[Page 9]")),
 		page(8, show("Code", 10, 72, 700, "if seen:")+show("Code", 10, 96, 688, "count += 1")),
-		page(9, show("Prose", 10, 72, 700, "The end.")),
-		"0 0 100 100 re f",
-	))
+		page(9, prose(72, 700, "The end.")),
+		"", scan,
+	).bytes(), Need{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := &Document{Title: "Field notes", Author: "Survey team", Pages: 4, Markdown: strings.Join([]string{
+	want := &Document{Title: "Field notes", Author: "Survey team", Pages: 5, Converted: 5, Markdown: strings.Join([]string{
 		"[Page 1]", "Annual survey", "# Method",
-		"The café kept records of every observation that was made,\n\\# of birds included.", "A second paragraph.", "Sheet 7",
+		"The café kept well-known records of every observation that was made on the shore, with a well-known gap.", "\\# of birds\n\\[Page 9]", "Sheet 7",
 		"[Page 2]", "```\nif seen:\n    count += 1\n```",
 		"[Page 3]", "The end.",
-		"[Page 4]", "(No text on this page. It may be blank or scanned.)\n",
+		"[Page 4]", "(This page is blank.)",
+		"[Page 5]", "(Page 5 is a picture, and its text cannot be searched.)\n",
 	}, "\n\n")}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
+func TestTheFirstPagesReadAsTheyDoInTheWhole(t *testing.T) {
+	var long file
+	for i := range 120 {
+		long.pages = append(long.pages, prose(72, 760, "Annual survey")+show("Bold", 10, 72, 700, fmt.Sprintf("%d Part", i%9+1))+
+			prose(72, 680, "What was seen on the shore, and by whom.")+prose(72, 30, fmt.Sprint(i+1)))
+	}
+	whole, err := reader.Text(t.Context(), long.bytes(), Need{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, need := range []Need{{Chars: 1}, {Chars: 900}, {Page: 50, Chars: 200}} {
+		start, err := reader.Text(t.Context(), long.bytes(), need)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, shown, _ := strings.Cut(start.Markdown, Mark(max(need.Page, 1)))
+		if start.Converted >= 120 || len(shown) < need.Chars-len(Mark(50)) || !strings.HasPrefix(whole.Markdown, start.Markdown) {
+			t.Errorf("%+v converted %d pages, to %q", need, start.Converted, start.Markdown)
+		}
+	}
+}
+
+func TestPictures(t *testing.T) {
+	f := pages(prose(72, 700, "A letter"), scan, scan+prose(72, 20, "Received 4 May"))
+	if got := PicturesIn(markdownOf(t, f)); !slices.Equal(got, []int{2, 3}) {
+		t.Errorf("the pictures are pages %v", got)
+	}
+	pictures, err := reader.Pictures(t.Context(), f.bytes(), []int{2, 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, wantBlue := range []bool{false, true} {
+		pixels, err := jpeg.Decode(bytes.NewReader(pictures[i].Data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if red, _, blue, _ := pixels.At(600, 800).RGBA(); pixels.Bounds().Dy() != pictureSide || red < 0xf000 || blue > 0xf000 != wantBlue {
+			t.Errorf("picture %d is %v, with red %x and blue %x", i, pixels.Bounds(), red, blue)
+		}
+	}
+}
+
 func TestTextSaysWhyItCannotRead(t *testing.T) {
 	key := strings.Repeat("ab", 32)
-	encryption := fmt.Sprintf("/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%[1]s>>>", key)
-	text := show("Prose", 10, 72, 700, "Secret")
+	secret := pages(prose(72, 700, "Secret"))
+	cut := secret.bytes()[:40]
+	secret.inTrailer = fmt.Sprintf("/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%[1]s>>>", key)
 	for _, test := range []struct {
 		says string
 		code fault.Code
 		data []byte
 	}{
-		{"scanned", fault.Unsupported, build("", "0 0 100 100 re f")},
-		{"password", fault.Unsupported, build(encryption, text)},
-		{"damaged", fault.BadInput, build("", text)[:40]},
+		{"password", fault.Unsupported, secret.bytes()},
+		{"damaged", fault.BadInput, cut},
 		{"empty", fault.BadInput, nil},
 		{"100 MB", fault.TooLarge, make([]byte, MaxBytes+1)},
 	} {
-		if _, err := reader.Text(t.Context(), test.data); !fault.Is(err, test.code) || !strings.Contains(err.Error(), test.says) {
+		if _, err := reader.Text(t.Context(), test.data, Need{}); !fault.Is(err, test.code) || !strings.Contains(err.Error(), test.says) {
 			t.Errorf("got %v, want %s saying %q", err, test.code, test.says)
 		}
 	}
 }
 
 func TestCancellingStopsTheEngineAndSparesTheNextDocument(t *testing.T) {
-	data := build("", show("Prose", 10, 72, 700, "Hello"))
+	f := pages(prose(72, 700, "Hello"))
 	ctx, cancel := context.WithCancel(t.Context())
-	interrupted := make(chan error, 1)
-	_, err := reader.withEngine(ctx, func(engine pdfium.Pdfium) (*Document, error) {
+	finished := make(chan bool, 1)
+	_, err := withEngine(ctx, reader, func(e *engine) (document *Document, err error) {
+		defer func() { finished <- document != nil }()
+		d, _ := open(e, f.bytes())
 		cancel()
-		_, err := read(engine, data)
-		interrupted <- err
-		return nil, err
+		return d.read(Need{})
 	})
-	if !fault.Is(err, fault.Cancelled) || <-interrupted == nil {
+	if !fault.Is(err, fault.Cancelled) || <-finished {
 		t.Errorf("got %v, want the job interrupted", err)
 	}
-	if document, err := reader.Text(t.Context(), data); err != nil || !strings.Contains(document.Markdown, "Hello") {
-		t.Errorf("the next document gave %v, %v", document, err)
+	if got := markdownOf(t, f); got != "Hello" {
+		t.Errorf("the next document gave %q", got)
 	}
 }

@@ -86,6 +86,9 @@ func (p Picture) Views() ([]Picture, error) {
 	return views, nil
 }
 
+// ForModel encodes pixels that are already of a size that a model takes.
+func ForModel(pixels image.Image) (Picture, error) { return encode(pixels, viewQuality) }
+
 // slicesOf gives slices of about equal height, so that the last is no sliver.
 func slicesOf(width, height int) []image.Rectangle {
 	if height <= maxSide || float64(height) <= tallestRatio*float64(width) {

@@ -155,7 +155,7 @@ func pageResult(page *visit.Excerpt, content string) *tools.Result {
 	ours := strings.Join(append(page.Notes[:len(page.Notes):len(page.Notes)], page.Advice), " ")
 	return &tools.Result{
 		Text:    strings.TrimSpace(text.Untrusted(page.URL, content) + "\n" + ours),
-		Images:  tools.ImagesOf(page.Document),
+		Images:  tools.ImagesOf(page),
 		Details: map[string]any{"url": page.URL, "title": page.Title, "route": page.Route, "httpStatus": page.Status},
 	}
 }
