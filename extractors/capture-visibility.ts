@@ -1,5 +1,7 @@
 // Decides what a person could read: what is on the screen, and what one click on a tab or a disclosure would show.
+
 import { CELL } from "./capture-style.ts";
+import { hasScrollBar, pageScroller, scrollerOf } from "./scroll.ts";
 
 /**
  * "collapsed" is folded away but kept. "textless" hides its own text, though a child may show again.
@@ -53,21 +55,16 @@ export function sightOf(document: Document): (element: Element) => Sight {
  */
 function isViewOfApp(panel: Element, style: CSSStyleDeclaration): boolean {
   const fills =
-    style.position === "absolute" ||
-    style.height === "100%" ||
-    style.flexGrow !== "0" ||
-    /auto|scroll/.test(style.overflowY);
+    style.position === "absolute" || style.height === "100%" || style.flexGrow !== "0" || hasScrollBar(panel);
   const holder = panel.parentElement;
   if (!fills || !holder || document.documentElement.scrollHeight > innerHeight * 1.1) return false;
   const { height } = holder.getBoundingClientRect();
-  return height > innerHeight * MIN_VIEW_SHARE && height <= innerHeight + 1 && !isInScrolledText(holder);
-}
-
-/** Some manuals fix their frame too, and scroll their text in a pane. */
-function isInScrolledText(holder: Element): boolean {
-  for (let at = holder.parentElement; at && !(at instanceof HTMLFormElement); at = at.parentElement)
-    if (at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY)) return true;
-  return false;
+  // Some manuals fix their frame too, and scroll their text in a pane.
+  return (
+    height > innerHeight * MIN_VIEW_SHARE &&
+    height <= innerHeight + 1 &&
+    scrollerOf(holder.parentElement) === pageScroller()
+  );
 }
 
 /** What a reader is told in place of a shelved panel. */

@@ -1,7 +1,7 @@
 // Cheap looks at a page that is still loading, and the scrolling that brings in what loads on sight.
 // The host judges finished pages by the same signs, which bridge/policy/thin_page.go describes.
 import signs from "../bridge/policy/thin-page.json" with { type: "json" };
-import { nextPaint } from "./scroll.ts";
+import { nextPaint, pageScroller, scrollerOf } from "./scroll.ts";
 
 export interface Glance {
   /** The caller's selector matches. */
@@ -112,7 +112,10 @@ function furnitureLength(root: HTMLElement | null): number {
 
 /** Scrolls down a screen at a time, and says whether there was anywhere to go. The tab must be awake. */
 export async function scrollToEnd(document: Document, timeoutMs: number, stops: () => boolean): Promise<boolean> {
-  const scroller = scrollerOf(document);
+  // An app that fixes its frame scrolls the pane at the centre of the window.
+  const page = pageScroller();
+  const scroller =
+    page.scrollHeight > innerHeight + 1 ? page : scrollerOf(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
   const end = Date.now() + timeoutMs;
   const start = scroller.scrollTop;
   for (let last = -1; scroller.scrollTop > last && Date.now() < end && !stops(); ) {
@@ -121,14 +124,4 @@ export async function scrollToEnd(document: Document, timeoutMs: number, stops: 
     await nextPaint();
   }
   return scroller.scrollTop > start;
-}
-
-/** The page itself or, in an app that fixes its frame, the scrolling pane at the centre of the window. */
-function scrollerOf(document: Document): Element {
-  const page = document.scrollingElement ?? document.documentElement;
-  if (page.scrollHeight > innerHeight + 1) return page;
-  for (let pane = document.elementFromPoint(innerWidth / 2, innerHeight / 2); pane; pane = pane.parentElement) {
-    if (pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY)) return pane;
-  }
-  return page;
 }

@@ -1,5 +1,7 @@
 // Finds the lists that have more rows than the page has drawn, by their layout alone.
+
 import { isPlaceholder } from "./glance.ts";
+import { hasScrollBar, isPage, overflows, pageScroller, parentOf } from "./scroll.ts";
 
 /** Rows that lie under one another in something that scrolls. */
 export interface List {
@@ -30,10 +32,6 @@ const MIN_ROOM = 120;
 const MEDIA = "img, svg, video, canvas, iframe, input, textarea, select";
 const NOT_A_LIST = "nav, footer, select, svg, pre, [role=navigation], [role=listbox], [role=menu], [contenteditable]";
 const PROSE = /^(P|H[1-6]|PRE|DT|DD|SECTION)$/;
-
-export function pageScroller(): Element {
-  return document.scrollingElement ?? document.documentElement;
-}
 
 /** At most one list for each thing that scrolls. `elements` are all of the page's, with those in shadow roots. */
 export function findLists(elements: Element[]): List[] {
@@ -159,21 +157,11 @@ export function viewOf(scroller: Element): Band {
   return { top, bottom: top + scroller.clientHeight };
 }
 
-function overflows(element: Element): boolean {
-  return element.clientHeight > 0 && element.scrollHeight > element.clientHeight + 1;
-}
-
 function isPane(element: Element): boolean {
-  if (element === document.documentElement || !overflows(element)) return false;
+  if (isPage(element) || !overflows(element)) return false;
   // A list that draws its own scroll bar hides its overflow.
   const isLong = element.scrollHeight > element.clientHeight * 2;
-  // The body's overflow passes to the window, unless the root has one of its own.
-  const isWindows = element === document.body && getComputedStyle(document.documentElement).overflowY === "visible";
-  return !isWindows && (hasScrollBar(element) || (isLong && getComputedStyle(element).overflowY === "hidden"));
-}
-
-function hasScrollBar(element: Element): boolean {
-  return element === pageScroller() || /auto|scroll/.test(getComputedStyle(element).overflowY);
+  return hasScrollBar(element) || (isLong && getComputedStyle(element).overflowY === "hidden");
 }
 
 /** Returns a function that remembers, since most elements share their ancestors. */
@@ -187,10 +175,4 @@ function nearestScroller(): (element: Element) => Element {
     for (const passed of path) known.set(passed, scroller);
     return scroller;
   };
-}
-
-function parentOf(element: Element): Element | null {
-  const parent: Node | null = Reflect.get(Node.prototype, "parentNode", element);
-  if (parent instanceof ShadowRoot) return parent.host;
-  return Reflect.get(Element.prototype, "assignedSlot", element) ?? (parent instanceof Element ? parent : null);
 }

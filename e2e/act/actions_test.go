@@ -19,7 +19,7 @@ func TestTargets(t *testing.T) {
 		"find role button --name panel", "find last body>button", "find nth 1 body>button", `find testid a"b`, "find placeholder mail fill x")
 	a.logged("save all find quote icon all card icon icon all mail")
 	message := a.Fails("ambiguous", "matches 2 elements", "click", "sav")
-	a.OK("click", a.ref(message, "Save all"))
+	a.OK("click", a.Ref(message, "Save all"))
 	a.Fails("not_found", "matches nothing", "click", "#absent", "--timeout", "50")
 	a.Fails("not_found", "matches nothing", "find", "text", "sav", "--exact", "--timeout", "50")
 	a.Fails("not_actionable", "is hidden", "click", "#never", "--timeout", "50")
@@ -39,7 +39,7 @@ func TestClickWaitsAndNeverLandsElsewhere(t *testing.T) {
 	a.logged("late 300 slider")
 
 	message := a.Fails("not_actionable", `covered by dialog "Cookies"`, "click", "#shy", "--timeout", "1000")
-	a.OK("click", a.ref(message, "Agree"))
+	a.OK("click", a.Ref(message, "Agree"))
 	a.logged("late 300 slider agree")
 	a.Fails("not_actionable", "moved away", "click", "#jumpy")
 }
@@ -89,7 +89,7 @@ func TestChoices(t *testing.T) {
 	a.Says("already", "check", "News")
 	a.Fails("not_actionable", "another button", "uncheck", "Large")
 	a.Fails("not_found", `It offers "France", "Portugal"`, "select", "Land", "Spain", "--timeout", "50")
-	a.OK("click", a.ref(a.OK("snapshot", "-i"), `option "France"`))
+	a.OK("click", a.Ref(a.OK("snapshot", "-i"), `option "France"`))
 	a.Is("fr", "get", "value", "Land")
 	a.Fails("not_actionable", "did not keep", "select", "#firm", "b")
 	a.Fails("not_actionable", "left it unchecked", "check", "#veto")

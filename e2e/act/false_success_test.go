@@ -38,7 +38,7 @@ func TestAFieldThatHandsItsTextOnGetsItOnce(t *testing.T) {
 func TestARenamedElementIsNotGone(t *testing.T) {
 	a := onPage(t, `<button onclick="this.textContent = 'Saving'">Save</button><button onclick="this.remove()">Close</button>`)
 	snapshot := a.OK("snapshot", "-i")
-	renamed, removed := a.ref(snapshot, "Save"), a.ref(snapshot, "Close")
+	renamed, removed := a.Ref(snapshot, "Save"), a.Ref(snapshot, "Close")
 	a.OK("batch", "--bail", "click "+renamed, "click "+removed)
 	a.Fails("stale_ref", `now button "Saving"`, "wait", renamed, "--state", "hidden")
 	a.Fails("stale_ref", `now button "Saving"`, "is", "visible", renamed)

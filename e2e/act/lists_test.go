@@ -121,7 +121,7 @@ func TestSelectUsesTheTargetsOwnListAndKeepsItsRef(t *testing.T) {
 		<ul role=listbox id=own hidden onclick="fruit.textContent = event.target.textContent; hidden = true"><li role=option>Fig<li role=option>Kiwi</ul>
 		<button aria-haspopup=listbox onclick="mute.hidden = false">Export</button><ul role=listbox id=mute hidden onclick="hidden = true"><li role=option>CSV</ul>
 		<button onclick="log('deleted')">Delete</button>`)
-	ref := a.ref(a.OK("snapshot", "-i"), "Choose")
+	ref := a.Ref(a.OK("snapshot", "-i"), "Choose")
 	a.Says("✓", "select", ref, "Fig")
 	a.Is("Fig", "get", "value", ref)
 	if said := a.OK("select", "Export", "CSV"); strings.Contains(said, "✓") {

@@ -2,8 +2,6 @@ package act
 
 import (
 	"net/http"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,19 +43,4 @@ func page(html string) http.HandlerFunc {
 func (a *agent) logged(want string) {
 	a.Helper()
 	a.Is(strings.TrimSpace("log: "+want), "get", "title")
-}
-
-var refPattern = regexp.MustCompile(`ref=(e\d+)`)
-
-// ref returns the ref on the first line of text that holds all the parts.
-func (a *agent) ref(text string, parts ...string) string {
-	a.Helper()
-	for line := range strings.Lines(text) {
-		lacks := func(part string) bool { return !strings.Contains(line, part) }
-		if match := refPattern.FindStringSubmatch(line); match != nil && !slices.ContainsFunc(parts, lacks) {
-			return "@" + match[1]
-		}
-	}
-	a.Fatalf("no ref for %q in:\n%s", parts, text)
-	return ""
 }

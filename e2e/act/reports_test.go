@@ -60,7 +60,7 @@ func TestReportsNameTheFieldThatStoppedASubmit(t *testing.T) {
 	a := onPage(t, `<form onsubmit="log('sent'); return false"><input aria-label=Postcode pattern="[0-9]{5}" value=12><button>Send</button></form>
 		<form onsubmit="mail.ariaInvalid = true; why.hidden = false; return false">
 		<input id=mail aria-label=Mail aria-describedby=why><p id=why hidden>Taken</p><button>Join</button></form>`)
-	field := a.ref(a.ends("⚠ Unconfirmed", `Invalid: textbox "Postcode"`, "click", "Send"), "Postcode")
+	field := a.Ref(a.ends("⚠ Unconfirmed", `Invalid: textbox "Postcode"`, "click", "Send"), "Postcode")
 	a.ends("⚠ Unconfirmed", `Invalid: textbox "Postcode"`, "press", "Enter")
 	a.OK("fill", field, "12345")
 	a.ends("✓", "Send", "click", "Send")
@@ -93,7 +93,7 @@ func TestReportsPutFirstWhatMatters(t *testing.T) {
 	if strings.Count(menu, "Rename") != 1 || strings.Count(menu, "Archive") != 1 {
 		t.Errorf("each entry should be listed once:\n%s", menu)
 	}
-	a.OK("click", a.ref(menu, "Archive"))
+	a.OK("click", a.Ref(menu, "Archive"))
 	a.logged("archived")
 }
 

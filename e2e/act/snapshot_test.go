@@ -87,13 +87,13 @@ func TestRefsKeepTheirMeaning(t *testing.T) {
 		draw(["Ann", "Bob"])
 		</script>`)
 	snapshot := a.OK("snapshot", "-i")
-	ann, bob, fire := a.ref(snapshot, "(in Ann)"), a.ref(snapshot, "(in Bob)"), a.ref(snapshot, "Fire")
+	ann, bob, fire := a.Ref(snapshot, "(in Ann)"), a.Ref(snapshot, "(in Bob)"), a.Ref(snapshot, "Fire")
 
 	a.OK("eval", `draw(["Bob", "Ann"])`)
 	a.OK("click", ann)
 	a.OK("click", bob)
 	a.OK("eval", `list.lastChild.firstChild.textContent = who.textContent = "Cy"`)
-	renewed := a.ref(a.Fails("stale_ref", `now button "Delete" (in Cy)`, "click", ann), "Delete")
+	renewed := a.Ref(a.Fails("stale_ref", `now button "Delete" (in Cy)`, "click", ann), "Delete")
 	a.Fails("stale_ref", "(in Cy)", "click", fire)
 	a.OK("click", renewed)
 	a.OK("eval", `draw(["Dee"])`)
@@ -125,7 +125,7 @@ func TestLongSnapshotSpills(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a.OK("click", a.ref(string(whole), "(in Order 987)"))
+	a.OK("click", a.Ref(string(whole), "(in Order 987)"))
 	a.logged("987")
 	a.Says("(in Order 987)", "snapshot", "-i")
 	a.Says("Full output path", "get", "html", "main")

@@ -36,7 +36,7 @@ func TestSessionsOwnTheirTabs(t *testing.T) {
 		t.Errorf("two steps in one tab ran into each other: %q", got)
 	}
 
-	first := ann.ref(ann.OK("snapshot", "-i"), "textbox")
+	first := ann.Ref(ann.OK("snapshot", "-i"), "textbox")
 	ann.OK("tab", "new", "--label", "docs", origin+"/docs")
 	ann.Is(fmt.Sprintf("[t1] log: - %s/a\n→ [t2] (docs) log: - %[1]s/docs", origin), "tab")
 	ann.Fails("stale_ref", "belongs to tab t1", "click", first)
@@ -110,7 +110,7 @@ func TestRecovery(t *testing.T) {
 	rig.Eventually(t, "it is knocked off again", func() bool { return !isAttached(t, chrome, origin) })
 	a.Is("2", "eval", "1 + 1")
 
-	button := a.ref(a.OK("snapshot", "-i"), "Enter")
+	button := a.Ref(a.OK("snapshot", "-i"), "Enter")
 	host := chrome.Hosts()[0].PID
 	if err := syscall.Kill(host, syscall.SIGKILL); err != nil {
 		t.Fatal(err)

@@ -32,7 +32,7 @@ func TestGiteaMovesACardOnABoard(t *testing.T) {
 		}
 	}
 	// A column takes cards below its heading.
-	a.Says("✓", "drag", "Round the total", a.ref(a.OK("snapshot", "-i"), "generic", "In Progress"))
+	a.Says("✓", "drag", "Round the total", a.Ref(a.OK("snapshot", "-i"), "generic", "In Progress"))
 	holds("Round the total")
 	a.Says("✓", "drag", "Add the tax", "Round the total", "--before")
 	holds("Add the tax", "Round the total")

@@ -23,7 +23,7 @@ func (a agent) loaded(text string) {
 func (a agent) editor() string {
 	a.Helper()
 	a.OK("wait", mainArea+" [role=textbox]")
-	return a.ref(a.OK("snapshot", "-i", "-s", mainArea), "textbox")
+	return a.Ref(a.OK("snapshot", "-i", "-s", mainArea), "textbox")
 }
 
 func (a agent) save() {

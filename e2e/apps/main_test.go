@@ -8,7 +8,6 @@ import (
 	"flag"
 	"os"
 	"os/signal"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -66,19 +65,4 @@ func sameText(t *testing.T, what, got, want string) {
 		at++
 	}
 	t.Errorf("line %d of %s is %q, want %q", at+1, what, gotLines[at], wantLines[at])
-}
-
-var refPattern = regexp.MustCompile(`ref=(e\d+)`)
-
-// ref returns the ref on the first line of text that holds all the parts.
-func (a agent) ref(text string, parts ...string) string {
-	a.Helper()
-	for line := range strings.Lines(text) {
-		lacks := func(part string) bool { return !strings.Contains(line, part) }
-		if match := refPattern.FindStringSubmatch(line); match != nil && !slices.ContainsFunc(parts, lacks) {
-			return "@" + match[1]
-		}
-	}
-	a.Fatalf("no ref for %q in:\n%s", parts, text)
-	return ""
 }

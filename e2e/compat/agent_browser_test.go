@@ -6,20 +6,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	"tabwire/e2e/rig"
 )
-
-func (a *agent) ref(snapshot result, name string) string {
-	a.Helper()
-	match := regexp.MustCompile(`"` + name + `" \[ref=(e\d+)`).FindStringSubmatch(snapshot.Text)
-	if match == nil {
-		a.Fatalf("no ref for %s in:\n%s", name, snapshot.Text)
-	}
-	return "@" + match[1]
-}
 
 func TestAgentBrowserCallShapes(t *testing.T) {
 	a := newAgent(t)
@@ -68,9 +58,9 @@ func TestAgentBrowserDownloads(t *testing.T) {
 	}
 	a.call("agent_browser", `{"args": ["open", "https://example.com"]}`)
 	snapshot := a.call("agent_browser", `{"args": ["snapshot", "-i"]}`)
-	export := a.ref(snapshot, "Export")
+	export := rig.RefIn(t, snapshot.Text, `"Export"`)
 
-	saves("first.csv", `{"args": ["download", "`+a.ref(snapshot, "Report")+`", "%s"]}`)
+	saves("first.csv", `{"args": ["download", "`+rig.RefIn(t, snapshot.Text, `"Report"`)+`", "%s"]}`)
 	a.call("agent_browser", `{"args": ["click", "`+export+`"]}`)
 	saves("report.csv", `{"args": ["wait", "--download", "%s"]}`)
 	saves("batch.csv", `{"args": ["batch"], "stdin": "[[\"click\",\"`+export+`\"],[\"wait\",\"--download\",\"%s\"]]"}`)

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -70,4 +71,25 @@ func (o *Operator) Fails(code, words string, args ...string) string {
 		o.Errorf("%q gave %s%s\nwant %s with %q", args, out.Stdout, out.Stderr, code, words)
 	}
 	return envelope.Error
+}
+
+// Ref is RefIn for this session's test.
+func (o *Operator) Ref(text string, parts ...string) string {
+	o.Helper()
+	return RefIn(o.T, text, parts...)
+}
+
+var refPattern = regexp.MustCompile(`ref=(e\d+)`)
+
+// RefIn returns the ref on the first line of text that holds all the parts.
+func RefIn(t testing.TB, text string, parts ...string) string {
+	t.Helper()
+	for line := range strings.Lines(text) {
+		lacks := func(part string) bool { return !strings.Contains(line, part) }
+		if match := refPattern.FindStringSubmatch(line); match != nil && !slices.ContainsFunc(parts, lacks) {
+			return "@" + match[1]
+		}
+	}
+	t.Fatalf("no ref for %q in:\n%s", parts, text)
+	return ""
 }

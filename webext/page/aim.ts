@@ -1,5 +1,6 @@
 // Where to press so that an element gets the press: in view, uncovered and at rest.
-import { closest, elementAt, encloses, isFrame, isVisible, lineage, nextFrame, parentOf } from "./dom.ts";
+import { nextFrame } from "../../extractors/next-frame.ts";
+import { closest, elementAt, encloses, isFrame, isVisible, lineage, parentOf } from "./dom.ts";
 import { controlAround, fold } from "./locate.ts";
 import { describe } from "./names.ts";
 import { list } from "./refs.ts";

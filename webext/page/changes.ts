@@ -1,9 +1,10 @@
 // What an action did to this frame: controls and text that appeared, and controls that went.
 
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { nextFrame } from "../../extractors/next-frame.ts";
 import type { Cause } from "../policy/recurrence.ts";
 import { TIMEOUT } from "../policy/settling.ts";
-import { allElements, knownRoots, lineage, nextFrame, parentOf } from "./dom.ts";
+import { allElements, knownRoots, lineage, parentOf } from "./dom.ts";
 import { tell } from "./news.ts";
 import { CONTROLS } from "./roles.ts";
 import { queryAll } from "./roots.ts";

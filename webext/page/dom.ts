@@ -207,14 +207,6 @@ export function isFrame(element: Element): element is HTMLIFrameElement {
   return element.localName === "iframe" || element.localName === "frame";
 }
 
-/** Resolves after the next frame, or soon anyway: a frame that is out of sight paints nothing. */
-export function nextFrame(timeoutMs = 50): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => resolve());
-    setTimeout(resolve, timeoutMs);
-  });
-}
-
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

@@ -1,7 +1,8 @@
 // One drag, as this frame sees it: what was picked up, where to take it, and how it ended.
+import { nextFrame } from "../../extractors/next-frame.ts";
 import { aimAt, expose } from "./aim.ts";
 import { awaitDrawing, startWatching } from "./changes.ts";
-import { encloses, nextFrame } from "./dom.ts";
+import { encloses } from "./dom.ts";
 import { type Destination, type Landing, landing, Source } from "./landing.ts";
 import { likenessOf } from "./likeness.ts";
 import { describe } from "./names.ts";

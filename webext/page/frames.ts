@@ -1,7 +1,8 @@
 // Ties this page's frame elements to Chrome's frame ids, which no API does.
 
+import { nextFrame } from "../../extractors/next-frame.ts";
 import { coveredBy, type Point } from "./aim.ts";
-import { allElements, elementAt, encloses, isFrame, isVisible, knownRoots, nextFrame } from "./dom.ts";
+import { allElements, elementAt, encloses, isFrame, isVisible, knownRoots } from "./dom.ts";
 import { describe } from "./names.ts";
 import { Refusal } from "./refusal.ts";
 

@@ -1,7 +1,8 @@
 // Watches a click arrive. The page can change between aiming and pressing; a press on anything else is swallowed.
 
+import { nextFrame } from "../../extractors/next-frame.ts";
 import { apart, centreOf, reaches } from "./aim.ts";
-import { elementAt, isVisible, knownRoots, lineage, nextFrame, shadowOf } from "./dom.ts";
+import { elementAt, isVisible, knownRoots, lineage, shadowOf } from "./dom.ts";
 import type { Point } from "./spots.ts";
 
 /**

@@ -1,7 +1,7 @@
 // The face of a custom list: the box that a person takes for the field, and the choice that is written in it.
 
-import { childrenOf, closest, encloses, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
-import { veilOf } from "./veil.ts";
+import { childrenOf, closest, encloses, lineage, parentOf, squeeze } from "./dom.ts";
+import { seenIn, showsItself } from "./sight.ts";
 
 export const POPUPS = "[role=listbox],[role=tree],[role=menu],[role=grid]";
 const FIELDS = "input:not([type=hidden],[type=checkbox]),textarea,select,[role=combobox]";
@@ -17,28 +17,6 @@ export interface Piece {
   element: Element;
 }
 
-/** Whether nothing in the element can be seen, as with text that is kept for screen readers. */
-function hidesAll(element: Element): boolean {
-  if (!isRendered(element)) return true;
-  const style = getComputedStyle(element);
-  const isSpeck = style.overflow === "hidden" && style.display !== "inline" && element.clientWidth === 1;
-  return isSpeck || veilOf(element, style) !== undefined || (style.opacity === "0" && !element.firstElementChild);
-}
-
-export function isSeen(element: Element): boolean {
-  return element.isConnected && !lineage(element).some(hidesAll) && getComputedStyle(element).visibility === "visible";
-}
-
-/** The elements that show under a root, through slots and shadow roots, in the order drawn. */
-export function seenIn(root: Element, skips?: (element: Element) => boolean, found: Element[] = []): Element[] {
-  for (const child of childrenOf(root)) {
-    if (!(child instanceof Element) || hidesAll(child) || skips?.(child)) continue;
-    if (getComputedStyle(child).visibility === "visible") found.push(child);
-    seenIn(child, skips, found);
-  }
-  return found;
-}
-
 export function ownText(element: Element): string {
   return squeeze([...childrenOf(element)].map((node) => (node instanceof Text ? node.data : "")).join(""));
 }
@@ -50,17 +28,17 @@ function isBoxed(element: Element): boolean {
 
 /** A list's input is often a sliver inside the box that shows the choice. */
 export function faceOf(control: Element): Element {
-  if (!control.matches("input,textarea") || (isBoxed(control) && isSeen(control))) return control;
+  if (!control.matches("input,textarea") || (isBoxed(control) && showsItself(control))) return control;
   const labels = [...((control as HTMLInputElement).labels ?? []), ...(control.ariaLabelledByElements ?? [])];
-  const isOther = (field: Element): boolean => !encloses(field, control) && isSeen(field);
+  const isOther = (field: Element): boolean => !encloses(field, control) && showsItself(field);
   let face = control;
   for (const outer of lineage(parentOf(control)).take(MAX_LEVELS)) {
     const { height } = outer.getBoundingClientRect();
     const holdsMore = labels.some((label) => label !== control && encloses(outer, label));
     if (outer.matches("form,body,dialog") || height > MAX_HEIGHT) break;
     if ([...outer.querySelectorAll(FIELDS)].some(isOther)) break;
-    if (isBoxed(outer) && isSeen(outer)) return outer;
-    const grows = isSeen(face) && height > face.getBoundingClientRect().height + 32;
+    if (isBoxed(outer) && showsItself(outer)) return outer;
+    const grows = showsItself(face) && height > face.getBoundingClientRect().height + 32;
     if (holdsMore || (grows && getComputedStyle(outer).flexWrap !== "wrap")) break;
     face = outer;
   }

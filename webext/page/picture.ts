@@ -1,7 +1,8 @@
 // Readies a frame for its picture, and puts it back afterwards.
 
+import { nextFrame } from "../../extractors/next-frame.ts";
 import { requireVisible } from "./aim.ts";
-import { allRoots, boxesOf, isLaidOut, knownRoots, nextFrame } from "./dom.ts";
+import { allRoots, boxesOf, isLaidOut, knownRoots } from "./dom.ts";
 import { allFrames, frameIdOf } from "./frames.ts";
 import { describe } from "./names.ts";
 import { elementFor } from "./refs.ts";

@@ -20,3 +20,8 @@ export class Refusal extends Fault {
     this.details = details;
   }
 }
+
+/** Whether the page only said "not yet". */
+export function isNotYet(error: unknown): boolean {
+  return error instanceof Refusal && !error.details.final;
+}

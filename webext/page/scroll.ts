@@ -1,5 +1,8 @@
 // Scrolling, by script: a wheel would be animated, and would go to whatever is under the pointer.
-import { allElements, clip, elementAt, encloses, isVisible, lineage, nextFrame } from "./dom.ts";
+
+import { nextFrame } from "../../extractors/next-frame.ts";
+import { isPage, pageScroller } from "../../extractors/scroll.ts";
+import { allElements, clip, elementAt, encloses, isVisible, lineage } from "./dom.ts";
 import { refuse } from "./fields.ts";
 import { isSeen } from "./sight.ts";
 
@@ -15,19 +18,8 @@ const MAIN_SHARE = 0.3;
 /** Fewer pixels than a line of text has are only padding. */
 const MIN_FOLD = 16;
 
-function page(): Element {
-  return document.scrollingElement ?? document.documentElement;
-}
-
 function range(pane: Element, vertical: boolean): number {
   return vertical ? pane.scrollHeight - pane.clientHeight : pane.scrollWidth - pane.clientWidth;
-}
-
-/** The body's overflow belongs to the viewport unless the root has its own. */
-function isPage(pane: Element): boolean {
-  return (
-    pane === page() || (pane === document.body && getComputedStyle(document.documentElement).overflow === "visible")
-  );
 }
 
 function canScroll(pane: Element, vertical: boolean): boolean {
@@ -62,7 +54,7 @@ function mainPane(vertical: boolean): Element | undefined {
   const panes = under.filter((at) => canScroll(at, vertical) && !at.matches("textarea,select"));
   const inLayer = layer && (panes.find((pane) => encloses(layer, pane)) ?? largestPane(layer, vertical));
   if (inLayer) return inLayer;
-  const slack = range(page(), vertical);
+  const slack = range(pageScroller(), vertical);
   // On a page that scrolls, a box that passes under the middle is not what the caller means.
   if (slack > (vertical ? innerHeight : innerWidth) / 2)
     return panes.find((pane) => shareOfViewport(pane) > 0.7 && range(pane, vertical) > slack);
@@ -79,12 +71,12 @@ export interface Fold {
 
 /** What a picture of the whole page lacks of this frame. It holds all of the top frame's own length. */
 export function folds(): Fold[] {
-  const own = window === parent ? [] : [page()];
-  return [...own, ...allElements().filter((pane) => pane !== page())].flatMap((pane) =>
+  const own = window === parent ? [] : [pageScroller()];
+  return [...own, ...allElements().filter((pane) => pane !== pageScroller())].flatMap((pane) =>
     [true, false].flatMap((vertical) => {
       const pixels = range(pane, vertical);
       if (!(pixels >= MIN_FOLD) || Math.min(pane.clientWidth, pane.clientHeight) < MIN_FOLD) return [];
-      if (pane === page()) return { name: "a frame", pixels, vertical };
+      if (pane === pageScroller()) return { name: "a frame", pixels, vertical };
       const scrolls =
         canScroll(pane, vertical) ||
         (pane.clientHeight > innerHeight * MAIN_SHARE && takesWheel(pane, true) && vertical);
@@ -111,10 +103,10 @@ function panesFor(element: Element | undefined, vertical: boolean): Element[] {
   if (!element) {
     const pane = mainPane(vertical);
     const isPinned = lineage(pane ?? null).some((at) => getComputedStyle(at).position === "fixed");
-    return [...(pane ? [pane] : []), ...(!isPinned && range(page(), vertical) > 1 ? [page()] : [])];
+    return [...(pane ? [pane] : []), ...(!isPinned && range(pageScroller(), vertical) > 1 ? [pageScroller()] : [])];
   }
   if (canScroll(element, vertical)) return [element];
-  if (element === document.body || element === document.documentElement) return [page()];
+  if (element === document.body || element === document.documentElement) return [pageScroller()];
   const pane = largestPane(element, vertical) ?? lineage(element).find((at) => canScroll(at, vertical));
   return pane ? [pane] : [];
 }
@@ -164,6 +156,6 @@ export async function scroll(element: Element | undefined, left: number, top: nu
   }
   first ??= await turnWheel(element, left, top);
   if (first) return first;
-  if (!element) return move(page(), left, top);
+  if (!element) return move(pageScroller(), left, top);
   throw refuse(element, "has nothing to scroll in that direction. Leave out --selector to scroll the page.");
 }

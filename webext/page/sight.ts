@@ -117,3 +117,26 @@ function isBehindModal(element: Element): boolean {
     return lineage(hit).some((at) => getComputedStyle(at).position === "fixed" && !encloses(at, element));
   });
 }
+
+/** Whether nothing in the element can be seen, as with text that is kept for screen readers. */
+function hidesAll(element: Element): boolean {
+  if (!isRendered(element)) return true;
+  const style = getComputedStyle(element);
+  const isSpeck = style.overflow === "hidden" && style.display !== "inline" && element.clientWidth === 1;
+  return isSpeck || veilOf(element, style) !== undefined || (style.opacity === "0" && !element.firstElementChild);
+}
+
+/** Stricter than isSeen: no stand-in counts. It needs no box, since a list's wrappers often have none. */
+export function showsItself(element: Element): boolean {
+  return element.isConnected && !lineage(element).some(hidesAll) && getComputedStyle(element).visibility === "visible";
+}
+
+/** The elements that show under a root, through slots and shadow roots, in the order drawn. */
+export function seenIn(root: Element, skips?: (element: Element) => boolean, found: Element[] = []): Element[] {
+  for (const child of childrenOf(root)) {
+    if (!(child instanceof Element) || hidesAll(child) || skips?.(child)) continue;
+    if (getComputedStyle(child).visibility === "visible") found.push(child);
+    seenIn(child, skips, found);
+  }
+  return found;
+}

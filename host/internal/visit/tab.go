@@ -18,12 +18,9 @@ func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, part Part, view Vie
 		return nil, err
 	}
 	part.searched = view.Find != ""
-	document, err := j.fromTab(ctx, page, part)
+	document, err := part.finish(j.fromTab(ctx, page, part))
 	if err != nil {
 		return nil, err
-	}
-	if part.NoLinks {
-		document.dropLinks()
 	}
 	if page.Status >= http.StatusBadRequest {
 		document.Notes = append(document.Notes, fmt.Sprintf("This is an error page: the site answered HTTP %d.", page.Status))

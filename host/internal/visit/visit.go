@@ -97,8 +97,12 @@ func NewJob(dir home.Dir) *Job {
 
 // Load reads a page afresh.
 func (j *Job) Load(ctx context.Context, client *fetch.Client, request Request) (*Document, error) {
-	document, err := j.load(ctx, client, request)
-	if err == nil && request.NoLinks {
+	return request.finish(j.load(ctx, client, request))
+}
+
+// finish does what the caller asked of a document, whichever way it came.
+func (p Part) finish(document *Document, err error) (*Document, error) {
+	if err == nil && p.NoLinks {
 		document.dropLinks()
 	}
 	return document, err

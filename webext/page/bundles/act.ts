@@ -1,10 +1,11 @@
 // What the worker can ask of a frame that an agent drives.
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { type Point, requireVisible } from "../aim.ts";
 import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../changes.ts";
 import { noteListeners } from "../clickable.ts";
 import { gathering } from "../collect/gathering.ts";
 import { declarers } from "../declarers.ts";
-import { focusedElement, isFrame, nextFrame } from "../dom.ts";
+import { focusedElement, isFrame } from "../dom.ts";
 import { dragging } from "../dragging.ts";
 import { expose } from "../expose.ts";
 import * as fields from "../fields.ts";

@@ -2,9 +2,10 @@
 
 import { closest, lineage } from "../dom.ts";
 import { fieldFor } from "../fields.ts";
-import { inputOf, isSeen, POPUPS, seenIn, shownChoice } from "../list-face.ts";
+import { inputOf, POPUPS, shownChoice } from "../list-face.ts";
 import { Refusal } from "../refusal.ts";
 import { CONTROLS, isReadOnly } from "../roles.ts";
+import { seenIn, showsItself } from "../sight.ts";
 import { LEFT, ListChoice } from "./list-choice.ts";
 import { isMarked, labelOf } from "./list-popup.ts";
 import { noSuchOption } from "./options.ts";
@@ -45,7 +46,7 @@ export const customList: Widget = {
       return customList.matches(again) ?? again;
     };
     const input = inputOf(control);
-    if (!wanted.command && input && !isReadOnly(input) && isSeen(input))
+    if (!wanted.command && input && !isReadOnly(input) && showsItself(input))
       return yield* chooseOrType(find, input, wanted);
     return (yield* new ListChoice(find, wanted.deadline).set(wanted.values)) ?? {};
   },
@@ -70,7 +71,7 @@ export function unmarkedList(element: Element): Element | undefined {
   if (element.matches("input"))
     return element.matches(":is(:not([type]),[type=text],[type=search]):not([list])") ? element : undefined;
   const isMenu = (other: Element | null): boolean =>
-    other !== null && !isSeen(other) && other.querySelector(ROWS) !== null && !other.matches(PANELS);
+    other !== null && !showsItself(other) && other.querySelector(ROWS) !== null && !other.matches(PANELS);
   if (closest(element, CONTROLS)) {
     const submits = element instanceof HTMLButtonElement && element.form !== null && element.type === "submit";
     return !submits && isMenu(element.nextElementSibling) ? element : undefined;
@@ -85,13 +86,13 @@ export function unmarkedList(element: Element): Element | undefined {
 
 /** The list that a page draws in place of a select that it hides. */
 export function standInFor(select: HTMLSelectElement): Element | undefined {
-  if (isSeen(select) && select.getBoundingClientRect().width > 2) return undefined;
+  if (showsItself(select) && select.getBoundingClientRect().width > 2) return undefined;
   const labels = [...select.options].map(({ label }) => label).slice(-3);
   const wrappers = lineage(select.parentElement)
     .take(2)
     .filter((at) => at.matches("[tabindex],[role=combobox],[role=listbox]"));
   for (const near of [select.nextElementSibling, ...wrappers, select.previousElementSibling, select.parentElement]) {
-    if (!near || !isSeen(near) || near.matches("body,form,label") || near.querySelectorAll("select").length > 1)
+    if (!near || !showsItself(near) || near.matches("body,form,label") || near.querySelectorAll("select").length > 1)
       continue;
     const parts = [near, ...seenIn(near)];
     // A field with a name is sent with the form, so it is a field in its own right.

@@ -1,11 +1,14 @@
 // Gets the whole document out of a code editor, which draws only the lines in view.
 
-import { lineage, nextFrame } from "../dom.ts";
+import { nextFrame } from "../../../extractors/next-frame.ts";
+import { overflows, scrollerOf } from "../../../extractors/scroll.ts";
+import { IS_MAC } from "../../policy/platform.ts";
 import { isProxy, surfaceOf } from "../proxy.ts";
 import { copy, shieldClipboard } from "./clipboard.ts";
 import type { Contents } from "./widget.ts";
 
-const IS_MAC = /Mac/.test(navigator.userAgent);
+/** Less overflow than a line, in pixels, hides nothing. */
+const LINE = 20;
 const MAX_SCROLL_MS = 8000;
 
 /** Offers a key to the editor's own bindings, and says whether one took it. The browser does nothing for such a key. */
@@ -56,7 +59,7 @@ export async function selectAndRead(input: HTMLElement): Promise<Contents> {
 /** Whether the editor behind a proxy has room for lines that are out of view. */
 export function hasMoreThanDrawn(input: Element): boolean {
   const surface = surfaceOf(input);
-  return [surface, ...surface.querySelectorAll("*")].some(overflows);
+  return [surface, ...surface.querySelectorAll("*")].some((part) => overflows(part, LINE));
 }
 
 export function drawnText(input: Element): string {
@@ -81,16 +84,6 @@ export function hasFixedWidthFont(element: Element): boolean {
   return pen.measureText("i").width === pen.measureText("W").width;
 }
 
-function overflows(element: Element): boolean {
-  return element.clientHeight > 20 && element.scrollHeight > element.clientHeight + 20;
-}
-
-function scrollerOf(host: Element): Element | undefined {
-  return lineage(host).find(
-    (at) => overflows(at) && (at === document.scrollingElement || /auto|scroll/.test(getComputedStyle(at).overflowY)),
-  );
-}
-
 function drawnLines(host: Element): HTMLElement[] {
   // A block with nothing in it, not even a <br>, only keeps the place of lines that are not drawn.
   return [...host.children].filter((line): line is HTMLElement => line instanceof HTMLElement && line.hasChildNodes());
@@ -99,18 +92,16 @@ function drawnLines(host: Element): HTMLElement[] {
 /** Whether an editable element is far taller than the lines that it has drawn, and scrolls. */
 export function isWindowed(host: HTMLElement): boolean {
   const drawn = drawnLines(host).reduce((height, line) => height + line.offsetHeight, 0);
+  const scroller = scrollerOf(host, LINE);
   const room = host.scrollHeight - drawn;
   return (
-    drawn > 0 &&
-    room > drawn &&
-    room > (scrollerOf(host)?.clientHeight ?? Number.POSITIVE_INFINITY) &&
-    host.children.length > 10
+    drawn > 0 && room > drawn && overflows(scroller, LINE) && room > scroller.clientHeight && host.children.length > 10
   );
 }
 
 /** Lines are told apart by their place, since many are alike. */
 export async function scrollThrough(host: HTMLElement): Promise<Contents> {
-  const scroller = scrollerOf(host) ?? host;
+  const scroller = scrollerOf(host, LINE);
   const [start, end] = [scroller.scrollTop, Date.now() + MAX_SCROLL_MS];
   const lines: string[] = [];
   let reached = Number.NEGATIVE_INFINITY;

@@ -1,8 +1,9 @@
 // Code editors. They keep their document in a model, and indent, close and complete whatever is typed, so text is pasted.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { awaitDrawing } from "../changes.ts";
-import { clip, focusedElement, nextFrame } from "../dom.ts";
+import { clip, focusedElement } from "../dom.ts";
 import { fieldFor, focusWritable, requireReachable } from "../fields.ts";
 import { describe } from "../names.ts";
 import { proxyFor } from "../proxy.ts";

@@ -1,7 +1,8 @@
 // The waiting and pressing that all widgets share.
 
+import { askUntil, tryUntil } from "../../policy/retrying.ts";
 import { aim } from "../pointing.ts";
-import { Refusal } from "../refusal.ts";
+import { isNotYet, Refusal } from "../refusal.ts";
 import type { Work } from "./widget.ts";
 
 /** How long a page may take to show the state that input asked for. */
@@ -9,20 +10,11 @@ export const EFFECT_MS = 1000;
 /** How long a page may take to go back on a change, by itself and when it has asked its server. */
 const VETO_MS = 350;
 const ANSWER_MS = 1500;
-const PAUSES_MS = [0, 20, 50];
 
-function pause(tries: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, PAUSES_MS[tries] ?? 100));
-}
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Asks until the answer is truthy or the time is up, and returns the last answer. */
-export async function poll<T>(ms: number, ask: () => T | Promise<T>): Promise<T> {
-  const end = Date.now() + ms;
-  for (let tries = 0; ; tries++) {
-    const answer = await ask();
-    if (answer || Date.now() >= end) return answer;
-    await pause(tries);
-  }
+export function poll<T>(ms: number, ask: () => T | Promise<T>): Promise<T> {
+  return askUntil(sleep, ms, ask);
 }
 
 /** A page may show a change at once and take it back a moment later. Waits for that, unless `holds` fails sooner. */
@@ -35,15 +27,8 @@ export async function* awaitSecondThoughts(holds: () => boolean): Work<void> {
 }
 
 /** Tries until the page stops saying "not yet". */
-export async function withRetries<T>(deadline: number, attempt: () => T | Promise<T>): Promise<T> {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.details.final || Date.now() >= deadline) throw error;
-    }
-    await pause(tries);
-  }
+export function withRetries<T>(deadline: number, attempt: () => T | Promise<T>): Promise<T> {
+  return tryUntil(sleep, deadline, isNotYet, attempt);
 }
 
 /** Presses the element that `find` gives, once that is there, uncovered and at rest. */

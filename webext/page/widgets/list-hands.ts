@@ -1,12 +1,14 @@
 // Opens, searches, scrolls and closes a custom list.
 
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { expose } from "../aim.ts";
 import { awaitDrawing } from "../changes.ts";
-import { closest, encloses, focusedElement, nextFrame } from "../dom.ts";
+import { closest, encloses, focusedElement } from "../dom.ts";
 import { focus, refuse, selectContents } from "../fields.ts";
-import { faceOf, inputOf, ownText, seenIn } from "../list-face.ts";
+import { faceOf, inputOf, ownText } from "../list-face.ts";
 import { fold } from "../locate.ts";
 import { Refusal } from "../refusal.ts";
+import { seenIn } from "../sight.ts";
 import { EFFECT_MS, poll, press } from "./hands.ts";
 import { captionOf, isMarked, labelOf, optionsNamed, type Popup } from "./list-popup.ts";
 import { noSuchOption } from "./options.ts";

@@ -1,9 +1,10 @@
 // Finds the options that belong to one list: those that it names as its own, or else those that came when it was opened.
 
 import { closest, encloses, isRendered, lineage, parentOf } from "../dom.ts";
-import { faceOf, inputOf, isSeen, ownText, POPUPS, seenIn } from "../list-face.ts";
+import { faceOf, inputOf, ownText, POPUPS } from "../list-face.ts";
 import { nameOf, textOf } from "../names.ts";
 import { isReadOnly } from "../roles.ts";
+import { seenIn, showsItself } from "../sight.ts";
 import { named } from "./options.ts";
 
 const OPTIONS = "[role=option],[role=treeitem],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem]";
@@ -113,7 +114,7 @@ export class Popup {
     const outer = parentOf(faceOf(this.control));
     const isRow = (element: Element): boolean =>
       element.matches(OPTIONS) || (outer?.contains(element) === true && ownText(element) !== "");
-    return [...(this.#before ?? [])].filter((element) => isRow(element) && !isSeen(element)).length > 1;
+    return [...(this.#before ?? [])].filter((element) => isRow(element) && !showsItself(element)).length > 1;
   }
 
   options(): Element[] {
@@ -128,7 +129,7 @@ export class Popup {
     if (this.control.matches("[role=listbox],[role=tree]")) return this.control;
     const owned = this.#owned();
     if (owned) return owned;
-    const last = this.#found && isSeen(this.#found) && textOf(this.#found) !== "" ? this.#found : undefined;
+    const last = this.#found && showsItself(this.#found) && textOf(this.#found) !== "" ? this.#found : undefined;
     const isSure = last && (last.matches(POPUPS) || seenIn(last).filter(ownText).length > 1);
     this.#found = isSure ? last : (this.#arrived() ?? last);
     return this.#found;
@@ -181,10 +182,11 @@ export class Popup {
         if (!list || encloses(list, speaker) || !isRendered(list)) continue;
         // A control may also name what it changes, such as a table that it sorts.
         if (!list.matches(POPUPS) && !list.querySelector(OPTIONS)) continue;
-        if (isSeen(list)) return list;
+        if (showsItself(list)) return list;
         // A virtual list may keep a few options for screen readers, beside the rows that it draws.
         const outer = list.parentElement;
-        if (outer && isSeen(outer) && !encloses(outer, speaker) && isBeside(outer, faceOf(this.control))) return outer;
+        if (outer && showsItself(outer) && !encloses(outer, speaker) && isBeside(outer, faceOf(this.control)))
+          return outer;
       }
     }
     return undefined;

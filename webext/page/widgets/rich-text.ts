@@ -1,7 +1,8 @@
 // Rich and block editors. Paragraphs are pasted, so that the editor makes its own: Enter might send the message.
 
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { awaitDrawing } from "../changes.ts";
-import { lineage, nextFrame, squeeze } from "../dom.ts";
+import { lineage, squeeze } from "../dom.ts";
 import { fieldFor, focusWritable, requireReachable, selectContents, takesText } from "../fields.ts";
 import { rawValue } from "../names.ts";
 import { paste } from "./clipboard.ts";

@@ -1,8 +1,9 @@
 // Sliders and steppers that are built from ARIA roles. They are moved with the keys, by watching what each one does.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { awaitDrawing } from "../changes.ts";
-import { lineage, nextFrame } from "../dom.ts";
+import { lineage } from "../dom.ts";
 import { fieldFor, focusWritable, refuse, requireReachable, takesText } from "../fields.ts";
 import { arm } from "../guard.ts";
 import { fold } from "../locate.ts";

@@ -1,8 +1,9 @@
 // Inputs, text areas and plain editable elements.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { nextFrame } from "../../../extractors/next-frame.ts";
 import { addedContent, awaitDrawing, hasMutated } from "../changes.ts";
-import { focusedElement, nextFrame } from "../dom.ts";
+import { focusedElement } from "../dom.ts";
 import {
   fieldFor,
   focusWritable,

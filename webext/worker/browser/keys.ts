@@ -1,5 +1,7 @@
 // Key names and chords, on a US keyboard.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { IS_MAC } from "../../policy/platform.ts";
 
 export interface Key {
   key: string;
@@ -13,7 +15,6 @@ export interface Key {
 }
 
 export const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
-export const IS_MAC = /Mac/.test(navigator.userAgent);
 /** The modifier that makes a click open its tab behind the current one. */
 export const BACKGROUND_TAB = IS_MAC ? META : CONTROL;
 

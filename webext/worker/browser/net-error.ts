@@ -21,3 +21,13 @@ export function netFault(url: string, error: string): Fault {
     EXPLANATIONS.find(([pattern]) => pattern.test(name)) ?? [];
   return new Fault(code, `could not load ${url}: ${words} (${name})`);
 }
+
+/** Whether a response came, and its body was shorter than it said. */
+export function isCutShort(error: string): boolean {
+  return /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED/.test(error);
+}
+
+/** Whether the error, once a body has begun, means that it did not come to its end. */
+export function brokeOff(error: string): boolean {
+  return isCutShort(error) || /CONTENT_DECODING|CONNECTION_|PROTOCOL_ERROR/.test(error);
+}

@@ -9,7 +9,7 @@ import { discardDownload } from "../browser/downloads.ts";
 import { DocumentGone } from "../browser/inject.ts";
 import { awaitCommit, awaitParse } from "../browser/loading/settle.ts";
 import { WebEvents } from "../browser/loading/web-events.ts";
-import { netFault } from "../browser/net-error.ts";
+import { brokeOff, isCutShort, netFault } from "../browser/net-error.ts";
 import { abortable, Slots } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
 import { fence } from "../gate/fence.ts";
@@ -24,8 +24,6 @@ import type { TemporaryTab } from "./temporary-tab.ts";
 import { withTab } from "./temporary-tab.ts";
 
 const MAX_READING_TABS = 6;
-/** How Chrome reports a page whose body did not come to its end. */
-const BROKEN = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED|CONTENT_DECODING|CONNECTION_|PROTOCOL_ERROR/;
 
 const slots = new Slots(MAX_READING_TABS);
 const held = new Held<TabPageJson>();
@@ -106,8 +104,7 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
 
   const { stage, status, error, headers, documentId } = navigation;
   // Chrome can tell of a short body's end before, or in place of, its response. The host then fetches what there is.
-  const isCutShort = /CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED/.test(error);
-  if (stage === "failed" && isCutShort) return describe();
+  if (stage === "failed" && isCutShort(error)) return describe();
   const keptItsPage = documentId !== undefined && (stage !== "failed" || error === "net::ERR_ABORTED");
   const isHtml = /html|^$/i.test(headers["content-type"] ?? "");
   if (!keptItsPage || (!isHtml && stage !== "failed")) {
@@ -120,5 +117,5 @@ async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJ
   const extraction = request.extract ? await extract(tab, request) : undefined;
   if (extraction && extraction.outcome !== "OUTCOME_CHANGED_LAYOUT") return { ...describe(), extraction };
   const content = await readContent(tab, request, parsed);
-  return { ...describe(), ...content, extraction, broken: BROKEN.test(navigation.error) };
+  return { ...describe(), ...content, extraction, broken: brokeOff(navigation.error) };
 }

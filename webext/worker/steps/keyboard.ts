@@ -1,7 +1,9 @@
 // Keys and typing.
+
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, KeyStep, TargetStep, TextStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { CONTROL, IS_MAC, type Key, keyForCharacter, META, parseChord, SHIFT, withShift } from "../browser/keys.ts";
+import { IS_MAC } from "../../policy/platform.ts";
+import { CONTROL, type Key, keyForCharacter, META, parseChord, SHIFT, withShift } from "../browser/keys.ts";
 import { linkChildren } from "./frames.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
 import { onTarget, withRetries } from "./target.ts";

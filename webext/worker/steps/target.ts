@@ -1,45 +1,31 @@
 // Finds the frame that holds a step's target, and retries while the target is not ready.
+
 import { toJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { Refusal } from "../../page/refusal.ts";
+import { isNotYet, Refusal } from "../../page/refusal.ts";
 import type { LocalTarget } from "../../page/target.ts";
+import { askUntil, tryUntil } from "../../policy/retrying.ts";
 import { DocumentGone, ifFrameAnswers } from "../browser/inject.ts";
 import { sleep } from "../browser/wait.ts";
 import { framesBelow } from "./frames.ts";
 import type { Frame, Step } from "./step.ts";
 
-const PAUSES_MS = [0, 20, 50, 100];
-
 export type Attempt<T> = (frame: Frame, target: LocalTarget) => Promise<T>;
 
-export function pause(step: Step, tries: number): Promise<void> {
-  return sleep(PAUSES_MS[Math.min(tries, PAUSES_MS.length - 1)] ?? 0, step.signal);
-}
-
-/** Asks until the answer is truthy or the time is up, and returns the last answer. */
-export async function poll<T>(step: Step, ms: number, ask: () => Promise<T>): Promise<T> {
-  const end = Date.now() + ms;
-  for (let tries = 0; ; tries++) {
-    const answer = await ask();
-    if (answer || Date.now() >= end) return answer;
-    await pause(step, tries);
-  }
+export function poll<T>(step: Step, ms: number, ask: () => Promise<T>): Promise<T> {
+  return askUntil((pause) => sleep(pause, step.signal), ms, ask);
 }
 
 /** Retries while the refusal is temporary or the page is being replaced, but never after input was delivered. */
-export async function withRetries<T>(step: Step, given: string, attempt: () => Promise<T>): Promise<T> {
-  const end = Date.now() + step.timeoutMs;
+export function withRetries<T>(step: Step, given: string, attempt: () => Promise<T>): Promise<T> {
   const deliveredBefore = step.delivered;
-  for (let tries = 0; ; tries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      const isTemporary = error instanceof DocumentGone || (error instanceof Refusal && !error.details.final);
-      if (!isTemporary || Date.now() >= end || step.delivered !== deliveredBefore) throw namingTarget(error, given);
-    }
-    await pause(step, tries);
-  }
+  const isTemporary = (error: unknown): boolean =>
+    (error instanceof DocumentGone || isNotYet(error)) && step.delivered === deliveredBefore;
+  const end = Date.now() + step.timeoutMs;
+  return tryUntil((pause) => sleep(pause, step.signal), end, isTemporary, attempt).catch((error: unknown) => {
+    throw namingTarget(error, given);
+  });
 }
 
 /** Runs the attempt in the frame that holds the target, with the target as that frame's page script takes it. */

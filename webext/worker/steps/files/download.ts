@@ -1,10 +1,13 @@
 // The step that waits for a download. session/downloads.ts finds out which downloads are the session's.
+
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { ActedJson } from "../../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import type { DownloadStep } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
+import { pauseAfter } from "../../../policy/retrying.ts";
 import { maskUrl } from "../../../policy/secret-urls.ts";
+import { sleep } from "../../browser/wait.ts";
 import type { Step } from "../step.ts";
-import { pause, poll } from "../target.ts";
+import { poll } from "../target.ts";
 
 type Item = chrome.downloads.DownloadItem;
 
@@ -55,6 +58,6 @@ async function awaitEnd(step: Step, id: number): Promise<Item | undefined> {
         : "Chrome is asking the user where to save the download. Have them answer,";
       throw new Fault("timeout", `${why} ${again}`);
     }
-    await pause(step, tries);
+    await sleep(pauseAfter(tries), step.signal);
   }
 }
