@@ -51,13 +51,14 @@ test: build unit
 load: build
 	go test ./e2e/faults -run TestManyAgentsAtOnce -v -count=1 -timeout 30m -calls 2000
 
-# Real jobs in Gitea and JupyterLab, which are installed into APPS if it lacks them.
+# Real jobs in Gitea, JupyterLab and Vite, which are installed into APPS if it lacks them.
 # For root, Gitea runs as nobody, who cannot enter root's home.
 APPS ?= $(if $(filter 0,$(shell id -u)),/var/cache,$(HOME)/.cache)/tabwire-apps
 .PHONY: apps
 apps: build
 	e2e/need.sh chromium postgresql-doc
 	e2e/apps/install.sh '$(APPS)'
+	e2e/apps/install-web.sh '$(APPS)'
 	$(GO_TEST) -tags apps ./e2e/apps -count=1 -apps "$$(realpath '$(APPS)')"
 
 # The regression run over saved pages of the real web; docs/search.md describes the folder.
