@@ -153,7 +153,9 @@ type Collected struct {
 	// How many headings and notes lay between these rows.
 	Dividers uint32 `protobuf:"varint,8,opt,name=dividers,proto3" json:"dividers,omitempty"`
 	// With the first rows: this list, and then any other that is about as likely to be meant.
-	Lists         []string `protobuf:"bytes,9,rep,name=lists,proto3" json:"lists,omitempty"`
+	Lists []string `protobuf:"bytes,9,rep,name=lists,proto3" json:"lists,omitempty"`
+	// The list has ended, with as many rows as it says that it has.
+	IsCounted     bool `protobuf:"varint,10,opt,name=is_counted,json=isCounted,proto3" json:"is_counted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -249,6 +251,13 @@ func (x *Collected) GetLists() []string {
 		return x.Lists
 	}
 	return nil
+}
+
+func (x *Collected) GetIsCounted() bool {
+	if x != nil {
+		return x.IsCounted
+	}
+	return false
 }
 
 type CollectedColumn struct {
@@ -393,7 +402,7 @@ const file_tabwire_v1_collect_proto_rawDesc = "" +
 	"\fCollectField\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03css\x18\x02 \x01(\tR\x03css\x12\x1c\n" +
-	"\tattribute\x18\x03 \x01(\tR\tattribute\"\xfe\x02\n" +
+	"\tattribute\x18\x03 \x01(\tR\tattribute\"\x9d\x03\n" +
 	"\tCollected\x125\n" +
 	"\acolumns\x18\x01 \x03(\v2\x1b.tabwire.v1.CollectedColumnR\acolumns\x12,\n" +
 	"\x04rows\x18\x02 \x03(\v2\x18.tabwire.v1.CollectedRowR\x04rows\x12.\n" +
@@ -403,7 +412,10 @@ const file_tabwire_v1_collect_proto_rawDesc = "" +
 	"\x05total\x18\x06 \x01(\rR\x05total\x12\x16\n" +
 	"\x06doubts\x18\a \x03(\tR\x06doubts\x12\x1a\n" +
 	"\bdividers\x18\b \x01(\rR\bdividers\x12\x14\n" +
-	"\x05lists\x18\t \x03(\tR\x05lists\"H\n" +
+	"\x05lists\x18\t \x03(\tR\x05lists\x12\x1d\n" +
+	"\n" +
+	"is_counted\x18\n" +
+	" \x01(\bR\tisCounted\"H\n" +
 	"\x04Rest\x12\x14\n" +
 	"\x10REST_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11REST_ON_THIS_PAGE\x10\x01\x12\x13\n" +

@@ -18,7 +18,7 @@ func TestTableWithSpansLinksAndFormulas(t *testing.T) {
 	got := a.collect().isComplete().has("Name", "Ada", "Ada", "'@Bo").has("Sales Q1", "-1,200.50", `say "no", twice`, "'-2+3")
 	got.has("Sales Q2", "'=1+1", "", "[hidden]")
 	rig.Contains(t, readFile(t, got.Path), "Name,Sales Q1,Sales Q2,Name URL\n", a.origin+"/ada?access_token=[hidden]")
-	rig.Contains(t, got.Note, "1 line across")
+	rig.Contains(t, got.Note, "1 line between")
 
 	path := filepath.Join(t.TempDir(), "rows.jsonl")
 	a.Says("✓ Collected 3 rows", "collect", "--out", path, "--field", "last=td:last-child", "--field", "value=[type=password]@value")

@@ -38,7 +38,12 @@ func TestListsThatScriptsFill(t *testing.T) {
 	for name, html := range map[string]string{
 		"pager": `<div><button disabled>‹</button><button id=on>›</button></div><script>
 			(on.onclick = () => load((html) => { list.innerHTML = html; on.disabled = at == 3 }))()</script>`,
-		"load more": `<button id=on>Load more</button><script>(on.onclick = () => load((html) => { append(html); on.hidden = at == 3 }))()</script>`,
+		"pager with blank rows": `<button id=on aria-label="Next page"></button><script>load(append); on.onclick = () => {
+			on.disabled = true;
+			list.innerHTML = '<div class=post><h3></h3><p></p></div>'.repeat(3);
+			load((html) => setTimeout(() => { list.innerHTML = html; on.disabled = at == 3 }, 800)) }</script>`,
+		"cards in columns": `<style>#list{columns:3;margin-top:900px}</style><script>load(append); onscroll = () => at < 3 && load(append)</script>`,
+		"load more":        `<button id=on>Load more</button><script>(on.onclick = () => load((html) => { append(html); on.hidden = at == 3 }))()</script>`,
 		"load more, drawn anew": `<button id=on>Show 10 more</button><script>
 			(on.onclick = () => load((html) => { list.innerHTML += html; on.hidden = at == 3 }))()</script>`,
 		"endless": `<footer style="height:1500px"></footer><script>load(append);
@@ -47,7 +52,7 @@ func TestListsThatScriptsFill(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			onSite(t, fed(html, 0)).collect().isComplete().has("title", series("Post #", 1, 30)...)
 		})
-		if name != "load more, drawn anew" {
+		if name == "pager" || name == "load more" || name == "endless" {
 			t.Run(name+" refused", func(t *testing.T) {
 				onSite(t, fed(html, http.StatusTooManyRequests)).collect().stoppedBy("http_status", "429").has("title", series("Post #", 1, 20)...)
 			})
@@ -103,4 +108,16 @@ func TestAnInterruptOrADeadlineKeepsTheRowsSoFar(t *testing.T) {
 
 	a.OK("open", a.origin)
 	a.collect("--timeout", "5000").stoppedBy("timeout", "time ran out").has("Order", series("Order #", 1, 5)...)
+}
+
+func TestAFeedThatEndsBadlyIsIncomplete(t *testing.T) {
+	for words, script := range map[string]string{
+		"Could not load": `document.body.insertAdjacentHTML("beforeend", "<p>Could not load more posts.</p>")`,
+		"script failed":  `JSON.parse("<html>")`,
+		"password":       `document.body.insertAdjacentHTML("beforeend", "<input type=password>")`,
+	} {
+		t.Run(words, func(t *testing.T) {
+			onSite(t, fed(`<script>load(append); onscroll = () => { onscroll = null; `+script+` }</script>`, 0)).collect().stoppedBy("", words)
+		})
+	}
 }

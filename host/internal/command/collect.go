@@ -41,6 +41,8 @@ var collectCommands = []*Entry{{
 	},
 }}
 
+var badAnswer = regexp.MustCompile(`(?i)JSON|fetch|network|in promise`)
+
 var fieldAttribute = regexp.MustCompile(`(?s)^(|.*[^\\])@([a-zA-Z_][\w:.-]*)$`)
 
 type collect struct {
@@ -89,6 +91,8 @@ type collection struct {
 	call  *Call
 	key   string
 	sheet *rows.Sheet
+	// pageErrors are those since the latest rows came.
+	pageErrors []string
 	collected
 }
 
@@ -148,7 +152,7 @@ func (r *collection) gather(ctx context.Context) error {
 		return fault.New(fault.Cancelled, "The call was cancelled.")
 	case timed.Err() != nil || fault.Is(err, fault.Timeout) && time.Until(end) < time.Second:
 		return fault.New(fault.Timeout, "The time ran out.")
-	case r.sheet.Count() > 0 && fault.Is(err, fault.NotFound, fault.HTTPStatus):
+	case r.sheet.Count() > 0 && fault.Is(err, fault.NotFound, fault.HTTPStatus, fault.TabGone):
 		return cmp.Or(r.wall(ctx), err)
 	}
 	return err
@@ -235,12 +239,22 @@ func (r *collection) step(ctx context.Context, step *wire.CollectStep) (*wire.Co
 	if err != nil {
 		return nil, err
 	}
-	last := acted.GetChanges()
+	last, batch := acted.GetChanges(), acted.GetCollected()
+	// A script that fails on what it was sent, such as a sign-in page, ends a feed with no other sign.
+	if len(batch.GetRows()) > 0 || step.GetAction() == "begin" {
+		r.pageErrors = nil
+	}
+	if step.GetAction() != "begin" {
+		r.pageErrors = append(r.pageErrors, slices.DeleteFunc(last.GetErrors(), func(message string) bool { return !badAnswer.MatchString(message) })...)
+	}
+	if batch.GetRest() == wire.Collected_REST_UNSPECIFIED && !batch.GetIsCounted() && len(r.pageErrors) > 0 {
+		r.doubts = append(r.doubts, "The page's script failed as the list stopped: "+wording.Title(r.pageErrors[0]))
+	}
 	c.changes = c.changes[:len(c.changes)-1]
 	if step.GetAction() == "begin" || last.GetDialog() != nil || len(last.GetOpened())+len(last.GetDownloads())+len(last.GetAnswered()) > 0 {
 		c.changes = append(c.changes, &wire.PageChanges{Dialog: last.GetDialog(), Opened: last.GetOpened(), Downloads: last.GetDownloads(), Answered: last.GetAnswered()})
 	}
-	return acted.GetCollected(), nil
+	return batch, nil
 }
 
 func (r *collection) sumUp() error {
@@ -249,7 +263,7 @@ func (r *collection) sumUp() error {
 	if len(r.fields) > 0 {
 		r.unfilled = r.sheet.Empty()
 	}
-	if r.failure == nil && !r.isAtLimit && r.total > r.count+r.dividers {
+	if r.failure == nil && !r.isAtLimit && r.total > r.count {
 		r.doubts = append(r.doubts, fmt.Sprintf("The list says that it has %d rows.", r.total))
 	}
 	return r.sheet.Each(min(previewRows, r.limit), func(cells []string) error {

@@ -63,7 +63,7 @@ func (c collected) notes() (notes []string) {
 		notes = append(notes, "Kept "+wording.Plural(c.equal, "row")+" equal to an earlier one, since no id or link shows them to be the same.")
 	}
 	if c.dividers > 0 {
-		notes = append(notes, "Left out "+wording.Plural(c.dividers, "line")+" across the whole table, such as a group's heading.")
+		notes = append(notes, "Left out "+wording.Plural(c.dividers, "line")+" between the rows, such as a group's heading.")
 	}
 	if len(c.unfilled) > 0 {
 		notes = append(notes, "Empty in every row: "+strings.Join(c.unfilled, ", ")+".")

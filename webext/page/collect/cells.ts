@@ -20,6 +20,8 @@ export interface Listing {
   rows(): Element[];
   /** The elements that make up a row. */
   parts(row: Element): Element[];
+  /** How many headings and notes lie between the rows. */
+  countDividers(): number;
   /** Rows must be read in order. It gives nothing for a heading or a note between them. */
   read(row: Element): Cell[] | undefined;
 }

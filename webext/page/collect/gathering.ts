@@ -3,17 +3,19 @@ import type { CollectedJson, CollectFieldJson } from "../../../bridge/wire/gen/t
 import type { Round } from "../../../extractors/collector.ts";
 import { showsPlaceholder } from "../../../extractors/glance.ts";
 import { RowCollector } from "../../../extractors/row-collector.ts";
-import { boxOf, drawnRows, findLists, type List, textOf, viewOf } from "../../../extractors/rows.ts";
+import { boxOf, drawnRows, findLists, type List, showsSomething, textOf, viewOf } from "../../../extractors/rows.ts";
 import { nextPaint, scrollerOf } from "../../../extractors/scroll.ts";
 import { allElements, encloses, isRendered, parentOf } from "../dom.ts";
 import { totalOf } from "../grid.ts";
 import { controlAround } from "../locate.ts";
 import { Refusal } from "../refusal.ts";
-import { hold, keep, type LocalTarget, matchesOf } from "../target.ts";
+import { hold, keep, type LocalTarget } from "../target.ts";
 import { type Cell, type Listing, readFields } from "./cells.ts";
 import { chooseList } from "./choice.ts";
+import { Items } from "./items.ts";
 import { type Description, describeList, findAgain, findListings, nameOfList } from "./lists.ts";
-import { addressBehind, findPager, isOff, labelsOf, type Pager } from "./pager.ts";
+import { type NamedControl, withNamedControl } from "./named-control.ts";
+import { addressBehind, findPager, labelsOf, type Pager } from "./pager.ts";
 import { Table } from "./table.ts";
 import { undrawnWidth, widen } from "./widening.ts";
 
@@ -21,8 +23,9 @@ import { undrawnWidth, widen } from "./widening.ts";
 export interface Plan {
   list: Description;
   fields: CollectFieldJson[];
-  /** The caller's control for the next page. A ref lasts for one document, so it becomes its label. */
-  next?: LocalTarget | { label: string; isRef: true };
+  /** How many turns led to this page. */
+  turns: number;
+  next?: NamedControl;
 }
 
 /** Enough of a list to tell what a turn did to it. */
@@ -38,6 +41,7 @@ export interface Outline {
 export interface Onward extends Omit<Pager, "next"> {
   /** The control is held, ready to be pressed. */
   next?: { label: string; url?: string; isHere: boolean };
+  hasGrown: boolean;
   doubts: string[];
 }
 
@@ -72,9 +76,13 @@ class Gathering {
   #recycles = false;
   /** The rows, for as long as the page cannot have changed them. */
   #drawn: Element[] | undefined;
-  /** Rows that stay above a windowed list. */
-  #pinned: Taken[] = [];
+  /** Rows of a windowed list that the collector does not come by, such as those pinned above it. */
+  readonly #apart: Taken[] = [];
+  #apartCount = 0;
+  /** The rows that were read. Those taken apart have their text. */
+  readonly #read = new WeakMap<Element, string | undefined>();
   #dividers = 0;
+  readonly #askedPassword = asksPassword();
 
   constructor(plan: Plan, listing: Listing, given = 0) {
     this.#plan = plan;
@@ -90,19 +98,46 @@ class Gathering {
   }
 
   outline(): Outline {
-    const rows = this.#current.rows();
+    const all = this.#current.rows();
+    const rows = all.filter(isFilled);
     const [head, tail] = [rows.slice(0, OUTLINED_ROWS).map(textOf), rows.slice(-OUTLINED_ROWS).map(textOf)];
-    return { count: rows.length, head, tail, page: this.#pager().page, loading: this.#isLoading() };
+    const { page, isWaiting } = this.#pager();
+    return {
+      count: rows.length,
+      head,
+      tail,
+      page,
+      loading: isWaiting || (all.length > 0 && rows.length === 0) || this.#isLoading(),
+    };
   }
 
   /** Whether the rows of an earlier outline are still there, with more beside them. */
   extends({ count, head, tail }: Outline): boolean {
-    const texts = this.#current.rows().map(textOf);
+    const texts = this.#current.rows().filter(isFilled).map(textOf);
     const holdsAt = (run: string[], start: number): boolean => run.every((text, at) => texts[start + at] === text);
     return texts.length > count && holdsAt(head, 0) && holdsAt(tail, count - tail.length);
   }
 
   async advance(scrolls: boolean, busy: boolean, room: number): Promise<Round> {
+    const round = await this.#scroll(scrolls, busy, room);
+    // Where blank room was only blank room, the rows need not lie one under another.
+    const list = this.#collector?.list;
+    if (list?.isWindowed && !this.#recycles && !busy && this.#idleRounds > 1)
+      this.#takeApart(
+        this.#current.rows().filter((row) => isFilled(row) && !this.#read.has(row) && encloses(list.holder, row)),
+      );
+    return { ...round, count: round.count + this.#apartCount };
+  }
+
+  #takeApart(rows: Element[]): void {
+    for (const row of rows) {
+      this.#apart.push(this.#take(row));
+      this.#read.set(row, textOf(row));
+    }
+    this.#apartCount += rows.length;
+  }
+
+  async #scroll(scrolls: boolean, busy: boolean, room: number): Promise<Round> {
     const { root } = this.#current;
     const mayWiden = this.#listing instanceof Table;
     if (mayWiden && (await widen(root)) && !this.#collector) this.#listing = new Table(root);
@@ -112,7 +147,8 @@ class Gathering {
     collector.limit = room;
     const before = collector.count;
     const looked = isWindowed ? undefined : collector.look();
-    if (looked?.next === "full") return looked;
+    if (looked && looked.count > before) [this.#idleRounds, this.#grewAt] = [0, Date.now()];
+    if (looked && looked.count > before) return looked;
     if (looked && !scrolls && !collector.awaitsRow) return { ...looked, loading: this.#isLoading(), idleMs: 0 };
     const round = await collector.advance(true, busy);
     this.#idleRounds = collector.count > before ? 0 : this.#idleRounds + 1;
@@ -139,7 +175,7 @@ class Gathering {
   }
 
   drain(): CollectedJson {
-    const taken = [...this.#pinned.splice(0), ...(this.#collector?.drain().flat() ?? [])];
+    const taken = [...this.#apart.splice(0), ...(this.#collector?.drain().flat() ?? [])];
     const columns = new Map<string, Omit<Cell, "content"> & { at: number }>();
     const rows = taken.flatMap(({ cells, identity, delivery }) => {
       if (!cells?.some(({ content }) => content !== "")) return [];
@@ -156,22 +192,15 @@ class Gathering {
   /** How many headings and notes have come between the rows since this was last asked. */
   newDividers(): number {
     const before = this.#dividers;
-    this.#dividers = Math.max(before, this.#listing instanceof Table ? this.#listing.countDividers() : 0);
+    this.#dividers = Math.max(before, this.#listing.countDividers());
     return this.#dividers - before;
-  }
-
-  get hasGrown(): boolean {
-    return this.#collector?.hasGrown ?? false;
   }
 
   onward(): Onward {
     const { next, ...pager } = this.#pager();
     const { root } = this.#current;
     const isHere =
-      next instanceof HTMLAnchorElement &&
-      next.href === location.href &&
-      !next.href.includes("#") &&
-      !next.hasAttribute("onclick");
+      next instanceof HTMLAnchorElement && next.href === location.href && /\d/.test(next.getAttribute("href") ?? "");
     const control = next && { label: labelsOf(keep(next))[0] ?? "Next", url: addressBehind(next), isHere };
     this.#isPaged = pager.isThere;
     const collector = this.#collector;
@@ -179,11 +208,16 @@ class Gathering {
       undrawnWidth(root) > 0 &&
         "The grid does not draw all its columns. Widen the window, as with `set viewport 5000 1000`, and collect again.",
       (collector?.hasGaps || (this.#recycles && collector?.hasUnreadRoom)) && "The list did not draw some of its rows.",
+      this.#listing instanceof Items &&
+        this.#listing.hasStrays() &&
+        "The list has items of another shape, which were left out. Give a CSS selector of all its rows as the target.",
+      !next && asksPassword() && !this.#askedPassword && "The page has begun to ask for a password.",
     ];
     return {
       ...pager,
-      total: Math.max(pager.total, totalOf(root)),
+      total: Math.max(pager.total, totalOf(root) - this.#listing.countDividers()),
       next: control,
+      hasGrown: collector?.hasGrown ?? false,
       doubts: doubts.filter((doubt) => typeof doubt === "string"),
     };
   }
@@ -201,29 +235,8 @@ class Gathering {
         .map((found) => found.listing.root);
     }
     const parts = rows.flatMap((row) => (listing instanceof Table ? row : listing.parts(row)));
-    const pager = findPager({ root, rows: parts, rivals: this.#rivals });
-    const { next } = this.#plan;
-    if (!next) return pager;
-    const matches =
-      "isRef" in next
-        ? allElements().filter((at) => at.matches("a, button, input, [role]") && labelsOf(at)[0] === next.label)
-        : matchesOf(next).elements;
-    const controls = matches
-      .filter((at) => isRendered(at) && !parts.some((row) => row.contains(at)))
-      .map((at) => at.querySelector("a, button") ?? controlAround(at));
-    const isInert = (at: Element): boolean =>
-      pager.isThere &&
-      !pager.next &&
-      !at.matches("a[href], button, input") &&
-      getComputedStyle(at).cursor !== "pointer";
-    const control = controls.findLast((at) => !isOff(at) && !isInert(at));
-    return {
-      ...pager,
-      next: control,
-      adds: pager.adds && control === pager.next,
-      isThere: controls.length > 0,
-      untried: undefined,
-    };
+    const pager = findPager({ root, rows: parts, rivals: this.#rivals, assumedPage: this.#plan.turns + 1 });
+    return this.#plan.next ? withNamedControl(pager, this.#plan.next, parts) : pager;
   }
 
   #isLoading(): boolean {
@@ -239,6 +252,12 @@ class Gathering {
     const windowed = (): List | undefined => {
       const rows = this.#current.rows();
       if (rows.length > MAX_WINDOW || document.scripts.length === 0) return undefined;
+      // Cards that flow down columns are not placed by a script.
+      const flowsUp = (row: Element, at: number): boolean =>
+        boxOf(row).top < boxOf(rows[at - 1] ?? row).top - 1 &&
+        boxOf(row).left > boxOf(rows[at - 1] ?? row).left &&
+        getComputedStyle(row).position !== "absolute";
+      if (this.#listing instanceof Items && rows.some(flowsUp)) return undefined;
       const { root } = this.#listing;
       const holdsRows = (holder: Element): boolean =>
         root.matches("[role=grid], [role=treegrid]")
@@ -268,10 +287,7 @@ class Gathering {
         !placed.has(row) &&
         boxOf(row).top <= top &&
         (!encloses(list.holder, row) || getComputedStyle(row).position === "sticky");
-      this.#pinned = this.#current
-        .rows()
-        .filter(isPinned)
-        .map((row) => this.#take(row));
+      this.#takeApart(this.#current.rows().filter(isPinned));
       this.#first = undefined;
     }
     return new RowCollector(
@@ -290,10 +306,12 @@ class Gathering {
         this.#drawn = undefined;
       });
     this.#drawn ??= this.#current.rows();
-    return this.#drawn.filter((row) => encloses(placed, row) || (index !== null && row.ariaRowIndex === index));
+    const isIn = (row: Element): boolean => encloses(placed, row) || (index !== null && row.ariaRowIndex === index);
+    return this.#drawn.filter((row) => isIn(row) && this.#read.get(row) !== textOf(row));
   }
 
   #take(row: Element): Taken {
+    this.#read.set(row, undefined);
     this.#first ??= { row, text: textOf(row) };
     const { fields } = this.#plan;
     const own = this.#listing instanceof Table || fields.length === 0 ? this.#listing.read(row) : [];
@@ -301,6 +319,14 @@ class Gathering {
     const ids = row.getAttributeNames().filter((name) => IDENTITY.test(name) && !/test/.test(name));
     return { cells, identity: ids.map((name) => row.getAttribute(name)).join(" "), delivery: this.#delivery };
   }
+}
+
+function isFilled(row: Element): boolean {
+  return showsSomething(row) || row.shadowRoot !== null;
+}
+
+function asksPassword(): boolean {
+  return [...document.querySelectorAll("input[type=password]:not(tr *, li *)")].some(isRendered);
 }
 
 let current: Gathering | undefined;
@@ -315,7 +341,7 @@ export const gathering = {
   beginList(target: LocalTarget | null, fields: CollectFieldJson[], next: Plan["next"] | null) {
     const found = chooseList(target, fields);
     const { listing } = found[0] as (typeof found)[number];
-    const plan: Plan = { list: describeList(listing), fields, next: next ?? undefined };
+    const plan: Plan = { list: describeList(listing), fields, next: next ?? undefined, turns: 0 };
     current = new Gathering(plan, listing);
     return { plan, lists: found.map(nameOfList), isScripted: document.scripts.length > 0 };
   },
@@ -336,5 +362,6 @@ export const gathering = {
   advanceRows: (scrolls: boolean, busy: boolean, room: number) => begun().advance(scrolls, busy, room),
   // Chrome converts one string several times faster than thousands of objects.
   drainRows: (): string => JSON.stringify(begun().drain()),
-  lookOnward: () => ({ ...begun().onward(), dividers: begun().newDividers(), hasGrown: begun().hasGrown }),
+  lookOnward: () => begun().onward(),
+  newDividers: () => begun().newDividers(),
 };

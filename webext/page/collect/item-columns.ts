@@ -99,6 +99,12 @@ export function readItem(parts: Element[], fixed: string[]): Cell[] {
       const source = addressOf(element.dataset.src ?? element.getAttribute("src") ?? "");
       add({ key: `${key} picture`, name: "image", content: source });
     }
+    const namesOne =
+      new Set(
+        elementsIn(element)
+          .filter((child) => child.textContent.trim())
+          .map(stepOf),
+      ).size <= 1 || name === "title";
     const ordinals = new Map<string, number>();
     for (const child of element.matches(FIELD) ? [] : elementsIn(element)) {
       const step = stepOf(child);
@@ -111,7 +117,7 @@ export function readItem(parts: Element[], fixed: string[]): Cell[] {
       const isOwnColumn = fixed.includes(place) || !mayBeSeveral(child);
       const label = child.localName === "dd" ? nameIn(child) : "";
       const childKey = `${key}/${step}${label || (isOwnColumn && ordinal > 0 ? ordinal : "")}`;
-      visit(child, childKey, place, name, (isText || isQuoted) && isInline(child));
+      visit(child, childKey, place, namesOne ? name : "", (isText || isQuoted) && isInline(child));
     }
     // A picture often leads to the same page as the title.
     const isWordless = link !== "" && element.textContent.trim() === "";

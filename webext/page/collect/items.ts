@@ -4,7 +4,7 @@ import { type Cell, elementsIn, type Listing } from "./cells.ts";
 import { fixedRepeats, readItem } from "./item-columns.ts";
 import { classesOf, isOfKind, type Kind, SAMPLE, stepOf } from "./likeness.ts";
 import { isPagerPart } from "./pager-words.ts";
-import { isBold } from "./table.ts";
+import { headingsAbove, isBold } from "./table.ts";
 
 const MAX_COMPANIONS = 4;
 
@@ -72,12 +72,36 @@ export class Items implements Listing {
     });
   }
 
+  countDividers(): number {
+    return this.#between().length;
+  }
+
+  /** Whether so much of what lies between the items has links of its own that it is no advertisement, but more items. */
+  hasStrays(): boolean {
+    const strays = this.#between().filter(
+      (at) => !at.matches("h1, h2, h3, h4, h5, h6") && at.matches("a[href], :has(a[href])"),
+    );
+    return strays.length > 1 && strays.length > this.rows().length / 3;
+  }
+
+  #between(): Element[] {
+    if (this.pattern.css || this.pattern.companions > 0) return [];
+    const children = this.#children();
+    const fits = (child: Element): boolean => this.#fits(child);
+    const inner = children.slice(children.findIndex(fits) + 1, Math.max(0, children.findLastIndex(fits)));
+    return inner.filter((child) => !fits(child) && isRendered(child) && child.textContent.trim() !== "");
+  }
+
   #matches(): Element[] {
-    const { groups, css } = this.pattern;
-    if (css) return [...document.querySelectorAll(css)];
+    const { css } = this.pattern;
+    return css ? [...document.querySelectorAll(css)] : this.#children().filter((child) => this.#fits(child));
+  }
+
+  #children(): Element[] {
+    const { groups } = this.pattern;
     let holders = [this.root];
     for (const step of groups) holders = holders.flatMap(elementsIn).filter((holder) => stepOf(holder) === step);
-    return holders.flatMap(elementsIn).filter((child) => this.#fits(child));
+    return holders.flatMap(elementsIn);
   }
 
   #fits(element: Element): boolean {
@@ -105,10 +129,12 @@ export class Items implements Listing {
     const standsOut = (row: Element): boolean => isMarked(row) || elementsIn(row).every(isBold);
     const above = [first, first.previousElementSibling, first.parentElement?.previousElementSibling];
     const row = above.find((at) => at && elementsIn(at).length === width && standsOut(at));
-    if (!row || width < 2 || standsOut(second)) return;
-    const headings = readItem([row], [...fixedRepeats([[row]]), ...this.pattern.fixed]).filter(({ isLink }) => !isLink);
-    const columns = new Set(readItem([second], this.pattern.fixed).map(({ key }) => /^0\/[^/ ]+/.exec(key)?.[0] ?? ""));
-    if (headings.length !== columns.size) return;
-    this.pattern.names = Object.fromEntries([...columns].map((key, at) => [key, headings[at]?.content ?? ""]));
+    if (width < 2 || (row && standsOut(second))) return;
+    const { fixed } = this.pattern;
+    const cells = row && readItem([row], [...fixedRepeats([[row]]), ...fixed]).filter(({ isLink }) => !isLink);
+    const headings = cells?.map(({ content }) => content) ?? headingsAbove(this.root).filter(Boolean);
+    const columns = new Set(readItem([second], fixed).map(({ key }) => /^0\/[^/ ]+/.exec(key)?.[0] ?? ""));
+    if (headings.length === columns.size)
+      this.pattern.names = Object.fromEntries([...columns].map((key, at) => [key, headings[at] ?? ""]));
   }
 }

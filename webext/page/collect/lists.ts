@@ -28,8 +28,9 @@ export interface Description {
   pattern?: Pattern;
 }
 
-const MARGIN =
-  "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo], [role=complementary]";
+const MARGIN = "nav, footer, body > header, [role=navigation], [role=banner], [role=contentinfo]";
+const SIDE = "aside, [role=complementary]";
+const DATE = /\d|day\b|week|month|earlier|pinned|^.$/i;
 const NO_LIST =
   "svg, select, pre, code, [role=menu], [role=menubar], [role=tablist], [role=toolbar], [contenteditable=true]";
 const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], caption";
@@ -94,17 +95,23 @@ function withCousins(holder: Element, kind: Kind, scope: Element): Items {
     if (siblings.length < 2) continue;
     const wider = new Items(root, { groups: [...groups], kind });
     const [rows, before] = [wider.rows(), best.rows()];
-    // Two groups with a heading each are two lists.
-    const titles = new Set(
-      siblings.slice(0, 3).map((group) => titleOf(rows.find((row) => encloses(group, row)) ?? group, rows)),
-    );
-    if (rows.length > before.length && !(siblings.length === 2 && titles.size === 2)) best = wider;
+    // Two groups of like size with a heading each are two lists, unless those only say when.
+    const halves = siblings.length === 2 ? siblings.map((group) => rows.filter((row) => encloses(group, row))) : [];
+    const titles = new Set(halves.map((half) => (half[0] ? titleOf(half[0], rows) : "")));
+    const areTwo =
+      titles.size === 2 &&
+      !DATE.test([...titles][0] ?? "") &&
+      halves.every(({ length }) => length > Math.max(1, rows.length / 4));
+    if (rows.length > before.length && !areTwo) best = wider;
   }
   return best;
 }
 
 export function isInMargin({ root }: Listing): boolean {
-  return closest(root, MARGIN) !== undefined;
+  const side = closest(root, SIDE);
+  return (
+    closest(root, MARGIN) !== undefined || (side !== undefined && side.getBoundingClientRect().width < innerWidth / 2)
+  );
 }
 
 export function rate(listing: Table | Items): Found {

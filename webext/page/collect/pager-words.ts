@@ -16,7 +16,7 @@ export const MORE =
   (voir|afficher|charger) plus.*|(ver|cargar|mostrar|carregar) (más|mais).*|(carica|mostra) altr[oi].*|meer (laden|tonen)|
   (показать|загрузить) ещ[её].*|もっと見る|さらに(表示|読み込む)|加载更多|查看更多|더 ?보기`);
 export const ALL = words("(load|show|see|view) all( \\d+)?( \\p{L}+)?");
-export const RETRY = words("retry|try again|.*(sign|log) ?(in|up) to (see|view|load|read|continue).*");
+export const RETRY = words("retry|try again");
 
 /** A label without its arrows, and without a count in brackets. */
 export function bare(label: string): string {

@@ -4,20 +4,17 @@ import { allElements, closest, encloses, isRendered, lineage, parentOf, squeeze 
 import { iconName } from "../icons.ts";
 import { isDisabled } from "../roles.ts";
 import { isShown } from "./cells.ts";
+import { type Claims, claimsIn, isWaiting, troubleIn } from "./claims.ts";
 import { ALL, bare, MORE, NEXT, PREVIOUS, RETRY } from "./pager-words.ts";
 
-export interface Pager {
+export interface Pager extends Claims {
   next?: Element;
   /** The control adds rows, and does not turn the page. */
   adds: boolean;
   /** There is a pager, whether or not it leads on. */
   isThere: boolean;
-  hasEarlier: boolean;
-  /** The current page and the highest that is named, or 0. */
-  page: number;
-  lastPage: number;
-  /** How many rows the list says that it has, or 0. */
-  total: number;
+  isWaiting: boolean;
+  trouble?: string;
   /** The label of a control that suggests more rows, and is not ours to press unasked. */
   untried?: string;
 }
@@ -27,6 +24,8 @@ export interface Surroundings {
   root: Element;
   rows: Element[];
   rivals: Element[];
+  /** Which page this is, for a pager that does not mark it. */
+  assumedPage: number;
 }
 
 const CONTROL = "a, button, [role=button], [role=link], input[type=button], input[type=submit], input[type=image]";
@@ -35,11 +34,6 @@ const ELSEWHERE =
 const PAGER =
   "[class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [id*=pager i], [aria-label*=pagin i]";
 const MAX_LABEL = 60;
-const NUMBER = String.raw`(\d{1,3}(?:[,.\s]\d{3})+|\d+)`;
-const OF = String.raw`\s*(?:of|von|de|sur|di|van|из|/)\s*`;
-const RANGE = new RegExp(`${NUMBER}\\s*(?:[-–—]|to|bis|à|a)\\s*${NUMBER}${OF}${NUMBER}(?![\\d/+])`, "i");
-const SHOWING = new RegExp(`(?:showing|displaying|loaded|viewed)\\s+${NUMBER}${OF}${NUMBER}`, "i");
-const PAGE_OF = new RegExp(`(?:page|seite|página|pagina)\\s*${NUMBER}${OF}${NUMBER}`, "i");
 
 export function labelsOf(control: Element): string[] {
   const text = control instanceof HTMLInputElement ? control.value || control.alt : control.textContent;
@@ -113,7 +107,10 @@ function numberOn(element: Element): number {
 }
 
 /** Page numbers: a rising run of them, side by side, of which one stands out as the current. */
-function numbersIn(ring: Element[]): { page: number; lastPage: number; next?: Element } | undefined {
+function numbersIn(
+  ring: Element[],
+  assumedPage: number,
+): { page: number; lastPage: number; next?: Element } | undefined {
   const leaves = ring.filter((at) => numberOn(at) > 0 && ![...at.children].some((child) => numberOn(child) > 0));
   const wrapperOf = (leaf: Element): Element =>
     [...lineage(leaf).take(4)].findLast((at) => numberOn(at) === numberOn(leaf)) ?? leaf;
@@ -143,7 +140,8 @@ function numbersIn(ring: Element[]): { page: number; lastPage: number; next?: El
     const page = current
       ? numberOn(current)
       : (bareText.find((number) => number && (numbers.includes(number + 1) || numbers.includes(number - 1))) ?? 0);
-    const next = page > 0 ? group.find((leaf) => numberOn(leaf) === page + 1) : undefined;
+    const next = group.find((leaf) => numberOn(leaf) === (page || assumedPage) + 1);
+    if (!page && !closest(holder, PAGER) && numbers[0] !== 1) continue;
     return { page, lastPage: Math.max(...numbers), next: next && controlOf(next) };
   }
   return undefined;
@@ -163,27 +161,16 @@ function sendsForm(control: Element): boolean {
   return isButton && control.type !== "button" && control.form?.getAttribute("method")?.toLowerCase() === "post";
 }
 
-function readClaims(ring: Element[], pager: Pager): void {
-  for (const element of ring) {
-    const text = element instanceof HTMLElement && /\d/.test(element.textContent) ? squeeze(element.innerText) : "";
-    if (text.length > MAX_LABEL * 2) continue;
-    const numbers = (pattern: RegExp): number[] =>
-      (pattern.exec(text) ?? []).slice(1).map((digits) => integer(digits) ?? 0);
-    const [from = 0, to = 0, total = 0] = numbers(RANGE);
-    if (from <= to && to <= total && total > 0 && !pager.total)
-      Object.assign(pager, { total, hasEarlier: pager.hasEarlier || from > 1 });
-    pager.total ||= numbers(SHOWING)[1] ?? 0;
-    const [page = 0, lastPage = 0] = numbers(PAGE_OF);
-    if (page > 0 && page <= lastPage) Object.assign(pager, { page, lastPage: Math.max(lastPage, pager.lastPage) });
-  }
-}
-
 export function findPager(list: Surroundings): Pager {
-  const pager: Pager = { adds: false, isThere: false, hasEarlier: false, page: 0, lastPage: 0, total: 0 };
+  const pager: Pager = { ...claimsIn([]), adds: false, isThere: false, isWaiting: false };
   const first = list.rows[0] ?? list.root;
   for (const ring of ringsAround(list)) {
-    if (!pager.total && !pager.lastPage) readClaims(ring, pager);
+    const { total, page, lastPage, hasEarlier } = claimsIn(ring);
+    if (!pager.total && total) Object.assign(pager, { total, hasEarlier: pager.hasEarlier || hasEarlier });
+    if (!pager.page && page) Object.assign(pager, { page, lastPage });
+    pager.trouble ??= troubleIn(ring);
     if (pager.isThere) continue;
+    pager.isWaiting ||= ring.some((at) => precedes(first, at) && isWaiting(at));
     const isOwnSite = (at: Element): boolean =>
       new URL(addressBehind(at) ?? location.href).hostname === location.hostname;
     const controls = ring.filter(
@@ -195,7 +182,7 @@ export function findPager(list: Surroundings): Pager {
       controls.filter((at) => !/[\p{L}\d]/u.test(at.textContent) && isPressable(at) && pattern.test(codeNames(at)));
     const marked = (pattern: RegExp): Element[] =>
       controls.filter((at) => at.matches(CONTROL) && closest(at, PAGER) && pattern.test(codeNames(at)));
-    const numbers = numbersIn(ring);
+    const numbers = numbersIn(ring, list.assumedPage);
     const earlier = [...controls.filter((at) => at.matches("[rel~=prev i]")), ...called(PREVIOUS)];
     const backwards = [...called(/^[‹<←◀❮«]$/, String), ...coded(/\b(prev|previous|left|before)\b/i)];
     // An arrow alone could be anything.
@@ -225,16 +212,20 @@ export function findPager(list: Surroundings): Pager {
       numbers ? [] : called(/^(»|>>)$/, String).filter(isPager),
       controls.filter((at) => at.matches(CONTROL) && isBelow(at) && /\b(load|show)\W?more\b/i.test(codeNames(at))),
     ];
-    const named = ranks.find((rank) => rank.length > 0) ?? [];
+    // A word that cannot be pressed is a pager's end only in a pager.
+    const isMeant = (at: Element): boolean =>
+      at.matches(CONTROL) || isPressable(at) || isPager(at) || earlier.length > 0;
+    const named = ranks.map((rank) => rank.filter(isMeant)).find((rank) => rank.length > 0) ?? [];
     const isUsable = (at: Element): boolean => isPressable(at) && !isOff(at) && isShown(at);
     const next =
       named.find(isUsable) ??
-      (named.some((at) => at.matches(CONTROL)) ? undefined : (numbers?.next ?? adders.find(isUsable)));
+      (named.some((at) => at.matches(CONTROL)) ? undefined : numbers?.next) ??
+      adders.find(isUsable);
     const untried = [...called(RETRY), ...called(ALL).filter((at) => isBelow(at) && isUsable(at))].find(
       (at) => !closest(at, "nav, header"),
     );
     pager.untried ??= untried && labelsOf(untried)[0];
-    pager.isThere = named.length > 0 || earlier.length > 0 || numbers !== undefined;
+    pager.isThere = named.length > 0 || earlier.some((at) => at.matches(CONTROL)) || numbers !== undefined;
     pager.hasEarlier ||= numbers?.page
       ? numbers.page > 1
       : earlier.some((at) => isUsable(at) && (addressBehind(at) || !at.matches("a[href]")));
@@ -243,18 +234,25 @@ export function findPager(list: Surroundings): Pager {
     if (next && sendsForm(next) && !numbers && !closest(next, PAGER)) pager.untried = labelsOf(next)[0] ?? "Next";
     else pager.next = next;
     pager.adds = next !== undefined && (adders.includes(next) || named === ranks.at(-1));
+    // A button by itself right under the list may be "load more" in other words.
+    const holder = list.rows.at(-1)?.parentElement;
+    const isLone = (at: Element): boolean =>
+      at.matches("button, [role=button]") &&
+      !sendsForm(at) &&
+      /more|next|load|batch|continue|older|mehr|plus|más/i.test(
+        labelsOf(at) + codeNames(at).replace(/download|upload/gi, ""),
+      ) &&
+      !/download|upload|reload/i.test(`${labelsOf(at)}`) &&
+      !at.matches("[aria-haspopup], [aria-expanded]") &&
+      [...lineage(holder ?? null).take(3)].some((near) => near.contains(at));
+    const isInPager = (at: Element): boolean =>
+      at.matches(CONTROL) && closest(parentOf(at), PAGER)?.contains(list.root) === false;
     const unknown = pager.isThere
       ? undefined
-      : controls.find(
-          (at) =>
-            at.matches(CONTROL) &&
-            closest(parentOf(at), PAGER)?.contains(list.root) === false &&
-            isUsable(at) &&
-            isBelow(at),
-        );
+      : controls.find((at) => (isInPager(at) || isLone(at)) && isUsable(at) && isBelow(at));
     pager.untried ??= unknown && (labelsOf(unknown)[0] ?? "a pager");
   }
-  if (!pager.isThere && list.rivals.length === 0) {
+  if (!pager.isThere) {
     pager.next = allElements(document.head).find((at) => at.matches("link[rel~=next i]") && addressBehind(at));
     pager.hasEarlier ||= document.head.querySelector("link[rel~=prev i]") !== null;
     pager.isThere = pager.next !== undefined;

@@ -1,4 +1,5 @@
 // Reads a table or an ARIA grid: its headings, and its cells under them.
+import { precedes } from "../../../extractors/dom.ts";
 import { allElements, closest, isRendered, lineage, parentOf } from "../dom.ts";
 import { CELL, columnOf, GRID, partsOf, ROW } from "../grid.ts";
 import { type Cell, elementsIn, isShown, type Listing, linkOf, shownText, signIn } from "./cells.ts";
@@ -7,8 +8,9 @@ const HEADING = "th:not([scope=row], [role=rowheader], [role=cell], [role=gridce
 const MAX_HEADING_ROWS = 6;
 const MAX_SPAN = 1000;
 const MAX_LINKS = 3;
-/** How far above a table its headings may be, where they are a table of their own so that they stay in view. */
-const SPLIT_DEPTH = 4;
+const SPLIT_DEPTH = 5;
+/** A grid that draws this many rows is not one that draws them in parts, and the search for those would be slow. */
+const MAX_SPLIT_ROWS = 300;
 const BOLD = 600;
 
 interface Placed {
@@ -53,9 +55,12 @@ function within(root: Element, selector: string, found: Element[] = []): Element
   return found;
 }
 
+function piecesOf(row: Element): Element[] {
+  return row.ariaRowIndex && !row.parentElement?.children[MAX_SPLIT_ROWS] ? partsOf(row) : [row];
+}
+
 function cellsOf(row: Element): Element[] {
-  const parts = row.ariaRowIndex ? partsOf(row) : [row];
-  const cells = parts.flatMap((part) => within(part, CELL));
+  const cells = piecesOf(row).flatMap((part) => within(part, CELL));
   return (cells.length > 0 ? cells : elementsIn(row)).filter(isRendered);
 }
 
@@ -135,14 +140,13 @@ export class Table implements Listing {
     });
   }
 
-  /** How many rows are a heading or a note across the whole table. */
   countDividers(): number {
     const isBody = (row: Element): boolean => !row.parentElement?.matches("thead, tfoot");
     return this.#allRows().filter((row) => this.#isAcross(row) && isBody(row) && shownText(row) !== "").length;
   }
 
   parts(row: Element): Element[] {
-    return row.ariaRowIndex ? partsOf(row) : [row];
+    return piecesOf(row);
   }
 
   read(row: Element): Cell[] | undefined {
@@ -170,6 +174,7 @@ export class Table implements Listing {
   }
 
   #allRows(): Element[] {
+    if (this.root instanceof HTMLTableElement && !this.root.role) return [...this.root.rows].filter(isRendered);
     return within(this.root, ROW).filter(isRendered);
   }
 
@@ -185,14 +190,20 @@ export class Table implements Listing {
     if (own.some(Boolean)) return own;
     const loose = [...this.root.querySelectorAll("[role=columnheader]")].filter(isRendered);
     if (loose.length > 0) return loose.map((cell) => shownText(cell));
-    for (const around of lineage(parentOf(this.root)).take(SPLIT_DEPTH)) {
-      const tables = [...around.querySelectorAll("table")];
-      const above = tables[tables.indexOf(this.root as HTMLTableElement) - 1];
-      const heads = above ? within(above, ROW).filter(isRendered) : [];
-      if (above) return heads.length <= MAX_HEADING_ROWS && heads.every(isHeadingRow) ? namesIn(heads) : [];
-    }
-    return [];
+    return headingsAbove(this.root);
   }
+}
+
+/** The headings of rows that have them in a table of their own, so that they stay in view. */
+export function headingsAbove(root: Element): string[] {
+  for (const around of lineage(parentOf(root)).take(SPLIT_DEPTH)) {
+    const above = [...around.querySelectorAll("table")].findLast(
+      (table) => precedes(table, root) && !table.contains(root),
+    );
+    const heads = above ? within(above, ROW).filter(isRendered) : [];
+    if (above) return heads.length <= MAX_HEADING_ROWS && heads.every(isHeadingRow) ? namesIn(heads) : [];
+  }
+  return [];
 }
 
 /** A cell's links, and the exact time behind words such as "yesterday". */

@@ -2,6 +2,7 @@
 
 import { create, fromJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
+import type { Act } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import {
   CallerSchema,
   type Request,
@@ -80,6 +81,12 @@ function destinationOf(op: Request["op"]): { url: string } | undefined {
   return step?.case === "open" || step?.case === "newTab" ? step.value : undefined;
 }
 
+function isFollowUp({ step }: Act): boolean {
+  return (
+    (step.case === "capture" && step.value.onlyIfShort) || (step.case === "collect" && step.value.action === "take")
+  );
+}
+
 export async function perform(json: RequestJson, exchange: Exchange): Promise<ResponseJson> {
   const { op, caller, timeoutMs } = fromJson(RequestSchema, json, { ignoreUnknownFields: true });
   const operation = op.case && (operations[op.case] as Operation<unknown> | undefined);
@@ -94,7 +101,7 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
     ...exchange,
     caller: caller ?? create(CallerSchema),
     operation: nameOf(op),
-    isFollowUp: op.case === "act" && op.value.step.case === "capture" && op.value.step.value.onlyIfShort,
+    isFollowUp: op.case === "act" && isFollowUp(op.value),
     deadline,
     logged: new Set(),
     spentGrants: [],

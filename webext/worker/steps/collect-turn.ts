@@ -2,8 +2,9 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Outline, Plan } from "../../page/collect/gathering.ts";
 import { CALM } from "../../policy/settling.ts";
-import { dataRequests, wasRefused } from "../browser/loading/data.ts";
-import { endpointOf, isReporting } from "../browser/loading/writes.ts";
+import { dataRequests, isOwnSite, wasRefused } from "../browser/loading/data.ts";
+import type { TabRequest } from "../browser/loading/traffic.ts";
+import { endpointOf, isReporting, wentWell } from "../browser/loading/writes.ts";
 import { sleep } from "../browser/wait.ts";
 import { POLL_MS } from "../read/collect.ts";
 import { awaitNavigation } from "./changes.ts";
@@ -25,12 +26,12 @@ export interface Progress {
   visited: Set<string>;
   /** Pages are counted from 1. A turn that adds rows stays on its page. */
   page: number;
-  turns: number;
   /** As the pager has them. */
   pageNumber?: number;
   lastPage: number;
-  /** How many rows this page has given. */
-  count?: number;
+  /** How many rows this page has given, and all pages. */
+  count: number;
+  taken: number;
   scrolls: boolean;
   /** A button adds the rows, so the list needs no scrolling. */
   hasAdder?: boolean;
@@ -39,10 +40,9 @@ export interface Progress {
   isSpent?: boolean;
   /** The page shows a spinner that never goes. */
   spins?: boolean;
-  /** When the latest turn began, when the rows were last looked at, and from when on a failed request counts. */
+  /** When the latest turn began, and a time just before the latest rows came. */
   askedAt: number;
-  lookedAt?: number;
-  failedSince?: number;
+  grewAfter?: number;
   /** The longest that a feed has taken to grow. */
   longestWaitMs: number;
 }
@@ -51,20 +51,22 @@ export function awaitsData({ tab }: Step, since: number): boolean {
   return tab.loading.traffic.isBusy(Math.max(since, Date.now() - PAGE_MS - UNMOVED_MS), CALM.reading.requests);
 }
 
-/** Fails if the page asked for data and was refused, unless it asked again with more luck. */
-export function requireData({ tab: { loading } }: Step, since: number, isExpected = false): void {
-  const requests = dataRequests(loading, 0).filter((request) => {
-    return (
-      /^http/.test(request.url) &&
-      (request.endedAt || request.startedAt) >= since &&
-      !isReporting(request, loading.navigation.url)
-    );
-  });
+/**
+ * Fails if the page asked for data and was refused, unless it asked again with more luck. An address that has answered
+ * before always counts. Others count from `lateAt` on, when they are the likely cause of rows that did not come.
+ */
+export function requireData({ tab: { loading } }: Step, since: number, lateAt: number, isExpected = false): void {
+  const pageUrl = loading.navigation.url;
+  const requests = dataRequests(loading, 0).filter(
+    (request) => /^http/.test(request.url) && !isReporting(request, pageUrl),
+  );
+  const kindOf = (request: TabRequest): string => endpointOf(request).replace(/\d+/g, "");
+  const proven = new Set(requests.filter(wentWell).map(kindOf));
   const failed = requests.findLast((request, at) => {
-    const isMended = requests
-      .slice(at + 1)
-      .some((later) => later.url === request.url && later.ended && !wasRefused(later));
-    return (wasRefused(request) || (isExpected && request.status === 404)) && !isMended;
+    const time = request.endedAt || request.startedAt;
+    if (time < since || !(wasRefused(request) || (isExpected && request.status === 404))) return false;
+    const counts = proven.has(kindOf(request)) || (time >= lateAt && (isExpected || isOwnSite(request, pageUrl)));
+    return counts && !requests.slice(at + 1).some((later) => later.url === request.url && wentWell(later));
   });
   if (!failed) return;
   const { status, error } = failed;
@@ -87,7 +89,7 @@ export async function turn(step: Step, frame: Frame, progress: Progress): Promis
       "The user has entered something in this page, which turning it could lose. Use `open URL`.",
     );
 
-  Object.assign(progress, { askedAt: Date.now(), failedSince: undefined, followedLink: url !== undefined });
+  Object.assign(progress, { askedAt: Date.now(), grewAfter: undefined, followedLink: url !== undefined });
   if (next.url) progress.visited.add(next.url);
   if (url) await open(new Step(step.call, step.session, step.tab, "read", PAGE_MS, step.signal), { url });
   else {
@@ -96,8 +98,8 @@ export async function turn(step: Step, frame: Frame, progress: Progress): Promis
       await press(step, frame, await frame.page.aimAtHeld());
     });
   }
+  progress.plan.turns++;
   await awaitRows(step, progress, before, adds);
-  progress.turns++;
 }
 
 /** One changed row may be only a clock, where the pager is as it was. */
@@ -126,7 +128,7 @@ async function awaitRows(step: Step, progress: Progress, before: Outline, adds: 
     const isReady = !isBusy || (!now?.loading && Date.now() - progress.askedAt > UNMOVED_MS);
     const isStill = JSON.stringify(now) === previous;
     previous = JSON.stringify(now);
-    if (!isBusy && !hasChanged && Date.now() - activeAt > UNMOVED_MS / 3) requireData(step, progress.askedAt, !adds);
+    if (!isBusy && !hasChanged && Date.now() - activeAt > UNMOVED_MS / 3) requireData(step, progress.askedAt, 0, !adds);
     if (!(hasChanged && isReady && isStill) && !isOver) continue;
 
     if (isLate && isBusy) throw new Fault("timeout", `The next rows did not come within ${PAGE_MS / 1000} s.`);
@@ -138,7 +140,7 @@ async function awaitRows(step: Step, progress: Progress, before: Outline, adds: 
       !isNew && adds && (now.count > before.count || now.tail.some((text) => before.tail.includes(text)));
     if (progress.isSpent || staysInPlace) return;
     if (await frame.page.turnList(progress.plan, before)) progress.page++;
-    progress.count = undefined;
+    progress.count = 0;
     return;
   }
 }

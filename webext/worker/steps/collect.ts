@@ -3,6 +3,7 @@ import { toJson } from "@bufbuild/protobuf";
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { type ActedJson, type CollectStep, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { type CollectedJson, CollectFieldSchema } from "../../../bridge/wire/gen/tabwire/v1/collect_pb.ts";
+import type { CutoffJson } from "../../../bridge/wire/gen/tabwire/v1/record_pb.ts";
 import type { Round } from "../../../extractors/collector.ts";
 import type { Onward, Plan } from "../../page/collect/gathering.ts";
 import { Refusal } from "../../page/refusal.ts";
@@ -15,10 +16,9 @@ import { framesBelow } from "./frames.ts";
 import type { Frame, Step } from "./step.ts";
 import { onTarget, withRetries } from "./target.ts";
 
-/** How long rows are held before they go to the host, which keeps them whatever happens next. */
-const BATCH_MS = 700;
 /** How long a list that has not grown gets to do so: with a way on, at the end of its pager, and with no pager. */
-const QUIET_MS = { leadsOn: 50, lastPage: 400, feed: 1500 };
+const QUIET_MS = { leadsOn: 50, lastPage: 400, feed: 1500, slowFeed: 5000 };
+const DELIVERIES_A_TURN = 100_000;
 
 const collections = new WeakMap<DrivenTab, Progress>();
 
@@ -66,7 +66,8 @@ async function begin(step: Step, input: CollectStep): Promise<CollectedJson> {
     documentId: frame.documentId,
     visited: new Set([frame.url]),
     page: 1,
-    turns: 0,
+    count: 0,
+    taken: 0,
     lastPage: 0,
     scrolls: isScripted,
     askedAt: Date.now(),
@@ -75,75 +76,62 @@ async function begin(step: Step, input: CollectStep): Promise<CollectedJson> {
   return { lists, rest: "REST_ON_THIS_PAGE", page: 1 };
 }
 
+/** Rows go to the host as soon as they are seen, so that it has them whatever happens next. */
 async function take(step: Step, frame: Frame, progress: Progress, room: number): Promise<CollectedJson> {
   const { page } = frame;
-  let count: number | undefined;
-  let grewAt = Date.now();
-  let hasRows = false;
-  let onward: Awaited<ReturnType<typeof page.lookOnward>> | undefined;
-  let dividers = 0;
   const isBusy = (): boolean => awaitsData(step, progress.askedAt);
-
   const advance = async (): Promise<Round> => {
     const round = await page.advanceRows(progress.scrolls && !progress.hasAdder, isBusy(), room);
-    const now = Date.now();
-    if (round.count !== (count ?? progress.count ?? 0)) {
-      if (progress.count) progress.longestWaitMs = Math.max(progress.longestWaitMs, now - grewAt);
-      [hasRows, grewAt, onward] = [true, now, undefined];
-      // A request that failed before these rows came was not the one for the next.
-      progress.failedSince = progress.lookedAt;
+    if (round.count > progress.count) {
+      if (progress.count > 0) progress.longestWaitMs = Math.max(progress.longestWaitMs, Date.now() - step.startedAt);
+      progress.taken += round.count - progress.count;
+      progress.count = round.count;
+      progress.grewAfter = step.startedAt;
+      return { ...round, next: "full" };
     }
-    progress.lookedAt = now;
-    count = round.count;
-    if (round.next === "full" || (hasRows && now - step.startedAt > BATCH_MS)) return { ...round, next: "full" };
-    if (grewAt === now) return { ...round, idleMs: PAGE_MS };
-    onward = await page.lookOnward();
-    dividers += onward.dividers;
+    const onward = await page.lookOnward();
     const hadAdder = progress.hasAdder;
     progress.hasAdder = onward.adds;
     // A feed may go on by itself once its button has gone.
-    if (hadAdder && !onward.adds) return { ...round, idleMs: PAGE_MS };
-    const usual = onward.next
-      ? QUIET_MS.leadsOn
-      : onward.isThere || !progress.scrolls
-        ? QUIET_MS.lastPage
-        : QUIET_MS.feed;
-    const forFeed = onward.hasGrown && !onward.next ? Math.min(2 * progress.longestWaitMs, 5000) : 0;
-    const idleMs = Math.max(usual, forFeed, round.idleMs ?? 0);
+    const idleMs = hadAdder && !onward.adds ? PAGE_MS : Math.max(quietMs(progress, onward), round.idleMs ?? 0);
     // A spinner that was there all along is not about this list.
-    return { ...round, idleMs, loading: round.loading && !(onward.next && progress.spins) };
+    const loading = (round.loading && !(onward.next && progress.spins)) || onward.isWaiting;
+    return { ...round, next: "wait", idleMs, loading };
   };
-  const tab = {
-    id: step.tab.chromeId,
-    call: { ...step.call, signal: step.signal },
-    loading: step.tab.loading,
-    wake: async () => true,
-  };
-  let cutoff = await collect(tab, { advance, isBusy }, Number.POSITIVE_INFINITY);
-  while (cutoff !== "CUTOFF_ITEM_LIMIT" && !hasRows && isBusy() && Date.now() - grewAt < PAGE_MS)
-    cutoff = await collect(tab, { advance, isBusy }, Number.POSITIVE_INFINITY);
-  progress.count = count;
+  const { chromeId: id, loading } = step.tab;
+  const tab = { id, loading, call: { ...step.call, signal: step.signal }, wake: async () => true };
+  let cutoff: CutoffJson | null;
+  do cutoff = await collect(tab, { advance, isBusy }, Number.POSITIVE_INFINITY);
+  while (cutoff !== "CUTOFF_ITEM_LIMIT" && isBusy() && Date.now() - step.startedAt < PAGE_MS);
 
-  const batch: CollectedJson = { ...JSON.parse(await page.drainRows()), page: progress.page, dividers };
-  for (const row of batch.rows ?? []) row.delivery = progress.turns * 100_000 + (row.delivery ?? 0);
-  if (cutoff === "CUTOFF_ITEM_LIMIT" || (hasRows && (isBusy() || !onward?.next)))
-    return { ...batch, rest: "REST_ON_THIS_PAGE" };
-  onward ??= await page.lookOnward();
+  if (cutoff === "CUTOFF_ITEM_LIMIT") {
+    const batch: CollectedJson = JSON.parse(await page.drainRows());
+    for (const row of batch.rows ?? []) row.delivery = progress.plan.turns * DELIVERIES_A_TURN + (row.delivery ?? 0);
+    return { ...batch, page: progress.page, rest: "REST_ON_THIS_PAGE" };
+  }
+  const [onward, dividers] = [await page.lookOnward(), await page.newDividers()];
   progress.spins ||= cutoff === "CUTOFF_STALLED";
-  if (!onward.next) requireData(step, progress.failedSince ?? progress.askedAt);
+  requireData(step, progress.askedAt, onward.next ? Number.POSITIVE_INFINITY : (progress.grewAfter ?? 0));
   const ending = judge(progress, onward, frame.url);
   if (!ending.rest && (cutoff === "CUTOFF_STALLED" || isBusy()))
     ending.doubts?.push("The list was still loading when it stopped growing.");
   // Only a list whose first page grew needs scrolling on the others.
-  if (progress.turns === 0 && onward.next && !onward.adds && !onward.hasGrown) progress.scrolls = false;
-  return { ...batch, ...ending };
+  if (progress.plan.turns === 0 && onward.next && !onward.adds && !onward.hasGrown) progress.scrolls = false;
+  return { ...ending, page: progress.page, dividers };
+}
+
+/** How long a list gets to grow while the page looks idle. */
+function quietMs({ scrolls, longestWaitMs }: Progress, { next, isThere, hasGrown }: Onward): number {
+  if (next) return QUIET_MS.leadsOn;
+  const usual = isThere || !scrolls ? QUIET_MS.lastPage : QUIET_MS.feed;
+  return hasGrown ? Math.min(Math.max(usual, 2 * longestWaitMs), QUIET_MS.slowFeed) : usual;
 }
 
 /** Says whether the list goes on, and what suggests that rows are missing. */
 function judge(progress: Progress, onward: Onward, url: string): CollectedJson {
   const { next, total, page, untried } = onward;
   const doubts = [...onward.doubts];
-  const isFirst = progress.turns === 0;
+  const isFirst = progress.plan.turns === 0;
   if (isFirst && onward.hasEarlier)
     doubts.push("The tab was past the list's first page. Go back to that, and collect again.");
   if (isFirst && progress.plan.next && !onward.isThere) doubts.push("--next matches nothing on the page.");
@@ -151,8 +139,11 @@ function judge(progress: Progress, onward: Onward, url: string): CollectedJson {
     doubts.push(`The pager went from page ${progress.pageNumber} to page ${page}.`);
   progress.pageNumber = page || undefined;
   progress.lastPage = page > 0 ? onward.lastPage : Math.max(progress.lastPage, onward.lastPage);
-  const hasLater = progress.lastPage > (page || progress.turns + 1);
-  const leadsBack = next?.isHere || (next?.url !== undefined && next.url !== url && progress.visited.has(next.url));
+  const hasLater = progress.lastPage > (page || progress.plan.turns + 1);
+  const isCounted = total > 0 && progress.taken >= total && progress.taken < total * 1.5;
+  const leadsBack =
+    (next?.isHere && progress.followedLink) ||
+    (next?.url !== undefined && next.url !== url && progress.visited.has(next.url));
   const mayBeLast = progress.followedLink === true && !hasLater;
   const isEmpty = !progress.count && !isFirst;
   if (next && !leadsBack && !isEmpty && !progress.isSpent) return { rest: "REST_AFTER_TURN", total, doubts, mayBeLast };
@@ -160,12 +151,13 @@ function judge(progress: Progress, onward: Onward, url: string): CollectedJson {
     doubts.push(
       `The pager goes up to page ${progress.lastPage}, and ${isEmpty ? "this page is empty" : "no way to the next was found. Name it with --next"}.`,
     );
-  else if (next && isEmpty) doubts.push("A page had no rows, though it leads to another.");
-  else if (next && progress.isSpent && !total && !(page > 0 && page === progress.lastPage))
+  else if (isEmpty && !isCounted && (next || !progress.followedLink)) doubts.push("The next page came with no rows.");
+  else if (next && progress.isSpent && !isCounted && !(page > 0 && page === progress.lastPage))
     doubts.push(`Pressing ${JSON.stringify(next.label)} brought no rows.`);
-  else if (untried && !total)
+  else if (onward.trouble && !isCounted) doubts.push(`The page says ${JSON.stringify(onward.trouble)}.`);
+  else if (untried && !isCounted)
     doubts.push(
       `The page offers ${JSON.stringify(untried)}, which was not pressed. If it leads to more rows, name it with --next.`,
     );
-  return { total, doubts, mayBeLast };
+  return { total, doubts, mayBeLast, isCounted };
 }

@@ -79,7 +79,7 @@ func (r *repeats) meet(pageNumber int, row *wire.CollectedRow, cells []string, c
 	case known.delivery == row.GetDelivery():
 		known.hasTwin = true
 		r.twins++
-	case hasKey && !known.hasTwin:
+	case hasKey && (!known.hasTwin || r.beginsAsFirst(on)):
 		r.dropped++
 		return sum, false
 	default:
@@ -102,6 +102,12 @@ func (r *repeats) enter(number int, sum digest) *page {
 	}
 	on.tail = slices.Insert(on.tail[:min(len(on.tail), maxPinned-1)], 0, sum)
 	return on
+}
+
+// beginsAsFirst reports whether a later page has so far begun as the first did, as it does with pinned rows.
+func (r *repeats) beginsAsFirst(on *page) bool {
+	first := r.pages[0]
+	return on != first && len(on.head) < len(first.head) && slices.Equal(on.head, first.head[:len(on.head)])
 }
 
 func (r *repeats) isKey(place int, value string, row digest) bool {

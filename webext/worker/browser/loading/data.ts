@@ -15,8 +15,13 @@ export function wasRefused({ status, error }: TabRequest): boolean {
 
 /** The latest that failed. Only the page's own site counts, since trackers are often blocked. */
 export function refusedData(loading: Loading, since: number): TabRequest | undefined {
-  const site = siteAt(loading.navigation.url);
-  return dataRequests(loading, since).findLast((request) => wasRefused(request) && siteAt(request.url) === site);
+  return dataRequests(loading, since).findLast(
+    (request) => wasRefused(request) && isOwnSite(request, loading.navigation.url),
+  );
+}
+
+export function isOwnSite({ url }: TabRequest, pageUrl: string): boolean {
+  return siteAt(url) === siteAt(pageUrl);
 }
 
 function siteAt(url: string): string | undefined {

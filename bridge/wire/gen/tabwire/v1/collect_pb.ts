@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/collect.proto.
  */
 export const file_tabwire_v1_collect: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJ3aXJlL3YxL2NvbGxlY3QucHJvdG8SCnRhYndpcmUudjEiPAoMQ29sbGVjdEZpZWxkEgwKBG5hbWUYASABKAkSCwoDY3NzGAIgASgJEhEKCWF0dHJpYnV0ZRgDIAEoCSK4AgoJQ29sbGVjdGVkEiwKB2NvbHVtbnMYASADKAsyGy50YWJ3aXJlLnYxLkNvbGxlY3RlZENvbHVtbhImCgRyb3dzGAIgAygLMhgudGFid2lyZS52MS5Db2xsZWN0ZWRSb3cSKAoEcmVzdBgDIAEoDjIaLnRhYndpcmUudjEuQ29sbGVjdGVkLlJlc3QSDAoEcGFnZRgEIAEoDRITCgttYXlfYmVfbGFzdBgFIAEoCBINCgV0b3RhbBgGIAEoDRIOCgZkb3VidHMYByADKAkSEAoIZGl2aWRlcnMYCCABKA0SDQoFbGlzdHMYCSADKAkiSAoEUmVzdBIUChBSRVNUX1VOU1BFQ0lGSUVEEAASFQoRUkVTVF9PTl9USElTX1BBR0UQARITCg9SRVNUX0FGVEVSX1RVUk4QAiJSCg9Db2xsZWN0ZWRDb2x1bW4SCwoDa2V5GAEgASgJEgwKBG5hbWUYAiABKAkSDwoHaXNfbGluaxgDIAEoCBITCgtpc19kZWNsYXJlZBgEIAEoCCJDCgxDb2xsZWN0ZWRSb3cSDwoHY29udGVudBgBIAMoCRIQCghpZGVudGl0eRgCIAEoCRIQCghkZWxpdmVyeRgDIAEoDUIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM");
+  fileDesc("Chh0YWJ3aXJlL3YxL2NvbGxlY3QucHJvdG8SCnRhYndpcmUudjEiPAoMQ29sbGVjdEZpZWxkEgwKBG5hbWUYASABKAkSCwoDY3NzGAIgASgJEhEKCWF0dHJpYnV0ZRgDIAEoCSLMAgoJQ29sbGVjdGVkEiwKB2NvbHVtbnMYASADKAsyGy50YWJ3aXJlLnYxLkNvbGxlY3RlZENvbHVtbhImCgRyb3dzGAIgAygLMhgudGFid2lyZS52MS5Db2xsZWN0ZWRSb3cSKAoEcmVzdBgDIAEoDjIaLnRhYndpcmUudjEuQ29sbGVjdGVkLlJlc3QSDAoEcGFnZRgEIAEoDRITCgttYXlfYmVfbGFzdBgFIAEoCBINCgV0b3RhbBgGIAEoDRIOCgZkb3VidHMYByADKAkSEAoIZGl2aWRlcnMYCCABKA0SDQoFbGlzdHMYCSADKAkSEgoKaXNfY291bnRlZBgKIAEoCCJICgRSZXN0EhQKEFJFU1RfVU5TUEVDSUZJRUQQABIVChFSRVNUX09OX1RISVNfUEFHRRABEhMKD1JFU1RfQUZURVJfVFVSThACIlIKD0NvbGxlY3RlZENvbHVtbhILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdpc19saW5rGAMgASgIEhMKC2lzX2RlY2xhcmVkGAQgASgIIkMKDENvbGxlY3RlZFJvdxIPCgdjb250ZW50GAEgAygJEhAKCGlkZW50aXR5GAIgASgJEhAKCGRlbGl2ZXJ5GAMgASgNQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
 
 /**
  * CollectField is a column that the caller defines.
@@ -135,6 +135,13 @@ export type Collected = Message<"tabwire.v1.Collected"> & {
    * @generated from field: repeated string lists = 9;
    */
   lists: string[];
+
+  /**
+   * The list has ended, with as many rows as it says that it has.
+   *
+   * @generated from field: bool is_counted = 10;
+   */
+  isCounted: boolean;
 };
 
 /**
@@ -201,6 +208,13 @@ export type CollectedJson = {
    * @generated from field: repeated string lists = 9;
    */
   lists?: string[];
+
+  /**
+   * The list has ended, with as many rows as it says that it has.
+   *
+   * @generated from field: bool is_counted = 10;
+   */
+  isCounted?: boolean;
 };
 
 /**
