@@ -16,8 +16,9 @@ func TestNothingThatActsIsRequested(t *testing.T) {
 	onBothRoutes(t, func(t *testing.T, cli *rig.CLI) {
 		site := &logged{Handler: rig.Paths{
 			"/": page("App", "Welcome.", "logout?trap Bye", "trap/7/delete Tidy", "trap1 Abmelden", "trap2?_wpnonce=1a2b3c Tidy",
-				"hop Hop", "refresh Refresh", "sql-delete.html DELETE", "trap/delete Delete rows"),
+				"hop Hop", "skip Skip", "refresh Refresh", "sql-delete.html DELETE", "trap/delete Delete rows"),
 			"/hop":             redirect("/hop2"),
+			"/skip":            redirect("/trap1"),
 			"/hop2":            redirect("/trap/sign_out"),
 			"/refresh":         rig.HTML(`<meta http-equiv="refresh" content="0; url=/trap?action=delete">`),
 			"/robots.txt":      rig.Reply(200, "text/plain", "Sitemap: /trap/logout"),
@@ -27,7 +28,7 @@ func TestNothingThatActsIsRequested(t *testing.T) {
 		}}
 		origin := rig.Loopback(t, site)
 		got := search(t, cli, origin, "--find", "delete rows")
-		rig.Contains(t, got.Text, "satisfy the clause", "8 links were not followed", "/trap/delete (may act")
+		rig.Contains(t, got.Text, "satisfy the clause", "9 links were not followed", "/trap/delete (may act")
 		rig.Lacks(t, got.Text, "/7/delete")
 		cli.Fails(t, "denied", "may sign out", "read", origin+"/hop", "--site")
 		cli.Fails(t, "denied", "may sign out", "read", origin+"/hop", "--site", "--render")

@@ -2,8 +2,11 @@ package passage
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/kljensen/snowball/english"
 )
 
 // Source is one of several documents that are searched together.
@@ -20,7 +23,9 @@ const (
 	linkPenalty = 0.8
 	// repeatPenalty is what is left of a passage's score for each better one from its source, so that several sources are heard.
 	repeatPenalty = 0.85
-	maxFound      = 40
+	// pairBonus is for having side by side all the words that the query has side by side.
+	pairBonus = 0.5
+	maxFound  = 40
 )
 
 // FindAcross returns the passages of several documents that best match query, best first. None is longer than
@@ -47,11 +52,20 @@ func FindAcross(sources []Source, query string, maxChars int) []Found {
 	}
 	// Each step costs more than the one before, and is taken for fewer passages.
 	found = best(found, 50*maxFound)
-	for i := range found {
-		found[i].Score *= 1 - linkPenalty*linkShare(found[i].Text)
+	listShares := map[int]float64{}
+	for i, f := range found {
+		if _, known := listShares[f.Source]; !known {
+			listShares[f.Source] = listShare(sources[f.Source].Markdown)
+		}
+		found[i].Score *= 1 - linkPenalty*max(linkShare(f.Text), listShares[f.Source])
+	}
+	found = best(found, 5*maxFound)
+	wanted := NewQuery(query)
+	for i, f := range found {
+		found[i].Score *= 1 + pairBonus*wanted.pairsIn(f.Path[len(f.Path)-1]+" "+plain(f.Text))
 	}
 	seen, taken := map[string]bool{}, map[int]int{}
-	found = slices.DeleteFunc(best(found, 5*maxFound), func(f Found) bool {
+	found = slices.DeleteFunc(best(found, len(found)), func(f Found) bool {
 		text := plain(f.Text)
 		repeated := seen[text]
 		seen[text] = true
@@ -70,6 +84,18 @@ func FindAcross(sources []Source, query string, maxChars int) []Found {
 func best(found []Found, count int) []Found {
 	slices.SortStableFunc(found, func(a, b Found) int { return cmp.Compare(b.Score, a.Score) })
 	return found[:min(len(found), count)]
+}
+
+// listShare is the linkShare of a document that is an index or a table of contents, judged by its middle, and otherwise 0.
+func listShare(md string) float64 {
+	const sample, least = 4000, 0.8
+	if len(md) < 2*sample {
+		return 0
+	}
+	if share := linkShare(md[len(md)/2:][:sample]); share > least && linkShare(md[len(md)/4:][:sample]) > least {
+		return share
+	}
+	return 0
 }
 
 // linkShare is the part of a text that is links, or the few words beside a link in a list.
@@ -118,4 +144,22 @@ func (q *Query) In(text string) (held uint64, length int) {
 		}
 	}
 	return held, length
+}
+
+// pairsIn returns the share of the question's neighbouring Words that are neighbours in text too, in either order.
+func (q *Query) pairsIn(text string) float64 {
+	q.In(text) // so that its words are known
+	var pairs uint64
+	last := -1
+	for word := range words(text) {
+		if english.IsStopWord(strings.ToLower(word)) {
+			continue
+		}
+		at := slices.Index(q.indexes, q.known[word])
+		if at >= 0 && last >= 0 && (at == last+1 || at == last-1) {
+			pairs |= 1 << min(at, last)
+		}
+		last = at
+	}
+	return float64(bits.OnesCount64(pairs)) / float64(max(len(q.Words)-1, 1))
 }

@@ -243,7 +243,7 @@ func (s scope) judgeQuery(query string) (worst verdict, hasObject bool) {
 			parameter = plain
 		}
 		name, value, _ := strings.Cut(parameter, "=")
-		hasObject = hasObject || !paging.MatchString(name) && !viewParameter.MatchString(name)
+		hasObject = hasObject || !paging.MatchString(name) && !viewParameter.MatchString(parameter)
 		words := wordsOf(name)
 		switch {
 		case ticketName.MatchString(name) && !strings.Contains(strings.ToLower(name), "page"), ticketIfOdd.MatchString(name) && isTicket(value),

@@ -223,7 +223,7 @@ func TestSpellingsOfOnePageShareAKey(t *testing.T) {
 			t.Errorf("%s has the key %s", address, key(address))
 		}
 	}
-	for _, other := range []string{"/A?x=1&y=2", "/a?x=2&y=2", "/a", "/a?x=1&y=2#/route"} {
+	for _, other := range []string{"/A?x=1&y=2", "/a?x=2&y=2", "/a", "/a?x=1&y=2&order=17", "/a?x=1&y=2#/route"} {
 		if key(other) == key("/a?x=1&y=2") {
 			t.Errorf("%s is taken for the same page", other)
 		}

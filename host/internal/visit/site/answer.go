@@ -44,7 +44,7 @@ type Coverage struct {
 	Failed int `json:"pagesFailed"`
 	// Skipped links may act, or are closed to crawlers.
 	Skipped int `json:"linksSkipped"`
-	// Complete means that every page that was found and may be requested was read whole.
+	// Complete means that all that was found was read whole, but for links that plainly act.
 	Complete bool `json:"complete"`
 	Stopped  Stop `json:"stopped,omitempty"`
 }
@@ -91,7 +91,8 @@ func (c *crawl) answer(ctx context.Context, start *url.URL, age time.Duration) *
 	}
 	t := c.tally()
 	a.Coverage = Coverage{Read: len(t.read), Unread: len(t.unread), Failed: len(t.failed), Skipped: len(t.acting) + len(t.forbidden)}
-	a.Complete = a.Unread+a.Failed+len(t.partial)+unseen == 0 && !c.isListCut && c.hasGuides
+	a.Complete = a.Unread+a.Failed+len(t.partial)+len(t.forbidden)+unseen == 0 && !c.isListCut && c.hasGuides &&
+		!slices.ContainsFunc(t.acting, func(e *entry) bool { return !e.has(acts) })
 	if !a.Complete && (a.Unread > 0 || c.stop != AtLimit && c.stop != OutOfTime) {
 		a.Stopped = c.stop
 	}
@@ -138,7 +139,7 @@ func (a *Answer) quote(c *crawl, unseen int) {
 	case len(blocks) > 0:
 		a.note("The best passages, best first. Read around one with its URL and offset.")
 	case unseen > 0:
-	case a.Complete && a.Skipped == 0:
+	case a.Complete:
 		a.note("Nothing in %sthe %s matches %q. Try other words%s.", where, counted(a.Read, "page"), c.request.Find, wider)
 	default:
 		a.note("No match for %q in %sthe %s read, but the site was read only in part, so the answer may be on another page.",
@@ -169,9 +170,12 @@ func (a *Answer) list(c *crawl, t tally) {
 }
 
 func (a *Answer) noteCoverage(c *crawl, t tally) {
-	if known := a.Read + a.Unread + a.Failed; known == a.Read {
+	switch known := a.Read + a.Unread + a.Failed; {
+	case a.Complete:
 		a.note("Read %s, all that were found under this address.", counted(known, "page"))
-	} else {
+	case known == a.Read:
+		a.note("Read %s under this address.", counted(known, "page"))
+	default:
 		a.note("Read %d of the %d pages found under this address.", a.Read, known)
 	}
 	if a.Unread > 0 {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
 	"time"
 
 	"tabwire/host/internal/address"
@@ -36,6 +37,7 @@ const (
 // guard oversees the requests for one address.
 type guard struct {
 	scope   scope
+	acting  *sync.Map
 	pace    *pace
 	asked   *url.URL
 	purpose purpose
@@ -73,10 +75,11 @@ func (g *guard) check(to *url.URL) error {
 		}
 		return nil
 	}
+	_, isKnownToAct := g.acting.Load(keyOf(g.scope.clean(to)))
 	switch found, _ := g.scope.judgeAddress(to); {
 	case isSignIn(g.asked, to) && (found >= doubtful || !g.scope.holds(to)):
 		return errSignIn
-	case found >= doubtful:
+	case found >= doubtful || isKnownToAct:
 		return errActs
 	case !g.scope.isSameSite(to), g.purpose == forPage && !g.scope.holds(to):
 		return errOutside

@@ -66,7 +66,7 @@ func (c *crawl) guide(ctx context.Context, address *url.URL) *fetch.Page {
 	}
 	c.tried[address.String()] = true
 	page, err := c.client.ForFound().Guarded(c.guardFor(address, forGuide)).Get(ctx, fetch.Request{URL: address.String()})
-	if fault.Is(err, fault.TooLarge, fault.Timeout, fault.NeedsApproval) || err == nil && page.Unfinished {
+	if fault.Is(err, fault.TooLarge, fault.Timeout, fault.Network, fault.NeedsApproval) || err == nil && (page.Unfinished || page.Status >= http.StatusInternalServerError) {
 		c.isListCut = true
 	}
 	if err != nil || page.Status != http.StatusOK || page.Sniff().Is("text/html") {
@@ -116,6 +116,7 @@ func (c *crawl) readSitemaps(ctx context.Context, queue []*url.URL) (found bool)
 		address := queue[0]
 		queue = queue[1:]
 		if verdict, _ := c.scope.judgeAddress(address); !c.scope.isSameSite(address) || verdict >= doubtful {
+			c.isListCut = c.isListCut || verdict < doubtful
 			continue
 		}
 		page := c.guide(ctx, c.scope.clean(address))

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"net/url"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -75,7 +76,7 @@ func (e *entry) mayAct() bool { return e.has(acts) || e.has(doubtful) && !e.has(
 
 // index is what one agent session has learnt of the pages under an address.
 type index struct {
-	// turn is held by the search that is using the index. Only size may be touched without it.
+	// turn is held by the search that is using the index. Only size and acting may be touched without it.
 	turn chan struct{}
 	size atomic.Int64
 
@@ -85,7 +86,9 @@ type index struct {
 	byKey   map[string]*entry
 	texts   map[[sha256.Size]byte]bool
 	labeled map[labelOf]bool
-	robots  *robotstxt.Group
+	// acting holds the keys of the addresses that a link has shown to act, for the guards of other pages' redirects.
+	acting sync.Map
+	robots *robotstxt.Group
 	// needsTab means that the site turns away all but a tab.
 	needsTab  bool
 	hasGuides bool
@@ -161,7 +164,9 @@ func (x *index) add(links []judged, depth int) []*entry {
 		if target == nil {
 			continue
 		}
-		target.verdicts |= 1 << l.verdict
+		if target.verdicts |= 1 << l.verdict; l.verdict == acts {
+			x.acting.Store(keyOf(l.url), true)
+		}
 		if target.name == "" {
 			target.name = l.text
 		}

@@ -34,7 +34,7 @@ type outcome struct {
 }
 
 func (c *crawl) guardFor(asked *url.URL, purpose purpose) *guard {
-	return &guard{scope: c.scope, pace: c.pace, asked: asked, purpose: purpose}
+	return &guard{scope: c.scope, acting: &c.acting, pace: c.pace, asked: asked, purpose: purpose}
 }
 
 // load reads one address through the reading pipeline. With mayDraft, it spares the tab where a fetch has the text.

@@ -23,7 +23,7 @@ var (
 
 	indexFile = regexp.MustCompile(`(?i)/(index|default)\.(x?html?|php|aspx?|jsp)$|/index$`)
 	// A parameter like these shows the same page in another way, and may store that choice for the user.
-	viewParameter = regexp.MustCompile(`(?i)^(ref|ref_src|referr?er|highlight|print|printable|sort|sort_?by|order|order_?by|` +
+	viewParameter = regexp.MustCompile(`(?i)^(ref|order)=\D*$|^(ref_src|referr?er|highlight|print|printable|sort|sort_?by|order_?by|` +
 		`lang|language|locale|hl|uselang|setlang|theme|skin|useskin|currency|phpsessid|jsessionid)(=|$)`)
 	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*`)
 	// Some servers read these as a step up, after the browser has passed them on.
