@@ -7,22 +7,22 @@ import (
 	"fmt"
 	"testing"
 
-	"tabwire/e2e/manual"
+	"tabwire/e2e/pgdocs"
 	"tabwire/e2e/rig"
 )
 
 func TestQuestionsAboutPostgreSQLsManual(t *testing.T) {
-	site, err := manual.Site()
+	site, err := pgdocs.Site()
 	if err != nil {
 		t.Fatal(err)
 	}
 	chrome, front := rig.Shared(t), rig.Loopback(t, site)+"/docs/index.html"
 	answered := 0
-	for i, question := range manual.Questions {
+	for i, question := range pgdocs.Questions {
 		// A session for each, so that none gains from the pages read for another.
 		printed := chrome.OK(t, "read", front, "--site", "--find", question.Text, "--json", "--session", fmt.Sprint("manual-", i))
 		var answer struct {
-			Passages                  []manual.Passage
+			Passages                  []pgdocs.Passage
 			PagesRead, PagesUnread    int
 			PagesFailed, LinksSkipped int
 		}
@@ -40,6 +40,6 @@ func TestQuestionsAboutPostgreSQLsManual(t *testing.T) {
 		}
 	}
 	if answered < 8 {
-		t.Errorf("%d of %d questions were answered, want 8", answered, len(manual.Questions))
+		t.Errorf("%d of %d questions were answered, want 8", answered, len(pgdocs.Questions))
 	}
 }

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"tabwire/e2e/manual"
+	"tabwire/e2e/pgdocs"
 	"tabwire/e2e/rig"
 )
 
 // siteTime asks each question about PostgreSQL's manual from its front page, with no index kept.
 func siteTime() ([]row, error) {
 	const longest = 10 * time.Second
-	pages, err := manual.Site()
+	pages, err := pgdocs.Site()
 	if err != nil {
 		return nil, err
 	}
@@ -29,14 +29,14 @@ func siteTime() ([]row, error) {
 
 	var times []time.Duration
 	answered := 0
-	for i, question := range manual.Questions {
+	for i, question := range pgdocs.Questions {
 		started := time.Now()
 		printed, err := output(chrome.Command(context.Background(), "read", site.URL+"/docs/index.html", "--site", "--find", question.Text, "--json", "--session", fmt.Sprint("manual-", i)))
 		if err != nil {
 			return nil, err
 		}
 		times = append(times, time.Since(started))
-		var answer struct{ Passages []manual.Passage }
+		var answer struct{ Passages []pgdocs.Passage }
 		if err := json.Unmarshal([]byte(printed), &answer); err != nil {
 			return nil, err
 		}

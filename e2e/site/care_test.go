@@ -2,12 +2,15 @@ package site
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/creack/pty"
 
 	"tabwire/e2e/rig"
 )
@@ -105,6 +108,20 @@ func TestItAnswersBeforeTheDeadlineAndGoesOn(t *testing.T) {
 		t.Fatal(err)
 	}
 	rig.Contains(t, cli.OK(t, "read", url, "--site", "--find", "b1"), "Read 31 pages, all", "with 29 pages read just now")
+}
+
+func TestATerminalShowsProgress(t *testing.T) {
+	command := rig.WithoutBrowser(t).Command(t.Context(), "read", rig.Loopback(t, chapters(2))+"/docs/", "--site")
+	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 100, Rows: 24})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	shown, _ := io.ReadAll(terminal) // a terminal ends with an error
+	if err := command.Wait(); err != nil {
+		t.Error(err)
+	}
+	rig.Contains(t, string(shown), "Read 2 of up to 3 pages", "Read 3 pages, all")
 }
 
 func TestCancellingReachesTheRequests(t *testing.T) {

@@ -75,7 +75,7 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 	}
 	got.content = &content{
 		url: document.URL, title: document.Title, markdown: document.Markdown, route: document.Route, isDraft: isDraft && got.source.SignedIn,
-		isPartial: got.source.Unfinished || got.source.Broken || len(got.source.Gaps) > 0 || document.Route == fetch.HTTP && isUnbuilt(got.source),
+		isPartial: got.source.Unfinished || got.source.Broken || len(got.source.Gaps) > 0 || document.Route == fetch.HTTP && len(document.Notes) > 0 && isUnbuilt(got.source),
 		mayVary:   slices.Contains(strings.Split(strings.ToLower(strings.ReplaceAll(got.source.Header.Get("Vary"), " ", "")), ","), "accept"),
 	}
 	if asked.Fragment != "" && !strings.Contains(got.content.url, "#") {

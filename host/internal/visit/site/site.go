@@ -129,7 +129,7 @@ func (j *Job) search(ctx context.Context, client *fetch.Client, x *index, start 
 	// The rest of the time is for ranking, and for seeing the best pages in a tab.
 	reading, cancel := context.WithDeadline(ctx, began.Add(request.Timeout*4/5))
 	defer cancel()
-	c := &crawl{index: x, visits: j.visits, client: client, request: request, tried: map[string]bool{}, reported: began}
+	c := &crawl{index: x, visits: j.visits, client: client, request: request, tried: map[string]bool{}}
 	c.usePace(j)
 	wasKept := len(x.entries) > 0
 	var err error

@@ -1,5 +1,5 @@
-// Package manual finds PostgreSQL's manual, as Debian packages it, and holds plain questions about it.
-package manual
+// Package pgdocs finds PostgreSQL's manual, as Debian packages it, and holds plain questions about it.
+package pgdocs
 
 import (
 	"errors"
