@@ -81,6 +81,8 @@ type Act struct {
 	TimeoutMs uint32 `protobuf:"varint,1,opt,name=timeout_ms,json=timeoutMs,proto3" json:"timeout_ms,omitempty"`
 	// Leaves what has changed for a later step to report, unless a dialog is open.
 	Quiet bool `protobuf:"varint,7,opt,name=quiet,proto3" json:"quiet,omitempty"`
+	// Asks for Acted.witness.
+	Witnessed bool `protobuf:"varint,8,opt,name=witnessed,proto3" json:"witnessed,omitempty"`
 	// Types that are valid to be assigned to Step:
 	//
 	//	*Act_Open
@@ -179,6 +181,13 @@ func (x *Act) GetTimeoutMs() uint32 {
 func (x *Act) GetQuiet() bool {
 	if x != nil {
 		return x.Quiet
+	}
+	return false
+}
+
+func (x *Act) GetWitnessed() bool {
+	if x != nil {
+		return x.Witnessed
 	}
 	return false
 }
@@ -984,6 +993,7 @@ type Acted struct {
 	// The input was sent, and its effect was not seen. The note says why.
 	Unconfirmed bool       `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
 	Collected   *Collected `protobuf:"bytes,17,opt,name=collected,proto3" json:"collected,omitempty"`
+	Witness     *Witness   `protobuf:"bytes,19,opt,name=witness,proto3" json:"witness,omitempty"`
 	// A file's content in pieces, or a picture's tiles from the top down.
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
@@ -1121,6 +1131,13 @@ func (x *Acted) GetUnconfirmed() bool {
 func (x *Acted) GetCollected() *Collected {
 	if x != nil {
 		return x.Collected
+	}
+	return nil
+}
+
+func (x *Acted) GetWitness() *Witness {
+	if x != nil {
+		return x.Witness
 	}
 	return nil
 }
@@ -1637,6 +1654,7 @@ type Target struct {
 	//	*Target_Title
 	//	*Target_Testid
 	//	*Target_Field
+	//	*Target_Described
 	By isTarget_By `protobuf_oneof:"by"`
 	// With role: the accessible name.
 	Name string `protobuf:"bytes,14,opt,name=name,proto3" json:"name,omitempty"`
@@ -1800,6 +1818,15 @@ func (x *Target) GetField() string {
 	return ""
 }
 
+func (x *Target) GetDescribed() *Description {
+	if x != nil {
+		if x, ok := x.By.(*Target_Described); ok {
+			return x.Described
+		}
+	}
+	return nil
+}
+
 func (x *Target) GetName() string {
 	if x != nil {
 		return x.Name
@@ -1875,6 +1902,10 @@ type Target_Field struct {
 	Field string `protobuf:"bytes,13,opt,name=field,proto3,oneof"`
 }
 
+type Target_Described struct {
+	Described *Description `protobuf:"bytes,17,opt,name=described,proto3,oneof"`
+}
+
 func (*Target_Ref) isTarget_By() {}
 
 func (*Target_Css) isTarget_By() {}
@@ -1898,6 +1929,8 @@ func (*Target_Title) isTarget_By() {}
 func (*Target_Testid) isTarget_By() {}
 
 func (*Target_Field) isTarget_By() {}
+
+func (*Target_Described) isTarget_By() {}
 
 // PageNode is one line of a snapshot.
 type PageNode struct {
@@ -4351,11 +4384,12 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xa4\x14\n" +
+	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xc2\x14\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
-	"\x05quiet\x18\a \x01(\bR\x05quiet\x12*\n" +
+	"\x05quiet\x18\a \x01(\bR\x05quiet\x12\x1c\n" +
+	"\twitnessed\x18\b \x01(\bR\twitnessed\x12*\n" +
 	"\x04open\x18\x02 \x01(\v2\x14.tabwire.v1.OpenStepH\x00R\x04open\x123\n" +
 	"\ahistory\x18\x03 \x01(\v2\x17.tabwire.v1.HistoryStepH\x00R\ahistory\x12-\n" +
 	"\x05close\x18\x04 \x01(\v2\x15.tabwire.v1.CloseStepH\x00R\x05close\x123\n" +
@@ -4411,7 +4445,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\xc5\a\n" +
+	"\x04step\"\xf4\a\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -4428,7 +4462,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bproperty\x18\v \x01(\v2\x1b.tabwire.v1.ElementPropertyR\bproperty\x124\n" +
 	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12 \n" +
 	"\vunconfirmed\x18\r \x01(\bR\vunconfirmed\x123\n" +
-	"\tcollected\x18\x11 \x01(\v2\x15.tabwire.v1.CollectedR\tcollected\x12\x16\n" +
+	"\tcollected\x18\x11 \x01(\v2\x15.tabwire.v1.CollectedR\tcollected\x12-\n" +
+	"\awitness\x18\x13 \x01(\v2\x13.tabwire.v1.WitnessR\awitness\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
 	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +
@@ -4463,7 +4498,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\fReleasedTabs\x12\x16\n" +
 	"\x06closed\x18\x01 \x03(\tR\x06closed\x12\x12\n" +
 	"\x04left\x18\x02 \x03(\tR\x04left\x12\x18\n" +
-	"\aadopted\x18\x03 \x01(\bR\aadopted\"\x8b\x03\n" +
+	"\aadopted\x18\x03 \x01(\bR\aadopted\"\xc4\x03\n" +
 	"\x06Target\x12\x14\n" +
 	"\x05given\x18\x01 \x01(\tR\x05given\x12\x12\n" +
 	"\x03ref\x18\x02 \x01(\rH\x00R\x03ref\x12\x12\n" +
@@ -4478,7 +4513,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	" \x01(\tH\x00R\x03alt\x12\x16\n" +
 	"\x05title\x18\v \x01(\tH\x00R\x05title\x12\x18\n" +
 	"\x06testid\x18\f \x01(\tH\x00R\x06testid\x12\x16\n" +
-	"\x05field\x18\r \x01(\tH\x00R\x05field\x12\x12\n" +
+	"\x05field\x18\r \x01(\tH\x00R\x05field\x127\n" +
+	"\tdescribed\x18\x11 \x01(\v2\x17.tabwire.v1.DescriptionH\x00R\tdescribed\x12\x12\n" +
 	"\x04name\x18\x0e \x01(\tR\x04name\x12\x14\n" +
 	"\x05exact\x18\x0f \x01(\bR\x05exact\x12\x15\n" +
 	"\x03nth\x18\x10 \x01(\x05H\x01R\x03nth\x88\x01\x01B\x04\n" +
@@ -4750,13 +4786,15 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*HeadersStep)(nil),     // 61: tabwire.v1.HeadersStep
 	(*TabPage)(nil),         // 62: tabwire.v1.TabPage
 	(*Collected)(nil),       // 63: tabwire.v1.Collected
-	(*Download)(nil),        // 64: tabwire.v1.Download
-	(*Annotation)(nil),      // 65: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 66: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 67: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 68: tabwire.v1.SiteCookie
-	(*CollectField)(nil),    // 69: tabwire.v1.CollectField
-	(*StagedFile)(nil),      // 70: tabwire.v1.StagedFile
+	(*Witness)(nil),         // 64: tabwire.v1.Witness
+	(*Download)(nil),        // 65: tabwire.v1.Download
+	(*Annotation)(nil),      // 66: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 67: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 68: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 69: tabwire.v1.SiteCookie
+	(*Description)(nil),     // 70: tabwire.v1.Description
+	(*CollectField)(nil),    // 71: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 72: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4819,55 +4857,57 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	4,   // 57: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
 	8,   // 58: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
 	63,  // 59: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
-	64,  // 60: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	65,  // 61: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	66,  // 62: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	67,  // 63: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	68,  // 64: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,   // 65: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,   // 66: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,   // 67: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,   // 68: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	0,   // 69: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15,  // 70: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16,  // 71: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16,  // 72: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11,  // 73: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10,  // 74: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13,  // 75: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14,  // 76: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10,  // 77: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,   // 78: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
-	9,   // 79: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
-	69,  // 80: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
-	9,   // 81: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,   // 82: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,   // 83: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	27,  // 84: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 85: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	27,  // 86: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 87: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,   // 88: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	27,  // 89: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	27,  // 90: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	27,  // 91: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	27,  // 92: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,   // 93: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,   // 94: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,   // 95: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,   // 96: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,   // 97: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,   // 98: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	70,  // 99: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,   // 100: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,   // 101: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,   // 102: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,   // 103: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	104, // [104:104] is the sub-list for method output_type
-	104, // [104:104] is the sub-list for method input_type
-	104, // [104:104] is the sub-list for extension type_name
-	104, // [104:104] is the sub-list for extension extendee
-	0,   // [0:104] is the sub-list for field type_name
+	64,  // 60: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
+	65,  // 61: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	66,  // 62: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	67,  // 63: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	68,  // 64: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	69,  // 65: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,   // 66: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,   // 67: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,   // 68: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,   // 69: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	70,  // 70: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
+	0,   // 71: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 72: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 73: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 74: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 75: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 76: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 77: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 78: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 79: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 80: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 81: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	71,  // 82: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 83: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 84: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 85: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 86: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 87: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 88: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 89: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 90: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 91: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 92: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 93: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 94: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 95: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 96: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 97: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 98: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 99: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 100: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	72,  // 101: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 102: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 103: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 104: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 105: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	106, // [106:106] is the sub-list for method output_type
+	106, // [106:106] is the sub-list for method input_type
+	106, // [106:106] is the sub-list for extension type_name
+	106, // [106:106] is the sub-list for extension extendee
+	0,   // [0:106] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4877,6 +4917,7 @@ func file_tabwire_v1_act_proto_init() {
 	}
 	file_tabwire_v1_collect_proto_init()
 	file_tabwire_v1_files_proto_init()
+	file_tabwire_v1_flow_proto_init()
 	file_tabwire_v1_inspect_proto_init()
 	file_tabwire_v1_read_proto_init()
 	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
@@ -4953,6 +4994,7 @@ func file_tabwire_v1_act_proto_init() {
 		(*Target_Title)(nil),
 		(*Target_Testid)(nil),
 		(*Target_Field)(nil),
+		(*Target_Described)(nil),
 	}
 	file_tabwire_v1_act_proto_msgTypes[38].OneofWrappers = []any{
 		(*WaitStep_Target)(nil),

@@ -121,6 +121,13 @@ export function addedContent(): boolean {
   return (watch?.spoke.size ?? 0) > 0;
 }
 
+/** The outermost elements that show and have been added, revealed or rewritten since the watch began. */
+export function freshRegions(revealed = watch?.hiddenBefore.filter(isShown) ?? []): Element[] {
+  const fresh = [...(watch?.spoke ?? []), ...revealed];
+  const speakers = new Set(fresh.filter((element) => element.isConnected && isShown(element)));
+  return [...speakers].filter((element) => !lineage(parentOf(element)).some((outer) => speakers.has(outer)));
+}
+
 /** Says what changed since the watch began. */
 export function changesSoFar(): Changes {
   // With no watch, this is a new document or the step has outlasted it, and so nothing can be ruled out.
@@ -133,8 +140,7 @@ export function changesSoFar(): Changes {
   const appeared = now.filter((element) => !before.has(element));
   const vanished = Math.max(0, before.size - (now.length - appeared.length));
   const revealed = watch.hiddenBefore.filter(isShown);
-  const speakers = new Set([...watch.spoke, ...revealed].filter((element) => element.isConnected && isShown(element)));
-  const regions = [...speakers].filter((element) => !lineage(parentOf(element)).some((outer) => speakers.has(outer)));
+  const regions = freshRegions(revealed);
   const gone = [...before].filter((element) => element.isConnected && !isShown(element));
   // With no mutation behind it, a part came or went by a style sheet's answer to the focus or the pointer.
   const isRestyled = (element: Element): boolean => !lineage(element).some((at) => touched.has(at));

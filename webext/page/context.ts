@@ -1,7 +1,7 @@
 // What a control is about: the row, card or section that it sits in.
 import { childrenOf, clip, closest, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
 
-const ROWS = "tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[role=alertdialog]";
+export const ROWS = "tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[role=alertdialog]";
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
 const SILENT = "button,select,textarea,input,[role=button],[contenteditable],[aria-hidden=true]";
 const MAX_CELLS = 6;
@@ -16,16 +16,16 @@ export interface Context {
 }
 
 /** The row's first pieces of text, one for each block, leaving out the control and other buttons. */
-function cellsOf(row: Element, control: Element): string[] {
+export function cellsOf(row: Element, control: Element, most = MAX_CELLS, length = 60): string[] {
   const cells: string[] = [];
   let cell = "";
   const end = (): void => {
-    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell).replace(/[\s[(|·,:]+$/, ""), 60));
+    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell).replace(/[\s[(|·,:]+$/, ""), length));
     cell = "";
   };
   const visit = (parent: Element): void => {
     for (const node of childrenOf(parent)) {
-      if (cells.length >= MAX_CELLS) return;
+      if (cells.length >= most) return;
       if (node instanceof Text) cell += node.data;
       if (!(node instanceof Element)) continue;
       if (node === control || node.matches(SILENT)) end();

@@ -43,7 +43,7 @@ export function isSelector(css: string): boolean {
   }
 }
 
-function byCss(css: string): Element[] {
+export function byCss(css: string): Element[] {
   if (!isSelector(css)) throw new Refusal("bad_input", "is not a valid CSS selector.", { final: true });
   const search = (): Element[] => knownRoots().flatMap((root) => [...root.querySelectorAll(css)]);
   const found = search();
@@ -101,7 +101,7 @@ function comparisons(wanted: string, candidates: Labelled): [Tier, Tier, Tier] {
   ];
 }
 
-function innermost(elements: Element[]): Element[] {
+export function innermost(elements: Element[]): Element[] {
   // In document order, an element's descendants come right after it.
   return elements.filter((element, index) => !encloses(element, elements[index + 1] ?? null));
 }

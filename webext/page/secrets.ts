@@ -40,8 +40,17 @@ function isSecretEditable(host: HTMLElement): boolean {
   return value !== "" && (showsDots(host) || holdsSecret(value, [host.id], [nameOf(host, "textbox")]));
 }
 
-function isNamedSecret(field: Field): boolean {
-  const value = field.value || field.defaultValue;
+/** Whether text that is about to go into the element is a secret. */
+export function takesSecret(element: Element, text: string): boolean {
+  if (isSecret(element)) return true;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    return !TAKES_NO_TEXT.test(element.type) && isNamedSecret(element, text);
+  return (
+    isEditingHost(element) && (showsDots(element) || holdsSecret(text, [element.id], [nameOf(element, "textbox")]))
+  );
+}
+
+function isNamedSecret(field: Field, value = field.value || field.defaultValue): boolean {
   // In India a PIN code is a postal code.
   if (value === "" || field.autocomplete.includes("postal-code")) return false;
   const names = [field.name, field.id];

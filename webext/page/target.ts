@@ -1,6 +1,7 @@
 // Narrows a target to the one element that a step works on.
 
 import type { TargetJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import { fitting } from "./described/find.ts";
 import { visibleFrames } from "./frames.ts";
 import { type Matches, match } from "./locate.ts";
 import { elementFor, list } from "./refs.ts";
@@ -18,6 +19,7 @@ let held: Element | undefined;
 
 export function matchesOf(target: LocalTarget, withHidden = false): Matches {
   if (target.ref !== undefined) return { elements: [elementFor(target.ref)], loose: false };
+  if (target.described) return { elements: fitting(target.described), loose: false };
   const found = match(target, withHidden || target.nth !== undefined);
   if (found.loose && target.deferToFrames && visibleFrames().length > 0) return { elements: [], loose: true };
   if (target.nth === undefined) return found;

@@ -60,3 +60,29 @@ func isSecretPair(name, value string) bool {
 	}
 	return names.secretIfRandom.MatchString(words) || names.mentionsSecret.MatchString(words) && !names.about.MatchString(words)
 }
+
+// IsSecretName reports whether whatever has this name is a secret.
+func IsSecretName(name string) bool { return isSecretPair(name, "value") }
+
+// A Secret is a part of a URL, as it is spelt there.
+type Secret struct{ Name, Value string }
+
+// signsIn matches the folders under which a link's path carries its key.
+var signsIn = regexp.MustCompile(`(?i)reset|invit|verif|confirm|magic|activat|log-?in|sign-?in|unlock|recover|hook`)
+
+// Secrets returns what Conceal hides in a URL's query and fragment, and the key in the path of a link that signs in.
+func Secrets(address string) (secrets []Secret) {
+	path, _, _ := strings.Cut(strings.ReplaceAll(address, "#", "?"), "?")
+	segments := strings.Split(path, "/")
+	for i := 4; i < len(segments); i++ {
+		folder, value := segments[i-1], segments[i]
+		if isSecretPair("key", value) && (isSecretPair(folder, value) || signsIn.MatchString(folder)) {
+			secrets = append(secrets, Secret{"token", value})
+		}
+	}
+	for _, secret := range secretSpans(address) {
+		name := address[strings.LastIndexAny(address[:secret.start], "?&#;")+1 : secret.start]
+		secrets = append(secrets, Secret{wordsOf(name), address[secret.start:secret.end]})
+	}
+	return secrets
+}

@@ -80,7 +80,7 @@ type targetParser func(in *argv.Line, target *wire.Target, args []string) (Comma
 // onTarget reads the first argument as the target.
 func onTarget(parse targetParser) parser {
 	return func(in *argv.Line) (Command, error) {
-		target, err := argv.ParseTarget(in.Arg(0))
+		target, err := in.ParseTarget(in.Arg(0))
 		if err != nil {
 			return nil, err
 		}

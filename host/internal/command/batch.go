@@ -104,6 +104,10 @@ func (b batch) Run(ctx context.Context, c *Call) (Result, error) {
 			entry.Command, entry.Index = step.echo(), nil
 		}
 		shown, err := c.runWithin(ctx, step, min(c.budget, max(left, leastShare)))
+		if err == nil && shown.failure != nil {
+			entry.Result, output.Listed = shown.data, append(output.Listed, shown.files...)
+			err = &wire.Fault{Code: shown.failure.GetCode(), Message: shown.text}
+		}
 		if err == nil {
 			entry.Success, entry.Result = true, shown.data
 			texts = append(texts, shown.text)

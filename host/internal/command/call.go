@@ -23,6 +23,9 @@ type Call struct {
 	changes []*wire.PageChanges
 	// reachedPage says that a step was sent, so that an error may quote the page.
 	reachedPage bool
+	// witnessed keeps each step and its answer in sent, for a flow.
+	witnessed bool
+	sent      []exchange
 }
 
 // child returns a call for one command, in the same session and with the same store of files.
@@ -41,7 +44,7 @@ func (c *Call) child(options Options) *Call {
 
 // execute runs a command and renders its result. Every command passes through here, also within a batch.
 func (c *Call) execute(ctx context.Context, command Command) (*rendered, error) {
-	result, err := command.Run(ctx, c)
+	result, err := c.runRecorded(ctx, command)
 	if err != nil {
 		return nil, c.markFailure(err)
 	}
@@ -61,9 +64,12 @@ func (c *Call) Look(ctx context.Context, act *wire.Act) (*wire.Acted, error) {
 func (c *Call) send(ctx context.Context, act *wire.Act, how func(context.Context, *wire.Act) (*wire.Acted, error)) (*wire.Acted, error) {
 	timeout := cmp.Or(uint32(c.options.Timeout.Milliseconds()), act.GetTimeoutMs())
 	c.reachedPage = true
-	acted, err := how(ctx, &wire.Act{Step: act.GetStep(), Quiet: act.GetQuiet(), TimeoutMs: timeout})
+	acted, err := how(ctx, &wire.Act{Step: act.GetStep(), Quiet: act.GetQuiet(), TimeoutMs: timeout, Witnessed: c.witnessed})
 	if err != nil {
 		return nil, err
+	}
+	if c.witnessed {
+		c.sent = append(c.sent, exchangeOf(act, acted))
 	}
 	c.tab = acted.GetTab()
 	c.changes = append(c.changes, acted.GetChanges())

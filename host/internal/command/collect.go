@@ -77,7 +77,7 @@ func parseCollect(in *argv.Line) (_ Command, err error) {
 		command.fields = append(command.fields, field)
 	}
 	if len(in.Args) > 0 {
-		if command.target, err = argv.ParseTarget(in.Arg(0)); err != nil {
+		if command.target, err = in.ParseTarget(in.Arg(0)); err != nil {
 			return nil, err
 		}
 	}

@@ -31,7 +31,7 @@ func parseDownload(in *argv.Line) (Command, error) {
 	if webAddress.MatchString(address.Unwrap(in.Arg(0))) {
 		return parseDownloadURL(in)
 	}
-	target, err := argv.ParseTarget(in.Arg(0))
+	target, err := in.ParseTarget(in.Arg(0))
 	return download{target, in.Arg(1)}, err
 }
 

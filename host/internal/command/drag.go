@@ -43,7 +43,7 @@ func drag(in *argv.Line, source *wire.Target, args []string) (Command, error) {
 	step.HoldMs = uint32(hold)
 	data := object{"dragged": true, "source": named(source)}
 	if len(args) > 0 {
-		step.Destination, errs[6] = argv.ParseTarget(args[0])
+		step.Destination, errs[6] = in.ParseTarget(args[0])
 		data["target"] = named(step.GetDestination())
 	}
 	if in.On("before") || in.On("after") {

@@ -41,14 +41,17 @@ func (f Form) Run(ctx context.Context, c *Call) (Result, error) {
 		filled.keys, filled.steps = append(filled.keys, field.Key), append(filled.steps, performedOn(acted, "Set", nil))
 		targets, last = append(targets, target), acted.GetChanges()
 	}
+	return filled, c.recheckFields(ctx, targets, last)
+}
+
+// recheckFields fails if one of the fields has changed since it was set. last is what the last of them changed.
+func (c *Call) recheckFields(ctx context.Context, fields []*wire.Target, last *wire.PageChanges) error {
 	// A dialog blocks the page, and a new page has other fields.
 	if left := last.GetNavigation(); last.GetDialog() != nil || left != nil && !left.GetSameDocument() {
-		return filled, nil
+		return nil
 	}
-	if _, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Recheck{Recheck: &wire.RecheckStep{Fields: targets}}}); err != nil {
-		return nil, err
-	}
-	return filled, nil
+	_, err := c.Look(ctx, &wire.Act{Step: &wire.Act_Recheck{Recheck: &wire.RecheckStep{Fields: fields}}})
+	return err
 }
 
 type filledForm struct {

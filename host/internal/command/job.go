@@ -2,20 +2,25 @@ package command
 
 import (
 	"context"
+	"sync"
 
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command/artifact"
+	"tabwire/host/internal/command/flow"
 	"tabwire/host/internal/command/snapshot"
 	"tabwire/host/internal/files"
 )
 
-// Job runs commands, and keeps what outlasts one: each session's last snapshot, and the list of its files.
+// Job runs commands, and keeps what outlasts one: each session's last snapshot, its recording and the list of its files.
 type Job struct {
-	dir       home.Dir
-	baselines snapshot.Baselines
-	manifests artifact.Manifests
+	dir        home.Dir
+	baselines  snapshot.Baselines
+	manifests  artifact.Manifests
+	recordings flow.Recordings
+	// busyTables holds the path of each progress record that a run is using.
+	busyTables sync.Map
 }
 
 // NewJob returns a Job for the host whose folder is dir.
@@ -25,6 +30,7 @@ func NewJob(dir home.Dir) *Job { return &Job{dir: dir} }
 func (j *Job) Forget(session string) {
 	j.manifests.Forget(session)
 	j.baselines.Forget(session)
+	j.recordings.Forget(session)
 }
 
 // Env is what a command knows of its caller.

@@ -72,6 +72,7 @@ var families = []family{
 	{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands)},
 	{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
 	{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands)},
+	{"Flows", flowCommands},
 	{"Other", slices.Concat(batchCommands, helpCommands)},
 }
 

@@ -169,7 +169,7 @@ func parseKeepTab(in *argv.Line) (Command, error) { return KeepTab(in.Arg(0)), n
 func chooseFrame(in *argv.Line) (Command, error) {
 	step, did := &wire.FrameStep{}, "In the main frame"
 	if in.Arg(0) != "main" {
-		target, err := argv.ParseTarget(in.Arg(0))
+		target, err := in.ParseTarget(in.Arg(0))
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import { awaitDrawing, type Changes, changesSoFar, startWatching } from "../chan
 import { noteListeners } from "../clickable.ts";
 import { gathering } from "../collect/gathering.ts";
 import { declarers } from "../declarers.ts";
+import { witnessing } from "../described/witness.ts";
 import { focusedElement, isFrame } from "../dom.ts";
 import { dragging } from "../dragging.ts";
 import { expose } from "../expose.ts";
@@ -156,6 +157,7 @@ const functions = {
   ...picturing,
   ...declarers,
   ...gathering,
+  ...witnessing,
   useStorage,
 };
 

@@ -9,7 +9,7 @@ import { compareValues } from "../values.ts";
 import { type Found, findWidget } from "./table.ts";
 
 /** What each field held once it was set, by the caller's name for it. */
-const settled = new Map<string | undefined, Found & { state: string }>();
+const settled = new Map<string, Found & { state: string }>();
 
 function stateOf({ widget, control }: Found): string {
   if (!(control instanceof HTMLInputElement && control.type === "radio")) return widget.read(control);
@@ -18,14 +18,17 @@ function stateOf({ widget, control }: Found): string {
   return chosen ? describe(chosen) : "";
 }
 
-export function remember({ field }: LocalTarget, found: Found): void {
+const keyOf = ({ field, described }: LocalTarget): string => field ?? JSON.stringify(described);
+
+export function remember(target: LocalTarget, found: Found): void {
+  const field = keyOf(target);
   if (found.control.isConnected) settled.set(field, { ...found, state: stateOf(found) });
   else settled.delete(field);
 }
 
 /** Says how a field has changed since it was set, or nothing. One that has left the page has been taken. */
 export function recheck(target: LocalTarget): string {
-  const before = settled.get(target.field);
+  const before = settled.get(keyOf(target));
   if (!before) throw new Refusal("not_found", "was not set in this frame.", { absent: true });
   const now = before.control.isConnected ? before : findWidget(hold(target));
   const state = now && stateOf(now);

@@ -35,7 +35,7 @@ export function beginSetting(
     // A new page is an effect of the input, but shows nothing of the values that were still to come.
     ifPageLeft: { note: command === "type" ? undefined : widget.ifPageLeft, unconfirmed: values.length > 1 },
     onDone({ chosen = [] }) {
-      if (target?.field !== undefined) remember(target, found);
+      if (target && !command) remember(target, found);
       if (target?.ref !== undefined) carryOver(target.ref, element, chosen);
     },
   };

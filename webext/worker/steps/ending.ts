@@ -1,6 +1,6 @@
 // Decides whether input that arrived earns its ✓, by what followed it.
 import type { Act, ActedJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { isUnanswered, troubledWrites } from "../browser/loading/writes.ts";
+import { isUnanswered, troubledWrites, writesBetween } from "../browser/loading/writes.ts";
 import { causeOfChanges } from "./cause.ts";
 import { gatherChanges, type Sighting } from "./changes.ts";
 import type { Step } from "./step.ts";
@@ -31,13 +31,18 @@ function isPress(step: Act["step"]): boolean {
   return step.case === "click" || (step.case === "key" && step.value.down && step.value.up);
 }
 
-function doubtAboutWrites({ tab: { loading, monitor }, watched, startedAt }: Step): string | undefined {
-  const { navigation, traffic } = loading;
+function doubtAboutWrites(step: Step): string | undefined {
+  const { tab, watched, startedAt, deliveredAt, witness } = step;
+  const { navigation, traffic } = tab.loading;
   const pageUrl = watched.values().next().value?.url ?? navigation.url;
-  // What a new page sends as it loads is not the step's.
-  const until = navigation.committedAt >= startedAt ? navigation.committedAt : Date.now();
-  const writes = troubledWrites(traffic, pageUrl, startedAt, until);
-  monitor.noteWrites(writes);
+  // What a new page sends as it loads is not the step's, whether it came after the input or while the step waited.
+  const { committedAt } = navigation;
+  const since = committedAt >= startedAt && committedAt < deliveredAt ? deliveredAt : startedAt;
+  const until = committedAt >= deliveredAt ? committedAt : Date.now();
+  const writes = troubledWrites(traffic, pageUrl, since, until);
+  tab.monitor.noteWrites(writes);
+  for (const write of witness ? writesBetween(traffic, pageUrl, since, until) : [])
+    witness?.sent.push(`${write.method} ${new URL(write.url).pathname}`);
   if (writes.length === 0) return undefined;
   if (!writes.every(isUnanswered)) return "A request that it sent failed.";
   return "A request that it sent has no answer yet. Do not repeat the step: use `wait --load networkidle`.";

@@ -53,6 +53,15 @@ export async function framesBelow(step: Step, parent: Frame): Promise<Frame[]> {
   return (await Promise.all(subtrees)).flat();
 }
 
+/** What a frame is known by on a later visit: its title, or else its name or path. A name with digits is often made up. */
+export async function labelOfFrame(step: Step, frame: Frame): Promise<string> {
+  const parent = await step.readableFrame(frame.parentId);
+  if (parent) await linkChildren(step, parent);
+  const title = await parent?.page.titleOfFrame(frame.id);
+  const name = title ? "" : await ifFrameAnswers(frame.page.frameName());
+  return title || (name && !/\d/.test(name) ? name : (URL.parse(frame.url)?.pathname ?? "/"));
+}
+
 /** Turns a point in a frame into one in the tab. With `expose`, each frame on the way is scrolled into view and must be uncovered. */
 export async function toTab(step: Step, frame: Frame, point: Point, expose: boolean): Promise<Point> {
   if (frame.id === 0) return point;

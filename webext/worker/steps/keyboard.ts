@@ -66,6 +66,7 @@ type Focus = Awaited<ReturnType<Frame["page"]["holdFocused"]>> & { frame: Frame 
 export async function findFocus(step: Step, frameId = 0): Promise<Focus> {
   const frame = await step.frame(frameId, "read");
   const focus = await frame.page.holdFocused();
+  if (!focus.isFrame) await step.witness?.noteFocus(frame);
   if (!focus.isFrame) return step.admit(frame.url).then(() => ({ ...focus, frame }));
   await linkChildren(step, frame);
   const inner = (await frame.page.holdFocused()).frameId;

@@ -124,6 +124,7 @@ export async function dialog(step: Step, { action, text }: DialogStep): Promise<
   const frame = await step.frame(0);
   if (/^http/.test(monitor.dialogUrl)) await step.admit(monitor.dialogUrl);
   step.subject = `${shown.type} ${JSON.stringify(shown.message)}`;
+  step.witness?.notePrompt(shown.message ?? "");
   // The page script is still watching since the step that raised the dialog.
   step.deliverTo(frame);
   await step.send("Page.handleJavaScriptDialog", {

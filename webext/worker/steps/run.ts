@@ -21,6 +21,7 @@ import { fenceStep } from "./fence.ts";
 import { Step } from "./step.ts";
 import { type PageStep, type SessionStep, steps } from "./table.ts";
 import { currentOrShared, describeTab } from "./tabs.ts";
+import { Witness } from "./witness.ts";
 
 /** How long an action waits for its target to be there, enabled, still and uncovered. */
 const TIMEOUT_MS = 5000;
@@ -99,6 +100,7 @@ async function runInTab(
   requireUnstopped(session);
   const running = new AbortController();
   const step = new Step(call, session, tab, kind.right, timeoutMs, AbortSignal.any([call.signal, running.signal]));
+  if (request.witnessed) step.witness = new Witness(step, request.step);
   tab.running = running;
   if (request.step.case !== "download") tab.stepBeganAt = step.startedAt;
   tab.cancelled = false;
@@ -118,6 +120,7 @@ async function runInTab(
       step.signal,
     );
     if (step.delivered) acted = await conclude(step, request, acted);
+    await step.witness?.readMessages();
   } catch (error) {
     if (tab.gone) requireOutcome(step);
     // Input that raised a dialog or closed its tab did work, so it is reported as a change and not as an error.
@@ -134,6 +137,7 @@ async function runInTab(
     if (!tab.gone) tab.rest();
   }
   requireOutcome(step);
+  acted.witness = step.witness?.toJson();
   return report(step, acted, request.quiet).finally(() => running.abort(new Fault("cancelled", "The step has ended.")));
 }
 

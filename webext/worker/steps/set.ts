@@ -12,7 +12,8 @@ import { onTarget, withRetries } from "./target.ts";
 
 /** A form's field, named by its label, may be a control of any kind. */
 export function fill(step: Step, { target, text }: TextStep): Promise<ActedJson> {
-  return set(step, target, target?.by.case === "field" ? null : "fill", [text]);
+  const isField = target?.by.case === "field" || (target?.by.case === "described" && target.by.value.field);
+  return set(step, target, isField ? null : "fill", [text]);
 }
 
 export async function type(step: Step, { target, text }: TextStep): Promise<ActedJson> {

@@ -12,6 +12,7 @@ import { admit, permits } from "../gate/gate.ts";
 import type { Session } from "../session/session.ts";
 import { accessIn } from "../session/sharing.ts";
 import type { DrivenTab } from "../session/tab.ts";
+import type { Witness } from "./witness.ts";
 
 type Commands = ProtocolMapping.Commands;
 
@@ -46,6 +47,8 @@ export class Step {
   readsBack = false;
   /** What the step acts on, for the result. */
   subject = "";
+  /** Set while a flow is recorded or run. */
+  witness: Witness | undefined;
   /** The frames whose changes the result reports, by document. */
   readonly watched = new Map<string, Frame>();
   readonly #admitted = new Set<string>();

@@ -5,10 +5,11 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import { type PageNodeJson, type Target, TargetSchema } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { isNotYet, Refusal } from "../../page/refusal.ts";
 import type { LocalTarget } from "../../page/target.ts";
+import { fits } from "../../policy/pattern.ts";
 import { askUntil, tryUntil } from "../../policy/retrying.ts";
 import { DocumentGone, ifFrameAnswers } from "../browser/inject.ts";
 import { sleep } from "../browser/wait.ts";
-import { framesBelow } from "./frames.ts";
+import { framesBelow, labelOfFrame } from "./frames.ts";
 import type { Frame, Step } from "./step.ts";
 
 export type Attempt<T> = (frame: Frame, target: LocalTarget) => Promise<T>;
@@ -36,8 +37,18 @@ export function onTarget<T>(step: Step, target: Target | undefined, attempt: Att
 
 /** Like onTarget, but only once, and with refusals left as they are. */
 export async function tryOnTarget<T>(step: Step, target: Target, attempt: Attempt<T>): Promise<T> {
+  const { witness } = step;
+  if (!witness || target.by.case === "described") return tryInItsFrame(step, target, attempt);
+  return tryInItsFrame(step, target, async (frame, local) => {
+    await witness.describe(frame, local, target.given);
+    return attempt(frame, local);
+  });
+}
+
+async function tryInItsFrame<T>(step: Step, target: Target, attempt: Attempt<T>): Promise<T> {
   if (target.by.case === "ref") return attempt(...(await homeOfRef(step, target.by.value)));
   const local = toJson(TargetSchema, target);
+  if (target.by.case === "described") return attempt(await describedFrame(step, target.by.value.frame, local), local);
   const frame = await step.frame();
   try {
     return await attempt(frame, { ...local, deferToFrames: true });
@@ -51,6 +62,18 @@ export async function tryOnTarget<T>(step: Step, target: Target, attempt: Attemp
     const message = `matches elements in ${holders.length} frames. Use a ref from a snapshot, or choose a frame with \`frame\`.`;
     throw new Refusal("ambiguous", message, { final: true });
   }
+}
+
+/** A description names its own frame, whichever one `frame` has chosen. */
+async function describedFrame(step: Step, pattern: string, target: LocalTarget): Promise<Frame> {
+  if (pattern === "") return step.frame(0);
+  const frames = await framesBelow(step, await step.frame(0, "read"));
+  const labels = await Promise.all(frames.map((frame) => labelOfFrame(step, frame)));
+  const named = frames.filter((_, index) => fits(pattern, labels[index] ?? ""));
+  const holders = named.length > 1 ? await holdersAmong(named, target) : named;
+  if (holders.length > 1) throw new Refusal("ambiguous", `is in ${holders.length} frames.`, { final: true });
+  if (holders[0]) return step.frame(holders[0].id);
+  throw new Refusal("not_found", "matches nothing: the page shows no such frame that may be read.", { absent: true });
 }
 
 /** The frames with the best matches: exact before substring. */

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
 
@@ -18,6 +19,8 @@ type Line struct {
 	Argv, Args []string
 	// Stdin is the standard input that came with the line.
 	Stdin string
+	// Bound gives words the targets that they stand for, where no typed word could name those.
+	Bound map[string]*wire.Target
 	flags map[string]string
 }
 

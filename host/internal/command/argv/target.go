@@ -52,7 +52,15 @@ func (in *Line) Target(flag string) (*wire.Target, error) {
 	if !in.Has(flag) {
 		return nil, nil
 	}
-	return ParseTarget(in.Flag(flag))
+	return in.ParseTarget(in.Flag(flag))
+}
+
+// ParseTarget reads one of the line's words as a target, unless one is bound to it.
+func (in *Line) ParseTarget(word string) (*wire.Target, error) {
+	if bound := in.Bound[word]; bound != nil {
+		return bound, nil
+	}
+	return ParseTarget(word)
 }
 
 // IsXPath reports whether ParseTarget reads a word with no prefix as XPath.

@@ -43,23 +43,23 @@ function renewsPoll(request: Request, all: readonly Request[], since: number): b
   return before.startedAt < since || renewsPoll(before, all, since);
 }
 
-/** The writes that the page at pageUrl began between two times, and that failed or have no answer. */
-export function troubledWrites(traffic: Traffic, pageUrl: string, since: number, until: number): Request[] {
+/** The writes that the page at pageUrl began between two times. */
+export function writesBetween(traffic: Traffic, pageUrl: string, since: number, until: number): Request[] {
   const all = traffic.since(0);
-  const writes = traffic.since(since).filter(({ kind, method, url, startedAt }) => {
+  return traffic.since(since).filter((request) => {
+    const { kind, method, url, startedAt } = request;
     const isSent = kind === "data" || kind === "page" || kind === "frame";
-    return isSent && !READS.has(method) && startedAt <= until && /^http/.test(url);
+    if (!isSent || READS.has(method) || startedAt > until || !/^http/.test(url)) return false;
+    return !isReporting(request, pageUrl) && !POLLING.test(url) && !renewsPoll(request, all, since);
   });
+}
+
+/** Those of the writes that failed or have no answer. */
+export function troubledWrites(traffic: Traffic, pageUrl: string, since: number, until: number): Request[] {
+  const writes = writesBetween(traffic, pageUrl, since, until);
   const wasRetried = (write: Request, index: number): boolean =>
     RETRIED.has(write.status) &&
     !isUnanswered(write) &&
     writes.slice(index + 1).some(({ method, url }) => method === write.method && url === write.url);
-  return writes.filter(
-    (write, index) =>
-      !wentWell(write) &&
-      !wasRetried(write, index) &&
-      !isReporting(write, pageUrl) &&
-      !POLLING.test(write.url) &&
-      !renewsPoll(write, all, since),
-  );
+  return writes.filter((write, index) => !wentWell(write) && !wasRetried(write, index));
 }
