@@ -80,7 +80,7 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 			state = append(state, unpacked)
 		}
 	}
-	personal := []Change{{What: "Settings", Where: dir.Config()}, {What: "Managed profile", Where: dir.Profile()}}
+	personal := []Change{{What: "Settings", Where: dir.Config()}, {What: "Managed profile", Where: dir.Profile()}, {What: "Named profiles", Where: dir.Named()}}
 	if purge {
 		state = append(state, personal...)
 	}

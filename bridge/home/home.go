@@ -101,5 +101,8 @@ func (d Dir) Cache() string { return d.Join("cache") }
 // Profile is the user data folder of the managed browser.
 func (d Dir) Profile() string { return d.Join("profile") }
 
+// Named holds the user data folders that --session-name keeps.
+func (d Dir) Named() string { return d.Join("named") }
+
 // Fresh holds the user data folders of throw-away managed browsers.
 func (d Dir) Fresh() string { return d.Join("fresh") }

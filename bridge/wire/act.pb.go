@@ -131,6 +131,7 @@ type Act struct {
 	//	*Act_Unroute
 	//	*Act_Cookies
 	//	*Act_Storage
+	//	*Act_State
 	//	*Act_Screen
 	//	*Act_Media
 	//	*Act_Offline
@@ -613,6 +614,15 @@ func (x *Act) GetStorage() *StorageStep {
 	return nil
 }
 
+func (x *Act) GetState() *StateStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_State); ok {
+			return x.State
+		}
+	}
+	return nil
+}
+
 func (x *Act) GetScreen() *ScreenStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Screen); ok {
@@ -847,6 +857,10 @@ type Act_Storage struct {
 	Storage *StorageStep `protobuf:"bytes,77,opt,name=storage,proto3,oneof"`
 }
 
+type Act_State struct {
+	State *StateStep `protobuf:"bytes,95,opt,name=state,proto3,oneof"`
+}
+
 type Act_Screen struct {
 	Screen *ScreenStep `protobuf:"bytes,80,opt,name=screen,proto3,oneof"`
 }
@@ -958,6 +972,8 @@ func (*Act_Unroute) isAct_Step() {}
 func (*Act_Cookies) isAct_Step() {}
 
 func (*Act_Storage) isAct_Step() {}
+
+func (*Act_State) isAct_Step() {}
 
 func (*Act_Screen) isAct_Step() {}
 
@@ -4384,7 +4400,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xc2\x14\n" +
+	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xf1\x14\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -4439,7 +4455,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x05route\x18J \x01(\v2\x15.tabwire.v1.RouteStepH\x00R\x05route\x123\n" +
 	"\aunroute\x18K \x01(\v2\x17.tabwire.v1.UnrouteStepH\x00R\aunroute\x123\n" +
 	"\acookies\x18L \x01(\v2\x17.tabwire.v1.CookiesStepH\x00R\acookies\x123\n" +
-	"\astorage\x18M \x01(\v2\x17.tabwire.v1.StorageStepH\x00R\astorage\x120\n" +
+	"\astorage\x18M \x01(\v2\x17.tabwire.v1.StorageStepH\x00R\astorage\x12-\n" +
+	"\x05state\x18_ \x01(\v2\x15.tabwire.v1.StateStepH\x00R\x05state\x120\n" +
 	"\x06screen\x18P \x01(\v2\x16.tabwire.v1.ScreenStepH\x00R\x06screen\x12-\n" +
 	"\x05media\x18Q \x01(\v2\x15.tabwire.v1.MediaStepH\x00R\x05media\x123\n" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
@@ -4779,22 +4796,23 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*UnrouteStep)(nil),     // 54: tabwire.v1.UnrouteStep
 	(*CookiesStep)(nil),     // 55: tabwire.v1.CookiesStep
 	(*StorageStep)(nil),     // 56: tabwire.v1.StorageStep
-	(*ScreenStep)(nil),      // 57: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 58: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 59: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 60: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 61: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 62: tabwire.v1.TabPage
-	(*Collected)(nil),       // 63: tabwire.v1.Collected
-	(*Witness)(nil),         // 64: tabwire.v1.Witness
-	(*Download)(nil),        // 65: tabwire.v1.Download
-	(*Annotation)(nil),      // 66: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 67: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 68: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 69: tabwire.v1.SiteCookie
-	(*Description)(nil),     // 70: tabwire.v1.Description
-	(*CollectField)(nil),    // 71: tabwire.v1.CollectField
-	(*StagedFile)(nil),      // 72: tabwire.v1.StagedFile
+	(*StateStep)(nil),       // 57: tabwire.v1.StateStep
+	(*ScreenStep)(nil),      // 58: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 59: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 60: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 61: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 62: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 63: tabwire.v1.TabPage
+	(*Collected)(nil),       // 64: tabwire.v1.Collected
+	(*Witness)(nil),         // 65: tabwire.v1.Witness
+	(*Download)(nil),        // 66: tabwire.v1.Download
+	(*Annotation)(nil),      // 67: tabwire.v1.Annotation
+	(*ConsoleEntry)(nil),    // 68: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 69: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 70: tabwire.v1.SiteCookie
+	(*Description)(nil),     // 71: tabwire.v1.Description
+	(*CollectField)(nil),    // 72: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 73: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4843,71 +4861,72 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	54,  // 43: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
 	55,  // 44: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
 	56,  // 45: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	57,  // 46: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	58,  // 47: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	59,  // 48: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	60,  // 49: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	61,  // 50: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	11,  // 51: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	12,  // 52: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	10,  // 53: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	11,  // 54: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	62,  // 55: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
-	3,   // 56: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,   // 57: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,   // 58: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	63,  // 59: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
-	64,  // 60: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
-	65,  // 61: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	66,  // 62: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	67,  // 63: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	68,  // 64: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	69,  // 65: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,   // 66: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,   // 67: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,   // 68: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,   // 69: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	70,  // 70: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
-	0,   // 71: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15,  // 72: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16,  // 73: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16,  // 74: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11,  // 75: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10,  // 76: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13,  // 77: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14,  // 78: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10,  // 79: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,   // 80: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
-	9,   // 81: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
-	71,  // 82: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
-	9,   // 83: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,   // 84: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,   // 85: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	27,  // 86: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 87: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	27,  // 88: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 89: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,   // 90: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	27,  // 91: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	27,  // 92: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	27,  // 93: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	27,  // 94: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,   // 95: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,   // 96: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,   // 97: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,   // 98: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,   // 99: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,   // 100: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	72,  // 101: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,   // 102: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,   // 103: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,   // 104: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,   // 105: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	106, // [106:106] is the sub-list for method output_type
-	106, // [106:106] is the sub-list for method input_type
-	106, // [106:106] is the sub-list for extension type_name
-	106, // [106:106] is the sub-list for extension extendee
-	0,   // [0:106] is the sub-list for field type_name
+	57,  // 46: tabwire.v1.Act.state:type_name -> tabwire.v1.StateStep
+	58,  // 47: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	59,  // 48: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	60,  // 49: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	61,  // 50: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	62,  // 51: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11,  // 52: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12,  // 53: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10,  // 54: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11,  // 55: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	63,  // 56: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,   // 57: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,   // 58: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,   // 59: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	64,  // 60: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
+	65,  // 61: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
+	66,  // 62: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	67,  // 63: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	68,  // 64: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	69,  // 65: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	70,  // 66: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,   // 67: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,   // 68: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,   // 69: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,   // 70: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	71,  // 71: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
+	0,   // 72: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 73: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 74: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 75: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 76: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 77: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 78: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 79: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 80: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 81: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 82: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	72,  // 83: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 84: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 85: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 86: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 87: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 88: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 89: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 90: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 91: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 92: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 93: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 94: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 95: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 96: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 97: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 98: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 99: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 100: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 101: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	73,  // 102: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 103: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 104: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 105: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 106: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	107, // [107:107] is the sub-list for method output_type
+	107, // [107:107] is the sub-list for method input_type
+	107, // [107:107] is the sub-list for extension type_name
+	107, // [107:107] is the sub-list for extension extendee
+	0,   // [0:107] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4967,6 +4986,7 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Unroute)(nil),
 		(*Act_Cookies)(nil),
 		(*Act_Storage)(nil),
+		(*Act_State)(nil),
 		(*Act_Screen)(nil),
 		(*Act_Media)(nil),
 		(*Act_Offline)(nil),

@@ -1011,6 +1011,61 @@ func (x *CookiesStep) GetUrl() string {
 	return ""
 }
 
+// StateStep answers with a state file's JSON in Acted.pieces.
+type StateStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "save", "load", or "page" for the session storage of the current tab.
+	Action string `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	// The state to load.
+	Json          string `protobuf:"bytes,2,opt,name=json,proto3" json:"json,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StateStep) Reset() {
+	*x = StateStep{}
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StateStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StateStep) ProtoMessage() {}
+
+func (x *StateStep) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StateStep.ProtoReflect.Descriptor instead.
+func (*StateStep) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *StateStep) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *StateStep) GetJson() string {
+	if x != nil {
+		return x.Json
+	}
+	return ""
+}
+
 type SiteCookie struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -1028,7 +1083,7 @@ type SiteCookie struct {
 
 func (x *SiteCookie) Reset() {
 	*x = SiteCookie{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1040,7 +1095,7 @@ func (x *SiteCookie) String() string {
 func (*SiteCookie) ProtoMessage() {}
 
 func (x *SiteCookie) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1053,7 +1108,7 @@ func (x *SiteCookie) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SiteCookie.ProtoReflect.Descriptor instead.
 func (*SiteCookie) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{14}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SiteCookie) GetName() string {
@@ -1127,7 +1182,7 @@ type StorageStep struct {
 
 func (x *StorageStep) Reset() {
 	*x = StorageStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1139,7 +1194,7 @@ func (x *StorageStep) String() string {
 func (*StorageStep) ProtoMessage() {}
 
 func (x *StorageStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1152,7 +1207,7 @@ func (x *StorageStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StorageStep.ProtoReflect.Descriptor instead.
 func (*StorageStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{15}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *StorageStep) GetArea() string {
@@ -1276,7 +1331,10 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\vCookiesStep\x12\x16\n" +
 	"\x06action\x18\x01 \x01(\tR\x06action\x12.\n" +
 	"\x06cookie\x18\x02 \x01(\v2\x16.tabwire.v1.SiteCookieR\x06cookie\x12\x10\n" +
-	"\x03url\x18\x03 \x01(\tR\x03url\"\xce\x01\n" +
+	"\x03url\x18\x03 \x01(\tR\x03url\"7\n" +
+	"\tStateStep\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12\x12\n" +
+	"\x04json\x18\x02 \x01(\tR\x04json\"\xce\x01\n" +
 	"\n" +
 	"SiteCookie\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
@@ -1306,7 +1364,7 @@ func file_tabwire_v1_inspect_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_inspect_proto_rawDescData
 }
 
-var file_tabwire_v1_inspect_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_tabwire_v1_inspect_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_tabwire_v1_inspect_proto_goTypes = []any{
 	(*ConsoleStep)(nil),     // 0: tabwire.v1.ConsoleStep
 	(*ConsoleEntry)(nil),    // 1: tabwire.v1.ConsoleEntry
@@ -1322,19 +1380,20 @@ var file_tabwire_v1_inspect_proto_goTypes = []any{
 	(*OfflineStep)(nil),     // 11: tabwire.v1.OfflineStep
 	(*GeoStep)(nil),         // 12: tabwire.v1.GeoStep
 	(*CookiesStep)(nil),     // 13: tabwire.v1.CookiesStep
-	(*SiteCookie)(nil),      // 14: tabwire.v1.SiteCookie
-	(*StorageStep)(nil),     // 15: tabwire.v1.StorageStep
-	nil,                     // 16: tabwire.v1.NetworkExchange.RequestHeadersEntry
-	nil,                     // 17: tabwire.v1.NetworkExchange.ResponseHeadersEntry
-	nil,                     // 18: tabwire.v1.HeadersStep.HeadersEntry
-	nil,                     // 19: tabwire.v1.MediaStep.FeaturesEntry
+	(*StateStep)(nil),       // 14: tabwire.v1.StateStep
+	(*SiteCookie)(nil),      // 15: tabwire.v1.SiteCookie
+	(*StorageStep)(nil),     // 16: tabwire.v1.StorageStep
+	nil,                     // 17: tabwire.v1.NetworkExchange.RequestHeadersEntry
+	nil,                     // 18: tabwire.v1.NetworkExchange.ResponseHeadersEntry
+	nil,                     // 19: tabwire.v1.HeadersStep.HeadersEntry
+	nil,                     // 20: tabwire.v1.MediaStep.FeaturesEntry
 }
 var file_tabwire_v1_inspect_proto_depIdxs = []int32{
-	16, // 0: tabwire.v1.NetworkExchange.request_headers:type_name -> tabwire.v1.NetworkExchange.RequestHeadersEntry
-	17, // 1: tabwire.v1.NetworkExchange.response_headers:type_name -> tabwire.v1.NetworkExchange.ResponseHeadersEntry
-	18, // 2: tabwire.v1.HeadersStep.headers:type_name -> tabwire.v1.HeadersStep.HeadersEntry
-	19, // 3: tabwire.v1.MediaStep.features:type_name -> tabwire.v1.MediaStep.FeaturesEntry
-	14, // 4: tabwire.v1.CookiesStep.cookie:type_name -> tabwire.v1.SiteCookie
+	17, // 0: tabwire.v1.NetworkExchange.request_headers:type_name -> tabwire.v1.NetworkExchange.RequestHeadersEntry
+	18, // 1: tabwire.v1.NetworkExchange.response_headers:type_name -> tabwire.v1.NetworkExchange.ResponseHeadersEntry
+	19, // 2: tabwire.v1.HeadersStep.headers:type_name -> tabwire.v1.HeadersStep.HeadersEntry
+	20, // 3: tabwire.v1.MediaStep.features:type_name -> tabwire.v1.MediaStep.FeaturesEntry
+	15, // 4: tabwire.v1.CookiesStep.cookie:type_name -> tabwire.v1.SiteCookie
 	5,  // [5:5] is the sub-list for method output_type
 	5,  // [5:5] is the sub-list for method input_type
 	5,  // [5:5] is the sub-list for extension type_name
@@ -1347,14 +1406,14 @@ func file_tabwire_v1_inspect_proto_init() {
 	if File_tabwire_v1_inspect_proto != nil {
 		return
 	}
-	file_tabwire_v1_inspect_proto_msgTypes[15].OneofWrappers = []any{}
+	file_tabwire_v1_inspect_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_inspect_proto_rawDesc), len(file_tabwire_v1_inspect_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -80,7 +80,5 @@ func TestAgentBrowserReturnsToTheUsersProfile(t *testing.T) {
 
 	a.call("agent_browser", `{"args": ["--profile", "Default", "open", "https://example.com/account"], "sessionMode": "fresh"}`, "✓ Ada")
 	a.call("agent_browser", `{"args": ["get", "title"], "sessionMode": "auto"}`, "Ada")
-	for _, flag := range []string{`"--cdp", "9222"`, `"--state", "s.json"`, `"--auto-connect"`, `"--session-name", "x"`} {
-		a.fails("unsupported", "--", "agent_browser", `{"args": [`+flag+`, "open", "https://example.com"], "sessionMode": "fresh"}`)
-	}
+	a.fails("unsupported", "--cdp", "agent_browser", `{"args": ["--cdp", "9222", "open", "https://example.com"], "sessionMode": "fresh"}`)
 }

@@ -4,7 +4,7 @@ import { Fault } from "../../bridge/wire/fault.ts";
 import type { NamedTextJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 
 /** Returns the entries afterwards as JSON: all of them, or the one with this key. */
-export function useStorage(area: string, action: string, key: string | null, value: string): NamedTextJson[] {
+export function webStorage(area: string, action: string, key: string | null, value: string): NamedTextJson[] {
   try {
     const store = area === "session" ? sessionStorage : localStorage;
     if (action === "clear") store.clear();

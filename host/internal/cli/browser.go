@@ -53,6 +53,7 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 		invocation.Default("max-output", "0") // a program is reading
 	}
 	if invocation.Entry.Offline {
+		invocation.TakePlace()
 		result, err := command.NewJob(a.home).Run(ctx, command.Env{}, invocation)
 		if err != nil {
 			return "", err

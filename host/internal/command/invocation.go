@@ -27,6 +27,24 @@ func Split(words []string) (*Invocation, error) {
 	return &Invocation{line, entries[line.Spec]}, nil
 }
 
+// PlaceFlags are the flags that choose a browser. A command such as `wait` may have one of those names for itself.
+func (in *Invocation) PlaceFlags() []string {
+	return slices.DeleteFunc([]string{"fresh", "profile", "session-name", "state", "user-agent", "headed", "auto-connect"}, func(name string) bool {
+		return slices.ContainsFunc(in.Entry.Flags, func(own argv.Flag) bool { return own.Name == name })
+	})
+}
+
+// TakePlace removes the flags that choose a browser, and returns them by name.
+func (in *Invocation) TakePlace() map[string]string {
+	given := map[string]string{}
+	for _, name := range in.PlaceFlags() {
+		if in.Has(name) {
+			given[name] = in.Take(name)
+		}
+	}
+	return given
+}
+
 // ReadsStdin reports whether the command takes its input from standard input.
 func (in *Invocation) ReadsStdin() bool { return in.Entry.Stdin != nil && in.Entry.Stdin(in.Line) }
 
@@ -86,8 +104,8 @@ func (in *Invocation) checkGlobalFlags() error {
 		return fault.New(fault.BadInput, "`%s` reads no stdin here. It is for `batch` with no arguments, and for `fill`, `type` and `eval` with --stdin.", in.Entry.Name)
 	case in.Has("browser"):
 		return fault.New(fault.Unsupported, "--browser chooses the kind of browser to connect to, and this client is connected already. Use --profile LABEL or --fresh.")
-	case in.Has("fresh") || in.Has("profile"):
-		return fault.New(fault.BadInput, "Give --fresh and --profile to the batch itself.")
+	case slices.ContainsFunc(in.PlaceFlags(), in.Has):
+		return fault.New(fault.BadInput, "Give --fresh, --profile and the other flags that choose a browser to the batch itself.")
 	case in.Has("pin-tab") && !in.On("pin-tab"):
 		return fault.New(fault.Unsupported, "--pin-tab cannot be turned off. %s", argv.WhyRefused("--no-pin-tab"))
 	}

@@ -81,10 +81,13 @@ func (a arrival) Output() *Output {
 	return &Output{Page: "✓ " + page, Footer: a.note, Data: data, Arrived: true}
 }
 
-// ClosedFresh is the text of a `close` that ended a throw-away browser.
-func ClosedFresh(asJSON bool) string {
+// ClosedFresh is the text of a `close` that left a browser of the session's own. name is that of a profile that lasts.
+func ClosedFresh(asJSON bool, name string) string {
 	if asJSON {
 		return encode(envelope{Success: true, Data: object{"closed": true}})
+	}
+	if name != "" {
+		return "✓ Closed. The logins stay under --session-name " + name
 	}
 	return "✓ Closed the throw-away browser, and deleted its profile"
 }

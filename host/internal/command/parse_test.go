@@ -97,7 +97,8 @@ func TestTableIsConsistent(t *testing.T) {
 		}
 		seen := map[string]bool{"-": false}
 		for _, flag := range slices.Concat(command.Flags, globalFlags) {
-			if seen["--"+flag.Name] || seen["-"+flag.Short] {
+			// As in agent-browser, `wait` has a --state of its own.
+			if seen["--"+flag.Name] && command.Name+" "+flag.Name != "wait state" || seen["-"+flag.Short] {
 				t.Errorf("%s has --%s twice", command.Name, flag.Name)
 			}
 			seen["--"+flag.Name], seen["-"+flag.Short] = true, flag.Short != ""

@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/budget"
-	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/snapshot"
 	"tabwire/host/internal/command/wording"
@@ -158,22 +153,8 @@ func (d diffSnapshot) Run(ctx context.Context, c *Call) (Result, error) {
 }
 
 func (c *Call) readBaseline(ctx context.Context, typed string) (string, error) {
-	file, err := c.Files.Find(ctx, typed)
-	switch {
-	case err != nil:
-		return "", err
-	case !file.Exists():
-		return "", fault.New(fault.NotFound, "Cannot read the baseline: there is no file %s. Save one with `snapshot --max-output 0 > FILE`.", file.Path)
-	case !file.IsFile() || file.Size() > files.MaxSpillBytes:
-		return "", fault.New(fault.BadInput, "%s is not a snapshot file of at most %d MB.", file.Path, files.MaxSpillBytes>>20)
-	}
-	saved, err := chrome.RetryAfterApproval(ctx, c.Browser, func(ctx context.Context) (io.Reader, error) { return c.Files.Open(ctx, file) })
-	if err != nil {
-		return "", err
-	}
-	// Windows PowerShell's > writes UTF-16.
-	content, err := io.ReadAll(transform.NewReader(saved, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	return strings.TrimRight(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n"), err
+	content, _, err := c.readText(ctx, typed, files.MaxSpillBytes, "baseline", "Save one with `snapshot --max-output 0 > FILE`.")
+	return strings.TrimRight(strings.ReplaceAll(content, "\r\n", "\n"), "\n"), err
 }
 
 type difference struct {

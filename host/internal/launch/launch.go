@@ -28,6 +28,8 @@ type Options struct {
 	Profile string
 	// Executable is the managed browser's program. Empty means the first one found.
 	Executable string
+	// UserAgent, if set, is that of a managed browser that has to be started.
+	UserAgent string
 	// Notify, if set, is told when a browser is started or a lesser one stands in.
 	Notify func(message string)
 }

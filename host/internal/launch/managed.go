@@ -15,10 +15,19 @@ import (
 	"tabwire/install"
 )
 
-// persistent names the managed profile that keeps its cookies. Any other is thrown away when its browser ends.
-const persistent = "managed"
+const (
+	// persistent names the usual managed profile, and namedPrefix starts the name of one that an agent has asked to keep.
+	// Any other is thrown away when its browser ends.
+	persistent  = "managed"
+	namedPrefix = "named-"
+)
+
+func lasts(name string) bool { return name == persistent || strings.HasPrefix(name, namedPrefix) }
 
 func dataDir(dir home.Dir, name string) string {
+	if given, isNamed := strings.CutPrefix(name, namedPrefix); isNamed {
+		return filepath.Join(dir.Named(), given)
+	}
 	if name == persistent {
 		return dir.Profile()
 	}
@@ -92,7 +101,7 @@ func supervisor(opts Options, name string) (*exec.Cmd, error) {
 	if os.Geteuid() == 0 {
 		opts.notify("As root, the browser can only run without its sandbox.")
 	}
-	return self(opts.Home, "supervise", name, kind, program)
+	return self(opts.Home, "supervise", "--user-agent="+opts.UserAgent, name, kind, program)
 }
 
 // ManagedExecutable returns the program that the managed browser would be: the configured one, else the first found.

@@ -32,8 +32,9 @@ const (
 
 // supervisorRecord is current only while the browser lock is held.
 type supervisorRecord struct {
-	PID  int    `json:"pid"`
-	Kind string `json:"kind"`
+	PID       int    `json:"pid"`
+	Kind      string `json:"kind"`
+	UserAgent string `json:"userAgent,omitempty"`
 }
 
 func browserLock(dir home.Dir, name string) string {
@@ -46,8 +47,8 @@ func supervisorFile(dir home.Dir, name string) string {
 
 // Supervise runs a managed browser until it quits or this process is told to end, and then tidies up after it.
 // It is a process of its own because clients come and go, while a browser lives only as long as its DevTools pipe is held.
-func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) error {
-	if name != persistent && (!strings.HasPrefix(name, socket.FreshPrefix) || name != filepath.Base(name)) {
+func Supervise(ctx context.Context, dir home.Dir, name, kind, program, userAgent string) error {
+	if !lasts(name) && !strings.HasPrefix(name, socket.FreshPrefix) || name != filepath.Base(name) || strings.Contains(name, ".") {
 		return fmt.Errorf("%q is not the name of a managed profile", name)
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
@@ -60,7 +61,7 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) er
 		return fmt.Errorf("the profile %s is in use: %w", name, err)
 	}
 	defer tidy(dir, name)
-	if err := home.WriteJSON(supervisorFile(dir, name), supervisorRecord{PID: os.Getpid(), Kind: kind}); err != nil {
+	if err := home.WriteJSON(supervisorFile(dir, name), supervisorRecord{PID: os.Getpid(), Kind: kind, UserAgent: userAgent}); err != nil {
 		return err
 	}
 	if err := prepareProfile(dir, dataDir(dir, name)); err != nil {
@@ -68,6 +69,14 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) er
 	}
 
 	browser := exec.CommandContext(ctx, program, arguments(dataDir(dir, name), kind)...)
+	if userAgent != "" {
+		browser.Args = append(browser.Args, "--user-agent="+userAgent)
+	}
+	if strings.HasPrefix(name, namedPrefix) {
+		// Chrome keeps the cookies that have no expiry only for a restored session. Without its tabs, that is all that is restored.
+		_ = os.RemoveAll(filepath.Join(dataDir(dir, name), "Default", "Sessions"))
+		browser.Args = append(browser.Args, "--restore-last-session")
+	}
 	browser.Env = append(os.Environ(), home.Variable+"="+string(dir), KindVariable+"="+kind, socket.ManagedVariable+"="+name)
 	browser.Stdout, browser.Stderr = os.Stdout, os.Stderr
 	browser.Cancel = func() error { return terminate(browser.Process) }
@@ -87,7 +96,7 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program string) er
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w", program, err)
 	}
-	if name != persistent {
+	if !lasts(name) {
 		_ = os.Remove(startLog(dir, name))
 	}
 	return nil
@@ -130,7 +139,7 @@ func prepareProfile(dir home.Dir, dataDir string) error {
 
 func tidy(dir home.Dir, name string) {
 	_ = os.Remove(supervisorFile(dir, name))
-	if name == persistent {
+	if lasts(name) {
 		return
 	}
 	// The browser's helper processes may write for a moment after it has gone.

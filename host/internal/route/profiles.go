@@ -52,6 +52,15 @@ func (r *Router) connect(ctx context.Context, label string) (socket.Host, error)
 	return launch.Connect(ctx, launch.Options{Home: r.Home, Profile: label, Executable: r.Settings.Executable})
 }
 
+// everydayProfile returns the id of the user's own profile.
+func (r *Router) everydayProfile(ctx context.Context) (string, error) {
+	if err := r.needBrowser("--auto-connect"); err != nil || r.Own.Kind == socket.Everyday {
+		return r.Own.ID, err
+	}
+	host, err := launch.Connect(ctx, launch.Options{Home: r.Home, Browser: socket.Everyday, Profile: r.Settings.Profile})
+	return host.ID, err
+}
+
 func (r *Router) chooseProfile(ctx context.Context, name, label string) error {
 	if err := r.needBrowser("--profile"); err != nil {
 		return err

@@ -25,34 +25,32 @@ type Router struct {
 	Settings *config.Config
 }
 
-// Choice is what a call says of where it wants to run.
-type Choice struct {
-	// Name is the session that the call names within the client's, if any.
-	Name string
-	// Profile is a profile's label or id. Later calls follow it.
-	Profile string
-	// Fresh asks for a throw-away browser. Later calls follow it too, until it is ended.
-	Fresh bool
-}
-
 // Place is where a call runs. The zero Place is this host's own browser.
 type Place struct {
 	// Profile is the id of another profile, whose host is to be sent the whole call.
 	Profile string
-	// Fresh is the session's throw-away browser.
+	// Fresh is the browser that tabwire has started for the session.
 	Fresh bool
+	// IsNews means that the call moves there without having asked for a browser by name.
+	IsNews bool
 }
 
 // Place acts on a call's choice, and returns where the session now is.
 func (r *Router) Place(ctx context.Context, choice Choice) (Place, error) {
 	var err error
+	if choice.Everyday {
+		if choice.Profile, err = r.everydayProfile(ctx); err != nil {
+			return Place{}, err
+		}
+	}
+	moves := choice.leavesUsersBrowser() || choice.Headed && choice.Profile == "" && r.Own.Kind == socket.Headless
 	switch {
 	case choice.Profile != "":
 		// With a profile, pi-agent-browser-native's "fresh" means only "move there".
 		if err = r.chooseProfile(ctx, choice.Name, choice.Profile); err == nil && choice.Name == "" {
 			err = r.EndFresh(ctx)
 		}
-	case choice.Fresh:
+	case moves:
 		err = r.leaveProfile(choice.Name)
 	}
 	if err != nil {
@@ -64,7 +62,7 @@ func (r *Router) Place(ctx context.Context, choice Choice) (Place, error) {
 	case id != "":
 		return Place{Profile: id}, nil
 	}
-	return Place{Fresh: choice.Fresh || r.hasFresh()}, nil
+	return Place{Fresh: moves || r.hasFresh(), IsNews: moves && !r.hasFresh() && !choice.Fresh && choice.Lasting == ""}, nil
 }
 
 // EndSession ends the agent session in every other browser that it has used.

@@ -37,8 +37,7 @@ var agentBrowser = Define(Tool{
 		invocation.Default("fresh", "true")
 	}
 	if invocation.Entry.Offline {
-		invocation.Take("fresh")
-		invocation.Take("profile")
+		invocation.TakePlace()
 		return session.run(ctx, invocation)
 	}
 	return session.runRouted(ctx, invocation)

@@ -13,7 +13,10 @@ import (
 
 // runRouted runs a command in the browser that it chooses, or to which the session has moved.
 func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation) (*Result, error) {
-	choice := route.Choice{Name: invocation.Flag("session"), Profile: invocation.Take("profile"), Fresh: invocation.Take("fresh") == "true"}
+	choice, err := route.ChoiceOf(invocation.Flag("session"), invocation.TakePlace())
+	if err != nil {
+		return nil, err
+	}
 	place, err := s.Router.Place(ctx, choice)
 	switch {
 	case err != nil:
@@ -24,15 +27,34 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 	case !place.Fresh:
 		return s.run(ctx, invocation)
 	case invocation.Entry.EndsSession && choice.Name == "":
-		return &Result{Text: command.ClosedFresh(invocation.On("json"))}, s.Router.EndFresh(ctx)
+		return &Result{Text: command.ClosedFresh(invocation.On("json"), s.Router.ProfileName())}, s.Router.EndFresh(ctx)
 	}
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
-	browser, release, err := s.Router.Fresh(ctx, choice.Fresh && invocation.Entry.StartsJob)
+	browser, release, err := s.Router.Fresh(ctx, choice, choice.Fresh && invocation.Entry.StartsJob)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return s.in(browser).run(ctx, invocation)
+	var notes []string
+	if place.IsNews {
+		notes = append(notes, "This session is now in a throw-away browser, without the user's logins, until `close`.")
+	}
+	// Scripts repeat --state on every command, and only the first may set the cookies.
+	if choice.State != "" && !s.Router.HasLoaded(choice.State) {
+		options := command.Options{Session: choice.Name, Unmarked: invocation.Flag("content-boundaries") == "false"}
+		loaded, err := s.in(browser).Do(ctx, command.LoadState{Path: choice.State}, options)
+		if err == nil {
+			notes, err = append(notes, loaded.Text), s.Router.NoteLoaded(choice.State)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	result, err := s.in(browser).run(ctx, invocation)
+	if err == nil && !invocation.On("json") {
+		result.Text = joinPresent("\n", append(notes, result.Text)...)
+	}
+	return result, err
 }
 
 // Routed makes a tool run in the browser to which agent_browser has moved the session.
@@ -48,7 +70,7 @@ func Routed[Args any](tool string, run func(context.Context, *Session, Args) (*R
 		case !place.Fresh:
 			return run(ctx, s, args)
 		}
-		browser, release, err := s.Router.Fresh(ctx, false)
+		browser, release, err := s.Router.Fresh(ctx, route.Choice{}, false)
 		if err != nil {
 			return nil, err
 		}

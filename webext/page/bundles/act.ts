@@ -25,7 +25,7 @@ import { secretValues } from "../secrets.ts";
 import { isSeen } from "../sight.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { followStirrings } from "../stirrings.ts";
-import { useStorage } from "../storage.ts";
+import { webStorage } from "../storage.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
 import { uploading } from "../upload.ts";
 import { choose, requireChoosable } from "../widgets/native-list.ts";
@@ -158,7 +158,7 @@ const functions = {
   ...declarers,
   ...gathering,
   ...witnessing,
-  useStorage,
+  webStorage,
 };
 
 export type ActFunctions = typeof functions;

@@ -26,6 +26,12 @@ export class BrowserKind {
     return settings.get();
   }
 
+  /** Whether tabwire started this browser, on a profile of its own. */
+  async isManaged(): Promise<boolean> {
+    const { kind } = await this.settings();
+    return kind === "visible" || kind === "headless";
+  }
+
   /** Whether there is a window in which a user could answer. */
   hasWindow(): boolean {
     return this.#kind !== "headless";

@@ -9,7 +9,7 @@ export async function showWelcome(): Promise<void> {
   await chrome.storage.local.set({ welcomed: true });
   // The host says what kind of browser this is when it connects.
   await connection();
-  const isManaged = /^(visible|headless)$/.test((await browserKind.settings()).kind);
+  const isManaged = await browserKind.isManaged();
   if (isManaged || navigator.userAgent.includes("Headless")) return;
   const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   await chrome.tabs.create({ url: "welcome.html", active: /^\w+:\/\/extensions\b/.test(front?.url ?? "") });

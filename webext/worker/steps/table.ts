@@ -18,6 +18,7 @@ import { setGeo, setMedia, setOffline, setScreen } from "./inspect/emulation.ts"
 import { route, setHeaders, unroute } from "./inspect/interception.ts";
 import { showRequest, showRequests } from "./inspect/network.ts";
 import { record } from "./inspect/recording.ts";
+import { state, tabForState } from "./inspect/state.ts";
 import { focus, insert, key } from "./keyboard.ts";
 import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { mouse } from "./mouse.ts";
@@ -125,6 +126,7 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   headers: { right: "script", run: setHeaders, tab: anyTab },
   cookies: { right: "script", run: cookies, tab: anyTab },
   storage: { right: "script", run: storage },
+  state: { right: "script", run: state, timeoutMs: LONG_MS, tab: tabForState },
 
   screen: { right: "read", run: setScreen, tab: anyTab },
   media: { right: "read", run: setMedia, tab: anyTab },

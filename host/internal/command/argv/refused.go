@@ -5,10 +5,11 @@ import "strings"
 // What agent-browser has and tabwire does not, each with the way to do it here.
 var (
 	refusedCommands = byName(map[string]string{
-		"pushstate":                       "Use `eval \"history.pushState(null, '', URL)\"`, or click the page's own link.",
-		"window":                          "A new window would take the user's focus. Use `tab new`.",
-		"clipboard":                       "The clipboard is the user's. Read with `get text` or `get value`, and enter text with `fill` or `keyboard inserttext`.",
-		"state, auth":                     "The browser is already signed in as the user, and keeps its own logins.",
+		"pushstate": "Use `eval \"history.pushState(null, '', URL)\"`, or click the page's own link.",
+		"window":    "A new window would take the user's focus. Use `tab new`.",
+		"clipboard": "The clipboard is the user's. Read with `get text` or `get value`, and enter text with `fill` or `keyboard inserttext`.",
+		"auth":      "The browser is already signed in as the user, and keeps its own logins.",
+		"state list, state show, state rename, state clear, state clean": "State files are ordinary files, and named profiles are the folders in tabwire's named/ folder.",
 		"inspect":                         "Opening DevTools would take the user's focus. Use `get html`, `get styles` or `eval`.",
 		"record":                          "Take a `screenshot` after each step, or use `trace`.",
 		"vitals":                          "Use `trace`, or `eval` with performance.getEntries().",
@@ -34,23 +35,22 @@ var (
 		"--debug, --verbose, -v, --quiet, -q": "There is one level of output. Leave the flag out.",
 		"--no-pin-tab":                        "A lost tab is always an error, so that no step lands in another.",
 		"--no-auto-dialog":                    "Alerts and leave-page prompts are always answered and reported; confirm and prompt wait for `dialog`.",
-		"--namespace, --session-name":         "Use --session.",
+		"--namespace":                         "Use --session.",
 		"--idle-timeout, --config":            "Tabs stay until the session ends, and settings are in tabwire's config.json.",
 		"--download-path":                     "Give `download` or `wait --download` a path.",
 		"--if-changed, --threshold":           "Use `diff snapshot` to see whether the page has changed.",
 		"--curl":                              "Set each cookie with `cookies set NAME VALUE`.",
 		"--color-scheme":                      "Use `set media dark` or `set media light`.",
 		"--headers":                           "Use `set headers JSON`.",
-		"--user-agent, --device":              "Use `set device NAME`.",
+		"--device":                            "Use `set device NAME`.",
 		"--init-script, --enable":             "Use `eval` after `open`.",
 		"--no-webmcp, --hide-scrollbars":      "Leave the flag out.",
 		"--require-md, --llms":                "`read URL` gives Markdown for any page; for llms.txt, read that file's own URL.",
 		"--model":                             "Models are chosen in tabwire's config.json.",
-		"--headed":                            "Tabs open in the user's own browser, where they can look at them. Leave the flag out.",
-		"--allowed-domains, --action-policy, --confirm-actions, --confirm-interactive, --allow-file-access":                "It would not be enforced. The user sets what is allowed in the extension's options.",
-		"--state, --restore, --restore-save, --restore-check-url, --restore-check-text, --restore-check-fn":                "The browser is already signed in as the user, and keeps its own logins.",
-		"--executable-path, --args, --extension, --engine, --provider, -p, --webgpu, --cdp, --cdp-headers, --auto-connect": "tabwire works in the user's running browser. Leave the flag out.",
-		"--proxy, --proxy-bypass, --ignore-https-errors, --ca-cert, --no-ca-cert, --use-system-ca":                         "The browser's own network settings apply.",
+		"--allowed-domains, --action-policy, --confirm-actions, --confirm-interactive, --allow-file-access": "It would not be enforced. The user sets what is allowed in the extension's options.",
+		"--restore, --restore-save, --restore-check-url, --restore-check-text, --restore-check-fn":          "Use --session-name NAME, whose profile keeps its logins.",
+		"--executable-path, --args, --extension, --engine, --provider, -p, --webgpu, --cdp, --cdp-headers":  "tabwire works in the user's running browser. Leave the flag out.",
+		"--proxy, --proxy-bypass, --ignore-https-errors, --ca-cert, --no-ca-cert, --use-system-ca":          "The browser's own network settings apply.",
 	})
 )
 
@@ -64,5 +64,5 @@ func byName(groups map[string]string) map[string]string {
 	return each
 }
 
-// WhyRefused returns what to do in place of an unsupported flag, such as "--headed".
+// WhyRefused returns what to do in place of an unsupported flag, such as "--proxy".
 func WhyRefused(flag string) string { return refusedFlags[flag] }

@@ -21,7 +21,7 @@ function siteOf(host: string): string {
   return getDomain(host, { allowPrivateDomains: true }) ?? host;
 }
 
-function isSentTo({ domain }: Cookie, host: string): boolean {
+export function isSentTo({ domain }: Cookie, host: string): boolean {
   return domain.startsWith(".") ? `.${host}`.endsWith(domain) : domain === host;
 }
 
@@ -87,6 +87,6 @@ export async function cookies(step: Step, input: CookiesStep): Promise<ActedJson
 export function storage(step: Step, { area, action, key, value }: StorageStep): Promise<ActedJson> {
   return withRetries(step, "", async () => {
     const { page, url } = await step.frame();
-    return { subject: new URL(url).origin, storage: await page.useStorage(area, action, key ?? null, value) };
+    return { subject: new URL(url).origin, storage: await page.webStorage(area, action, key ?? null, value) };
   });
 }

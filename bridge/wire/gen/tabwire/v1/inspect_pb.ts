@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/inspect.proto.
  */
 export const file_tabwire_v1_inspect: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJ3aXJlL3YxL2luc3BlY3QucHJvdG8SCnRhYndpcmUudjEiLAoLQ29uc29sZVN0ZXASDgoGbGV2ZWxzGAEgAygJEg0KBWNsZWFyGAIgASgIInIKDENvbnNvbGVFbnRyeRINCgVsZXZlbBgBIAEoCRIMCgR0ZXh0GAIgASgJEgwKBGFyZ3MYAyADKAkSCwoDdXJsGAQgASgJEgwKBGxpbmUYBSABKA0SDgoGY29sdW1uGAYgASgNEgwKBHRpbWUYByABKAEiHQoMUmVxdWVzdHNTdGVwEg0KBWNsZWFyGAEgASgIIhkKC1JlcXVlc3RTdGVwEgoKAmlkGAEgASgNItEECg9OZXR3b3JrRXhjaGFuZ2USCgoCaWQYASABKA0SDgoGbWV0aG9kGAIgASgJEgsKA3VybBgDIAEoCRIVCg1yZXNvdXJjZV90eXBlGAQgASgJEg4KBnN0YXR1cxgFIAEoDRITCgtzdGF0dXNfdGV4dBgGIAEoCRINCgVlcnJvchgHIAEoCRIRCgltaW1lX3R5cGUYCCABKAkSEAoIcHJvdG9jb2wYCSABKAkSDwoHc3RhcnRlZBgKIAEoARIPCgd3YWl0X21zGAsgASgBEhAKCHRvdGFsX21zGAwgASgBEhkKEXRyYW5zZmVycmVkX2J5dGVzGA0gASgBEkgKD3JlcXVlc3RfaGVhZGVycxgOIAMoCzIvLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlcXVlc3RIZWFkZXJzRW50cnkSSgoQcmVzcG9uc2VfaGVhZGVycxgPIAMoCzIwLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlc3BvbnNlSGVhZGVyc0VudHJ5EhQKDHJlcXVlc3RfYm9keRgQIAEoCRIVCg1yZXNwb25zZV9ib2R5GBEgASgJEg4KBmJhc2U2NBgSIAEoCBIUCgxib2R5X3Byb2JsZW0YEyABKAkaNQoTUmVxdWVzdEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjYKFFJlc3BvbnNlSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiOQoKUmVjb3JkU3RlcBIMCgRraW5kGAEgASgJEgwKBHN0b3AYAiABKAgSDwoHY29udGVudBgDIAEoCSKbAQoJUm91dGVTdGVwEgwKBGdsb2IYASABKAkSDwoHcGF0dGVybhgCIAEoCRINCgVhYm9ydBgDIAEoCBIMCgRib2R5GAQgASgJEg4KBnN0YXR1cxgFIAEoDRIUCgxjb250ZW50X3R5cGUYBiABKAkSFAoMYWxsb3dfb3JpZ2luGAcgASgJEhYKDnJlc291cmNlX3R5cGVzGAggAygJIhsKC1Vucm91dGVTdGVwEgwKBGdsb2IYASABKAkikAEKC0hlYWRlcnNTdGVwEgsKA3VybBgBIAEoCRI1CgdoZWFkZXJzGAIgAygLMiQudGFid2lyZS52MS5IZWFkZXJzU3RlcC5IZWFkZXJzRW50cnkSDQoFbWVyZ2UYAyABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiXgoKU2NyZWVuU3RlcBINCgV3aWR0aBgBIAEoDRIOCgZoZWlnaHQYAiABKA0SDQoFc2NhbGUYAyABKAESDgoGbW9iaWxlGAQgASgIEhIKCnVzZXJfYWdlbnQYBSABKAkicwoJTWVkaWFTdGVwEjUKCGZlYXR1cmVzGAEgAygLMiMudGFid2lyZS52MS5NZWRpYVN0ZXAuRmVhdHVyZXNFbnRyeRovCg1GZWF0dXJlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiHgoLT2ZmbGluZVN0ZXASDwoHb2ZmbGluZRgBIAEoCCIuCgdHZW9TdGVwEhAKCGxhdGl0dWRlGAEgASgBEhEKCWxvbmdpdHVkZRgCIAEoASJSCgtDb29raWVzU3RlcBIOCgZhY3Rpb24YASABKAkSJgoGY29va2llGAIgASgLMhYudGFid2lyZS52MS5TaXRlQ29va2llEgsKA3VybBgDIAEoCSKOAQoKU2l0ZUNvb2tpZRIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJEg4KBmRvbWFpbhgDIAEoCRIMCgRwYXRoGAQgASgJEg8KB2V4cGlyZXMYBSABKAESEQoJaHR0cF9vbmx5GAYgASgIEg4KBnNlY3VyZRgHIAEoCBIRCglzYW1lX3NpdGUYCCABKAkiVAoLU3RvcmFnZVN0ZXASDAoEYXJlYRgBIAEoCRIOCgZhY3Rpb24YAiABKAkSEAoDa2V5GAMgASgJSACIAQESDQoFdmFsdWUYBCABKAlCBgoEX2tleUIVWhN0YWJ3aXJlL2JyaWRnZS93aXJlYgZwcm90bzM");
+  fileDesc("Chh0YWJ3aXJlL3YxL2luc3BlY3QucHJvdG8SCnRhYndpcmUudjEiLAoLQ29uc29sZVN0ZXASDgoGbGV2ZWxzGAEgAygJEg0KBWNsZWFyGAIgASgIInIKDENvbnNvbGVFbnRyeRINCgVsZXZlbBgBIAEoCRIMCgR0ZXh0GAIgASgJEgwKBGFyZ3MYAyADKAkSCwoDdXJsGAQgASgJEgwKBGxpbmUYBSABKA0SDgoGY29sdW1uGAYgASgNEgwKBHRpbWUYByABKAEiHQoMUmVxdWVzdHNTdGVwEg0KBWNsZWFyGAEgASgIIhkKC1JlcXVlc3RTdGVwEgoKAmlkGAEgASgNItEECg9OZXR3b3JrRXhjaGFuZ2USCgoCaWQYASABKA0SDgoGbWV0aG9kGAIgASgJEgsKA3VybBgDIAEoCRIVCg1yZXNvdXJjZV90eXBlGAQgASgJEg4KBnN0YXR1cxgFIAEoDRITCgtzdGF0dXNfdGV4dBgGIAEoCRINCgVlcnJvchgHIAEoCRIRCgltaW1lX3R5cGUYCCABKAkSEAoIcHJvdG9jb2wYCSABKAkSDwoHc3RhcnRlZBgKIAEoARIPCgd3YWl0X21zGAsgASgBEhAKCHRvdGFsX21zGAwgASgBEhkKEXRyYW5zZmVycmVkX2J5dGVzGA0gASgBEkgKD3JlcXVlc3RfaGVhZGVycxgOIAMoCzIvLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlcXVlc3RIZWFkZXJzRW50cnkSSgoQcmVzcG9uc2VfaGVhZGVycxgPIAMoCzIwLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlc3BvbnNlSGVhZGVyc0VudHJ5EhQKDHJlcXVlc3RfYm9keRgQIAEoCRIVCg1yZXNwb25zZV9ib2R5GBEgASgJEg4KBmJhc2U2NBgSIAEoCBIUCgxib2R5X3Byb2JsZW0YEyABKAkaNQoTUmVxdWVzdEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjYKFFJlc3BvbnNlSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiOQoKUmVjb3JkU3RlcBIMCgRraW5kGAEgASgJEgwKBHN0b3AYAiABKAgSDwoHY29udGVudBgDIAEoCSKbAQoJUm91dGVTdGVwEgwKBGdsb2IYASABKAkSDwoHcGF0dGVybhgCIAEoCRINCgVhYm9ydBgDIAEoCBIMCgRib2R5GAQgASgJEg4KBnN0YXR1cxgFIAEoDRIUCgxjb250ZW50X3R5cGUYBiABKAkSFAoMYWxsb3dfb3JpZ2luGAcgASgJEhYKDnJlc291cmNlX3R5cGVzGAggAygJIhsKC1Vucm91dGVTdGVwEgwKBGdsb2IYASABKAkikAEKC0hlYWRlcnNTdGVwEgsKA3VybBgBIAEoCRI1CgdoZWFkZXJzGAIgAygLMiQudGFid2lyZS52MS5IZWFkZXJzU3RlcC5IZWFkZXJzRW50cnkSDQoFbWVyZ2UYAyABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiXgoKU2NyZWVuU3RlcBINCgV3aWR0aBgBIAEoDRIOCgZoZWlnaHQYAiABKA0SDQoFc2NhbGUYAyABKAESDgoGbW9iaWxlGAQgASgIEhIKCnVzZXJfYWdlbnQYBSABKAkicwoJTWVkaWFTdGVwEjUKCGZlYXR1cmVzGAEgAygLMiMudGFid2lyZS52MS5NZWRpYVN0ZXAuRmVhdHVyZXNFbnRyeRovCg1GZWF0dXJlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiHgoLT2ZmbGluZVN0ZXASDwoHb2ZmbGluZRgBIAEoCCIuCgdHZW9TdGVwEhAKCGxhdGl0dWRlGAEgASgBEhEKCWxvbmdpdHVkZRgCIAEoASJSCgtDb29raWVzU3RlcBIOCgZhY3Rpb24YASABKAkSJgoGY29va2llGAIgASgLMhYudGFid2lyZS52MS5TaXRlQ29va2llEgsKA3VybBgDIAEoCSIpCglTdGF0ZVN0ZXASDgoGYWN0aW9uGAEgASgJEgwKBGpzb24YAiABKAkijgEKClNpdGVDb29raWUSDAoEbmFtZRgBIAEoCRINCgV2YWx1ZRgCIAEoCRIOCgZkb21haW4YAyABKAkSDAoEcGF0aBgEIAEoCRIPCgdleHBpcmVzGAUgASgBEhEKCWh0dHBfb25seRgGIAEoCBIOCgZzZWN1cmUYByABKAgSEQoJc2FtZV9zaXRlGAggASgJIlQKC1N0b3JhZ2VTdGVwEgwKBGFyZWEYASABKAkSDgoGYWN0aW9uGAIgASgJEhAKA2tleRgDIAEoCUgAiAEBEg0KBXZhbHVlGAQgASgJQgYKBF9rZXlCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
 
 /**
  * ConsoleStep answers with what the tab has logged, oldest first.
@@ -941,6 +941,55 @@ export const CookiesStepSchema: GenMessage<CookiesStep, {jsonType: CookiesStepJs
   messageDesc(file_tabwire_v1_inspect, 13);
 
 /**
+ * StateStep answers with a state file's JSON in Acted.pieces.
+ *
+ * @generated from message tabwire.v1.StateStep
+ */
+export type StateStep = Message<"tabwire.v1.StateStep"> & {
+  /**
+   * "save", "load", or "page" for the session storage of the current tab.
+   *
+   * @generated from field: string action = 1;
+   */
+  action: string;
+
+  /**
+   * The state to load.
+   *
+   * @generated from field: string json = 2;
+   */
+  json: string;
+};
+
+/**
+ * StateStep answers with a state file's JSON in Acted.pieces.
+ *
+ * @generated from message tabwire.v1.StateStep
+ */
+export type StateStepJson = {
+  /**
+   * "save", "load", or "page" for the session storage of the current tab.
+   *
+   * @generated from field: string action = 1;
+   */
+  action?: string;
+
+  /**
+   * The state to load.
+   *
+   * @generated from field: string json = 2;
+   */
+  json?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.StateStep.
+ * Use `create(StateStepSchema)` to create a new message.
+ */
+export const StateStepSchema: GenMessage<StateStep, {jsonType: StateStepJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_inspect, 14);
+
+/**
  * @generated from message tabwire.v1.SiteCookie
  */
 export type SiteCookie = Message<"tabwire.v1.SiteCookie"> & {
@@ -1039,7 +1088,7 @@ export type SiteCookieJson = {
  * Use `create(SiteCookieSchema)` to create a new message.
  */
 export const SiteCookieSchema: GenMessage<SiteCookie, {jsonType: SiteCookieJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 14);
+  messageDesc(file_tabwire_v1_inspect, 15);
 
 /**
  * StorageStep answers with Acted.storage.
@@ -1108,5 +1157,5 @@ export type StorageStepJson = {
  * Use `create(StorageStepSchema)` to create a new message.
  */
 export const StorageStepSchema: GenMessage<StorageStep, {jsonType: StorageStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 15);
+  messageDesc(file_tabwire_v1_inspect, 16);
 
