@@ -1496,6 +1496,7 @@ func (x *ElementBox) GetHeight() float64 {
 type ElementStyles struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Entries       []*NamedText           `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
+	Rules         []*StyleRule           `protobuf:"bytes,2,rep,name=rules,proto3" json:"rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1533,6 +1534,13 @@ func (*ElementStyles) Descriptor() ([]byte, []int) {
 func (x *ElementStyles) GetEntries() []*NamedText {
 	if x != nil {
 		return x.Entries
+	}
+	return nil
+}
+
+func (x *ElementStyles) GetRules() []*StyleRule {
+	if x != nil {
+		return x.Rules
 	}
 	return nil
 }
@@ -4506,9 +4514,10 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\x01x\x18\x01 \x01(\x01R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x01R\x01y\x12\x14\n" +
 	"\x05width\x18\x03 \x01(\x01R\x05width\x12\x16\n" +
-	"\x06height\x18\x04 \x01(\x01R\x06height\"@\n" +
+	"\x06height\x18\x04 \x01(\x01R\x06height\"m\n" +
 	"\rElementStyles\x12/\n" +
-	"\aentries\x18\x01 \x03(\v2\x15.tabwire.v1.NamedTextR\aentries\"9\n" +
+	"\aentries\x18\x01 \x03(\v2\x15.tabwire.v1.NamedTextR\aentries\x12+\n" +
+	"\x05rules\x18\x02 \x03(\v2\x15.tabwire.v1.StyleRuleR\x05rules\"9\n" +
 	"\tNamedText\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\acontent\x18\x02 \x01(\tR\acontent\"T\n" +
@@ -4810,9 +4819,10 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*ConsoleEntry)(nil),    // 68: tabwire.v1.ConsoleEntry
 	(*NetworkExchange)(nil), // 69: tabwire.v1.NetworkExchange
 	(*SiteCookie)(nil),      // 70: tabwire.v1.SiteCookie
-	(*Description)(nil),     // 71: tabwire.v1.Description
-	(*CollectField)(nil),    // 72: tabwire.v1.CollectField
-	(*StagedFile)(nil),      // 73: tabwire.v1.StagedFile
+	(*StyleRule)(nil),       // 71: tabwire.v1.StyleRule
+	(*Description)(nil),     // 72: tabwire.v1.Description
+	(*CollectField)(nil),    // 73: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 74: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4886,47 +4896,48 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	5,   // 68: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
 	6,   // 69: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
 	7,   // 70: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	71,  // 71: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
-	0,   // 72: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15,  // 73: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16,  // 74: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16,  // 75: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11,  // 76: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10,  // 77: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13,  // 78: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14,  // 79: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10,  // 80: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,   // 81: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
-	9,   // 82: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
-	72,  // 83: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
-	9,   // 84: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,   // 85: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,   // 86: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	27,  // 87: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 88: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	27,  // 89: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 90: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,   // 91: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	27,  // 92: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	27,  // 93: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	27,  // 94: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	27,  // 95: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,   // 96: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,   // 97: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,   // 98: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,   // 99: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,   // 100: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,   // 101: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	73,  // 102: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,   // 103: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,   // 104: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,   // 105: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,   // 106: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	107, // [107:107] is the sub-list for method output_type
-	107, // [107:107] is the sub-list for method input_type
-	107, // [107:107] is the sub-list for extension type_name
-	107, // [107:107] is the sub-list for extension extendee
-	0,   // [0:107] is the sub-list for field type_name
+	71,  // 71: tabwire.v1.ElementStyles.rules:type_name -> tabwire.v1.StyleRule
+	72,  // 72: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
+	0,   // 73: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 74: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 75: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 76: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 77: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 78: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 79: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 80: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 81: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 82: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 83: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	73,  // 84: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 85: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 86: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 87: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 88: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 89: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 90: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 91: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 92: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 93: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 94: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 95: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 96: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 97: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 98: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 99: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 100: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 101: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 102: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	74,  // 103: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 104: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 105: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 106: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 107: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	108, // [108:108] is the sub-list for method output_type
+	108, // [108:108] is the sub-list for method input_type
+	108, // [108:108] is the sub-list for extension type_name
+	108, // [108:108] is the sub-list for extension extendee
+	0,   // [0:108] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }

@@ -87,7 +87,11 @@ type ConsoleEntry struct {
 	Line   uint32 `protobuf:"varint,5,opt,name=line,proto3" json:"line,omitempty"`
 	Column uint32 `protobuf:"varint,6,opt,name=column,proto3" json:"column,omitempty"`
 	// Milliseconds since 1970.
-	Time          float64 `protobuf:"fixed64,7,opt,name=time,proto3" json:"time,omitempty"`
+	Time float64 `protobuf:"fixed64,7,opt,name=time,proto3" json:"time,omitempty"`
+	// The project's name for the original file, if a source map applies. The url, line and column are then the original's.
+	File string `protobuf:"bytes,8,opt,name=file,proto3" json:"file,omitempty"`
+	// Where the browser ran it, if a source map applies.
+	Generated     *CodePlace `protobuf:"bytes,9,opt,name=generated,proto3" json:"generated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -171,6 +175,205 @@ func (x *ConsoleEntry) GetTime() float64 {
 	return 0
 }
 
+func (x *ConsoleEntry) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *ConsoleEntry) GetGenerated() *CodePlace {
+	if x != nil {
+		return x.Generated
+	}
+	return nil
+}
+
+type CodePlace struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Url           string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	Line          uint32                 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	Column        uint32                 `protobuf:"varint,3,opt,name=column,proto3" json:"column,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CodePlace) Reset() {
+	*x = CodePlace{}
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CodePlace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CodePlace) ProtoMessage() {}
+
+func (x *CodePlace) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CodePlace.ProtoReflect.Descriptor instead.
+func (*CodePlace) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *CodePlace) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *CodePlace) GetLine() uint32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *CodePlace) GetColumn() uint32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+// StyleRule is a declaration that wins one or more of an element's properties.
+type StyleRule struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "rule", "inline", "attribute", "browser", "animation" or "transition". The last two have no declaration.
+	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// As written, such as "padding: 0 1em !important".
+	Declaration string `protobuf:"bytes,2,opt,name=declaration,proto3" json:"declaration,omitempty"`
+	Selector    string `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
+	// The at-rules around it, such as "@layer base".
+	Within []string `protobuf:"bytes,4,rep,name=within,proto3" json:"within,omitempty"`
+	// The properties asked for of which it wins all or a part.
+	Properties []string `protobuf:"bytes,5,rep,name=properties,proto3" json:"properties,omitempty"`
+	Longhands  []string `protobuf:"bytes,6,rep,name=longhands,proto3" json:"longhands,omitempty"`
+	// The tag of the ancestor that it styles, if the element inherits it.
+	InheritedFrom string `protobuf:"bytes,7,opt,name=inherited_from,json=inheritedFrom,proto3" json:"inherited_from,omitempty"`
+	// A path in the project, or else a URL. Empty for a sheet that a script made.
+	File string `protobuf:"bytes,8,opt,name=file,proto3" json:"file,omitempty"`
+	// From 1. Zero if it is not known.
+	Line uint32 `protobuf:"varint,9,opt,name=line,proto3" json:"line,omitempty"`
+	// The line counts in what a development server made of the file, for which there is no map.
+	AsServed      bool `protobuf:"varint,10,opt,name=as_served,json=asServed,proto3" json:"as_served,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StyleRule) Reset() {
+	*x = StyleRule{}
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StyleRule) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StyleRule) ProtoMessage() {}
+
+func (x *StyleRule) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StyleRule.ProtoReflect.Descriptor instead.
+func (*StyleRule) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StyleRule) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *StyleRule) GetDeclaration() string {
+	if x != nil {
+		return x.Declaration
+	}
+	return ""
+}
+
+func (x *StyleRule) GetSelector() string {
+	if x != nil {
+		return x.Selector
+	}
+	return ""
+}
+
+func (x *StyleRule) GetWithin() []string {
+	if x != nil {
+		return x.Within
+	}
+	return nil
+}
+
+func (x *StyleRule) GetProperties() []string {
+	if x != nil {
+		return x.Properties
+	}
+	return nil
+}
+
+func (x *StyleRule) GetLonghands() []string {
+	if x != nil {
+		return x.Longhands
+	}
+	return nil
+}
+
+func (x *StyleRule) GetInheritedFrom() string {
+	if x != nil {
+		return x.InheritedFrom
+	}
+	return ""
+}
+
+func (x *StyleRule) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *StyleRule) GetLine() uint32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *StyleRule) GetAsServed() bool {
+	if x != nil {
+		return x.AsServed
+	}
+	return false
+}
+
 // RequestsStep answers with the tab's requests, without headers and bodies.
 type RequestsStep struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -181,7 +384,7 @@ type RequestsStep struct {
 
 func (x *RequestsStep) Reset() {
 	*x = RequestsStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[2]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -193,7 +396,7 @@ func (x *RequestsStep) String() string {
 func (*RequestsStep) ProtoMessage() {}
 
 func (x *RequestsStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[2]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -206,7 +409,7 @@ func (x *RequestsStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RequestsStep.ProtoReflect.Descriptor instead.
 func (*RequestsStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{2}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *RequestsStep) GetClear() bool {
@@ -226,7 +429,7 @@ type RequestStep struct {
 
 func (x *RequestStep) Reset() {
 	*x = RequestStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[3]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -238,7 +441,7 @@ func (x *RequestStep) String() string {
 func (*RequestStep) ProtoMessage() {}
 
 func (x *RequestStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[3]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -251,7 +454,7 @@ func (x *RequestStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RequestStep.ProtoReflect.Descriptor instead.
 func (*RequestStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{3}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *RequestStep) GetId() uint32 {
@@ -287,14 +490,18 @@ type NetworkExchange struct {
 	ResponseBody     string            `protobuf:"bytes,17,opt,name=response_body,json=responseBody,proto3" json:"response_body,omitempty"`
 	Base64           bool              `protobuf:"varint,18,opt,name=base64,proto3" json:"base64,omitempty"`
 	// Why there is no response body, if one was asked for.
-	BodyProblem   string `protobuf:"bytes,19,opt,name=body_problem,json=bodyProblem,proto3" json:"body_problem,omitempty"`
+	BodyProblem string `protobuf:"bytes,19,opt,name=body_problem,json=bodyProblem,proto3" json:"body_problem,omitempty"`
+	// How many messages a WebSocket or an event stream has carried.
+	MessageCount uint32 `protobuf:"varint,20,opt,name=message_count,json=messageCount,proto3" json:"message_count,omitempty"`
+	// The latest of them, if a body was asked for.
+	Messages      []*StreamMessage `protobuf:"bytes,21,rep,name=messages,proto3" json:"messages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *NetworkExchange) Reset() {
 	*x = NetworkExchange{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[4]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -306,7 +513,7 @@ func (x *NetworkExchange) String() string {
 func (*NetworkExchange) ProtoMessage() {}
 
 func (x *NetworkExchange) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[4]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -319,7 +526,7 @@ func (x *NetworkExchange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NetworkExchange.ProtoReflect.Descriptor instead.
 func (*NetworkExchange) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{4}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *NetworkExchange) GetId() uint32 {
@@ -455,6 +662,108 @@ func (x *NetworkExchange) GetBodyProblem() string {
 	return ""
 }
 
+func (x *NetworkExchange) GetMessageCount() uint32 {
+	if x != nil {
+		return x.MessageCount
+	}
+	return 0
+}
+
+func (x *NetworkExchange) GetMessages() []*StreamMessage {
+	if x != nil {
+		return x.Messages
+	}
+	return nil
+}
+
+type StreamMessage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sent  bool                   `protobuf:"varint,1,opt,name=sent,proto3" json:"sent,omitempty"`
+	// Milliseconds since 1970.
+	Time float64 `protobuf:"fixed64,2,opt,name=time,proto3" json:"time,omitempty"`
+	// Empty for a binary message.
+	Data string `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
+	// The size of a binary message.
+	BinaryBytes *uint32 `protobuf:"varint,4,opt,name=binary_bytes,json=binaryBytes,proto3,oneof" json:"binary_bytes,omitempty"`
+	// An event stream's fields of these names.
+	Event         string `protobuf:"bytes,5,opt,name=event,proto3" json:"event,omitempty"`
+	EventId       string `protobuf:"bytes,6,opt,name=event_id,json=eventId,proto3" json:"event_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StreamMessage) Reset() {
+	*x = StreamMessage{}
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StreamMessage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StreamMessage) ProtoMessage() {}
+
+func (x *StreamMessage) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StreamMessage.ProtoReflect.Descriptor instead.
+func (*StreamMessage) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *StreamMessage) GetSent() bool {
+	if x != nil {
+		return x.Sent
+	}
+	return false
+}
+
+func (x *StreamMessage) GetTime() float64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *StreamMessage) GetData() string {
+	if x != nil {
+		return x.Data
+	}
+	return ""
+}
+
+func (x *StreamMessage) GetBinaryBytes() uint32 {
+	if x != nil && x.BinaryBytes != nil {
+		return *x.BinaryBytes
+	}
+	return 0
+}
+
+func (x *StreamMessage) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
+func (x *StreamMessage) GetEventId() string {
+	if x != nil {
+		return x.EventId
+	}
+	return ""
+}
+
 // RecordStep starts a recording, or ends it and answers with what was recorded.
 type RecordStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -469,7 +778,7 @@ type RecordStep struct {
 
 func (x *RecordStep) Reset() {
 	*x = RecordStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[5]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -481,7 +790,7 @@ func (x *RecordStep) String() string {
 func (*RecordStep) ProtoMessage() {}
 
 func (x *RecordStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[5]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -494,7 +803,7 @@ func (x *RecordStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecordStep.ProtoReflect.Descriptor instead.
 func (*RecordStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{5}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RecordStep) GetKind() string {
@@ -537,7 +846,7 @@ type RouteStep struct {
 
 func (x *RouteStep) Reset() {
 	*x = RouteStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[6]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -549,7 +858,7 @@ func (x *RouteStep) String() string {
 func (*RouteStep) ProtoMessage() {}
 
 func (x *RouteStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[6]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -562,7 +871,7 @@ func (x *RouteStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RouteStep.ProtoReflect.Descriptor instead.
 func (*RouteStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{6}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RouteStep) GetGlob() string {
@@ -631,7 +940,7 @@ type UnrouteStep struct {
 
 func (x *UnrouteStep) Reset() {
 	*x = UnrouteStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[7]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -643,7 +952,7 @@ func (x *UnrouteStep) String() string {
 func (*UnrouteStep) ProtoMessage() {}
 
 func (x *UnrouteStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[7]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -656,7 +965,7 @@ func (x *UnrouteStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnrouteStep.ProtoReflect.Descriptor instead.
 func (*UnrouteStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{7}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *UnrouteStep) GetGlob() string {
@@ -680,7 +989,7 @@ type HeadersStep struct {
 
 func (x *HeadersStep) Reset() {
 	*x = HeadersStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[8]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -692,7 +1001,7 @@ func (x *HeadersStep) String() string {
 func (*HeadersStep) ProtoMessage() {}
 
 func (x *HeadersStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[8]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -705,7 +1014,7 @@ func (x *HeadersStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HeadersStep.ProtoReflect.Descriptor instead.
 func (*HeadersStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{8}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *HeadersStep) GetUrl() string {
@@ -745,7 +1054,7 @@ type ScreenStep struct {
 
 func (x *ScreenStep) Reset() {
 	*x = ScreenStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[9]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -757,7 +1066,7 @@ func (x *ScreenStep) String() string {
 func (*ScreenStep) ProtoMessage() {}
 
 func (x *ScreenStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[9]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -770,7 +1079,7 @@ func (x *ScreenStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScreenStep.ProtoReflect.Descriptor instead.
 func (*ScreenStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{9}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ScreenStep) GetWidth() uint32 {
@@ -818,7 +1127,7 @@ type MediaStep struct {
 
 func (x *MediaStep) Reset() {
 	*x = MediaStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[10]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -830,7 +1139,7 @@ func (x *MediaStep) String() string {
 func (*MediaStep) ProtoMessage() {}
 
 func (x *MediaStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[10]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -843,7 +1152,7 @@ func (x *MediaStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MediaStep.ProtoReflect.Descriptor instead.
 func (*MediaStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{10}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *MediaStep) GetFeatures() map[string]string {
@@ -862,7 +1171,7 @@ type OfflineStep struct {
 
 func (x *OfflineStep) Reset() {
 	*x = OfflineStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[11]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -874,7 +1183,7 @@ func (x *OfflineStep) String() string {
 func (*OfflineStep) ProtoMessage() {}
 
 func (x *OfflineStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[11]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -887,7 +1196,7 @@ func (x *OfflineStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OfflineStep.ProtoReflect.Descriptor instead.
 func (*OfflineStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{11}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *OfflineStep) GetOffline() bool {
@@ -907,7 +1216,7 @@ type GeoStep struct {
 
 func (x *GeoStep) Reset() {
 	*x = GeoStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[12]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -919,7 +1228,7 @@ func (x *GeoStep) String() string {
 func (*GeoStep) ProtoMessage() {}
 
 func (x *GeoStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[12]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -932,7 +1241,7 @@ func (x *GeoStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GeoStep.ProtoReflect.Descriptor instead.
 func (*GeoStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{12}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GeoStep) GetLatitude() float64 {
@@ -962,7 +1271,7 @@ type CookiesStep struct {
 
 func (x *CookiesStep) Reset() {
 	*x = CookiesStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[13]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -974,7 +1283,7 @@ func (x *CookiesStep) String() string {
 func (*CookiesStep) ProtoMessage() {}
 
 func (x *CookiesStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[13]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -987,7 +1296,7 @@ func (x *CookiesStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CookiesStep.ProtoReflect.Descriptor instead.
 func (*CookiesStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{13}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CookiesStep) GetAction() string {
@@ -1024,7 +1333,7 @@ type StateStep struct {
 
 func (x *StateStep) Reset() {
 	*x = StateStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1036,7 +1345,7 @@ func (x *StateStep) String() string {
 func (*StateStep) ProtoMessage() {}
 
 func (x *StateStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[14]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1049,7 +1358,7 @@ func (x *StateStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StateStep.ProtoReflect.Descriptor instead.
 func (*StateStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{14}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *StateStep) GetAction() string {
@@ -1083,7 +1392,7 @@ type SiteCookie struct {
 
 func (x *SiteCookie) Reset() {
 	*x = SiteCookie{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1095,7 +1404,7 @@ func (x *SiteCookie) String() string {
 func (*SiteCookie) ProtoMessage() {}
 
 func (x *SiteCookie) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[15]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1108,7 +1417,7 @@ func (x *SiteCookie) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SiteCookie.ProtoReflect.Descriptor instead.
 func (*SiteCookie) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{15}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *SiteCookie) GetName() string {
@@ -1182,7 +1491,7 @@ type StorageStep struct {
 
 func (x *StorageStep) Reset() {
 	*x = StorageStep{}
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1503,7 @@ func (x *StorageStep) String() string {
 func (*StorageStep) ProtoMessage() {}
 
 func (x *StorageStep) ProtoReflect() protoreflect.Message {
-	mi := &file_tabwire_v1_inspect_proto_msgTypes[16]
+	mi := &file_tabwire_v1_inspect_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1516,7 @@ func (x *StorageStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StorageStep.ProtoReflect.Descriptor instead.
 func (*StorageStep) Descriptor() ([]byte, []int) {
-	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{16}
+	return file_tabwire_v1_inspect_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *StorageStep) GetArea() string {
@@ -1246,7 +1555,7 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"tabwire.v1\";\n" +
 	"\vConsoleStep\x12\x16\n" +
 	"\x06levels\x18\x01 \x03(\tR\x06levels\x12\x14\n" +
-	"\x05clear\x18\x02 \x01(\bR\x05clear\"\x9e\x01\n" +
+	"\x05clear\x18\x02 \x01(\bR\x05clear\"\xe7\x01\n" +
 	"\fConsoleEntry\x12\x14\n" +
 	"\x05level\x18\x01 \x01(\tR\x05level\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
@@ -1254,11 +1563,31 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\x03url\x18\x04 \x01(\tR\x03url\x12\x12\n" +
 	"\x04line\x18\x05 \x01(\rR\x04line\x12\x16\n" +
 	"\x06column\x18\x06 \x01(\rR\x06column\x12\x12\n" +
-	"\x04time\x18\a \x01(\x01R\x04time\"$\n" +
+	"\x04time\x18\a \x01(\x01R\x04time\x12\x12\n" +
+	"\x04file\x18\b \x01(\tR\x04file\x123\n" +
+	"\tgenerated\x18\t \x01(\v2\x15.tabwire.v1.CodePlaceR\tgenerated\"I\n" +
+	"\tCodePlace\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
+	"\x04line\x18\x02 \x01(\rR\x04line\x12\x16\n" +
+	"\x06column\x18\x03 \x01(\rR\x06column\"\x9f\x02\n" +
+	"\tStyleRule\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12 \n" +
+	"\vdeclaration\x18\x02 \x01(\tR\vdeclaration\x12\x1a\n" +
+	"\bselector\x18\x03 \x01(\tR\bselector\x12\x16\n" +
+	"\x06within\x18\x04 \x03(\tR\x06within\x12\x1e\n" +
+	"\n" +
+	"properties\x18\x05 \x03(\tR\n" +
+	"properties\x12\x1c\n" +
+	"\tlonghands\x18\x06 \x03(\tR\tlonghands\x12%\n" +
+	"\x0einherited_from\x18\a \x01(\tR\rinheritedFrom\x12\x12\n" +
+	"\x04file\x18\b \x01(\tR\x04file\x12\x12\n" +
+	"\x04line\x18\t \x01(\rR\x04line\x12\x1b\n" +
+	"\tas_served\x18\n" +
+	" \x01(\bR\basServed\"$\n" +
 	"\fRequestsStep\x12\x14\n" +
 	"\x05clear\x18\x01 \x01(\bR\x05clear\"\x1d\n" +
 	"\vRequestStep\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\rR\x02id\"\xb4\x06\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\"\x90\a\n" +
 	"\x0fNetworkExchange\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x16\n" +
 	"\x06method\x18\x02 \x01(\tR\x06method\x12\x10\n" +
@@ -1280,13 +1609,23 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\frequest_body\x18\x10 \x01(\tR\vrequestBody\x12#\n" +
 	"\rresponse_body\x18\x11 \x01(\tR\fresponseBody\x12\x16\n" +
 	"\x06base64\x18\x12 \x01(\bR\x06base64\x12!\n" +
-	"\fbody_problem\x18\x13 \x01(\tR\vbodyProblem\x1aA\n" +
+	"\fbody_problem\x18\x13 \x01(\tR\vbodyProblem\x12#\n" +
+	"\rmessage_count\x18\x14 \x01(\rR\fmessageCount\x125\n" +
+	"\bmessages\x18\x15 \x03(\v2\x19.tabwire.v1.StreamMessageR\bmessages\x1aA\n" +
 	"\x13RequestHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aB\n" +
 	"\x14ResponseHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"N\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb5\x01\n" +
+	"\rStreamMessage\x12\x12\n" +
+	"\x04sent\x18\x01 \x01(\bR\x04sent\x12\x12\n" +
+	"\x04time\x18\x02 \x01(\x01R\x04time\x12\x12\n" +
+	"\x04data\x18\x03 \x01(\tR\x04data\x12&\n" +
+	"\fbinary_bytes\x18\x04 \x01(\rH\x00R\vbinaryBytes\x88\x01\x01\x12\x14\n" +
+	"\x05event\x18\x05 \x01(\tR\x05event\x12\x19\n" +
+	"\bevent_id\x18\x06 \x01(\tR\aeventIdB\x0f\n" +
+	"\r_binary_bytes\"N\n" +
 	"\n" +
 	"RecordStep\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
@@ -1364,41 +1703,46 @@ func file_tabwire_v1_inspect_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_inspect_proto_rawDescData
 }
 
-var file_tabwire_v1_inspect_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_tabwire_v1_inspect_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_tabwire_v1_inspect_proto_goTypes = []any{
 	(*ConsoleStep)(nil),     // 0: tabwire.v1.ConsoleStep
 	(*ConsoleEntry)(nil),    // 1: tabwire.v1.ConsoleEntry
-	(*RequestsStep)(nil),    // 2: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 3: tabwire.v1.RequestStep
-	(*NetworkExchange)(nil), // 4: tabwire.v1.NetworkExchange
-	(*RecordStep)(nil),      // 5: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 6: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 7: tabwire.v1.UnrouteStep
-	(*HeadersStep)(nil),     // 8: tabwire.v1.HeadersStep
-	(*ScreenStep)(nil),      // 9: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 10: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 11: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 12: tabwire.v1.GeoStep
-	(*CookiesStep)(nil),     // 13: tabwire.v1.CookiesStep
-	(*StateStep)(nil),       // 14: tabwire.v1.StateStep
-	(*SiteCookie)(nil),      // 15: tabwire.v1.SiteCookie
-	(*StorageStep)(nil),     // 16: tabwire.v1.StorageStep
-	nil,                     // 17: tabwire.v1.NetworkExchange.RequestHeadersEntry
-	nil,                     // 18: tabwire.v1.NetworkExchange.ResponseHeadersEntry
-	nil,                     // 19: tabwire.v1.HeadersStep.HeadersEntry
-	nil,                     // 20: tabwire.v1.MediaStep.FeaturesEntry
+	(*CodePlace)(nil),       // 2: tabwire.v1.CodePlace
+	(*StyleRule)(nil),       // 3: tabwire.v1.StyleRule
+	(*RequestsStep)(nil),    // 4: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 5: tabwire.v1.RequestStep
+	(*NetworkExchange)(nil), // 6: tabwire.v1.NetworkExchange
+	(*StreamMessage)(nil),   // 7: tabwire.v1.StreamMessage
+	(*RecordStep)(nil),      // 8: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 9: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 10: tabwire.v1.UnrouteStep
+	(*HeadersStep)(nil),     // 11: tabwire.v1.HeadersStep
+	(*ScreenStep)(nil),      // 12: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 13: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 14: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 15: tabwire.v1.GeoStep
+	(*CookiesStep)(nil),     // 16: tabwire.v1.CookiesStep
+	(*StateStep)(nil),       // 17: tabwire.v1.StateStep
+	(*SiteCookie)(nil),      // 18: tabwire.v1.SiteCookie
+	(*StorageStep)(nil),     // 19: tabwire.v1.StorageStep
+	nil,                     // 20: tabwire.v1.NetworkExchange.RequestHeadersEntry
+	nil,                     // 21: tabwire.v1.NetworkExchange.ResponseHeadersEntry
+	nil,                     // 22: tabwire.v1.HeadersStep.HeadersEntry
+	nil,                     // 23: tabwire.v1.MediaStep.FeaturesEntry
 }
 var file_tabwire_v1_inspect_proto_depIdxs = []int32{
-	17, // 0: tabwire.v1.NetworkExchange.request_headers:type_name -> tabwire.v1.NetworkExchange.RequestHeadersEntry
-	18, // 1: tabwire.v1.NetworkExchange.response_headers:type_name -> tabwire.v1.NetworkExchange.ResponseHeadersEntry
-	19, // 2: tabwire.v1.HeadersStep.headers:type_name -> tabwire.v1.HeadersStep.HeadersEntry
-	20, // 3: tabwire.v1.MediaStep.features:type_name -> tabwire.v1.MediaStep.FeaturesEntry
-	15, // 4: tabwire.v1.CookiesStep.cookie:type_name -> tabwire.v1.SiteCookie
-	5,  // [5:5] is the sub-list for method output_type
-	5,  // [5:5] is the sub-list for method input_type
-	5,  // [5:5] is the sub-list for extension type_name
-	5,  // [5:5] is the sub-list for extension extendee
-	0,  // [0:5] is the sub-list for field type_name
+	2,  // 0: tabwire.v1.ConsoleEntry.generated:type_name -> tabwire.v1.CodePlace
+	20, // 1: tabwire.v1.NetworkExchange.request_headers:type_name -> tabwire.v1.NetworkExchange.RequestHeadersEntry
+	21, // 2: tabwire.v1.NetworkExchange.response_headers:type_name -> tabwire.v1.NetworkExchange.ResponseHeadersEntry
+	7,  // 3: tabwire.v1.NetworkExchange.messages:type_name -> tabwire.v1.StreamMessage
+	22, // 4: tabwire.v1.HeadersStep.headers:type_name -> tabwire.v1.HeadersStep.HeadersEntry
+	23, // 5: tabwire.v1.MediaStep.features:type_name -> tabwire.v1.MediaStep.FeaturesEntry
+	18, // 6: tabwire.v1.CookiesStep.cookie:type_name -> tabwire.v1.SiteCookie
+	7,  // [7:7] is the sub-list for method output_type
+	7,  // [7:7] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_inspect_proto_init() }
@@ -1406,14 +1750,15 @@ func file_tabwire_v1_inspect_proto_init() {
 	if File_tabwire_v1_inspect_proto != nil {
 		return
 	}
-	file_tabwire_v1_inspect_proto_msgTypes[16].OneofWrappers = []any{}
+	file_tabwire_v1_inspect_proto_msgTypes[7].OneofWrappers = []any{}
+	file_tabwire_v1_inspect_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_inspect_proto_rawDesc), len(file_tabwire_v1_inspect_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   21,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -80,3 +80,10 @@ func (w webApp) placeOf(t *testing.T, file, text string) string {
 	}
 	return fmt.Sprintf("%s:%d", file, strings.Count(before, "\n")+1)
 }
+
+// edit replaces the first occurrence of a text in a file, as a developer would.
+func (w webApp) edit(t *testing.T, file, old, with string) {
+	t.Helper()
+	w.placeOf(t, file, old)
+	must(t, os.WriteFile(filepath.Join(w.dir, file), []byte(strings.Replace(w.source(t, file), old, with, 1)), 0o600))
+}

@@ -20,7 +20,7 @@ var queryCommands = []*Entry{
 	{Name: "get value", Usage: "TARGET", Summary: "a field's value; a secret one reads [hidden]", Parse: onTarget(getProperty("value"))},
 	{Name: "get attr", Usage: "TARGET NAME", Summary: "an attribute", Parse: onTarget(getProperty("attr"))},
 	{Name: "get box", Usage: "TARGET", Summary: "its place and size in the viewport", Parse: onTarget(getProperty("box"))},
-	{Name: "get styles", Usage: "TARGET", Summary: "its main computed styles", Parse: onTarget(getProperty("styles"))},
+	{Name: "get styles", Usage: "TARGET", Summary: "its main computed styles, and the rules that win, with their files", Parse: onTarget(getProperty("styles"))},
 	{Name: "get count", Usage: "TARGET", Summary: "how many elements match", Parse: onTarget(getProperty("count"))},
 	{Name: "get title", Summary: "the page's title", Parse: always(getOfTab{"title", (*wire.DrivenTab).GetTitle})},
 	{Name: "get url", Summary: "the page's URL", Parse: always(getOfTab{"url", (*wire.DrivenTab).GetUrl})},
@@ -92,8 +92,7 @@ func (g getOfElement) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 		return pageValue{propertyLines(shown), data}, nil
 	case *wire.ElementProperty_Styles:
-		styles := textsByName(answer.Styles.GetEntries())
-		return pageValue{propertyLines(styles), object{name: styles}}, nil
+		return elementStyles{answer.Styles, acted.GetNote()}, nil
 	case *wire.ElementProperty_Absent:
 		return nil, fault.New(fault.NotFound, "%s has no attribute %.40q. `get html` on its parent shows those that it has.", target.GetGiven(), g.step.GetAttribute())
 	}

@@ -26,6 +26,7 @@ import { isSeen } from "../sight.ts";
 import { type SnapshotOptions, snapshot } from "../snapshot.ts";
 import { followStirrings } from "../stirrings.ts";
 import { webStorage } from "../storage.ts";
+import { styleFacts } from "../style-facts.ts";
 import { heldElement, hold, keep, type LocalTarget, matchesOf } from "../target.ts";
 import { uploading } from "../upload.ts";
 import { choose, requireChoosable } from "../widgets/native-list.ts";
@@ -156,6 +157,7 @@ const functions = {
   ...uploading,
   ...picturing,
   ...declarers,
+  ...styleFacts,
   ...gathering,
   ...witnessing,
   webStorage,

@@ -2,6 +2,7 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type {
   ActedJson,
+  ElementStylesJson,
   FrameStep,
   GetStep,
   ScrollStep,
@@ -13,6 +14,7 @@ import type { LocalTarget } from "../../page/target.ts";
 import { framesBelow, linkChildren } from "./frames.ts";
 import { readInternals } from "./internals.ts";
 import type { Frame, Step } from "./step.ts";
+import { rulesOfHeld } from "./styles/rules.ts";
 import { onTarget, tryOnTarget, withRetries } from "./target.ts";
 
 /** Counts the target's matches as they are now, in the frame that has any. */
@@ -42,8 +44,20 @@ export async function get(step: Step, { property, target, attribute }: GetStep):
   }
   return onTarget(step, target, async (frame, local) => {
     if (/^(checked|enabled|value)$/.test(property)) await readInternals(step, frame, local);
-    return frame.page.get(local, property, attribute);
+    const acted: ActedJson = await frame.page.get(local, property, attribute);
+    const styles = acted.property?.styles;
+    return styles ? withRules(step, frame, styles) : acted;
   });
+}
+
+/** Adds the rules behind the computed styles, which are worth having even if the debugger cannot tell those. */
+async function withRules(step: Step, frame: Frame, { entries = [] }: ElementStylesJson): Promise<ActedJson> {
+  const names = entries.map(({ name = "" }) => name);
+  const { rules, notes } = await rulesOfHeld(step, frame, names).catch(() => {
+    step.signal.throwIfAborted();
+    return { rules: [], notes: ["⚠ Chrome did not tell which rules set these. Try again."] };
+  });
+  return { property: { styles: { entries, rules } }, note: notes.join(" ") };
 }
 
 export function scroll(step: Step, { target, x, y }: ScrollStep): Promise<ActedJson> {

@@ -12,12 +12,14 @@ import { Interception } from "./interception.ts";
 import { ListedPaths } from "./listed-paths.ts";
 import { NetworkLog } from "./network-log.ts";
 import { Recordings } from "./recordings.ts";
+import { SourceMaps } from "./sources/source-maps.ts";
 
 /** How long the debugger stays after the agent last looked at a log. */
 const WATCH_MS = 10 * 60_000;
 
 export class Inspectors {
   readonly console = new ConsoleLog();
+  readonly sourceMaps = new SourceMaps();
   readonly network = new NetworkLog();
   readonly recordings: Recordings;
   readonly emulation: Emulation;
@@ -29,6 +31,7 @@ export class Inspectors {
   constructor(tabId: number, session: string) {
     const tab = new TabDebugger(tabId);
     this.#debugger = tab;
+    this.sourceMaps.follow(tab);
     this.console.follow(tab);
     this.network.follow(tab);
     this.recordings = new Recordings(tab, this.network);

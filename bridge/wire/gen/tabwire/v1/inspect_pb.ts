@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/inspect.proto.
  */
 export const file_tabwire_v1_inspect: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJ3aXJlL3YxL2luc3BlY3QucHJvdG8SCnRhYndpcmUudjEiLAoLQ29uc29sZVN0ZXASDgoGbGV2ZWxzGAEgAygJEg0KBWNsZWFyGAIgASgIInIKDENvbnNvbGVFbnRyeRINCgVsZXZlbBgBIAEoCRIMCgR0ZXh0GAIgASgJEgwKBGFyZ3MYAyADKAkSCwoDdXJsGAQgASgJEgwKBGxpbmUYBSABKA0SDgoGY29sdW1uGAYgASgNEgwKBHRpbWUYByABKAEiHQoMUmVxdWVzdHNTdGVwEg0KBWNsZWFyGAEgASgIIhkKC1JlcXVlc3RTdGVwEgoKAmlkGAEgASgNItEECg9OZXR3b3JrRXhjaGFuZ2USCgoCaWQYASABKA0SDgoGbWV0aG9kGAIgASgJEgsKA3VybBgDIAEoCRIVCg1yZXNvdXJjZV90eXBlGAQgASgJEg4KBnN0YXR1cxgFIAEoDRITCgtzdGF0dXNfdGV4dBgGIAEoCRINCgVlcnJvchgHIAEoCRIRCgltaW1lX3R5cGUYCCABKAkSEAoIcHJvdG9jb2wYCSABKAkSDwoHc3RhcnRlZBgKIAEoARIPCgd3YWl0X21zGAsgASgBEhAKCHRvdGFsX21zGAwgASgBEhkKEXRyYW5zZmVycmVkX2J5dGVzGA0gASgBEkgKD3JlcXVlc3RfaGVhZGVycxgOIAMoCzIvLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlcXVlc3RIZWFkZXJzRW50cnkSSgoQcmVzcG9uc2VfaGVhZGVycxgPIAMoCzIwLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlc3BvbnNlSGVhZGVyc0VudHJ5EhQKDHJlcXVlc3RfYm9keRgQIAEoCRIVCg1yZXNwb25zZV9ib2R5GBEgASgJEg4KBmJhc2U2NBgSIAEoCBIUCgxib2R5X3Byb2JsZW0YEyABKAkaNQoTUmVxdWVzdEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjYKFFJlc3BvbnNlSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiOQoKUmVjb3JkU3RlcBIMCgRraW5kGAEgASgJEgwKBHN0b3AYAiABKAgSDwoHY29udGVudBgDIAEoCSKbAQoJUm91dGVTdGVwEgwKBGdsb2IYASABKAkSDwoHcGF0dGVybhgCIAEoCRINCgVhYm9ydBgDIAEoCBIMCgRib2R5GAQgASgJEg4KBnN0YXR1cxgFIAEoDRIUCgxjb250ZW50X3R5cGUYBiABKAkSFAoMYWxsb3dfb3JpZ2luGAcgASgJEhYKDnJlc291cmNlX3R5cGVzGAggAygJIhsKC1Vucm91dGVTdGVwEgwKBGdsb2IYASABKAkikAEKC0hlYWRlcnNTdGVwEgsKA3VybBgBIAEoCRI1CgdoZWFkZXJzGAIgAygLMiQudGFid2lyZS52MS5IZWFkZXJzU3RlcC5IZWFkZXJzRW50cnkSDQoFbWVyZ2UYAyABKAgaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiXgoKU2NyZWVuU3RlcBINCgV3aWR0aBgBIAEoDRIOCgZoZWlnaHQYAiABKA0SDQoFc2NhbGUYAyABKAESDgoGbW9iaWxlGAQgASgIEhIKCnVzZXJfYWdlbnQYBSABKAkicwoJTWVkaWFTdGVwEjUKCGZlYXR1cmVzGAEgAygLMiMudGFid2lyZS52MS5NZWRpYVN0ZXAuRmVhdHVyZXNFbnRyeRovCg1GZWF0dXJlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiHgoLT2ZmbGluZVN0ZXASDwoHb2ZmbGluZRgBIAEoCCIuCgdHZW9TdGVwEhAKCGxhdGl0dWRlGAEgASgBEhEKCWxvbmdpdHVkZRgCIAEoASJSCgtDb29raWVzU3RlcBIOCgZhY3Rpb24YASABKAkSJgoGY29va2llGAIgASgLMhYudGFid2lyZS52MS5TaXRlQ29va2llEgsKA3VybBgDIAEoCSIpCglTdGF0ZVN0ZXASDgoGYWN0aW9uGAEgASgJEgwKBGpzb24YAiABKAkijgEKClNpdGVDb29raWUSDAoEbmFtZRgBIAEoCRINCgV2YWx1ZRgCIAEoCRIOCgZkb21haW4YAyABKAkSDAoEcGF0aBgEIAEoCRIPCgdleHBpcmVzGAUgASgBEhEKCWh0dHBfb25seRgGIAEoCBIOCgZzZWN1cmUYByABKAgSEQoJc2FtZV9zaXRlGAggASgJIlQKC1N0b3JhZ2VTdGVwEgwKBGFyZWEYASABKAkSDgoGYWN0aW9uGAIgASgJEhAKA2tleRgDIAEoCUgAiAEBEg0KBXZhbHVlGAQgASgJQgYKBF9rZXlCFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
+  fileDesc("Chh0YWJ3aXJlL3YxL2luc3BlY3QucHJvdG8SCnRhYndpcmUudjEiLAoLQ29uc29sZVN0ZXASDgoGbGV2ZWxzGAEgAygJEg0KBWNsZWFyGAIgASgIIqoBCgxDb25zb2xlRW50cnkSDQoFbGV2ZWwYASABKAkSDAoEdGV4dBgCIAEoCRIMCgRhcmdzGAMgAygJEgsKA3VybBgEIAEoCRIMCgRsaW5lGAUgASgNEg4KBmNvbHVtbhgGIAEoDRIMCgR0aW1lGAcgASgBEgwKBGZpbGUYCCABKAkSKAoJZ2VuZXJhdGVkGAkgASgLMhUudGFid2lyZS52MS5Db2RlUGxhY2UiNgoJQ29kZVBsYWNlEgsKA3VybBgBIAEoCRIMCgRsaW5lGAIgASgNEg4KBmNvbHVtbhgDIAEoDSK+AQoJU3R5bGVSdWxlEgwKBGtpbmQYASABKAkSEwoLZGVjbGFyYXRpb24YAiABKAkSEAoIc2VsZWN0b3IYAyABKAkSDgoGd2l0aGluGAQgAygJEhIKCnByb3BlcnRpZXMYBSADKAkSEQoJbG9uZ2hhbmRzGAYgAygJEhYKDmluaGVyaXRlZF9mcm9tGAcgASgJEgwKBGZpbGUYCCABKAkSDAoEbGluZRgJIAEoDRIRCglhc19zZXJ2ZWQYCiABKAgiHQoMUmVxdWVzdHNTdGVwEg0KBWNsZWFyGAEgASgIIhkKC1JlcXVlc3RTdGVwEgoKAmlkGAEgASgNIpUFCg9OZXR3b3JrRXhjaGFuZ2USCgoCaWQYASABKA0SDgoGbWV0aG9kGAIgASgJEgsKA3VybBgDIAEoCRIVCg1yZXNvdXJjZV90eXBlGAQgASgJEg4KBnN0YXR1cxgFIAEoDRITCgtzdGF0dXNfdGV4dBgGIAEoCRINCgVlcnJvchgHIAEoCRIRCgltaW1lX3R5cGUYCCABKAkSEAoIcHJvdG9jb2wYCSABKAkSDwoHc3RhcnRlZBgKIAEoARIPCgd3YWl0X21zGAsgASgBEhAKCHRvdGFsX21zGAwgASgBEhkKEXRyYW5zZmVycmVkX2J5dGVzGA0gASgBEkgKD3JlcXVlc3RfaGVhZGVycxgOIAMoCzIvLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlcXVlc3RIZWFkZXJzRW50cnkSSgoQcmVzcG9uc2VfaGVhZGVycxgPIAMoCzIwLnRhYndpcmUudjEuTmV0d29ya0V4Y2hhbmdlLlJlc3BvbnNlSGVhZGVyc0VudHJ5EhQKDHJlcXVlc3RfYm9keRgQIAEoCRIVCg1yZXNwb25zZV9ib2R5GBEgASgJEg4KBmJhc2U2NBgSIAEoCBIUCgxib2R5X3Byb2JsZW0YEyABKAkSFQoNbWVzc2FnZV9jb3VudBgUIAEoDRIrCghtZXNzYWdlcxgVIAMoCzIZLnRhYndpcmUudjEuU3RyZWFtTWVzc2FnZRo1ChNSZXF1ZXN0SGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaNgoUUmVzcG9uc2VIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKGAQoNU3RyZWFtTWVzc2FnZRIMCgRzZW50GAEgASgIEgwKBHRpbWUYAiABKAESDAoEZGF0YRgDIAEoCRIZCgxiaW5hcnlfYnl0ZXMYBCABKA1IAIgBARINCgVldmVudBgFIAEoCRIQCghldmVudF9pZBgGIAEoCUIPCg1fYmluYXJ5X2J5dGVzIjkKClJlY29yZFN0ZXASDAoEa2luZBgBIAEoCRIMCgRzdG9wGAIgASgIEg8KB2NvbnRlbnQYAyABKAkimwEKCVJvdXRlU3RlcBIMCgRnbG9iGAEgASgJEg8KB3BhdHRlcm4YAiABKAkSDQoFYWJvcnQYAyABKAgSDAoEYm9keRgEIAEoCRIOCgZzdGF0dXMYBSABKA0SFAoMY29udGVudF90eXBlGAYgASgJEhQKDGFsbG93X29yaWdpbhgHIAEoCRIWCg5yZXNvdXJjZV90eXBlcxgIIAMoCSIbCgtVbnJvdXRlU3RlcBIMCgRnbG9iGAEgASgJIpABCgtIZWFkZXJzU3RlcBILCgN1cmwYASABKAkSNQoHaGVhZGVycxgCIAMoCzIkLnRhYndpcmUudjEuSGVhZGVyc1N0ZXAuSGVhZGVyc0VudHJ5Eg0KBW1lcmdlGAMgASgIGi4KDEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIl4KClNjcmVlblN0ZXASDQoFd2lkdGgYASABKA0SDgoGaGVpZ2h0GAIgASgNEg0KBXNjYWxlGAMgASgBEg4KBm1vYmlsZRgEIAEoCBISCgp1c2VyX2FnZW50GAUgASgJInMKCU1lZGlhU3RlcBI1CghmZWF0dXJlcxgBIAMoCzIjLnRhYndpcmUudjEuTWVkaWFTdGVwLkZlYXR1cmVzRW50cnkaLwoNRmVhdHVyZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIh4KC09mZmxpbmVTdGVwEg8KB29mZmxpbmUYASABKAgiLgoHR2VvU3RlcBIQCghsYXRpdHVkZRgBIAEoARIRCglsb25naXR1ZGUYAiABKAEiUgoLQ29va2llc1N0ZXASDgoGYWN0aW9uGAEgASgJEiYKBmNvb2tpZRgCIAEoCzIWLnRhYndpcmUudjEuU2l0ZUNvb2tpZRILCgN1cmwYAyABKAkiKQoJU3RhdGVTdGVwEg4KBmFjdGlvbhgBIAEoCRIMCgRqc29uGAIgASgJIo4BCgpTaXRlQ29va2llEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAkSDgoGZG9tYWluGAMgASgJEgwKBHBhdGgYBCABKAkSDwoHZXhwaXJlcxgFIAEoARIRCglodHRwX29ubHkYBiABKAgSDgoGc2VjdXJlGAcgASgIEhEKCXNhbWVfc2l0ZRgIIAEoCSJUCgtTdG9yYWdlU3RlcBIMCgRhcmVhGAEgASgJEg4KBmFjdGlvbhgCIAEoCRIQCgNrZXkYAyABKAlIAIgBARINCgV2YWx1ZRgEIAEoCUIGCgRfa2V5QhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
 
 /**
  * ConsoleStep answers with what the tab has logged, oldest first.
@@ -105,6 +105,20 @@ export type ConsoleEntry = Message<"tabwire.v1.ConsoleEntry"> & {
    * @generated from field: double time = 7;
    */
   time: number;
+
+  /**
+   * The project's name for the original file, if a source map applies. The url, line and column are then the original's.
+   *
+   * @generated from field: string file = 8;
+   */
+  file: string;
+
+  /**
+   * Where the browser ran it, if a source map applies.
+   *
+   * @generated from field: tabwire.v1.CodePlace generated = 9;
+   */
+  generated?: CodePlace | undefined;
 };
 
 /**
@@ -151,6 +165,20 @@ export type ConsoleEntryJson = {
    * @generated from field: double time = 7;
    */
   time?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * The project's name for the original file, if a source map applies. The url, line and column are then the original's.
+   *
+   * @generated from field: string file = 8;
+   */
+  file?: string;
+
+  /**
+   * Where the browser ran it, if a source map applies.
+   *
+   * @generated from field: tabwire.v1.CodePlace generated = 9;
+   */
+  generated?: CodePlaceJson;
 };
 
 /**
@@ -159,6 +187,206 @@ export type ConsoleEntryJson = {
  */
 export const ConsoleEntrySchema: GenMessage<ConsoleEntry, {jsonType: ConsoleEntryJson}> = /*@__PURE__*/
   messageDesc(file_tabwire_v1_inspect, 1);
+
+/**
+ * @generated from message tabwire.v1.CodePlace
+ */
+export type CodePlace = Message<"tabwire.v1.CodePlace"> & {
+  /**
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * @generated from field: uint32 line = 2;
+   */
+  line: number;
+
+  /**
+   * @generated from field: uint32 column = 3;
+   */
+  column: number;
+};
+
+/**
+ * @generated from message tabwire.v1.CodePlace
+ */
+export type CodePlaceJson = {
+  /**
+   * @generated from field: string url = 1;
+   */
+  url?: string;
+
+  /**
+   * @generated from field: uint32 line = 2;
+   */
+  line?: number;
+
+  /**
+   * @generated from field: uint32 column = 3;
+   */
+  column?: number;
+};
+
+/**
+ * Describes the message tabwire.v1.CodePlace.
+ * Use `create(CodePlaceSchema)` to create a new message.
+ */
+export const CodePlaceSchema: GenMessage<CodePlace, {jsonType: CodePlaceJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_inspect, 2);
+
+/**
+ * StyleRule is a declaration that wins one or more of an element's properties.
+ *
+ * @generated from message tabwire.v1.StyleRule
+ */
+export type StyleRule = Message<"tabwire.v1.StyleRule"> & {
+  /**
+   * "rule", "inline", "attribute", "browser", "animation" or "transition". The last two have no declaration.
+   *
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * As written, such as "padding: 0 1em !important".
+   *
+   * @generated from field: string declaration = 2;
+   */
+  declaration: string;
+
+  /**
+   * @generated from field: string selector = 3;
+   */
+  selector: string;
+
+  /**
+   * The at-rules around it, such as "@layer base".
+   *
+   * @generated from field: repeated string within = 4;
+   */
+  within: string[];
+
+  /**
+   * The properties asked for of which it wins all or a part.
+   *
+   * @generated from field: repeated string properties = 5;
+   */
+  properties: string[];
+
+  /**
+   * @generated from field: repeated string longhands = 6;
+   */
+  longhands: string[];
+
+  /**
+   * The tag of the ancestor that it styles, if the element inherits it.
+   *
+   * @generated from field: string inherited_from = 7;
+   */
+  inheritedFrom: string;
+
+  /**
+   * A path in the project, or else a URL. Empty for a sheet that a script made.
+   *
+   * @generated from field: string file = 8;
+   */
+  file: string;
+
+  /**
+   * From 1. Zero if it is not known.
+   *
+   * @generated from field: uint32 line = 9;
+   */
+  line: number;
+
+  /**
+   * The line counts in what a development server made of the file, for which there is no map.
+   *
+   * @generated from field: bool as_served = 10;
+   */
+  asServed: boolean;
+};
+
+/**
+ * StyleRule is a declaration that wins one or more of an element's properties.
+ *
+ * @generated from message tabwire.v1.StyleRule
+ */
+export type StyleRuleJson = {
+  /**
+   * "rule", "inline", "attribute", "browser", "animation" or "transition". The last two have no declaration.
+   *
+   * @generated from field: string kind = 1;
+   */
+  kind?: string;
+
+  /**
+   * As written, such as "padding: 0 1em !important".
+   *
+   * @generated from field: string declaration = 2;
+   */
+  declaration?: string;
+
+  /**
+   * @generated from field: string selector = 3;
+   */
+  selector?: string;
+
+  /**
+   * The at-rules around it, such as "@layer base".
+   *
+   * @generated from field: repeated string within = 4;
+   */
+  within?: string[];
+
+  /**
+   * The properties asked for of which it wins all or a part.
+   *
+   * @generated from field: repeated string properties = 5;
+   */
+  properties?: string[];
+
+  /**
+   * @generated from field: repeated string longhands = 6;
+   */
+  longhands?: string[];
+
+  /**
+   * The tag of the ancestor that it styles, if the element inherits it.
+   *
+   * @generated from field: string inherited_from = 7;
+   */
+  inheritedFrom?: string;
+
+  /**
+   * A path in the project, or else a URL. Empty for a sheet that a script made.
+   *
+   * @generated from field: string file = 8;
+   */
+  file?: string;
+
+  /**
+   * From 1. Zero if it is not known.
+   *
+   * @generated from field: uint32 line = 9;
+   */
+  line?: number;
+
+  /**
+   * The line counts in what a development server made of the file, for which there is no map.
+   *
+   * @generated from field: bool as_served = 10;
+   */
+  asServed?: boolean;
+};
+
+/**
+ * Describes the message tabwire.v1.StyleRule.
+ * Use `create(StyleRuleSchema)` to create a new message.
+ */
+export const StyleRuleSchema: GenMessage<StyleRule, {jsonType: StyleRuleJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_inspect, 3);
 
 /**
  * RequestsStep answers with the tab's requests, without headers and bodies.
@@ -189,7 +417,7 @@ export type RequestsStepJson = {
  * Use `create(RequestsStepSchema)` to create a new message.
  */
 export const RequestsStepSchema: GenMessage<RequestsStep, {jsonType: RequestsStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 2);
+  messageDesc(file_tabwire_v1_inspect, 4);
 
 /**
  * RequestStep answers with one request in full.
@@ -220,7 +448,7 @@ export type RequestStepJson = {
  * Use `create(RequestStepSchema)` to create a new message.
  */
 export const RequestStepSchema: GenMessage<RequestStep, {jsonType: RequestStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 3);
+  messageDesc(file_tabwire_v1_inspect, 5);
 
 /**
  * NetworkExchange is a request and its response, with credentials hidden. Each hop of a redirect is one.
@@ -332,6 +560,20 @@ export type NetworkExchange = Message<"tabwire.v1.NetworkExchange"> & {
    * @generated from field: string body_problem = 19;
    */
   bodyProblem: string;
+
+  /**
+   * How many messages a WebSocket or an event stream has carried.
+   *
+   * @generated from field: uint32 message_count = 20;
+   */
+  messageCount: number;
+
+  /**
+   * The latest of them, if a body was asked for.
+   *
+   * @generated from field: repeated tabwire.v1.StreamMessage messages = 21;
+   */
+  messages: StreamMessage[];
 };
 
 /**
@@ -444,6 +686,20 @@ export type NetworkExchangeJson = {
    * @generated from field: string body_problem = 19;
    */
   bodyProblem?: string;
+
+  /**
+   * How many messages a WebSocket or an event stream has carried.
+   *
+   * @generated from field: uint32 message_count = 20;
+   */
+  messageCount?: number;
+
+  /**
+   * The latest of them, if a body was asked for.
+   *
+   * @generated from field: repeated tabwire.v1.StreamMessage messages = 21;
+   */
+  messages?: StreamMessageJson[];
 };
 
 /**
@@ -451,7 +707,100 @@ export type NetworkExchangeJson = {
  * Use `create(NetworkExchangeSchema)` to create a new message.
  */
 export const NetworkExchangeSchema: GenMessage<NetworkExchange, {jsonType: NetworkExchangeJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 4);
+  messageDesc(file_tabwire_v1_inspect, 6);
+
+/**
+ * @generated from message tabwire.v1.StreamMessage
+ */
+export type StreamMessage = Message<"tabwire.v1.StreamMessage"> & {
+  /**
+   * @generated from field: bool sent = 1;
+   */
+  sent: boolean;
+
+  /**
+   * Milliseconds since 1970.
+   *
+   * @generated from field: double time = 2;
+   */
+  time: number;
+
+  /**
+   * Empty for a binary message.
+   *
+   * @generated from field: string data = 3;
+   */
+  data: string;
+
+  /**
+   * The size of a binary message.
+   *
+   * @generated from field: optional uint32 binary_bytes = 4;
+   */
+  binaryBytes?: number | undefined;
+
+  /**
+   * An event stream's fields of these names.
+   *
+   * @generated from field: string event = 5;
+   */
+  event: string;
+
+  /**
+   * @generated from field: string event_id = 6;
+   */
+  eventId: string;
+};
+
+/**
+ * @generated from message tabwire.v1.StreamMessage
+ */
+export type StreamMessageJson = {
+  /**
+   * @generated from field: bool sent = 1;
+   */
+  sent?: boolean;
+
+  /**
+   * Milliseconds since 1970.
+   *
+   * @generated from field: double time = 2;
+   */
+  time?: number | "NaN" | "Infinity" | "-Infinity";
+
+  /**
+   * Empty for a binary message.
+   *
+   * @generated from field: string data = 3;
+   */
+  data?: string;
+
+  /**
+   * The size of a binary message.
+   *
+   * @generated from field: optional uint32 binary_bytes = 4;
+   */
+  binaryBytes?: number;
+
+  /**
+   * An event stream's fields of these names.
+   *
+   * @generated from field: string event = 5;
+   */
+  event?: string;
+
+  /**
+   * @generated from field: string event_id = 6;
+   */
+  eventId?: string;
+};
+
+/**
+ * Describes the message tabwire.v1.StreamMessage.
+ * Use `create(StreamMessageSchema)` to create a new message.
+ */
+export const StreamMessageSchema: GenMessage<StreamMessage, {jsonType: StreamMessageJson}> = /*@__PURE__*/
+  messageDesc(file_tabwire_v1_inspect, 7);
 
 /**
  * RecordStep starts a recording, or ends it and answers with what was recorded.
@@ -510,7 +859,7 @@ export type RecordStepJson = {
  * Use `create(RecordStepSchema)` to create a new message.
  */
 export const RecordStepSchema: GenMessage<RecordStep, {jsonType: RecordStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 5);
+  messageDesc(file_tabwire_v1_inspect, 8);
 
 /**
  * RouteStep blocks or answers the tab's requests whose URL matches.
@@ -619,7 +968,7 @@ export type RouteStepJson = {
  * Use `create(RouteStepSchema)` to create a new message.
  */
 export const RouteStepSchema: GenMessage<RouteStep, {jsonType: RouteStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 6);
+  messageDesc(file_tabwire_v1_inspect, 9);
 
 /**
  * @generated from message tabwire.v1.UnrouteStep
@@ -650,7 +999,7 @@ export type UnrouteStepJson = {
  * Use `create(UnrouteStepSchema)` to create a new message.
  */
 export const UnrouteStepSchema: GenMessage<UnrouteStep, {jsonType: UnrouteStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 7);
+  messageDesc(file_tabwire_v1_inspect, 10);
 
 /**
  * HeadersStep replaces the headers that are added to the tab's requests to one origin.
@@ -709,7 +1058,7 @@ export type HeadersStepJson = {
  * Use `create(HeadersStepSchema)` to create a new message.
  */
 export const HeadersStepSchema: GenMessage<HeadersStep, {jsonType: HeadersStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 8);
+  messageDesc(file_tabwire_v1_inspect, 11);
 
 /**
  * ScreenStep sets the size of the page. A width of zero gives it the window's again.
@@ -788,7 +1137,7 @@ export type ScreenStepJson = {
  * Use `create(ScreenStepSchema)` to create a new message.
  */
 export const ScreenStepSchema: GenMessage<ScreenStep, {jsonType: ScreenStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 9);
+  messageDesc(file_tabwire_v1_inspect, 12);
 
 /**
  * MediaStep replaces the media features that are emulated, such as prefers-color-scheme.
@@ -819,7 +1168,7 @@ export type MediaStepJson = {
  * Use `create(MediaStepSchema)` to create a new message.
  */
 export const MediaStepSchema: GenMessage<MediaStep, {jsonType: MediaStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 10);
+  messageDesc(file_tabwire_v1_inspect, 13);
 
 /**
  * @generated from message tabwire.v1.OfflineStep
@@ -846,7 +1195,7 @@ export type OfflineStepJson = {
  * Use `create(OfflineStepSchema)` to create a new message.
  */
 export const OfflineStepSchema: GenMessage<OfflineStep, {jsonType: OfflineStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 11);
+  messageDesc(file_tabwire_v1_inspect, 14);
 
 /**
  * @generated from message tabwire.v1.GeoStep
@@ -883,7 +1232,7 @@ export type GeoStepJson = {
  * Use `create(GeoStepSchema)` to create a new message.
  */
 export const GeoStepSchema: GenMessage<GeoStep, {jsonType: GeoStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 12);
+  messageDesc(file_tabwire_v1_inspect, 15);
 
 /**
  * @generated from message tabwire.v1.CookiesStep
@@ -938,7 +1287,7 @@ export type CookiesStepJson = {
  * Use `create(CookiesStepSchema)` to create a new message.
  */
 export const CookiesStepSchema: GenMessage<CookiesStep, {jsonType: CookiesStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 13);
+  messageDesc(file_tabwire_v1_inspect, 16);
 
 /**
  * StateStep answers with a state file's JSON in Acted.pieces.
@@ -987,7 +1336,7 @@ export type StateStepJson = {
  * Use `create(StateStepSchema)` to create a new message.
  */
 export const StateStepSchema: GenMessage<StateStep, {jsonType: StateStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 14);
+  messageDesc(file_tabwire_v1_inspect, 17);
 
 /**
  * @generated from message tabwire.v1.SiteCookie
@@ -1088,7 +1437,7 @@ export type SiteCookieJson = {
  * Use `create(SiteCookieSchema)` to create a new message.
  */
 export const SiteCookieSchema: GenMessage<SiteCookie, {jsonType: SiteCookieJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 15);
+  messageDesc(file_tabwire_v1_inspect, 18);
 
 /**
  * StorageStep answers with Acted.storage.
@@ -1157,5 +1506,5 @@ export type StorageStepJson = {
  * Use `create(StorageStepSchema)` to create a new message.
  */
 export const StorageStepSchema: GenMessage<StorageStep, {jsonType: StorageStepJson}> = /*@__PURE__*/
-  messageDesc(file_tabwire_v1_inspect, 16);
+  messageDesc(file_tabwire_v1_inspect, 19);
 
