@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [apps]
+  build-tags: [ssh, apps]
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, unconvert, unparam, usestdlibvars]
@@ -28,6 +28,9 @@ linters:
         launch:
           files: ["**/host/internal/launch/**"]
           deny: [*cli, *mcp, *server, *catalogue, *tools, &route { pkg: "tabwire/host/internal/route" }]
+        far:
+          files: ["**/host/internal/far/**"]
+          deny: [*cli, *mcp, *server, *catalogue, *tools, *route]
         client:
           files: ["**/host/internal/client/**"]
           deny: [*cli, *mcp, *server, *catalogue, *tools, *route, &launch { pkg: "tabwire/host/internal/launch" }]

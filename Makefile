@@ -50,6 +50,12 @@ test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
 	$(GO_TEST) ./e2e/...
 
+# A far agent over real ssh. Its network namespace takes root.
+.PHONY: test-ssh
+test-ssh: build
+	e2e/need.sh chromium openssh-server
+	$(GO_TEST) -tags ssh ./e2e/far -run RealSSH -count=1 $(if $(filter 0,$(shell id -u)),,-exec 'sudo -E')
+
 # The long form of the load test that `make test` runs.
 .PHONY: load
 load: build

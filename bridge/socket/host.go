@@ -49,6 +49,12 @@ const FreshPrefix = "fresh-"
 // Fresh reports whether the host serves a throw-away profile.
 func (h Host) Fresh() bool { return strings.HasPrefix(h.Managed, FreshPrefix) }
 
+// RelayPrefix starts the id of a socket that leads to a browser on another machine.
+const RelayPrefix = "relay-"
+
+// IsRelay reports whether the host is on another machine.
+func (h Host) IsRelay() bool { return strings.HasPrefix(h.ID, RelayPrefix) }
+
 const (
 	recordSuffix = ".host.json"
 	lockSuffix   = ".lock"

@@ -113,7 +113,7 @@ func (l *Listener) announce(label string) (err error) {
 	if l.closed {
 		return net.ErrClosed
 	}
-	if l.host.Kind == Everyday {
+	if l.host.Kind == Everyday && !l.host.IsRelay() {
 		if label, err = remember(l.dir, l.host, label); err != nil {
 			return err
 		}

@@ -58,3 +58,17 @@ func TestPiKeepsToItsWorkspace(t *testing.T) {
 		t.Errorf("%s outlasted Pi: %v", spill, err)
 	}
 }
+
+func TestPiOnAnotherMachine(t *testing.T) {
+	chrome, far := rig.Shared(t), rig.OtherHome(t).With("PATH="+os.Getenv("PATH"))
+	rig.Forward(t, chrome.CLI, far, rig.Hop(t, far)...)
+	site := chrome.Site(t, "far.test", article("From afar."))
+	pi := install(t, far).start(t)
+	rig.Contains(t, pi.use("visit_page", map[string]any{"url": site}).text(), "From afar.")
+	pi.use("agent_browser", line("open", site))
+	pi.use("agent_browser", line("screenshot", "far.png"))
+	if _, err := os.Stat(filepath.Join(far.Dir, "far.png")); err != nil {
+		t.Error(err)
+	}
+	rig.Contains(t, chrome.OK(t, "log"), "Remote (devbox): Pi")
+}

@@ -11,6 +11,11 @@ export function rootSession(name: string): string {
   return name.replace(/\/.*/s, "");
 }
 
+/** Whether the agent is on another machine. bridge/wire/far.go has the same prefix. */
+export function isFar(session: string): boolean {
+  return session.startsWith("far:");
+}
+
 /** Whether a session is the outer one, or was named within it. */
 export function isWithin(session: string, outer: string): boolean {
   return `${session}/`.startsWith(`${outer}/`);

@@ -1,7 +1,7 @@
 // The places that each agent session has named itself, and those that its local apps have led to.
 
 import type { AddressBook } from "./address-book.ts";
-import { rootSession } from "./agents.ts";
+import { isFar, rootSession } from "./agents.ts";
 
 import { identifiesServer, placeOf } from "./places.ts";
 import type { Access } from "./rules.ts";
@@ -22,8 +22,9 @@ function keyOf(session: string, url: URL): string {
   return `${rootSession(session)} ${placeOf(url)}`;
 }
 
-function canBeNamed(url: URL): boolean {
-  return /^https?:$/.test(url.protocol) && (isLoopback(hostOf(url)) || identifiesServer(url));
+/** An agent on another machine has no claim to this one's loopback. */
+function canBeNamed(session: string, url: URL): boolean {
+  return !isFar(session) && /^https?:$/.test(url.protocol) && (isLoopback(hostOf(url)) || identifiesServer(url));
 }
 
 export class NamedPlaces {
@@ -54,7 +55,7 @@ export class NamedPlaces {
    */
   add(session: string, address: string): boolean {
     const url = URL.parse(address);
-    if (!url || !canBeNamed(url)) return false;
+    if (!url || !canBeNamed(session, url)) return false;
     const key = keyOf(session, url);
     // Every request of a local app comes here and each renewal is stored, so renew once a minute at most.
     if ((this.#named.get(key)?.expiresAt ?? 0) > Date.now() + NAMED_MS - RENEW_MS) return false;
@@ -84,7 +85,7 @@ export class NamedPlaces {
   /** Whether an access is to loopback, at a place that the session has not named. */
   isUnnamed(session: string, access: Access): boolean {
     const url = new URL(access.url);
-    return this.#addresses.isLocal(url) && !(access.named && canBeNamed(url)) && !this.#isNamed(session, url);
+    return this.#addresses.isLocal(url) && !(access.named && canBeNamed(session, url)) && !this.#isNamed(session, url);
   }
 
   /** The session's places, oldest first. */

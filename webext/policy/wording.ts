@@ -1,7 +1,7 @@
 // How requests and rights are put to the user, and to the agent.
 
 import type { Asker } from "./agents.ts";
-import { rootSession } from "./agents.ts";
+import { isFar, rootSession } from "./agents.ts";
 import type { AccessRequest } from "./ledger.ts";
 import type { Right, Scope } from "./rules.ts";
 
@@ -50,7 +50,7 @@ export function actionPhrase({ right, tabId, files = [] }: Scope): string {
   return { read: "read", act: "click and type on", script: "run scripts on", upload, ...onDisk }[right];
 }
 
-export function consequence({ scope, concern }: AccessRequest): string {
+export function consequence({ scope, concern, asker }: AccessRequest): string {
   const effect = {
     read: "It will see what you see there.",
     act: "It can submit forms and buy things there as you.",
@@ -64,7 +64,7 @@ export function consequence({ scope, concern }: AccessRequest): string {
     private: "This site is on your private list. ",
     "signed-in": "The page seems to be one that only you can see, because you are signed in. ",
     network: "This address is on your own network. ",
-    loopback: "This address is on your computer, and a web page led there. ",
+    loopback: `This address is on your computer, and ${isFar(asker.session) ? "the agent is on another" : "a web page led there"}. `,
     tab: "You opened this tab. ",
     site: "",
   }[concern];

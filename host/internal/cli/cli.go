@@ -32,6 +32,8 @@ var commands = []func(*app) *cobra.Command{
 	doctorCommand,
 	statusCommand,
 	upCommand,
+	forwardCommand,
+	relayCommand,
 	stopCommand,
 	serveCommand,
 	superviseCommand,

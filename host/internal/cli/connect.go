@@ -80,19 +80,25 @@ func (a *app) connect(ctx context.Context, hello *wire.ClientHello) (*client.Cli
 
 type finder func(context.Context, launch.Options) (socket.Host, error)
 
-// reach looks again when a host does not answer: one that was just killed is still listed for a moment.
 func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello, files disk.Caller) (socket.Host, *client.Client, error) {
 	options, err := a.launchOptions()
 	if err != nil {
 		return socket.Host{}, nil, err
 	}
+	return redial(ctx, find, options, func(ctx context.Context, path string) (*client.Client, error) {
+		return client.DialWithFiles(ctx, path, hello, files)
+	})
+}
+
+// redial looks again when a host does not answer: one that was just killed is still listed for a moment.
+func redial(ctx context.Context, find finder, options launch.Options, dial func(context.Context, string) (*client.Client, error)) (socket.Host, *client.Client, error) {
 	for tries := 1; ; tries++ {
 		host, err := find(ctx, options)
 		if err != nil {
 			return host, nil, err
 		}
 		dialing, cancel := context.WithTimeout(ctx, dialTimeout)
-		connection, err := client.DialWithFiles(dialing, host.Socket, hello, files)
+		connection, err := dial(dialing, host.Socket)
 		isStuck := dialing.Err() != nil
 		cancel()
 		if !fault.Is(err, fault.NoBrowser) || isStuck || tries == dialTries {

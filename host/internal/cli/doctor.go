@@ -19,7 +19,7 @@ import (
 // doctorChecks run in this order. Each only reads, and returns as many findings as it has.
 var doctorChecks = []func(*app, context.Context) []install.Check{
 	(*app).checkSettings,
-	func(a *app, ctx context.Context) []install.Check { return install.Diagnose(ctx, a.home) },
+	(*app).checkInstallation,
 	(*app).checkHosts,
 	(*app).checkManaged,
 	func(a *app, _ context.Context) []install.Check { return install.DiagnosePi(a.home) },
@@ -107,6 +107,18 @@ func (a *app) checkSettings(context.Context) []install.Check {
 		checks = append(checks, install.Check{Name: "Old settings", Verdict: install.Warn, Detail: ignored + "."})
 	}
 	return checks
+}
+
+// checkInstallation looks at the link in place of the browsers on a machine whose agents use another's.
+func (a *app) checkInstallation(ctx context.Context) []install.Check {
+	label, isFar := launch.UsesRelay(a.home)
+	if !isFar {
+		return install.Diagnose(ctx, a.home)
+	}
+	if hosts, _ := socket.Discover(a.home); !slices.ContainsFunc(hosts, socket.Host.IsRelay) {
+		return []install.Check{{Name: "Link", Verdict: install.Fail, Detail: "it is down; run `tabwire forward` on the browser's machine, or `tabwire stop` here to do without"}}
+	}
+	return []install.Check{{Name: "Link", Verdict: install.OK, Detail: fmt.Sprintf("to the profile %q on another machine", label)}}
 }
 
 func (a *app) checkHosts(ctx context.Context) []install.Check {

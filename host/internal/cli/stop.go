@@ -72,8 +72,12 @@ func (a *app) stop(ctx context.Context) ([]launch.Stopped, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The tabs behind a relay are on the user's machine, where the link is ended too.
+	if !slices.ContainsFunc(hosts, socket.Host.IsRelay) {
+		launch.ForgetRelay(a.home)
+	}
 	hosts = slices.DeleteFunc(hosts, func(host socket.Host) bool {
-		return a.profile != "" && !strings.EqualFold(a.profile, host.Label) && a.profile != host.ID || mode != launch.Auto && mode != host.Kind
+		return host.IsRelay() || a.profile != "" && !strings.EqualFold(a.profile, host.Label) && a.profile != host.ID || mode != launch.Auto && mode != host.Kind
 	})
 	if a.profile != "" && len(hosts) == 0 {
 		return nil, fault.New(fault.NotFound, "no running profile is labelled %q; `tabwire status` lists them", a.profile)

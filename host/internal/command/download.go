@@ -38,6 +38,9 @@ func parseDownload(in *argv.Line) (Command, error) {
 func waitForDownload(in *argv.Line) (Command, error) { return download{path: in.Flag("download")}, nil }
 
 func (d download) Run(ctx context.Context, c *Call) (Result, error) {
+	if d.path == "" && wire.IsFar(c.Session) {
+		d.path = "./" // the browser's Downloads folder is on another machine
+	}
 	to, err := c.destination(ctx, d.path, files.Output{})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
+	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
 )
 
@@ -94,6 +95,12 @@ func (f *fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	link := request.URL
 	named := f.client.isNamed(link.String(), f.from)
 	f.from = link.String()
+	// A far agent's own choice of server stands, but no name opens this machine's loopback to it.
+	if wire.IsFar(f.client.Session) {
+		if named = false; isLoopback(link) {
+			return nil, fault.New(fault.Denied, "%s is on the browser's machine, not on yours, and is closed to an agent on another machine", placeOf(link))
+		}
+	}
 	if isLoopback(link) && !named {
 		return nil, fault.New(fault.Denied, "the web led to %s, on this computer, which you did not name; "+
 			"if the user wants it read, give that address yourself", placeOf(link))

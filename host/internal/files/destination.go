@@ -46,7 +46,7 @@ func (a *Access) Plan(ctx context.Context, typed string, output Output) (*Destin
 	to.IsFolder = entry.disk.GetKind() == wire.DiskEntry_KIND_FOLDER || strings.HasSuffix(filepath.ToSlash(address.Unwrap(typed)), "/")
 	probe := entry.Resolved()
 	if to.IsFolder {
-		probe = filepath.Join(probe, "file"+slices.Concat(output.Suffixes, []string{""})[0])
+		probe = join(probe, "file"+slices.Concat(output.Suffixes, []string{""})[0])
 		err = to.clear(ctx, toSave, entry.Resolved(), probe, true)
 	} else {
 		err = to.check(ctx, entry)
@@ -114,11 +114,11 @@ func (d *Destination) next(ctx context.Context, name string) (Entry, error) {
 	name = filepath.Base(name)
 	suffix := filepath.Ext(name)
 	for number, numbered := 2, name; ; number++ {
-		file, err := d.access.Stat(ctx, filepath.Join(d.Path, numbered))
+		file, err := d.access.Stat(ctx, join(d.Path, numbered))
 		if err != nil {
 			return file, err
 		}
-		if !file.Exists() && file.Resolved() == filepath.Join(folder.Resolved(), numbered) {
+		if !file.Exists() && file.Resolved() == join(folder.Resolved(), numbered) {
 			if _, agreed := d.access.admitted.Load(toSave + folder.Resolved()); agreed {
 				return file, nil
 			}

@@ -5,6 +5,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -110,21 +111,35 @@ func (a *Access) Stat(ctx context.Context, path string) (Entry, error) {
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
 		start, path = places.GetHome(), "."+path[1:]
 	}
+	// A host on Windows may serve a caller under WSL or over SSH.
+	if isPOSIX(cmp.Or(places.GetCwd(), places.GetHome())) {
+		path = filepath.ToSlash(path)
+	}
 	switch {
 	case path == "":
 		return Entry{}, fault.New(fault.BadInput, "The path is empty.")
-	case filepath.IsAbs(path):
-		path = filepath.Clean(path)
+	case filepath.IsAbs(path) || isPOSIX(path) && isPOSIX(cmp.Or(places.GetCwd(), places.GetHome())):
+		path = join(path)
 	case start == "":
 		return Entry{}, fault.New(fault.BadInput, "%s is relative, and the caller has no folder to start from. Give a full path.", path)
 	default:
-		path = filepath.Join(start, path)
+		path = join(start, path)
 	}
 	answer, err := a.ask(ctx, &wire.DiskRequest{Op: &wire.DiskRequest_Stat{Stat: path}})
 	if err != nil || len(answer.GetEntries()) != 1 {
 		return Entry{}, fault.New(fault.CodeOf(err), "Cannot use %s: %v", path, err)
 	}
 	return Entry{path, answer.GetEntries()[0]}, nil
+}
+
+func isPOSIX(path string) bool { return strings.HasPrefix(path, "/") }
+
+// join spells a path as the caller's system does, which need not be the host's.
+func join(parts ...string) string {
+	if isPOSIX(parts[0]) {
+		return filepath.ToSlash(filepath.Join(parts...))
+	}
+	return filepath.Join(parts...)
 }
 
 // Folder returns where the caller's relative paths start.

@@ -42,7 +42,7 @@ func judge(places *wire.Places, session, path string, harmless bool) concern {
 		rest, inside := disk.Within(folder, path)
 		opensHome := mayHold(folder, places.GetHome()) && mayHold(places.GetHome(), path)
 		switch {
-		case !inside || opensHome || folder == filepath.Dir(folder):
+		case !inside || opensHome || filepath.Clean(folder) == filepath.Dir(folder):
 		case harmless:
 			return ""
 		case rest != "." && strings.Contains("/"+filepath.ToSlash(rest), "/."):

@@ -25,7 +25,7 @@ const (
 
 // spillFolder is named by a digest, because a session's name is the client's to choose.
 func spillFolder(places *wire.Places, session string) string {
-	return filepath.Join(places.GetSpill(), fmt.Sprintf("%.6x", sha256.Sum256([]byte(session))))
+	return join(places.GetSpill(), fmt.Sprintf("%.6x", sha256.Sum256([]byte(session))))
 }
 
 // Spill writes a file that only the user can read, and that lasts until the session ends or needs the room.
@@ -46,7 +46,7 @@ func (a *Access) Spill(ctx context.Context, name string, content []byte) (path s
 		}
 	}
 	suffix := filepath.Ext(name)
-	path = filepath.Join(folder, fmt.Sprintf("%s-%.8s%s", strings.TrimSuffix(name, suffix), strings.ToLower(rand.Text()), suffix))
+	path = join(folder, fmt.Sprintf("%s-%.8s%s", strings.TrimSuffix(name, suffix), strings.ToLower(rand.Text()), suffix))
 	file := a.draft(ctx, Entry{path, &wire.DiskEntry{Path: path}}, true)
 	if _, err = file.Write(content); err == nil {
 		err = file.send(true, false)

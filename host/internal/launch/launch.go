@@ -52,6 +52,11 @@ func ParseMode(typed string) (string, error) {
 // Connect returns a listening host that fits opts, starting one if need be. It never chooses between profiles.
 func Connect(ctx context.Context, opts Options) (socket.Host, error) {
 	chosen, err := choose(&opts)
+	if label, _ := UsesRelay(opts.Home); chosen == nil && (opts.Browser == Auto || opts.Browser == socket.Everyday) && strings.EqualFold(cmp.Or(opts.Profile, label), label) && !fault.Is(err, fault.Ambiguous) {
+		if host, isFar, err := relayed(ctx, opts); isFar {
+			return host, err
+		}
+	}
 	switch {
 	case err != nil:
 		return socket.Host{}, err

@@ -15,6 +15,7 @@ import (
 
 	"tabwire/bridge/home"
 	"tabwire/bridge/socket"
+	"tabwire/bridge/wire"
 	"tabwire/host/internal/client"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
@@ -54,18 +55,25 @@ func (r *Router) connect(ctx context.Context, label string) (socket.Host, error)
 
 // everydayProfile returns the id of the user's own profile.
 func (r *Router) everydayProfile(ctx context.Context) (string, error) {
-	if err := r.needBrowser("--auto-connect"); err != nil || r.Own.Kind == socket.Everyday {
-		return r.Own.ID, err
+	if r.Own.Kind == socket.Everyday {
+		return r.Own.ID, nil
+	}
+	if err := r.needBrowser("--auto-connect"); err != nil {
+		return "", err
 	}
 	host, err := launch.Connect(ctx, launch.Options{Home: r.Home, Browser: socket.Everyday, Profile: r.Settings.Profile})
 	return host.ID, err
 }
 
 func (r *Router) chooseProfile(ctx context.Context, name, label string) error {
+	own := r.Own
+	isOwn := label == own.ID || strings.EqualFold(label, own.Label) || strings.EqualFold(label, usualProfile)
+	if isOwn && wire.IsFar(r.Hello.GetSession()) {
+		return r.changeWhereabouts(func(known *whereabouts) { known.Chosen[name] = own.ID })
+	}
 	if err := r.needBrowser("--profile"); err != nil {
 		return err
 	}
-	own := r.Own
 	host, err := r.connect(ctx, label)
 	if fault.Is(err, fault.NotFound) && strings.EqualFold(label, usualProfile) {
 		host, err = own, nil

@@ -15,6 +15,9 @@ func (r *Router) ToProfile(ctx context.Context, id string, call client.Call) (*w
 
 // ToBrowser runs a tool on the host of another kind of browser, such as "headless", which it starts if need be.
 func (r *Router) ToBrowser(ctx context.Context, kind string, call client.Call) (*wire.ToolResult, error) {
+	if wire.IsFar(r.Hello.GetSession()) {
+		return nil, r.needBrowser("another browser mode")
+	}
 	return r.relay(ctx, launch.Options{Home: r.Home, Browser: kind, Executable: r.Settings.Executable}, call)
 }
 

@@ -70,8 +70,11 @@ func (r *Router) EndSession(ctx context.Context) error {
 	return errors.Join(r.EndFresh(ctx), r.endInProfiles(ctx))
 }
 
-// needBrowser keeps a session that the user gave no browser from moving to one.
+// needBrowser keeps a session from moving to a browser that the user did not give it.
 func (r *Router) needBrowser(flag string) error {
+	if wire.IsFar(r.Hello.GetSession()) {
+		return fault.New(fault.Denied, "An agent on another machine cannot use %s: it starts no browser and changes no profile there. Leave that out.", flag)
+	}
 	if r.Own.Kind == socket.None {
 		return fault.New(fault.NoBrowser, "This session runs without a browser, so it cannot use %s. Ask the user to change the \"browser\" setting.", flag)
 	}

@@ -1,7 +1,7 @@
 // The one place that decides what an agent may touch.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
-import { rootSession } from "../../policy/agents.ts";
+import { isFar, rootSession } from "../../policy/agents.ts";
 import { current, indexOfGrant } from "../../policy/ledger.ts";
 import { type Access, judge, type Mode, type Scope, type Verdict } from "../../policy/rules.ts";
 import { isSearch } from "../../policy/sites.ts";
@@ -44,8 +44,12 @@ export async function admit(call: Call, access: Access): Promise<void> {
       verdict.concern === "tab" ? access.userTab?.title : undefined,
     );
     log(call, access, site, fault.code === "denied" ? "denied" : "asked");
-    if (verdict.concern === "loopback")
-      fault.message = `${site} is on this computer, and the web led there: ${fault.message}`;
+    if (verdict.concern === "loopback") {
+      const where = isFar(call.caller.session)
+        ? "the browser's machine, not on yours"
+        : "this computer, and the web led there";
+      fault.message = `${site} is on ${where}: ${fault.message}`;
+    }
     throw fault;
   }
   if (verdict.outcome === "granted" && access.right === "upload" && !(await spend(call, verdict.grant)))

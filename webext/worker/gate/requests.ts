@@ -1,6 +1,7 @@
 // Requests for access, from the question to the answer.
 
 import { Fault } from "../../../bridge/wire/fault.ts";
+import { isFar } from "../../policy/agents.ts";
 import type { Ledger, UserChoice } from "../../policy/ledger.ts";
 import { addAnswer, addRequest, MAX_PENDING } from "../../policy/ledger.ts";
 import { type Concern, type Scope, satisfies } from "../../policy/rules.ts";
@@ -24,7 +25,7 @@ export async function ask(call: Call, scope: Scope, concern: Concern, tabTitle?:
   const what = `${actionPhrase(scope).replace("your", "their")} ${scope.site}`;
   if (!browserKind.hasWindow()) {
     const fix =
-      concern === "loopback"
+      concern === "loopback" && !isFar(asker.session)
         ? `if the user wants it, give the address yourself, as localhost:${scope.site.split(":").at(-1)}`
         : "run `tabwire stop`, then allow it once with `--browser visible`, or use the everyday browser";
     return new Fault("denied", `only the user can let you ${what}, and this browser has no window to ask in; ${fix}`);
