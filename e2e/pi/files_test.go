@@ -60,7 +60,7 @@ func TestPiKeepsToItsWorkspace(t *testing.T) {
 }
 
 func TestPiOnAnotherMachine(t *testing.T) {
-	chrome, far := rig.Shared(t), rig.OtherHome(t).With("PATH="+os.Getenv("PATH"))
+	chrome, far := rig.Shared(t), rig.OtherHome(t).With("PATH="+os.Getenv("PATH"), "HOME="+t.TempDir())
 	rig.Forward(t, chrome.CLI, far, rig.Hop(t, far)...)
 	site := chrome.Site(t, "far.test", article("From afar."))
 	pi := install(t, far).start(t)

@@ -2,7 +2,7 @@
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { FileAccess } from "../../../bridge/wire/gen/tabwire/v1/disk_pb.ts";
-import { rootSession } from "../../policy/agents.ts";
+import { isFar, rootSession } from "../../policy/agents.ts";
 import { indexOfGrant } from "../../policy/ledger.ts";
 import { FILE_RIGHTS, type Scope } from "../../policy/rules.ts";
 import { oneLine } from "../../policy/wording.ts";
@@ -19,7 +19,8 @@ const MAX_PATH = 300;
 export async function admitFile(call: Call, { right: named, path, guarded }: FileAccess): Promise<void> {
   const right = FILE_RIGHTS.find((known) => known === named);
   if (!right) throw new Fault("unsupported", "the extension is older than the host: run `tabwire install`");
-  if (guarded) await needConsent(call, { site: "this computer", right, files: [path] });
+  const site = isFar(call.caller.session) ? "the agent’s own machine" : "this computer";
+  if (guarded) await needConsent(call, { site, right, files: [path] });
   logFiles(call, [path], right, guarded ? "granted" : "allowed");
 }
 
