@@ -34,7 +34,9 @@ func FindAcross(sources []Source, query string, maxChars int) []Found {
 	size := min(passageChars, cmp.Or(maxChars, passageChars))
 	var passages []Passage
 	var owners []int
+	lists := make([]bool, len(sources))
 	for i, source := range sources {
+		lists[i] = isList(source.Markdown)
 		for _, p := range (document{source.Markdown, parse(source.Markdown)}).passages(size) {
 			if len(p.Path) == 0 || p.Path[0] != source.Title {
 				p.Path = append([]string{source.Title}, p.Path...)
@@ -52,12 +54,12 @@ func FindAcross(sources []Source, query string, maxChars int) []Found {
 	}
 	// Each step costs more than the one before, and is taken for fewer passages.
 	found = best(found, 50*maxFound)
-	listShares := map[int]float64{}
 	for i, f := range found {
-		if _, known := listShares[f.Source]; !known {
-			listShares[f.Source] = listShare(sources[f.Source].Markdown)
+		share := 1.0
+		if !lists[f.Source] {
+			share = linkShare(f.Text)
 		}
-		found[i].Score *= 1 - linkPenalty*max(linkShare(f.Text), listShares[f.Source])
+		found[i].Score *= 1 - linkPenalty*share
 	}
 	found = best(found, 5*maxFound)
 	wanted := NewQuery(query)
@@ -86,16 +88,20 @@ func best(found []Found, count int) []Found {
 	return found[:min(len(found), count)]
 }
 
-// listShare is the linkShare of a document that is an index or a table of contents, judged by its middle, and otherwise 0.
-func listShare(md string) float64 {
-	const sample, least = 4000, 0.8
-	if len(md) < 2*sample {
-		return 0
+// isList reports whether a long document is an index or a table of contents: most of its lines are a few words and a link.
+func isList(md string) bool {
+	const fewestLines, shortLine = 100, 150
+	var all, listed int
+	for line := range strings.Lines(md) {
+		if isBlank(line) {
+			continue
+		}
+		all++
+		if at := strings.Index(line, "]("); at >= 0 && at < shortLine && strings.HasSuffix(strings.TrimSpace(line), ")") {
+			listed++
+		}
 	}
-	if share := linkShare(md[len(md)/2:][:sample]); share > least && linkShare(md[len(md)/4:][:sample]) > least {
-		return share
-	}
-	return 0
+	return all >= fewestLines && listed*5 > all*3
 }
 
 // linkShare is the part of a text that is links, or the few words beside a link in a list.
