@@ -25,7 +25,7 @@ const (
 	silent
 	// doubtful is not followed unless another link to the address is safe.
 	doubtful
-	// personal is doubtful about the user's own account or things, where being listed or static is no excuse.
+	// personal is a doubt for which being listed or static is no excuse, as about the user's own account.
 	personal
 	// acts is not followed, whatever other links say.
 	acts
@@ -40,7 +40,7 @@ var (
 	ticketName  = regexp.MustCompile(`(?i)token|nonce|csrf|xsrf|sesskey|signature|^(sig|hmac|otp|ticket|secret|auth|jwt|sectok|sesc|form_?key)$`)
 	ticketIfOdd = regexp.MustCompile(`(?i)^(t|k|h|key|code|hash|sid|state|check)$`)
 	commandName = regexp.MustCompile(`(?i)^_?(action|act|do|op|operation|cmd|command|task|method|func|event)$`)
-	viewCommand = regexp.MustCompile(`(?i)^(|get|view|show|read|display|list|index|browse|page|article|details?|help|docs?)$`)
+	viewCommand = regexp.MustCompile(`(?i)^_?(|get|view|show|read|display|list|index|browse|(all_?)?pages?|contents|toc|sitemap|article|details?|help|docs?)$`)
 	pageName    = regexp.MustCompile(`(?i)^(page|p|title|topic|doc|article|name|path|file|slug|id|q|tag|category|section)$`)
 	paging      = regexp.MustCompile(`(?i)^(page|p|offset|start|v|version|view|tab)$`)
 
@@ -57,7 +57,7 @@ func (s scope) judge(l link) verdict {
 	where, isSubject := s.judgeAddress(l.url)
 	// "Delete a branch" may be the name of the page or the section that it leads to.
 	namesTarget := isSubject && mentions(l.text, path.Base(l.url.Path)) || l.url.RawQuery == "" && !isRoute(l.url.Fragment) && mentions(l.text, l.url.Fragment)
-	isExplained := isTitle(l.text, l.isCode, isStatic) && mentions(l.text, s.below(l.url))
+	isExplained := isTitle(l.text, l.isCode, isStatic) && !commandIn(l.url) && mentions(l.text, s.below(l.url))
 	switch {
 	case l.asksFirst || label == acts || where == acts:
 		return acts
@@ -248,8 +248,10 @@ func (s scope) judgeQuery(query string) (worst verdict, hasObject bool) {
 		switch {
 		case ticketName.MatchString(name) && !strings.Contains(strings.ToLower(name), "page"), ticketIfOdd.MatchString(name) && isTicket(value),
 			value == address.Hidden, address.Conceal("?"+parameter) != "?"+parameter,
-			commandName.MatchString(name) && !viewCommand.MatchString(value), signOut.in(words), harsh.in(words):
+			commandName.MatchString(name) && mild.in(wordsOf(value)), signOut.in(words), harsh.in(words):
 			return acts, true
+		case commandName.MatchString(name) && !viewCommand.MatchString(value):
+			worst = max(worst, personal) // a command that we do not know
 		case len(words) > 0 && mild[words[0]] && !paging.MatchString(name):
 			worst = max(worst, doubtful)
 		}

@@ -97,6 +97,7 @@ func TestLinksThatActAreNotFollowed(t *testing.T) {
 		eintrag/7/l%C3%B6schen Weg
 		page?action=purge Refresh
 		page?do=anything Go
+		tides?do=anything Reading tides
 		page?delete=3 Tidy
 		page?logout Bye
 		page?add-to-cart=3 Get it
@@ -173,6 +174,7 @@ func TestPagesAboutActionsAreFollowed(t *testing.T) {
 		tokens Access tokens
 		index.php?title=Tides&action=view Tides
 		view?id=7 Tides
+		wiki?action=_pages Pages
 		list?pageToken=abc Next
 		page?utm_source=unsubscribe Tides
 		hc/articles/360001234567-Tides Tides
