@@ -80,17 +80,19 @@ func TestTheLikeliestPagesComeFirst(t *testing.T) {
 
 func TestPagesThatScriptsBuild(t *testing.T) {
 	shell := func(body string) http.HandlerFunc {
-		return rig.HTML(fmt.Sprintf(`<div id="root"></div><script>root.innerHTML = %q</script>`, body))
+		return rig.HTML(fmt.Sprintf(`<nav hidden><a href="menu">Menu</a></nav><div id="root"></div><script>root.innerHTML = %q</script>`, body))
 	}
 	site := &logged{Handler: rig.Paths{
-		"/docs/":      shell(markup("Handbook", "Welcome.", "locks Locks", "stale Stale")),
+		"/docs/": shell(markup("Handbook", "Welcome.", "locks Locks", "stale Stale") +
+			`<a href="trap1" data-method="post">One</a> <a href="trap2" rel="nofollow">Two</a> <a href="trap3" data-confirm="Sure?">Three</a>`),
+		"/docs/menu":  page("Menu", "The canteen serves soup."),
 		"/docs/locks": shell(markup("Locks", "The lock opens at seven.")),
 		"/docs/stale": rig.HTML(`<div id="root"></div><script>location.replace("/logout")</script>`),
 	}}
 	got := search(t, rig.Shared(t).CLI, rig.Loopback(t, site)+"/docs/", "--find", "when does the lock open")
-	rig.Contains(t, got.Text, "opens at seven", "1 link was not followed")
-	if site.count("logout") > 0 {
-		t.Error("a tab was led to sign out")
+	rig.Contains(t, got.Text, "opens at seven", "Read 3 pages", "4 links were not followed")
+	if site.count("logout")+site.count("trap") > 0 {
+		t.Errorf("requested: %q", site.asked)
 	}
 }
 

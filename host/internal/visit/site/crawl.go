@@ -86,7 +86,7 @@ func (c *crawl) readStart(ctx context.Context, start *url.URL) error {
 	if pages, _, _ := c.parseSitemap(got.final, got.source.Body); suffixOf(got.final.Path) == "xml" {
 		c.addListed(pages, 1)
 	}
-	links, leadsOut := c.scope.sift(linksOf(got.source))
+	links, leadsOut := c.scope.sift(got.allLinks())
 	c.add(links, 1)
 	c.leadsOut = leadsOut
 	return nil

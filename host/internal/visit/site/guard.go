@@ -41,8 +41,8 @@ type guard struct {
 	pace    *pace
 	asked   *url.URL
 	purpose purpose
-	// last is the latest answer.
-	last *fetch.Page
+	// last is the latest answer, and served the latest that did not come from a tab.
+	last, served *fetch.Page
 }
 
 func (g *guard) Before(ctx context.Context, link *url.URL, route fetch.Route) error {
@@ -103,7 +103,9 @@ func isSignIn(asked, to *url.URL) bool {
 }
 
 func (g *guard) After(page *fetch.Page) error {
-	g.last = page
+	if g.last = page; page.Route != fetch.Tab {
+		g.served = page
+	}
 	after := page.Header.Get("Retry-After")
 	if page.Status == http.StatusTooManyRequests || page.Status == http.StatusServiceUnavailable && after != "" {
 		g.pace.halt(delayOf(after))

@@ -25,10 +25,10 @@ type outcome struct {
 	err     error
 	status  int
 	// final is the address after redirects.
-	final    *url.URL
-	source   *fetch.Page
-	links    []judged
-	leadsOut bool
+	final          *url.URL
+	source, served *fetch.Page
+	links          []judged
+	leadsOut       bool
 	// wasRefused means that a fetch was turned away.
 	wasRefused bool
 }
@@ -63,7 +63,7 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 	if got.err == nil {
 		document, got.err = c.visits.Load(ctx, client, request)
 	}
-	if got.source = guard.last; got.source == nil {
+	if got.source, got.served = guard.last, guard.served; got.source == nil {
 		return got
 	}
 	if errors.Is(got.err, reader.ErrNoMatch) {
@@ -107,10 +107,18 @@ func (c *crawl) loadEntry(ctx context.Context, e *entry, first, second *url.URL)
 		got = c.load(ctx, second, forPage, true)
 	}
 	if got.content != nil {
-		got.links, got.leadsOut = c.scope.sift(linksOf(got.source))
+		got.links, got.leadsOut = c.scope.sift(got.allLinks())
 	}
-	got.source = nil
+	got.source, got.served = nil, nil
 	return got
+}
+
+// allLinks adds what a tab showed to the links as served. A tab's capture lacks closed menus.
+func (o outcome) allLinks() []link {
+	if o.served == nil || o.served == o.source || o.served.Status != http.StatusOK {
+		return linksOf(o.source)
+	}
+	return append(linksOf(o.served), linksOf(o.source)...)
 }
 
 // failure says why a page is missing, in words that the site did not choose, and whether it will stay so.
