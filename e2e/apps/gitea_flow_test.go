@@ -62,3 +62,27 @@ func TestGiteaFilesTenIssuesFromAFlow(t *testing.T) {
 	}
 	sameText(t, "the issues", strings.Join(got, "\n"), strings.Join(want, "\n"))
 }
+
+func TestGiteaDeletesTheLabelThatAParameterNames(t *testing.T) {
+	g := sharedGitea(t)
+	r := g.newRepo(t, nil)
+	r.addLabels("bug", "bug in the docs", "feature", "stale")
+	a := g.signedIn(t)
+	job := filepath.Join(t.TempDir(), "label.json")
+	a.OK("open", r.URL+"/labels")
+	a.OK("flow", "start")
+	a.OK("click", a.Ref(a.OK("snapshot", "-i"), "Delete", "feature"))
+	a.OK("click", a.Ref(a.OK("snapshot", "-i"), `button "Confirm"`))
+	a.OK("flow", "save", job, "--param", "label=feature")
+	saved, err := os.ReadFile(job)
+	must(t, err)
+	t.Logf("%s", saved)
+
+	a.Says("✓ Ran", "flow", "run", job, "label=bug")
+	a.Fails("not_found", "step 2", "flow", "run", job, "label=bug")
+	var labels []struct{ Name string }
+	r.call(http.MethodGet, "/labels", nil, &labels)
+	if got := fmt.Sprint(labels); got != "[{bug in the docs} {stale}]" {
+		t.Errorf("the labels are %s", got)
+	}
+}

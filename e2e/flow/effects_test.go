@@ -40,6 +40,22 @@ func TestAMessageMayVaryOnlyInItsValues(t *testing.T) {
 	a.Fails("changed_layout", `should have said "Saved tea as`, "flow", "run", job, "note=tea", "--timeout", "1000")
 }
 
+func TestASlowEffectAndACodeInBoxes(t *testing.T) {
+	body := func(delay string) string {
+		const boxes = `<input maxlength=1 oninput="this.nextElementSibling.focus()">`
+		return `<button onclick="setTimeout(() => code.hidden = false, ` + delay + `)">Start</button><p id=code hidden>` + strings.Repeat(boxes, 4) +
+			`<button onclick="send([...code.querySelectorAll('input')].map(box => box.value).join(''))">Check</button>`
+	}
+	a, site := newAgent(t), newApp(t, body("0"), nil)
+	a.OK("flow", "start")
+	a.OK("batch", "--bail", "open "+site.URL, "click Start", "find first input type 4821", "click Check")
+	job := a.save()
+	rig.Lacks(t, strings.ReplaceAll(a.read("job.json"), site.URL, ""), "4821")
+	site.show(body("2000"))
+	a.OK("flow", "run", job, "code=7730")
+	site.got(t, "4821", "7730")
+}
+
 func TestAMistakeIsRefusedBeforeAnyStep(t *testing.T) {
 	a, site := newAgent(t), newApp(t, "", rig.Paths{"/": func(http.ResponseWriter, *http.Request) { t.Error("a step was run") }})
 	a.Fails("bad_input", "not recording", "flow", "save", a.path("job.json"))

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -76,20 +75,10 @@ func (a agent) stops(args ...string) string {
 	return out.Stdout + out.Stderr
 }
 
-var refPattern = regexp.MustCompile(`ref=(e\d+)`)
-
 // ref returns the ref on the first line of a new snapshot that holds all the parts.
 func (a agent) ref(parts ...string) string {
 	a.Helper()
-	tree := a.OK("snapshot", "-i")
-	for line := range strings.Lines(tree) {
-		lacks := func(part string) bool { return !strings.Contains(line, part) }
-		if match := refPattern.FindStringSubmatch(line); match != nil && !slices.ContainsFunc(parts, lacks) {
-			return "@" + match[1]
-		}
-	}
-	a.Fatalf("no ref for %q in:\n%s", parts, tree)
-	return ""
+	return a.Ref(a.OK("snapshot", "-i"), parts...)
 }
 
 // app is a site that keeps the writes that it is sent.

@@ -118,6 +118,13 @@ func numbered(noun string, numbers []int) string {
 	return noun + " " + strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 }
 
+func (c *Call) readTyped(ctx context.Context, path string) (file files.Entry, content []byte, err error) {
+	if file, err = c.Files.Find(ctx, path); err == nil {
+		content, err = c.readWhole(ctx, file)
+	}
+	return file, content, err
+}
+
 // readWhole returns the content of a caller's file.
 func (c *Call) readWhole(ctx context.Context, file files.Entry) ([]byte, error) {
 	if file.Size() > maxFlowBytes {

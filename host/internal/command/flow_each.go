@@ -81,11 +81,7 @@ func (r runFlow) runEach(ctx context.Context, c *Call, flowPath string, steps *f
 	if len(wanted) == 0 {
 		return nil, notRun(flowPath, fault.New(fault.BadInput, "It has no parameter left for the rows to give. Save it with --param NAME=VALUE."))
 	}
-	file, err := c.Files.Find(ctx, r.table)
-	if err != nil {
-		return nil, err
-	}
-	content, err := c.readWhole(ctx, file)
+	file, content, err := c.readTyped(ctx, r.table)
 	if err != nil {
 		return nil, err
 	}

@@ -42,8 +42,10 @@ var flowSteps = map[string]slot{
 type planned struct {
 	flow.Step
 	// command is nil for a wait that is all in its effect, and for a step that names one of the flow's tabs.
-	command  Command
-	target   *wire.Target
+	command Command
+	target  *wire.Target
+	// next is the target of the step after it, or nil.
+	next     *wire.Target
 	timeout  time.Duration
 	expected *flow.Expected
 	mayWrite bool
@@ -61,6 +63,9 @@ func (c *Call) plan(ctx context.Context, steps *flow.Flow, values flow.Values) (
 			return nil, fault.New(fault.CodeOf(err), "Step %d: %s", i+1, steps.Hider(values).Replace(err.Error()))
 		}
 		one.mayWrite = steps.MayWrite(i)
+		if i > 0 {
+			all[i-1].next = one.target
+		}
 		all = append(all, one)
 	}
 	return all, nil

@@ -16,8 +16,12 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-// effectWait is how long a step's effect may come after the step has ended.
-const effectWait = 5 * time.Second
+const (
+	// effectWait is how long a step's effect may come after the step has ended.
+	effectWait = 5 * time.Second
+	// glance is a wait that looks only once.
+	glance = time.Millisecond
+)
 
 // player runs a flow's steps once.
 type player struct {
@@ -119,6 +123,10 @@ func (p *player) playStep(ctx context.Context, call *Call, step planned, outcome
 	}
 	await := func(wait *wire.WaitStep, patience time.Duration) error {
 		defer follow()
+		if patience == glance {
+			defer func(usual time.Duration) { call.options.Timeout = usual }(call.options.Timeout)
+			call.options.Timeout = glance
+		}
 		_, err := call.Look(ctx, &wire.Act{Step: &wire.Act_Wait{Wait: wait}, TimeoutMs: uint32(patience.Milliseconds())})
 		return err
 	}
@@ -173,6 +181,11 @@ func judge(step planned, outcome *flow.Outcome, await func(*wire.WaitStep, time.
 	if err := differs(step.expected.Refuted(*outcome)); err != nil {
 		return err
 	}
+	if outcome.Unconfirmed && len(outcome.Changes.GetWrites()) == 0 && step.Do == "click" && step.Effect.URL == "" && !step.expected.IsShown(*outcome) {
+		if outcome.Unconfirmed = !comesLate(step, *outcome, await); outcome.Unconfirmed && !step.Effect.Unconfirmed {
+			return differs(cmp.Or(outcome.Note, "Its effect was not seen."))
+		}
+	}
 	patience := effectWait
 	if step.Do == "wait" {
 		patience = 0 // a wait's own
@@ -186,6 +199,21 @@ func judge(step planned, outcome *flow.Outcome, await func(*wire.WaitStep, time.
 	}
 	outcome.Unconfirmed = outcome.Unconfirmed && !step.expected.Confirms()
 	return differs(cmp.Or(step.expected.Refuted(*outcome), step.expected.Missing(*outcome)))
+}
+
+// comesLate waits for a page that acts after a timer. Only what was not there yet, and then comes, is a sign of that.
+func comesLate(step planned, outcome flow.Outcome, await func(*wire.WaitStep, time.Duration) error) bool {
+	signs := []*wire.Target{step.next}
+	for _, awaited := range step.expected.Pending(outcome) {
+		signs = append(signs, awaited.Wait.GetTarget())
+	}
+	for _, sign := range signs {
+		until := &wire.WaitStep_Target{Target: sign}
+		if sign != nil && await(&wire.WaitStep{Until: until, State: "hidden"}, glance) == nil {
+			return await(&wire.WaitStep{Until: until, State: "visible"}, effectWait) == nil
+		}
+	}
+	return false
 }
 
 // recheck ends a series of fields as `form` does.

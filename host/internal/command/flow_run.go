@@ -41,11 +41,7 @@ func notRun(path string, err error) error {
 }
 
 func (r runFlow) Run(ctx context.Context, c *Call) (Result, error) {
-	file, err := c.Files.Find(ctx, r.path)
-	if err != nil {
-		return nil, err
-	}
-	content, err := c.readWhole(ctx, file)
+	file, content, err := c.readTyped(ctx, r.path)
 	if err != nil {
 		return nil, err
 	}

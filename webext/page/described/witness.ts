@@ -20,11 +20,20 @@ const GOOD_NEWS = "[class*=success i],[class*=positive i]";
 const MESSAGES = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],output`;
 const RECORDS = "tr,li,article,[role=row],[role=listitem],[role=option]";
 const MAX_MESSAGE = 200;
+const MIN_BOXES = 4;
 const MAX_TEXTS = 20;
 /** A page that has rewritten more places than this has drawn its data anew, and said nothing. */
 const MAX_PLAIN = 3;
 
+/** One of a row of boxes that each take a character, as a one-time code is often asked for. */
+function isCodeBox(field: Element): boolean {
+  const box = "input[maxlength='1']";
+  const groups = lineage(field).take(4);
+  return field.matches(box) && groups.some((group) => group.querySelectorAll(box).length >= MIN_BOXES);
+}
+
 function secretName(field: Element, text: string | null): string | undefined {
+  if (text && isCodeBox(field)) return "code";
   return text && takesSecret(field, text) ? nameOf(field, "textbox") : undefined;
 }
 

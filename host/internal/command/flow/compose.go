@@ -207,9 +207,8 @@ func (c *composer) shows(wrote bool) (shows []string) {
 	}
 	for _, said := range c.said() {
 		pattern := c.message(said)
-		passes := strings.HasSuffix(said, "…") || strings.HasSuffix(said, "...") // as in "Saving…"
 		// Text about the row that a parameter picked is that row's own.
-		if pattern != "" && !passes && (wrote || !c.varies || HasHole(pattern)) && len(shows) < maxShows && !slices.Contains(shows, pattern) {
+		if pattern != "" && !underWay.MatchString(said) && (wrote || !c.varies || HasHole(pattern)) && len(shows) < maxShows && !slices.Contains(shows, pattern) {
 			shows = append(shows, pattern)
 		}
 	}

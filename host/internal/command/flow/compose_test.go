@@ -47,6 +47,7 @@ func TestValuesBecomeParameters(t *testing.T) {
 		{nil, []Taken{opened("http://h/reset/aZ3kQ9mX2pL7vB5n?api_key=a%2Fb")}, "http://h/reset/{{token}}?api_key={{api_key}}"},
 		{nil, []Taken{opened("http://h/admin"), filled("User", "admin"), filled("Password", "admin")}, "http://h/admin|{{user}}|{{password}}"},
 		{[]Pair{{"me", "admin"}}, []Taken{filled("User", "admin"), filled("Password", "admin")}, "{{me}}|{{password}}"},
+		{[]Pair{{"n", "7"}}, []Taken{filled("Count", "7"), filled("Password", "7"), filled("Password", "7")}, "{{n}}|{{password}}|{{password_2}}"},
 		{nil, []Taken{filled("Password", "old-Pa55"), filled("Password", "new-Pa55"), filled("Password", "new-Pa55")}, "{{password}}|{{password_2}}|{{password_2}}"},
 	} {
 		var args []string

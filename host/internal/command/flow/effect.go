@@ -172,6 +172,11 @@ func (e *Expected) Refuted(o Outcome) string {
 	return ""
 }
 
+// IsShown reports whether one of the effect's messages came with the step.
+func (e *Expected) IsShown(o Outcome) bool {
+	return anyFits(e.shows, slices.Concat(o.said(), o.complaints(), o.Witness.GetAdded())...)
+}
+
 // Awaited is a part of the effect that has yet to come.
 type Awaited struct {
 	Wait *wire.WaitStep
@@ -192,7 +197,7 @@ func (e *Expected) Pending(o Outcome) (pending []Awaited) {
 	if role := e.effect.Opens; role != "" && !slices.ContainsFunc(o.Changes.GetAppeared(), hasRole) {
 		pending = append(pending, Awaited{shown(&wire.Target{By: &wire.Target_Role{Role: role}}), fmt.Sprintf("A %s should have appeared.", role)})
 	}
-	if len(e.shows) > 0 && !anyFits(e.shows, slices.Concat(o.said(), o.Witness.GetAlerts(), o.Witness.GetAdded())...) {
+	if len(e.shows) > 0 && !e.IsShown(o) {
 		pattern, _ := e.values.glob(e.effect.Shows[0]) // Expect has checked it
 		target := &wire.Target{By: &wire.Target_Described{Described: &wire.Description{Text: pattern}}}
 		pending = append(pending, Awaited{shown(target), "The page should have said " + e.values.quote(e.effect.Shows[0]) + "."})

@@ -23,6 +23,8 @@ var (
 	// passing matches what differs from run to run: a word with a digit in it, and the words of a date.
 	passing = regexp.MustCompile(`[\pL\pN_-]*\d(?:[\pL\pN_:/.,-]*[\pL\pN])?(?: [APap][Mm]\b)?|\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|` +
 		`Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b`)
+	// underWay matches a message that a quicker run may never show.
+	underWay  = regexp.MustCompile(`(?i)(…|\.\.\.)$|^\pL{3,}ing( \pL+)?$|please wait`)
 	counted   = regexp.MustCompile(`(\{\{#\}\} \pL{2,}?)(?:ies|es|s|y|e)?([^\pL]|$)`)
 	wildcards = regexp.MustCompile(`\{\{\*\}\}(?: ?\{\{[*#]\}\})+`)
 	madeUp    = regexp.MustCompile(`\d|\p{Ll}\p{Lu}.*\p{Lu}|\pL{20}`)
@@ -79,7 +81,10 @@ func isWordBreak(text string, at int) bool {
 func (c *composer) typed(text string) string {
 	var swaps []swap
 	for _, p := range c.params {
-		if p.Value == text && (p.twin == c.entersSecret()) && slices.ContainsFunc(c.params, func(other param) bool { return other.twin && other.Value == text }) {
+		if p.only == c.index+1 {
+			return p.hole()
+		}
+		if p.only > 0 || p.Value == text && (p.twin == c.entersSecret()) && slices.ContainsFunc(c.params, func(other param) bool { return other.twin && other.Value == text }) {
 			continue
 		}
 		// A short value counts only where it is the whole text.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ const (
 	// noSeparator reads each line as one cell.
 	noSeparator = '\x1f'
 )
+
+var totals = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\b\PL*$`)
 
 // Table is the rows that a flow is run for.
 type Table struct {
@@ -83,6 +86,8 @@ func ReadTable(content []byte, wanted []string, given Values) (*Table, error) {
 	switch {
 	case len(records) > MaxRows+1:
 		return nil, fault.New(fault.TooLarge, "It has more than %d rows. Split it.", MaxRows)
+	case len(header) > 1 && len(table.Rows) > 1 && totals.MatchString(strings.Join(records[len(records)-1].cells, " ")):
+		return nil, mistake("Line %d looks like a row of totals. Remove it or, if it is to be run, move it up.", records[len(records)-1].line)
 	case len(table.Rows) == 0:
 		return nil, mistake("It has no rows below its header.")
 	}

@@ -42,6 +42,7 @@ func TestADoubtfulTableIsRefused(t *testing.T) {
 		"a,b\n1,2\nExported today": "Line 3 has no cell for b",
 		"a,b\n1,\"2\n3,4":          "line 2 is not closed",
 		"a,b\n5\",\"2\n3,4":        "line 2 is not closed",
+		"a,b\nx,2\nTotal,2":        "Line 3 looks like a row of totals",
 		"a,b\n,\n":                 "no rows",
 		"PK\x03\x04\x00":           "not a text file",
 	} {
