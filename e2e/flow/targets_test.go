@@ -67,6 +67,16 @@ func TestANameInAnotherColumnIsNotTheRow(t *testing.T) {
 	site.got(t, "Ada", "Cy")
 }
 
+func TestADialogMayQuoteTheRowThatAParameterPicks(t *testing.T) {
+	const row = `<tr><td>10%d<td>%s<td><a href=#ask onclick="who = '%[2]s'; title2.textContent = 'Remove %[2]s?'; ask.showModal()">Remove</a>`
+	const dialog = `<dialog id=ask><h2 id=title2></h2><button onclick="ask.close(); send(who); out.textContent = 'Removed ' + who">Yes</button></dialog><p id=out>`
+	a, site := newAgent(t), newApp(t, "<table>"+people(row, "Ada Lovelace", "Bob Kahn")+"</table>"+dialog, nil)
+	a.OK("flow", "start")
+	a.OK("batch", "--bail", "open "+site.URL, "find last a click", "click Yes")
+	a.Says("✓ Ran", "flow", "run", a.save("id=102"), "id=101")
+	site.got(t, "Bob Kahn", "Ada Lovelace")
+}
+
 func TestTargetsOfEveryKind(t *testing.T) {
 	const body = `<nav><a href="#in" onclick="send('inbox')">Inbox <span>%d</span></a></nav>
 <button onclick="send('outer')">Save</button><iframe title=Editor src=/inner></iframe>

@@ -49,7 +49,7 @@ export function inPlay(elements: Element[]): Element[] {
   const shown = elements.filter(isPresented);
   const best = [withinReach(shown), shown].find(({ length }) => length > 0) ?? elements;
   const addresses = new Set(best.map((element) => element.getAttribute("href") ?? ""));
-  return addresses.size === 1 && !/^(#?$|javascript:)/.test([...addresses].join()) ? best.slice(0, 1) : best;
+  return addresses.size === 1 && !/^(#|$|javascript:)/.test([...addresses].join()) ? best.slice(0, 1) : best;
 }
 
 /** Keeps the elements whose row has each of the cells. */

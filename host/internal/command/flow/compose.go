@@ -36,9 +36,11 @@ func (r *Recording) Compose(given []Pair) (*Composed, error) {
 		return nil, err
 	}
 	composed := &Composed{Flow: &Flow{Format: format}, Uses: map[string][]int{}, LeftOut: slices.Clone(r.leftOut)}
+	var varying []string
 	for i, taken := range r.taken {
-		at := &composer{params: params, index: i, earlier: r.taken[:i], Taken: taken}
+		at := &composer{params: params, index: i, earlier: r.taken[:i], varying: varying, Taken: taken}
 		step := at.step()
+		varying = at.varying
 		composed.Steps = append(composed.Steps, step)
 		if step.Target != nil && step.Target.Nth > 0 || step.To != nil && step.To.Nth > 0 {
 			composed.ByPosition = append(composed.ByPosition, i+1)
@@ -69,7 +71,7 @@ type composer struct {
 	params  []param
 	index   int
 	earlier []Taken
-	// varying are the other cells of a row that a parameter picks. varies says that the target has a parameter.
+	// varying are the cells of the last row that a parameter picked. varies says that the target has a parameter.
 	varying []string
 	varies  bool
 }

@@ -145,10 +145,21 @@ func (c *composer) cell(text string) string {
 
 // aroundParams lets the numbers beside a parameter vary with it, as in "Fix the total #12". With none, they say which it is.
 func (c *composer) aroundParams(text string, wanted func(param) bool) string {
-	if exact := c.shown(text, wanted, escape); !c.hasParam(exact) {
+	// A dialog may quote the row that it is about, as in "Remove Ada Lovelace?".
+	quoted := slices.DeleteFunc(c.varyingSwaps(), func(cell swap) bool { return cell.text == text })
+	if exact := c.shown(text, wanted, escape, quoted...); !c.hasParam(exact) {
 		return exact
 	}
-	return c.shown(text, wanted, loosen)
+	return c.shown(text, wanted, loosen, quoted...)
+}
+
+func (c *composer) varyingSwaps() (swaps []swap) {
+	for _, cell := range c.varying {
+		if !isShort(cell) {
+			swaps = append(swaps, swap{text: cell, hole: anyText})
+		}
+	}
+	return swaps
 }
 
 // isKey reports whether a parameter would pick a row by this cell.
@@ -168,12 +179,7 @@ func loosen(text string) string {
 // message is the pattern of what the page said. It is empty if no word of it would hold on another run.
 func (c *composer) message(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
-	var others []swap
-	for _, cell := range c.varying {
-		if !isShort(cell) {
-			others = append(others, swap{text: cell, hole: anyText})
-		}
-	}
+	others := c.varyingSwaps()
 	for _, p := range c.params {
 		others = append(others, swap{text: p.Value, hole: anyText, anyCase: true}) // too short or too changed to be sure of
 	}
