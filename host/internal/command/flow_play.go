@@ -187,7 +187,8 @@ func judge(step planned, outcome *flow.Outcome, await func(*wire.WaitStep, time.
 		}
 	}
 	patience := effectWait
-	if step.Do == "wait" {
+	// To give up on a write too early would leave its outcome unknown.
+	if step.Do == "wait" || len(outcome.Witness.GetSent()) > 0 {
 		patience = 0 // a wait's own
 	}
 	for _, awaited := range step.expected.Pending(*outcome) {
