@@ -20,6 +20,7 @@ const RANGE = new RegExp(`${NUMBER}\\s*(?:[-–—]|to|bis|à|a)\\s*${NUMBER}${O
 const SHOWING = new RegExp(`(?:showing|displaying|loaded|viewed)\\s+${NUMBER}${OF}${NUMBER}`, "i");
 const COUNT = new RegExp(`^(?:total:? )?${NUMBER} (?:results|rows|records|entries)(?: found| in total)?\\.?$`, "i");
 const PAGE_OF = new RegExp(`(?:page|seite|página|pagina)\\s*${NUMBER}${OF}${NUMBER}`, "i");
+const MAY_CLAIM = /\d\s*(of|von|de|sur|di|van|из|\/|results|rows|records|entries)/i;
 const TROUBLE =
   /(failed|unable) to (load|fetch)|(could ?n.?t|can.?t|cannot) (be )?load|error (loading|fetching)|loading failed|something went wrong|too many requests|rate.limit|session (has )?expired|(sign|log) ?(in|up) (again|to (see|view|load|read|continue))/i;
 
@@ -33,7 +34,7 @@ export function claimsIn(elements: Element[]): Claims {
   const claims: Claims = { total: 0, page: 0, lastPage: 0, hasEarlier: false };
   let count = 0;
   for (const element of elements) {
-    const text = /\d/.test(element.textContent) ? wordsOf(element) : "";
+    const text = MAY_CLAIM.test(element.textContent) ? wordsOf(element) : "";
     if (text === "" || text.length > MAX_CLAIM) continue;
     const numbers = (pattern: RegExp): number[] =>
       (pattern.exec(text) ?? []).slice(1).map((digits) => integer(digits) ?? 0);
@@ -59,10 +60,7 @@ export function troubleIn(elements: Element[]): string | undefined {
 
 /** Whether a button says that it is at work. */
 export function isWaiting(control: Element): boolean {
+  if (!control.matches("button, [role=button]")) return false;
   const text = squeeze(control.textContent);
-  return (
-    control.matches("button, [role=button]") &&
-    (control.ariaBusy === "true" || isPlaceholder(text) || /^loading$/i.test(text)) &&
-    isShown(control)
-  );
+  return (control.ariaBusy === "true" || isPlaceholder(text) || /^loading$/i.test(text)) && isShown(control);
 }

@@ -33,7 +33,7 @@ function nameIn(element: Element): string {
     const words = name.replace(/--.*/, "").split(/[-_]+/);
     // Generated names hold digits, and utility classes begin with an abbreviation or a word for a style.
     const isUtility = words.length > 1 && /^([a-z]{1,2}|text|font|flex|items|justify|border|css)$/.test(words[0] ?? "");
-    const word = words.findLast((each) => /^[a-z]{3,}([A-Z][a-z]+)*$|^id$/.test(each));
+    const word = words.findLast((each) => /^[a-z]{3,}([A-Z][a-z]{2,})*$|^id$/.test(each));
     if (word && !STYLING.has(word) && (!isUtility || /^(title|name|price|date)$/.test(word))) return word;
   }
   return "";

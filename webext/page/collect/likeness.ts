@@ -24,13 +24,21 @@ export function stepOf(element: Element): string {
   return [element.tagName.toLowerCase(), ...classesOf(element).slice(0, 1)].join(".");
 }
 
+/** Only a custom element is asked for a shadow root, since that is slow. */
+function partsIn(element: Element): Element[] {
+  if (element.tagName.includes("-")) return elementsIn(element).slice(0, MAX_PARTS);
+  const parts: Element[] = [];
+  for (let at = element.firstElementChild; at && parts.length < MAX_PARTS; at = at.nextElementSibling) parts.push(at);
+  return parts;
+}
+
 function shapeOf(item: Element): Set<string> {
   const shape = new Set<string>();
-  const queue = elementsIn(item);
+  const queue = partsIn(item);
   for (let at = 0; at < queue.length && at < MAX_PARTS; at++) {
     const part = queue[at] as Element;
     shape.add(stepOf(part));
-    if (part.localName !== "svg") queue.push(...elementsIn(part).slice(0, MAX_PARTS));
+    if (part.localName !== "svg" && queue.length < MAX_PARTS) queue.push(...partsIn(part));
   }
   return shape;
 }

@@ -1,6 +1,6 @@
 // Finds a page's lists, the likeliest first, and finds one of them again on the next page.
 import { precedes } from "../../../extractors/dom.ts";
-import { allElements, clip, closest, encloses, isRendered, lineage, parentOf } from "../dom.ts";
+import { allElements, clip, closest, encloses, isRendered, lineage, parentOf, squeeze } from "../dom.ts";
 import { GRID } from "../grid.ts";
 import { elementsIn, type Listing, shownText } from "./cells.ts";
 import { readItem } from "./item-columns.ts";
@@ -16,6 +16,8 @@ export interface Found {
   /** How many texts a row has, and how many characters, on average. */
   width: number;
   length: number;
+  /** How like one another the rows are, from 0 to 1. */
+  alike: number;
 }
 
 /** A list in terms that outlast its document. */
@@ -34,6 +36,7 @@ const DATE = /\d|day\b|week|month|earlier|pinned|^.$/i;
 const NO_LIST =
   "svg, select, pre, code, [role=menu], [role=menubar], [role=tablist], [role=toolbar], [contenteditable=true]";
 const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], caption";
+const EXPLORED_ROWS = 4;
 const MAX_GROUP_DEPTH = 3;
 /** More rows than this do not make a list likelier. */
 const AMPLE_ROWS = 60;
@@ -55,10 +58,11 @@ export function findListings(scope: Element, least: number): Found[] {
       const rated = rate(withCousins(parent, kind, scope).pair());
       if (rated.rows.length < least || rated.score === 0) continue;
       found.push(rated);
-      for (const row of rated.rows) known.add(row);
+      if (rated.alike > 0.6) for (const row of rated.rows) known.add(row);
     }
     // What lies within a few items shows what lies within all.
-    for (const [at, child] of children.entries()) if (at < SAMPLE * 2 || !known.has(child)) visit(child);
+    for (const [at, child] of children.entries())
+      if (at < EXPLORED_ROWS || children.length <= SAMPLE / 2 || !known.has(child)) visit(child);
   };
   visit(scope);
   const likely = found.sort((a, b) => b.score - a.score).slice(0, 30);
@@ -77,7 +81,10 @@ function givesWay(list: Found, other: Found): boolean {
   const isGrouping = (outer: Found, inner: Found): boolean => {
     const share = (inner.length * inner.rows.length) / (outer.length * outer.rows.length);
     const isRecord = inner.width >= 2 || inner.rows[0]?.localName === "li";
-    return inner.listing instanceof Table || (isRecord && (share > 0.75 || inner.score > outer.score));
+    const isHeaded = inner.listing instanceof Table && inner.listing.names.length > 0;
+    return (
+      isHeaded || (isRecord && ((share > 0.75 && inner.rows.length > outer.rows.length) || inner.score > outer.score))
+    );
   };
   if (holds(list, other)) return isGrouping(list, other);
   return holds(other, list) && !isGrouping(other, list);
@@ -95,6 +102,7 @@ function withCousins(holder: Element, kind: Kind, scope: Element): Items {
     if (siblings.length < 2) continue;
     const wider = new Items(root, { groups: [...groups], kind });
     const [rows, before] = [wider.rows(), best.rows()];
+    if (rows.length <= before.length) continue;
     // Two groups of like size with a heading each are two lists, unless those only say when.
     const halves = siblings.length === 2 ? siblings.map((group) => rows.filter((row) => encloses(group, row))) : [];
     const titles = new Set(halves.map((half) => (half[0] ? titleOf(half[0], rows) : "")));
@@ -102,7 +110,7 @@ function withCousins(holder: Element, kind: Kind, scope: Element): Items {
       titles.size === 2 &&
       !DATE.test([...titles][0] ?? "") &&
       halves.every(({ length }) => length > Math.max(1, rows.length / 4));
-    if (rows.length > before.length && !areTwo) best = wider;
+    if (!areTwo) best = wider;
   }
   return best;
 }
@@ -114,25 +122,46 @@ export function isInMargin({ root }: Listing): boolean {
   );
 }
 
+/** How much text a part shows, and in how many places. Every repeated element is asked, so it is only an estimate. */
+function measure(part: Element): { length: number; count: number } {
+  const own = part instanceof HTMLElement ? squeeze(part.innerText) : "";
+  if (own === "" && part.tagName.includes("-"))
+    return { length: shownText(part).length, count: readItem([part], []).length };
+  const holders = new Set<Node | null>();
+  const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+  for (let node = texts.nextNode(); node && holders.size < 8; node = texts.nextNode())
+    if (node.nodeValue?.trim()) holders.add(node.parentNode);
+  return { length: own.length, count: holders.size };
+}
+
 export function rate(listing: Table | Items): Found {
   const rows = listing.rows();
   const sample = rows.slice(0, SAMPLE);
   const mean = (of: (row: Element) => number): number =>
     sample.reduce((sum, row) => sum + of(row), 0) / (sample.length || 1);
-  const length = mean((row) => listing.parts(row).reduce((sum, part) => sum + shownText(part).length, 0));
+  const texts = new Map(sample.map((row) => [row, listing.parts(row).map(measure)]));
+  const total = (row: Element, of: "length" | "count"): number =>
+    texts.get(row)?.reduce((sum, part) => sum + part[of], 0) ?? 0;
   const isTable = listing instanceof Table;
-  const width = mean((row) =>
-    isTable
-      ? Math.max(listing.names.length, row.childElementCount)
-      : readItem(listing.parts(row), []).filter(({ isLink }) => !isLink).length,
-  );
+  const lengths = sample
+    .map((row) => total(row, "length"))
+    .filter(Boolean)
+    .sort((a, b) => a - b);
+  const length = lengths[Math.floor(lengths.length / 2)] ?? 0;
+  // The parts of a page's layout differ in size far more than items do.
+  const evenness = Math.min(1, (length * 5) / (lengths.at(-1) ?? 1));
+  let alike = 1;
+  const width = mean((row) => (isTable ? Math.max(listing.names.length, row.childElementCount) : total(row, "count")));
   let score =
     Math.min(rows.length, AMPLE_ROWS) *
     Math.sqrt(Math.min(length, 300)) *
     (1 + Math.log2(Math.max(1, Math.min(width, 8))));
   if (isTable) score *= listing.names.length > 0 ? 2 : 1;
   else {
-    score *= mean((row) => likeness(row, listing.pattern.kind)) ** 2;
+    const filled = (row: Element): boolean => total(row, "length") > 0;
+    const sum = mean((row) => (filled(row) ? likeness(row, listing.pattern.kind) : 0)) * sample.length;
+    alike = (sum / (lengths.length || 1)) * Math.sqrt(evenness);
+    score *= alike ** 2;
     const isProse = /^(P|H\d|SPAN|B|I|EM|STRONG)$/.test(listing.pattern.kind.tag) && !listing.pattern.kind.mark;
     if (isProse && !/^H/.test(listing.pattern.kind.tag)) score = 0;
     if (isPagerPart(listing.root) || length < 3) score = 0;
@@ -142,7 +171,7 @@ export function rate(listing: Table | Items): Found {
   if (modal && !encloses(modal, listing.root)) score *= 0.2;
   // A side column is narrow.
   score *= Math.min(1, 0.3 + (listing.root.getBoundingClientRect().width / innerWidth) * 1.5);
-  return { listing, rows, score, width, length };
+  return { listing, rows, score, width, length, alike };
 }
 
 /** The nearest heading before an element, other than those of the rows. */

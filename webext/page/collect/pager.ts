@@ -67,38 +67,29 @@ export function addressBehind(control: Element): string | undefined {
 
 /** The short things that could be a pager's controls or its words, outside the rows, by how near to the list they are. */
 function ringsAround({ root, rows, rivals }: Surroundings): Element[][] {
-  const isRow = new Set(rows);
+  const skipped = new Set(rows);
+  const own = new Set(lineage(root));
+  // What is nearer to another list than to ours belongs to that one.
+  for (const rival of rivals) for (const at of lineage(rival)) if (!own.has(at)) skipped.add(at);
   const rings: Element[][] = [];
-  let inner: Element | undefined;
-  for (const around of lineage(root)) {
+  for (const around of own) {
     const ring: Element[] = [];
     const visit = (element: Element): void => {
-      if (
-        element === inner ||
-        isRow.has(element) ||
-        rivals.includes(element) ||
-        element.matches(`${ELSEWHERE}, thead, svg`) ||
-        !isRendered(element)
-      )
-        return;
-      if (element.matches(CONTROL) || element.textContent.length <= MAX_LABEL * 8) ring.push(element);
-      for (const child of [...element.children, ...(element.shadowRoot?.children ?? [])]) visit(child);
+      if (skipped.has(element) || element.matches(`${ELSEWHERE}, thead, svg`) || !isRendered(element)) return;
+      const isShort = element.childElementCount < 20 && element.textContent.length <= MAX_LABEL * 8;
+      if (isShort || element.matches(CONTROL)) ring.push(element);
+      const children: Element[] = [...Reflect.get(Element.prototype, "children", element)];
+      for (const child of [...children, ...(element.shadowRoot?.children ?? [])]) visit(child);
     };
-    if (!(around instanceof HTMLFormElement)) visit(around);
-    else for (const child of Reflect.get(Element.prototype, "children", around)) visit(child);
-    rings.push(ring.filter((element) => !rivals.some((rival) => belongsTo(rival, element, root, around))));
-    inner = around;
+    visit(around);
+    skipped.add(around);
+    // So does what comes after that one, with nothing else to part them.
+    const near = rivals.filter((rival) => encloses(around, rival));
+    const isTheirs = (at: Element): boolean =>
+      near.some((rival) => precedes(rival, at) && (precedes(root, rival) || precedes(at, root)));
+    rings.push(ring.filter((at) => !isTheirs(at)));
   }
   return rings;
-}
-
-/** Whether an element is nearer to another list than to ours, or comes after that one. */
-function belongsTo(rival: Element, element: Element, root: Element, around: Element): boolean {
-  if (!encloses(around, rival) || encloses(rival, root)) return false;
-  const shared = lineage(element).find((at) => encloses(at, rival));
-  if (shared !== around) return true;
-  const isBelowRival = precedes(rival, element) && !element.contains(rival);
-  return isBelowRival && (precedes(root, rival) || precedes(element, root));
 }
 
 function numberOn(element: Element): number {
@@ -170,21 +161,24 @@ export function findPager(list: Surroundings): Pager {
     if (!pager.page && page) Object.assign(pager, { page, lastPage });
     pager.trouble ??= troubleIn(ring);
     if (pager.isThere) continue;
-    pager.isWaiting ||= ring.some((at) => precedes(first, at) && isWaiting(at));
+    pager.isWaiting ||= ring.some((at) => isWaiting(at) && precedes(first, at));
     const isOwnSite = (at: Element): boolean =>
-      new URL(addressBehind(at) ?? location.href).hostname === location.hostname;
-    const controls = ring.filter(
-      (at) => (at.matches(CONTROL) || (!closest(at, CONTROL) && !at.querySelector(CONTROL))) && isOwnSite(at),
-    );
-    const called = (pattern: RegExp, label = bare): Element[] =>
-      controls.filter((at) => labelsOf(at).some((text) => pattern.test(label(text))));
-    const coded = (pattern: RegExp): Element[] =>
-      controls.filter((at) => !/[\p{L}\d]/u.test(at.textContent) && isPressable(at) && pattern.test(codeNames(at)));
+      !(at instanceof HTMLAnchorElement) || !addressBehind(at) || at.hostname === location.hostname;
+    const isAlone = (at: Element): boolean =>
+      at.childElementCount < 3 && !at.closest(CONTROL) && !at.querySelector(CONTROL);
+    const controls = ring.filter((at) => (at.matches(CONTROL) || isAlone(at)) && isOwnSite(at));
+    const labels = new Map(controls.map((at) => [at, labelsOf(at).flatMap((label) => [label, bare(label)])]));
+    const called = (pattern: RegExp): Element[] =>
+      controls.filter((at) => labels.get(at)?.some((text) => pattern.test(text)));
+    const icons = controls
+      .filter((at) => !/[\p{L}\d]/u.test(at.textContent) && isPressable(at))
+      .map((at) => ({ at, names: codeNames(at) }));
+    const coded = (pattern: RegExp): Element[] => icons.filter(({ names }) => pattern.test(names)).map(({ at }) => at);
     const marked = (pattern: RegExp): Element[] =>
-      controls.filter((at) => at.matches(CONTROL) && closest(at, PAGER) && pattern.test(codeNames(at)));
+      controls.filter((at) => at.matches(CONTROL) && at.closest(PAGER) && pattern.test(codeNames(at)));
     const numbers = numbersIn(ring, list.assumedPage);
     const earlier = [...controls.filter((at) => at.matches("[rel~=prev i]")), ...called(PREVIOUS)];
-    const backwards = [...called(/^[‹<←◀❮«]$/, String), ...coded(/\b(prev|previous|left|before)\b/i)];
+    const backwards = [...called(/^[‹<←◀❮«]$/), ...coded(/\b(prev|previous|left|before)\b/i)];
     // An arrow alone could be anything.
     const isPager = (at: Element): boolean =>
       Boolean(
@@ -206,11 +200,13 @@ export function findPager(list: Surroundings): Pager {
       called(NEXT),
       numbers?.next ? [numbers.next] : [],
       adders,
-      [...called(/^[›>→▶❯]$/, String), ...marked(/\bnext\b/i), ...coded(/\b(next|right|forward)\b/i)].filter(
+      [...called(/^[›>→▶❯]$/), ...marked(/\bnext\b/i), ...coded(/\b(next|right|forward)\b/i)].filter(
         (at) => isPager(at) && !/last|double/i.test(codeNames(at) + labelsOf(at)),
       ),
-      numbers ? [] : called(/^(»|>>)$/, String).filter(isPager),
-      controls.filter((at) => at.matches(CONTROL) && isBelow(at) && /\b(load|show)\W?more\b/i.test(codeNames(at))),
+      numbers ? [] : called(/^(»|>>)$/).filter(isPager),
+      controls.filter(
+        (at) => at.matches(CONTROL) && /(load|show)[\W_]?more/i.test(`${at.className} ${at.id}`) && isBelow(at),
+      ),
     ];
     // A word that cannot be pressed is a pager's end only in a pager.
     const isMeant = (at: Element): boolean =>
@@ -246,7 +242,7 @@ export function findPager(list: Surroundings): Pager {
       !at.matches("[aria-haspopup], [aria-expanded]") &&
       [...lineage(holder ?? null).take(3)].some((near) => near.contains(at));
     const isInPager = (at: Element): boolean =>
-      at.matches(CONTROL) && closest(parentOf(at), PAGER)?.contains(list.root) === false;
+      at.matches(CONTROL) && at.parentElement?.closest(PAGER)?.contains(list.root) === false;
     const unknown = pager.isThere
       ? undefined
       : controls.find((at) => (isInPager(at) || isLone(at)) && isUsable(at) && isBelow(at));

@@ -124,7 +124,7 @@ export class Table implements Listing {
     const rows = this.rows().slice(0, 30);
     const widths = [...Map.groupBy(rows, (row) => cellsOf(row).length)];
     const isRegular = widths.some(([width, alike]) => width > 1 && alike.length >= rows.length * 0.7);
-    return isRegular && !this.root.querySelector("table");
+    return isRegular && rows.length > 1 && !this.root.querySelector("table");
   }
 
   rows(): Element[] {
