@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,8 @@ import (
 )
 
 func mcpCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var within time.Duration
+	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools to an MCP client on standard input and output",
 		Example: `  In the agent's MCP settings:
@@ -27,7 +29,7 @@ func mcpCommand(a *app) *cobra.Command {
 				return err
 			}
 			session := cmp.Or(a.session, os.Getenv("TABWIRE_SESSION"), "mcp-"+rand.Text())
-			return mcp.Serve(cmd.Context(), catalogue.Active(settings.ToolSets), func(ctx context.Context, agent string, roots mcp.Roots) (*client.Client, error) {
+			return mcp.Serve(cmd.Context(), catalogue.Active(settings.ToolSets), within, func(ctx context.Context, agent string, roots mcp.Roots) (*client.Client, error) {
 				hello := a.hello()
 				// MCP does not say whether a person is there. Its clients are mostly interactive, and a request for access expires.
 				hello.Session, hello.Agent, hello.Attended = session, agent, true
@@ -38,4 +40,6 @@ func mcpCommand(a *app) *cobra.Command {
 			})
 		},
 	}
+	command.Flags().DurationVar(&within, "answer-within", mcp.AnswerWithin, "answer a longer call as still running, before the client gives up; 0 for never")
+	return command
 }

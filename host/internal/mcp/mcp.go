@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,9 +18,12 @@ import (
 )
 
 // Serve answers on standard input and output until the agent hangs up, and then ends its agent session.
-func Serve(ctx context.Context, catalogue []*tools.Tool, connect Connect) error {
-	host := newLink(connect)
+// A call that takes longer than within is answered as still running. Zero sets no limit.
+func Serve(ctx context.Context, catalogue []*tools.Tool, within time.Duration, connect Connect) error {
+	host, calls := newLink(connect), &desk{within: within}
 	defer host.end(context.WithoutCancel(ctx))
+	ctx, endWork := context.WithCancel(ctx)
+	defer endWork()
 
 	var guidelines []string
 	for _, tool := range catalogue {
@@ -35,7 +38,7 @@ func Serve(ctx context.Context, catalogue []*tools.Tool, connect Connect) error 
 			Description: tool.Description,
 			InputSchema: tool.Parameters,
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly},
-		}, handler(host, tool))
+		}, handler(ctx, host, calls, tool))
 	}
 	if err := server.Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
 		return err
@@ -43,12 +46,12 @@ func Serve(ctx context.Context, catalogue []*tools.Tool, connect Connect) error 
 	return nil
 }
 
-func handler(host *link, tool *tools.Tool) sdk.ToolHandler {
+func handler(lifetime context.Context, host *link, calls *desk, tool *tools.Tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var arguments map[string]any
 		if raw := request.Params.Arguments; len(raw) > 0 {
 			if err := json.Unmarshal(raw, &arguments); err != nil {
-				return failure(tool, fault.New(fault.BadInput, "the arguments must be a JSON object: %v", err)), nil
+				return failure(tool.Name, fault.New(fault.BadInput, "the arguments must be a JSON object: %v", err)), nil
 			}
 		}
 		if question := host.roots.learn(request); question != nil {
@@ -58,22 +61,20 @@ func handler(host *link, tool *tools.Tool) sdk.ToolHandler {
 		if info := request.ClientInfo(); info != nil {
 			agent = info.Name
 		}
-		result, err := host.call(withProgress(ctx, request), agent, tool, arguments, client.KeyOrder(request.Params.Arguments))
-		if err != nil {
-			return failure(tool, err), nil
-		}
-		content := []sdk.Content{&sdk.TextContent{Text: result.GetText()}}
-		for _, image := range result.GetImages() {
-			content = append(content, &sdk.ImageContent{MIMEType: image.GetMediaType(), Data: image.GetData()})
-		}
-		return &sdk.CallToolResult{Content: content}, nil
+		asked := call{tool: tool.Name, arguments: canonical(arguments), readOnly: tool.ReadOnly}
+		return calls.answer(withProgress(ctx, request), lifetime, asked, func(ctx context.Context) (*wire.ToolResult, error) {
+			return host.call(ctx, agent, tool, arguments, client.KeyOrder(request.Params.Arguments))
+		}), nil
 	}
 }
 
-// failure is a result, not a protocol error, so that the model reads it.
-func failure(tool *tools.Tool, err error) *sdk.CallToolResult {
-	text := fmt.Sprintf("%s failed (%s): %v", tool.Name, fault.CodeOf(err), err)
-	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+// canonical spells arguments alike whatever their order and spacing.
+func canonical(arguments map[string]any) string {
+	var spelled strings.Builder
+	encoder := json.NewEncoder(&spelled)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(arguments) // they came from JSON
+	return strings.TrimSpace(spelled.String())
 }
 
 func withProgress(ctx context.Context, request *sdk.CallToolRequest) context.Context {
