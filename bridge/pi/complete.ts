@@ -1,8 +1,12 @@
 // Answers the host's requests for a summary with Pi's own models and credentials.
+import { randomUUID } from "node:crypto";
 import type { Api, Context, Model, ThinkingLevel } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Fault } from "../wire/fault.ts";
 import type { CompleteJson, CompletionJson } from "../wire/gen/tabwire/v1/client_pb.ts";
+
+/** Pi asks a busy provider again only when told to. host/internal/summary has the same figure. */
+const MAX_RETRIES = 4;
 
 export interface Pin {
   provider?: string;
@@ -48,6 +52,10 @@ export async function complete(
   const stream = ctx.modelRegistry.streamSimple(model, contextOf(request), {
     maxTokens: Math.min(request.maxTokens ?? model.maxTokens, model.maxTokens),
     reasoning: (request.reasoningEffort || undefined) as ThinkingLevel | undefined,
+    // Some providers refuse a request without a session. The conversation's own would share its cache and connection.
+    sessionId: randomUUID(),
+    cacheRetention: "none",
+    maxRetries: MAX_RETRIES,
     signal,
   });
   const answer = await stream.result();
@@ -58,7 +66,8 @@ export async function complete(
     throw new Fault("network", `${about.model} failed: ${answer.errorMessage?.slice(0, 300) ?? answer.stopReason}`);
   }
   const text = answer.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-  return { ...about, text, truncated: answer.stopReason === "length" };
+  const { input, cacheRead, cacheWrite } = answer.usage;
+  return { ...about, text, truncated: answer.stopReason === "length", promptTokens: input + cacheRead + cacheWrite };
 }
 
 function contextOf({ system, prompt = "", images = [] }: CompleteJson): Context {

@@ -16,6 +16,8 @@ var Fault = class _Fault extends Error {
 };
 
 // bridge/pi/complete.ts
+import { randomUUID } from "node:crypto";
+var MAX_RETRIES = 4;
 function nameOf(model) {
   return `${model.provider}/${model.id}`;
 }
@@ -43,6 +45,10 @@ async function complete(pi, ctx, request, signal) {
   const stream = ctx.modelRegistry.streamSimple(model, contextOf(request), {
     maxTokens: Math.min(request.maxTokens ?? model.maxTokens, model.maxTokens),
     reasoning: request.reasoningEffort || void 0,
+    // Some providers refuse a request without a session. The conversation's own would share its cache and connection.
+    sessionId: randomUUID(),
+    cacheRetention: "none",
+    maxRetries: MAX_RETRIES,
     signal
   });
   const answer = await stream.result();
@@ -51,7 +57,8 @@ async function complete(pi, ctx, request, signal) {
     throw new Fault("network", `${about.model} failed: ${answer.errorMessage?.slice(0, 300) ?? answer.stopReason}`);
   }
   const text = answer.content.map((part) => part.type === "text" ? part.text : "").join("");
-  return { ...about, text, truncated: answer.stopReason === "length" };
+  const { input, cacheRead, cacheWrite } = answer.usage;
+  return { ...about, text, truncated: answer.stopReason === "length", promptTokens: input + cacheRead + cacheWrite };
 }
 function contextOf({ system, prompt = "", images = [] }) {
   const pictures = images.map(({ data = "", mediaType = "" }) => ({
@@ -343,7 +350,7 @@ var Peer = class {
 };
 
 // bridge/pi/disk.ts
-import { randomUUID } from "node:crypto";
+import { randomUUID as randomUUID2 } from "node:crypto";
 import { rmSync } from "node:fs";
 import * as fs from "node:fs/promises";
 import { homedir as homedir2, tmpdir } from "node:os";
@@ -399,7 +406,7 @@ var Disk = class {
     this.#discard(key);
   }
   async #begin(key, path, mode) {
-    const draft = join2(dirname(path), `.tabwire-${randomUUID()}`);
+    const draft = join2(dirname(path), `.tabwire-${randomUUID2()}`);
     const old = await fs.stat(path).catch(() => void 0);
     await fs.mkdir(dirname(path), { recursive: true, mode });
     await fs.writeFile(draft, "", { flag: "wx", mode: old ? 384 : mode & 438 });

@@ -342,7 +342,9 @@ type HostStatus struct {
 	Problem string          `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
 	Engines []*EngineHealth `protobuf:"bytes,6,rep,name=engines,proto3" json:"engines,omitempty"`
 	// For spotting a leak.
-	Goroutines    uint32 `protobuf:"varint,7,opt,name=goroutines,proto3" json:"goroutines,omitempty"`
+	Goroutines uint32 `protobuf:"varint,7,opt,name=goroutines,proto3" json:"goroutines,omitempty"`
+	// Why tabs cannot be driven although pages can be read, with the fix.
+	CannotDrive   string `protobuf:"bytes,8,opt,name=cannot_drive,json=cannotDrive,proto3" json:"cannot_drive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -424,6 +426,13 @@ func (x *HostStatus) GetGoroutines() uint32 {
 		return x.Goroutines
 	}
 	return 0
+}
+
+func (x *HostStatus) GetCannotDrive() string {
+	if x != nil {
+		return x.CannotDrive
+	}
+	return ""
 }
 
 type EngineHealth struct {
@@ -874,7 +883,9 @@ type Completion struct {
 	Model         string                 `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
 	ContextWindow uint32                 `protobuf:"varint,3,opt,name=context_window,json=contextWindow,proto3" json:"context_window,omitempty"`
 	// Whether the answer stopped at max_tokens.
-	Truncated     bool `protobuf:"varint,4,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	Truncated bool `protobuf:"varint,4,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// How much of the prompt the model says that it read, cached tokens included. Zero if it does not say.
+	PromptTokens  uint32 `protobuf:"varint,5,opt,name=prompt_tokens,json=promptTokens,proto3" json:"prompt_tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -937,6 +948,13 @@ func (x *Completion) GetTruncated() bool {
 	return false
 }
 
+func (x *Completion) GetPromptTokens() uint32 {
+	if x != nil {
+		return x.PromptTokens
+	}
+	return 0
+}
+
 var File_tabwire_v1_client_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_client_proto_rawDesc = "" +
@@ -967,7 +985,7 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\n" +
 	"media_type\x18\x01 \x01(\tR\tmediaType\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\"\v\n" +
-	"\tGetStatus\"\xd0\x01\n" +
+	"\tGetStatus\"\xf3\x01\n" +
 	"\n" +
 	"HostStatus\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x12\n" +
@@ -978,7 +996,8 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\aengines\x18\x06 \x03(\v2\x18.tabwire.v1.EngineHealthR\aengines\x12\x1e\n" +
 	"\n" +
 	"goroutines\x18\a \x01(\rR\n" +
-	"goroutines\"\xbf\x01\n" +
+	"goroutines\x12!\n" +
+	"\fcannot_drive\x18\b \x01(\tR\vcannotDrive\"\xbf\x01\n" +
 	"\fEngineHealth\x12\x16\n" +
 	"\x06engine\x18\x01 \x01(\tR\x06engine\x12\x1c\n" +
 	"\tsuccesses\x18\x02 \x01(\rR\tsuccesses\x12\x1a\n" +
@@ -1013,13 +1032,14 @@ const file_tabwire_v1_client_proto_rawDesc = "" +
 	"\bprovider\x18\x05 \x01(\tR\bprovider\x12\x14\n" +
 	"\x05model\x18\x06 \x01(\tR\x05model\x12)\n" +
 	"\x10reasoning_effort\x18\a \x01(\tR\x0freasoningEffort\x12\x1a\n" +
-	"\bdescribe\x18\b \x01(\bR\bdescribe\"{\n" +
+	"\bdescribe\x18\b \x01(\bR\bdescribe\"\xa0\x01\n" +
 	"\n" +
 	"Completion\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12%\n" +
 	"\x0econtext_window\x18\x03 \x01(\rR\rcontextWindow\x12\x1c\n" +
-	"\ttruncated\x18\x04 \x01(\bR\ttruncatedB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"\ttruncated\x18\x04 \x01(\bR\ttruncated\x12#\n" +
+	"\rprompt_tokens\x18\x05 \x01(\rR\fpromptTokensB\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_client_proto_rawDescOnce sync.Once

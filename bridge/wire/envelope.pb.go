@@ -460,6 +460,7 @@ type Request struct {
 	//	*Request_Act
 	//	*Request_FileAccess
 	//	*Request_AwaitAnswer
+	//	*Request_CheckDebugger
 	//	*Request_ProfileChanged
 	//	*Request_Record
 	Op            isRequest_Op `protobuf_oneof:"op"`
@@ -635,6 +636,15 @@ func (x *Request) GetAwaitAnswer() *AwaitAnswer {
 	return nil
 }
 
+func (x *Request) GetCheckDebugger() *CheckDebugger {
+	if x != nil {
+		if x, ok := x.Op.(*Request_CheckDebugger); ok {
+			return x.CheckDebugger
+		}
+	}
+	return nil
+}
+
 func (x *Request) GetProfileChanged() *ProfileChanged {
 	if x != nil {
 		if x, ok := x.Op.(*Request_ProfileChanged); ok {
@@ -714,6 +724,11 @@ type Request_AwaitAnswer struct {
 	AwaitAnswer *AwaitAnswer `protobuf:"bytes,39,opt,name=await_answer,json=awaitAnswer,proto3,oneof"`
 }
 
+type Request_CheckDebugger struct {
+	// Fails if a policy keeps the extension from driving tabs.
+	CheckDebugger *CheckDebugger `protobuf:"bytes,50,opt,name=check_debugger,json=checkDebugger,proto3,oneof"`
+}
+
 type Request_ProfileChanged struct {
 	// Extension to host, which also answers get_status.
 	ProfileChanged *ProfileChanged `protobuf:"bytes,40,opt,name=profile_changed,json=profileChanged,proto3,oneof"`
@@ -748,6 +763,8 @@ func (*Request_Act) isRequest_Op() {}
 func (*Request_FileAccess) isRequest_Op() {}
 
 func (*Request_AwaitAnswer) isRequest_Op() {}
+
+func (*Request_CheckDebugger) isRequest_Op() {}
 
 func (*Request_ProfileChanged) isRequest_Op() {}
 
@@ -1253,6 +1270,42 @@ func (*Ping) Descriptor() ([]byte, []int) {
 	return file_tabwire_v1_envelope_proto_rawDescGZIP(), []int{11}
 }
 
+type CheckDebugger struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckDebugger) Reset() {
+	*x = CheckDebugger{}
+	mi := &file_tabwire_v1_envelope_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckDebugger) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckDebugger) ProtoMessage() {}
+
+func (x *CheckDebugger) ProtoReflect() protoreflect.Message {
+	mi := &file_tabwire_v1_envelope_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckDebugger.ProtoReflect.Descriptor instead.
+func (*CheckDebugger) Descriptor() ([]byte, []int) {
+	return file_tabwire_v1_envelope_proto_rawDescGZIP(), []int{12}
+}
+
 var File_tabwire_v1_envelope_proto protoreflect.FileDescriptor
 
 const file_tabwire_v1_envelope_proto_rawDesc = "" +
@@ -1287,7 +1340,7 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
 	"\x05build\x18\x04 \x01(\tR\x05build\x12\x18\n" +
-	"\astopped\x18\x05 \x01(\bR\astopped\"\xd8\x06\n" +
+	"\astopped\x18\x05 \x01(\bR\astopped\"\x9c\a\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
@@ -1308,7 +1361,8 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x03act\x18  \x01(\v2\x0f.tabwire.v1.ActH\x00R\x03act\x129\n" +
 	"\vfile_access\x18& \x01(\v2\x16.tabwire.v1.FileAccessH\x00R\n" +
 	"fileAccess\x12<\n" +
-	"\fawait_answer\x18' \x01(\v2\x17.tabwire.v1.AwaitAnswerH\x00R\vawaitAnswer\x12E\n" +
+	"\fawait_answer\x18' \x01(\v2\x17.tabwire.v1.AwaitAnswerH\x00R\vawaitAnswer\x12B\n" +
+	"\x0echeck_debugger\x182 \x01(\v2\x19.tabwire.v1.CheckDebuggerH\x00R\rcheckDebugger\x12E\n" +
 	"\x0fprofile_changed\x18( \x01(\v2\x1a.tabwire.v1.ProfileChangedH\x00R\x0eprofileChanged\x12.\n" +
 	"\x06record\x18) \x01(\v2\x14.tabwire.v1.ActivityH\x00R\x06recordB\x04\n" +
 	"\x02op\"\xc8\x03\n" +
@@ -1341,7 +1395,8 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05Chunk\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04last\x18\x02 \x01(\bR\x04last\"\x06\n" +
-	"\x04PingB\x15Z\x13tabwire/bridge/wireb\x06proto3"
+	"\x04Ping\"\x0f\n" +
+	"\rCheckDebuggerB\x15Z\x13tabwire/bridge/wireb\x06proto3"
 
 var (
 	file_tabwire_v1_envelope_proto_rawDescOnce sync.Once
@@ -1355,7 +1410,7 @@ func file_tabwire_v1_envelope_proto_rawDescGZIP() []byte {
 	return file_tabwire_v1_envelope_proto_rawDescData
 }
 
-var file_tabwire_v1_envelope_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_tabwire_v1_envelope_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Frame)(nil),          // 0: tabwire.v1.Frame
 	(*Hello)(nil),          // 1: tabwire.v1.Hello
@@ -1369,29 +1424,30 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*Cancel)(nil),         // 9: tabwire.v1.Cancel
 	(*Chunk)(nil),          // 10: tabwire.v1.Chunk
 	(*Ping)(nil),           // 11: tabwire.v1.Ping
-	(*ClientHello)(nil),    // 12: tabwire.v1.ClientHello
-	(*EndSession)(nil),     // 13: tabwire.v1.EndSession
-	(*CallTool)(nil),       // 14: tabwire.v1.CallTool
-	(*GetStatus)(nil),      // 15: tabwire.v1.GetStatus
-	(*Stop)(nil),           // 16: tabwire.v1.Stop
-	(*Complete)(nil),       // 17: tabwire.v1.Complete
-	(*Confirm)(nil),        // 18: tabwire.v1.Confirm
-	(*DiskRequest)(nil),    // 19: tabwire.v1.DiskRequest
-	(*Fetch)(nil),          // 20: tabwire.v1.Fetch
-	(*ReadTab)(nil),        // 21: tabwire.v1.ReadTab
-	(*Act)(nil),            // 22: tabwire.v1.Act
-	(*FileAccess)(nil),     // 23: tabwire.v1.FileAccess
-	(*AwaitAnswer)(nil),    // 24: tabwire.v1.AwaitAnswer
-	(*ProfileChanged)(nil), // 25: tabwire.v1.ProfileChanged
-	(*Activity)(nil),       // 26: tabwire.v1.Activity
-	(*ToolResult)(nil),     // 27: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 28: tabwire.v1.HostStatus
-	(*EndedSessions)(nil),  // 29: tabwire.v1.EndedSessions
-	(*Completion)(nil),     // 30: tabwire.v1.Completion
-	(*DiskAnswer)(nil),     // 31: tabwire.v1.DiskAnswer
-	(*Fetched)(nil),        // 32: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 33: tabwire.v1.TabPage
-	(*Acted)(nil),          // 34: tabwire.v1.Acted
+	(*CheckDebugger)(nil),  // 12: tabwire.v1.CheckDebugger
+	(*ClientHello)(nil),    // 13: tabwire.v1.ClientHello
+	(*EndSession)(nil),     // 14: tabwire.v1.EndSession
+	(*CallTool)(nil),       // 15: tabwire.v1.CallTool
+	(*GetStatus)(nil),      // 16: tabwire.v1.GetStatus
+	(*Stop)(nil),           // 17: tabwire.v1.Stop
+	(*Complete)(nil),       // 18: tabwire.v1.Complete
+	(*Confirm)(nil),        // 19: tabwire.v1.Confirm
+	(*DiskRequest)(nil),    // 20: tabwire.v1.DiskRequest
+	(*Fetch)(nil),          // 21: tabwire.v1.Fetch
+	(*ReadTab)(nil),        // 22: tabwire.v1.ReadTab
+	(*Act)(nil),            // 23: tabwire.v1.Act
+	(*FileAccess)(nil),     // 24: tabwire.v1.FileAccess
+	(*AwaitAnswer)(nil),    // 25: tabwire.v1.AwaitAnswer
+	(*ProfileChanged)(nil), // 26: tabwire.v1.ProfileChanged
+	(*Activity)(nil),       // 27: tabwire.v1.Activity
+	(*ToolResult)(nil),     // 28: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 29: tabwire.v1.HostStatus
+	(*EndedSessions)(nil),  // 30: tabwire.v1.EndedSessions
+	(*Completion)(nil),     // 31: tabwire.v1.Completion
+	(*DiskAnswer)(nil),     // 32: tabwire.v1.DiskAnswer
+	(*Fetched)(nil),        // 33: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 34: tabwire.v1.TabPage
+	(*Acted)(nil),          // 35: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1400,39 +1456,40 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	8,  // 3: tabwire.v1.Frame.progress:type_name -> tabwire.v1.Progress
 	9,  // 4: tabwire.v1.Frame.cancel:type_name -> tabwire.v1.Cancel
 	10, // 5: tabwire.v1.Frame.chunk:type_name -> tabwire.v1.Chunk
-	12, // 6: tabwire.v1.Hello.client:type_name -> tabwire.v1.ClientHello
+	13, // 6: tabwire.v1.Hello.client:type_name -> tabwire.v1.ClientHello
 	2,  // 7: tabwire.v1.Hello.host:type_name -> tabwire.v1.HostHello
 	3,  // 8: tabwire.v1.Hello.extension:type_name -> tabwire.v1.ExtensionHello
 	6,  // 9: tabwire.v1.Request.caller:type_name -> tabwire.v1.Caller
 	11, // 10: tabwire.v1.Request.ping:type_name -> tabwire.v1.Ping
-	13, // 11: tabwire.v1.Request.end_session:type_name -> tabwire.v1.EndSession
-	14, // 12: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
-	15, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
-	16, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
-	17, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
-	18, // 16: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
-	19, // 17: tabwire.v1.Request.disk:type_name -> tabwire.v1.DiskRequest
-	20, // 18: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
-	21, // 19: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
-	22, // 20: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	23, // 21: tabwire.v1.Request.file_access:type_name -> tabwire.v1.FileAccess
-	24, // 22: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
-	25, // 23: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
-	26, // 24: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
-	7,  // 25: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	27, // 26: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	28, // 27: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	29, // 28: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
-	30, // 29: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	31, // 30: tabwire.v1.Response.disk:type_name -> tabwire.v1.DiskAnswer
-	32, // 31: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	33, // 32: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	34, // 33: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	34, // [34:34] is the sub-list for method output_type
-	34, // [34:34] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	14, // 11: tabwire.v1.Request.end_session:type_name -> tabwire.v1.EndSession
+	15, // 12: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
+	16, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
+	17, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
+	18, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
+	19, // 16: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
+	20, // 17: tabwire.v1.Request.disk:type_name -> tabwire.v1.DiskRequest
+	21, // 18: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
+	22, // 19: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
+	23, // 20: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
+	24, // 21: tabwire.v1.Request.file_access:type_name -> tabwire.v1.FileAccess
+	25, // 22: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
+	12, // 23: tabwire.v1.Request.check_debugger:type_name -> tabwire.v1.CheckDebugger
+	26, // 24: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
+	27, // 25: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
+	7,  // 26: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	28, // 27: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	29, // 28: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	30, // 29: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
+	31, // 30: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	32, // 31: tabwire.v1.Response.disk:type_name -> tabwire.v1.DiskAnswer
+	33, // 32: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	34, // 33: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	35, // 34: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1472,6 +1529,7 @@ func file_tabwire_v1_envelope_proto_init() {
 		(*Request_Act)(nil),
 		(*Request_FileAccess)(nil),
 		(*Request_AwaitAnswer)(nil),
+		(*Request_CheckDebugger)(nil),
 		(*Request_ProfileChanged)(nil),
 		(*Request_Record)(nil),
 	}
@@ -1492,7 +1550,7 @@ func file_tabwire_v1_envelope_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tabwire_v1_envelope_proto_rawDesc), len(file_tabwire_v1_envelope_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -335,7 +335,9 @@ type Fetched struct {
 	// The connection broke before the body's end.
 	Broken bool `protobuf:"varint,9,opt,name=broken,proto3" json:"broken,omitempty"`
 	// A secret in the body was replaced.
-	Masked        bool `protobuf:"varint,10,opt,name=masked,proto3" json:"masked,omitempty"`
+	Masked bool `protobuf:"varint,10,opt,name=masked,proto3" json:"masked,omitempty"`
+	// A tab would have sent Partitioned cookies too.
+	LacksCookies  bool `protobuf:"varint,11,opt,name=lacks_cookies,json=lacksCookies,proto3" json:"lacks_cookies,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -436,6 +438,13 @@ func (x *Fetched) GetBroken() bool {
 func (x *Fetched) GetMasked() bool {
 	if x != nil {
 		return x.Masked
+	}
+	return false
+}
+
+func (x *Fetched) GetLacksCookies() bool {
+	if x != nil {
+		return x.LacksCookies
 	}
 	return false
 }
@@ -753,7 +762,7 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\n" +
 	"BodyLimits\x12\x10\n" +
 	"\x03pdf\x18\x01 \x01(\rR\x03pdf\x12\x14\n" +
-	"\x05other\x18\x02 \x01(\rR\x05other\"\xe8\x02\n" +
+	"\x05other\x18\x02 \x01(\rR\x05other\"\x8d\x03\n" +
 	"\aFetched\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
 	"\x06status\x18\x02 \x01(\rR\x06status\x12:\n" +
@@ -768,7 +777,8 @@ const file_tabwire_v1_read_proto_rawDesc = "" +
 	"\tsigned_in\x18\b \x01(\bR\bsignedIn\x12\x16\n" +
 	"\x06broken\x18\t \x01(\bR\x06broken\x12\x16\n" +
 	"\x06masked\x18\n" +
-	" \x01(\bR\x06masked\x1a:\n" +
+	" \x01(\bR\x06masked\x12#\n" +
+	"\rlacks_cookies\x18\v \x01(\bR\flacksCookies\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x90\x02\n" +

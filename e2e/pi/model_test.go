@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -17,6 +18,8 @@ import (
 // that it has been given. Asked for a summary, it lists the words of the form fact-N in the prompt.
 type model struct {
 	url string
+	// wasBusy is set once the model "busy" has refused a request.
+	wasBusy atomic.Bool
 
 	mu       sync.Mutex
 	pending  []call
@@ -35,6 +38,7 @@ type request struct {
 	path   string
 	key    string
 	body   string
+	header http.Header
 }
 
 func newModel(t *testing.T) *model {
@@ -54,6 +58,7 @@ func (m *model) providers() map[string]any {
 	}
 	return map[string]any{"providers": map[string]any{
 		"openai-style":    map[string]any{"baseUrl": m.url + "/v1", "api": "openai-completions", "apiKey": "key-o", "models": models},
+		"opencode":        map[string]any{"baseUrl": m.url + "/v1", "api": "openai-completions", "apiKey": "key-o", "models": append(models, map[string]any{"id": "busy"})},
 		"anthropic-style": map[string]any{"baseUrl": m.url, "api": "anthropic-messages", "apiKey": "key-a", "models": models},
 	}}
 }
@@ -83,7 +88,7 @@ var fact = regexp.MustCompile(`fact-\d+`)
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	asked := request{path: r.URL.Path, key: r.Header.Get("Authorization") + r.Header.Get("X-Api-Key"), body: string(body)}
+	asked := request{path: r.URL.Path, key: r.Header.Get("Authorization") + r.Header.Get("X-Api-Key"), body: string(body), header: r.Header}
 	if err := json.Unmarshal(body, &asked); err != nil || asked.Model == "broken" {
 		http.Error(w, `{"error":{"message":"this model is out of order"}}`, http.StatusBadRequest)
 		return
@@ -97,6 +102,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		text, calls, m.pending = "done", m.pending, nil
 	}
 	m.mu.Unlock()
+	if asked.Model == "busy" && !m.wasBusy.Swap(true) {
+		w.Header().Set("Retry-After", "0")
+		http.Error(w, `{"error":{"message":"slow down"}}`, http.StatusTooManyRequests)
+		return
+	}
 
 	if !asked.Stream {
 		fmt.Fprintf(w, `{"choices":[{"message":{"content":%s}}]}`, encode(text))

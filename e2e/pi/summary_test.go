@@ -97,3 +97,14 @@ func TestTheCommandLineSummarisesThroughAnEndpoint(t *testing.T) {
 	rig.Contains(t, summaries[0].key+summaries[0].body, "Bearer own-key", "Where do they wade?")
 	rig.Lacks(t, keyed.OK(t, "config"), "own-key")
 }
+
+func TestASummaryNamesASessionAndOutlastsABusyProvider(t *testing.T) {
+	t.Parallel()
+	pi := install(t, rig.WithoutBrowser(t)).start(t)
+	pi.types("/browse provider opencode")
+	pi.types("/browse model busy")
+	rig.Contains(t, pi.use("visit_page", map[string]any{"url": rig.Loopback(t, survey(3)), "summary": true}).text(), "Digest: fact-0")
+	if _, summaries := pi.model.take(); len(summaries) != 2 || summaries[1].header.Get("X-Opencode-Session") == "" {
+		t.Errorf("the summaries were asked for as %+v", summaries)
+	}
+}

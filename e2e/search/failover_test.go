@@ -111,3 +111,12 @@ func TestAnInstanceBehindAPassword(t *testing.T) {
 	rig.Contains(t, out.Stderr, "HTTP 401", "check the user and password")
 	rig.Lacks(t, out.Stdout+out.Stderr+wrong.OK(t, "status")+wrong.OK(t, "config"), "s3cret")
 }
+
+func TestWebSearchOutlivesGooglesAPI(t *testing.T) {
+	ended := rig.Reply(http.StatusForbidden, "application/json", `{"error": {"message": "This project does not have the access"}}`)
+	cli := rig.WithoutBrowser(t).With(rig.Impersonate(t, "www.googleapis.com", ended)...).
+		With("WEB_SEARCH_PROVIDER=google", "GOOGLE_CSE_API_KEY=s3cret", "GOOGLE_CSE_ID=id")
+	cli.OK(t, "config", "set", "search.hedgeMs", "0")
+	cli.OK(t, "config", "set", "search.template", rig.Loopback(t, fixture(t, "custom.html"))+"/?terms={searchTerms}")
+	rig.Contains(t, cli.OK(t, "call", "web_search", `{"query": "tide tables"}`), "https://tides.test/", "1 January 2027", "results are from custom")
+}

@@ -246,3 +246,26 @@ func TestAskingAboutASignedInPageDoesNotSpendItsLink(t *testing.T) {
 		}
 	}
 }
+
+func TestASessionInAPartitionedCookieIsSignedIn(t *testing.T) {
+	a := start(t)
+	public := article("Acme", "Payroll that runs itself.")
+	acme := a.site("chips.test", rig.Paths{
+		"/enter": withHeader("Set-Cookie", "session=ada; Secure; HttpOnly; SameSite=None; Partitioned", rig.HTML("Welcome")),
+		"/":      byCookie(payPage, public),
+		"/hides": byCookie(payPage, http.NotFound),
+		"/about": public,
+		"/api":   byCookie(data(payslip), data("Nobody")),
+	})
+	rig.Contains(t, a.gets("", "read", acme+"/about"), "fetch")
+	a.userOpens(acme + "/enter")
+	rig.Contains(t, a.gets("", "read", acme+"/about"), "runs itself")
+	rig.Contains(t, a.gets("", "read", acme+"/api"), "signed-out visitor")
+	a.gets("needs_approval", "read", acme+"/")
+	a.gets("needs_approval", "read", acme+"/hides")
+	a.neverLearnt(letter)
+	a.userAnswers("Allow this time", signedInConcern, "chips.test")
+	for _, path := range []string{"/", "/hides"} {
+		rig.Contains(t, a.gets("", "read", acme+path), letter)
+	}
+}

@@ -42,6 +42,12 @@ func (b *Browser) Ping(ctx context.Context) error {
 	return err
 }
 
+// CheckDebugger fails as denied if a policy keeps the extension from driving tabs.
+func (b *Browser) CheckDebugger(ctx context.Context) error {
+	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_CheckDebugger{CheckDebugger: &wire.CheckDebugger{}}})
+	return err
+}
+
 // EndSession closes the session's tabs.
 func (b *Browser) EndSession(ctx context.Context) error {
 	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_EndSession{EndSession: &wire.EndSession{}}})

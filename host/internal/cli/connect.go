@@ -92,6 +92,9 @@ func (a *app) reach(ctx context.Context, find finder, hello *wire.ClientHello, f
 
 // redial looks again when a host does not answer: one that was just killed is still listed for a moment.
 func redial(ctx context.Context, find finder, options launch.Options, dial func(context.Context, string) (*client.Client, error)) (socket.Host, *client.Client, error) {
+	if err := client.CheckSandbox(ctx, options.Home); err != nil {
+		return socket.Host{}, nil, err
+	}
 	for tries := 1; ; tries++ {
 		host, err := find(ctx, options)
 		if err != nil {

@@ -134,6 +134,9 @@ func (a *app) checkHosts(ctx context.Context) []install.Check {
 			check.Verdict, check.Detail = install.Fail, fmt.Sprintf("%q: %s", r.Label, r.Problem)
 		}
 		checks = append(checks, check)
+		if r.CannotDrive != "" {
+			checks = append(checks, install.Check{Name: "Policy", Verdict: install.Fail, Detail: fmt.Sprintf("%q: %s", r.Label, r.CannotDrive)})
+		}
 	}
 	return checks
 }

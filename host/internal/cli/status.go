@@ -24,9 +24,10 @@ const statusTimeout = 5 * time.Second
 // hostReport is a running host with what it says of itself.
 type hostReport struct {
 	socket.Host
-	Version string         `json:"version,omitempty"`
-	Problem string         `json:"problem,omitempty"`
-	Engines []engineReport `json:"engines,omitempty"`
+	Version     string         `json:"version,omitempty"`
+	Problem     string         `json:"problem,omitempty"`
+	CannotDrive string         `json:"cannotDrive,omitempty"`
+	Engines     []engineReport `json:"engines,omitempty"`
 }
 
 type engineReport struct {
@@ -93,7 +94,7 @@ func (a *app) askHost(ctx context.Context, report *hostReport) error {
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	report.Version, report.Problem = status.GetVersion(), status.GetProblem()
+	report.Version, report.Problem, report.CannotDrive = status.GetVersion(), status.GetProblem(), status.GetCannotDrive()
 	for _, e := range status.GetEngines() {
 		report.Engines = append(report.Engines,
 			engineReport{e.GetEngine(), e.GetSuccesses(), e.GetFailures(), e.GetLatencyMs(), e.GetCooldownMs(), e.GetLastError()})

@@ -4,6 +4,7 @@ package client
 import (
 	"context"
 	"errors"
+	"io/fs"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -44,7 +45,9 @@ func DialWithFiles(ctx context.Context, path string, hello *wire.ClientHello, ca
 // DialFor is Dial for a client that answers the host's own requests, such as one for a summary.
 func DialFor(ctx context.Context, path string, hello *wire.ClientHello, answer wire.Handler) (*Client, error) {
 	conn, err := socket.Dial(ctx, path)
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, sandboxed(err)
+	} else if err != nil {
 		return nil, fault.New(fault.NoBrowser, "cannot reach the host: %v; run `tabwire doctor`", err)
 	}
 	peer := wire.NewPeer(conn)

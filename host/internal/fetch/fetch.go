@@ -80,7 +80,9 @@ type Page struct {
 	Masked     bool // a secret in the body was replaced
 	WantsTab   bool
 	SingleUse  bool // the address may be good only once
-	Extraction *wire.Extraction
+	// LacksCookies means that a tab would have sent more: those that are Partitioned.
+	LacksCookies bool
+	Extraction   *wire.Extraction
 	// Gaps are what a tab knows that its capture lacks.
 	Gaps []*wire.Gap
 }
@@ -134,6 +136,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Page, error) {
 		URL: fetched.GetUrl(), Status: int(fetched.GetStatus()), Header: headerOf(fetched.GetHeaders()),
 		Body: fetched.GetBody(), Route: Worker, Unfinished: fetched.GetUnfinished(), WantsTab: fetched.GetWantsTab(),
 		SingleUse: fetched.GetSingleUse(), SignedIn: fetched.GetSignedIn(), Broken: fetched.GetBroken(), Masked: fetched.GetMasked(),
+		LacksCookies: fetched.GetLacksCookies(),
 	}, nil
 }
 

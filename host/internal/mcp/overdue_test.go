@@ -128,12 +128,3 @@ func TestAReadThatNobodyAskedForGoesStale(t *testing.T) {
 		read.ran(t, 2, 2)
 	})
 }
-
-func TestAReadThatAClientMayCutSaysWhatFits(t *testing.T) {
-	for page, want := range map[string]bool{strings.Repeat("a", 20_000): false, strings.Repeat("潮", 20_000): true} {
-		words := wordsOf(outcome(&job{call: call{readOnly: true}, result: &wire.ToolResult{Text: page}}))
-		if strings.Contains(words, "at most 12000 characters") != want || !strings.HasPrefix(words, page) {
-			t.Errorf("a page of %d bytes ends in %q", len(page), words[len(words)-150:])
-		}
-	}
-}

@@ -7,6 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"tabwire/bridge/wire"
+	"tabwire/host/internal/document/picture"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/text"
 )
@@ -25,7 +27,7 @@ func outcome(j *job) *sdk.CallToolResult {
 	words := j.result.GetText()
 	content := []sdk.Content{&sdk.TextContent{Text: words}}
 	for _, image := range j.result.GetImages() {
-		content = append(content, &sdk.ImageContent{MIMEType: image.GetMediaType(), Data: image.GetData()})
+		content = append(content, fitted(image)...)
 	}
 	// Our offset for the rest of a page would lead past what the client has cut out.
 	if j.readOnly && len(words) > safeBytes {
@@ -34,6 +36,20 @@ func outcome(j *job) *sdk.CallToolResult {
 			"Some clients cut a result this long. If yours has marked a cut above, ask again for at most %d characters (maxChars).", fitting)})
 	}
 	return &sdk.CallToolResult{Content: content}
+}
+
+// fitted shrinks a large image. A client that passes one on unchanged has every later request of its conversation refused.
+func fitted(image *wire.Image) []sdk.Content {
+	switch smaller, err := picture.Shrink(image.GetData()); {
+	case err != nil:
+		return []sdk.Content{&sdk.TextContent{Text: fmt.Sprintf("The image is left out: it is too large for a model, and cannot be shrunk (%v).", err)}}
+	case smaller != nil:
+		return []sdk.Content{
+			&sdk.TextContent{Text: fmt.Sprintf("The image is reduced to %d×%d pixels.", smaller.Width, smaller.Height)},
+			&sdk.ImageContent{MIMEType: smaller.MediaType, Data: smaller.Data},
+		}
+	}
+	return []sdk.Content{&sdk.ImageContent{MIMEType: image.GetMediaType(), Data: image.GetData()}}
 }
 
 // failure is a result, not a protocol error, so that the model reads it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"time"
 
 	"tabwire/host/internal/fault"
@@ -45,6 +46,11 @@ func (r *engineRun) pageURL() string {
 	return cmp.Or(r.plan.url, r.engine.PageURL(r.plan.query))
 }
 
+func (r *engineRun) needsScripts(address string) bool {
+	link, err := url.Parse(address)
+	return err == nil && r.engine.NeedsScripts != nil && r.engine.NeedsScripts(link)
+}
+
 // steps lists the ways to the first page, cheapest first.
 func (r *engineRun) steps() []step {
 	plain, page := cmp.Or(r.plan.url, r.engine.URL(r.plan.query)), r.pageURL()
@@ -59,7 +65,7 @@ func (r *engineRun) steps() []step {
 		return []step{{fetch.Worker, plain}, {fetch.Worker, page}}
 	case r.engine.HasLogin():
 		return []step{{fetch.Worker, plain}}
-	case r.engine.Access == engine.Scripted, r.Settings.TabFirst:
+	case r.engine.Access == engine.Scripted, r.Settings.TabFirst, r.needsScripts(page):
 		return []step{{fetch.Tab, page}}
 	case r.engine.PlainPage && page != plain:
 		return []step{{fetch.Worker, plain}, {fetch.Worker, page}, {fetch.Tab, page}}
@@ -107,14 +113,25 @@ func (r *engineRun) collect(ctx context.Context) []Result {
 	if r.doubtful {
 		r.note("These results share few words with the query.")
 	}
+	if r.route != fetch.Tab && r.needsScripts(r.pageURL()) {
+		r.note("%s needs a browser to apply a recency or to give a later page, so this is its first page for any time.", r.engine.Name)
+	}
 	found := r.resolveOpaque(ctx, r.first.Results)
 	if r.plan.url != "" {
 		return rank(found, r.plan.Query, "")
 	}
 	page, siteLinks := r.first, r.first.SiteLinks
 	for number := 2; number <= maxPages && page.Next != "" && r.wantsMore(found, number); number++ {
+		route := r.route
+		if r.needsScripts(page.Next) {
+			route = fetch.Tab
+		}
+		if route == fetch.Tab && r.plan.httpOnly {
+			r.note("%s needs a browser to give page %d, so there may be more.", r.engine.Name, number)
+			break
+		}
 		var err error
-		if page, err = r.load(ctx, r.route, page.Next); err != nil || r.engine.Decoys && unrelated(r.plan.Query, page.Results) {
+		if page, err = r.load(ctx, route, page.Next); err != nil || r.engine.Decoys && unrelated(r.plan.Query, page.Results) {
 			r.note("%s did not give page %d (%s), so there may be more.", r.engine.Name, number, cmp.Or(fault.CodeOf(err), fault.Blocked))
 			break
 		}

@@ -101,6 +101,11 @@ func failure(ctx context.Context, p *plan, all []*engineRun, skipped []Attempt) 
 		// A block is the failure that the user can do most about.
 		decisive := all[max(0, slices.IndexFunc(all, func(failed *engineRun) bool { return fault.Is(failed.err, fault.Blocked) }))]
 		code, advice = fault.CodeOf(decisive.err), decisive.advice()
+		for i, failed := range all {
+			if failed != decisive && failed.hasOwnAdvice() {
+				lines[i] += "; " + failed.advice()
+			}
+		}
 	}
 	if p.Engine != "" {
 		advice += "; or name no engine, to let the others try"
@@ -111,8 +116,15 @@ func failure(ctx context.Context, p *plan, all []*engineRun, skipped []Attempt) 
 	return fault.New(code, "no engine answered the search for %q:\n- %s\nNext: %s", p.Query, strings.Join(lines, "\n- "), advice)
 }
 
+// hasOwnAdvice reports a refusal that the engine knows more about.
+func (r *engineRun) hasOwnAdvice() bool {
+	return r.engine.AfterRefusal != nil && fault.Is(r.err, fault.Blocked, fault.HTTPStatus, fault.ChangedLayout)
+}
+
 func (r *engineRun) advice() string {
 	switch code := fault.CodeOf(r.err); {
+	case r.hasOwnAdvice():
+		return r.engine.AfterRefusal(r.err.Error())
 	case r.engine.Access == engine.Keyed && (code == fault.Blocked || code == fault.HTTPStatus):
 		return "check the key and its quota"
 	case r.engine.HasLogin() && (code == fault.Blocked || code == fault.HTTPStatus):

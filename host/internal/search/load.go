@@ -1,9 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"time"
@@ -59,6 +61,11 @@ func (r *engineRun) request(ctx context.Context, route fetch.Route, address stri
 	// A redirect would carry the key's header to wherever it leads.
 	request := fetch.Request{URL: address, Header: r.engine.HeaderFor(address), NoRedirect: r.engine.Access == engine.Keyed}
 	if route == fetch.HTTP {
+		if r.engine.NeedsLanguage {
+			header := map[string]string{"Accept-Language": cmp.Or(r.plan.query.Language, "en")}
+			maps.Copy(header, request.Header)
+			request.Header = header
+		}
 		return r.Fetcher.Direct(ctx, request)
 	}
 	return r.Fetcher.Get(ctx, request)

@@ -49,6 +49,8 @@ func (s *Searcher) enginesToAsk(p *plan) (engines []*engine.Engine, skipped []At
 		named, err := s.find(p.Engine)
 		if err == nil && named.engine == nil {
 			err = fault.New(fault.BadInput, "the engine %s is not set up; %s", named.Name, named.Needs)
+		} else if err == nil && named.engine.Overlong(p.query) != "" {
+			err = fault.New(fault.BadInput, "%s %s; shorten it, or name no engine", named.Name, named.engine.Overlong(p.query))
 		}
 		return []*engine.Engine{named.engine}, nil, err
 	}
@@ -63,6 +65,8 @@ func (s *Searcher) enginesToAsk(p *plan) (engines []*engine.Engine, skipped []At
 			skipped = append(skipped, Attempt{Engine: next.Name, Detail: "skipped; " + next.Needs})
 		case next.engine.Access == engine.Scripted && p.httpOnly:
 			skipped = append(skipped, Attempt{Engine: next.Name, Detail: "skipped, as it needs a browser"})
+		case next.engine.Overlong(p.query) != "":
+			skipped = append(skipped, Attempt{Engine: next.Name, Detail: "skipped, as it " + next.engine.Overlong(p.query)})
 		case s.Health.isCooling(next.Name):
 			cooling = append(cooling, next.engine)
 		default:

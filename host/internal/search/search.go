@@ -113,6 +113,9 @@ func (s *Searcher) answer(ctx context.Context, p *plan, engines []*engine.Engine
 	}
 	for _, run := range all {
 		answer.Attempts = append(answer.Attempts, run.attempts...)
+		if winner != nil && run.hasOwnAdvice() {
+			answer.Notes = append(answer.Notes, fmt.Sprintf("%s refused: %s.", run.engine.Name, run.advice()))
+		}
 	}
 	if winner == nil {
 		return answer, failure(ctx, p, all, skipped)

@@ -157,5 +157,10 @@ func (c *connection) status(ctx context.Context) *wire.HostStatus {
 	if c.mismatch == nil && c.browser != nil && c.browser.Ping(ctx) != nil {
 		status.Problem = "the extension does not answer: press Reload on tabwire's card in chrome://extensions"
 	}
+	if status.GetProblem() == "" && c.browser != nil {
+		if err := c.browser.CheckDebugger(ctx); fault.Is(err, fault.Denied) {
+			status.CannotDrive = err.Error()
+		}
+	}
 	return status
 }

@@ -38,24 +38,49 @@ func (e Endpoint) Complete(ctx context.Context, request *wire.Complete) (*wire.C
 
 	settings := openai.DefaultConfig(e.APIKey)
 	settings.BaseURL = strings.TrimSuffix(strings.TrimRight(e.BaseURL, "/"), "/chat/completions")
-	settings.HTTPClient = &http.Client{Transport: e.Transport, Timeout: e.Timeout}
-	response, err := openai.NewClientWithConfig(settings).CreateChatCompletion(ctx, chatRequest(request))
-	switch {
-	case err != nil:
+	settings.HTTPClient = &patientClient{http.Client{Transport: e.Transport, Timeout: e.Timeout}}
+	response, err := chatWith(ctx, openai.NewClientWithConfig(settings), chatRequest(request))
+	if err != nil {
 		return nil, cmp.Or(ctx.Err(), e.failure(err))
-	case len(response.Choices) > 0:
-		completion.Text = response.Choices[0].Message.Content
-		completion.Truncated = response.Choices[0].FinishReason == openai.FinishReasonLength
+	}
+	completion.PromptTokens = uint32(max(response.Usage.PromptTokens, 0))
+	if len(response.Choices) == 0 {
+		return completion, nil
+	}
+	choice := response.Choices[0]
+	if reason := choice.FinishReason; reason == openai.FinishReasonContentFilter || reason == "error" {
+		return nil, e.failure(&refusal{status: "the answer broke off", message: string(reason)})
+	}
+	completion.Text, completion.Truncated = choice.Message.Content, choice.FinishReason == openai.FinishReasonLength
+	for _, part := range choice.Message.MultiContent {
+		if part.Type == openai.ChatMessagePartTypeText {
+			completion.Text += part.Text
+		}
 	}
 	return completion, nil
 }
 
+// chatWith renames the token limit for a model that asks for that. No list of such models stays complete.
+//
+//nolint:staticcheck // MaxTokens is deprecated only at OpenAI
+func chatWith(ctx context.Context, client *openai.Client, chat openai.ChatCompletionRequest) (openai.ChatCompletionResponse, error) {
+	response, err := client.CreateChatCompletion(ctx, chat)
+	refused, _ := errors.AsType[*refusal](err)
+	wantsNewName := errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated) || refused != nil && strings.Contains(refused.message, "max_completion_tokens")
+	if !wantsNewName {
+		return response, err
+	}
+	chat.MaxTokens, chat.MaxCompletionTokens = 0, chat.MaxTokens
+	return client.CreateChatCompletion(ctx, chat)
+}
+
 func (e Endpoint) failure(err error) error {
-	code, words := fault.Network, err.Error()
-	if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-		code, words = fault.HTTPStatus, refusal.HTTPStatus+": "+refusal.Message
-	} else if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
-		code, words = fault.HTTPStatus, refusal.HTTPStatus
+	code, words, advice := fault.Network, err.Error(), "Check the summary settings."
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		code = fault.HTTPStatus
+		if refused.busy {
+			advice = "Try again later."
+		}
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		code, words = fault.Timeout, "no answer in time; summary.timeoutMs sets the limit"
 	} else if failed, ok := errors.AsType[*url.Error](err); ok {
@@ -64,12 +89,12 @@ func (e Endpoint) failure(err error) error {
 	if e.APIKey != "" {
 		words = strings.ReplaceAll(words, e.APIKey, "***") // servers quote the key that they reject
 	}
-	return fault.New(code, "%s: %s. Check the summary settings.", address.Redact(e.BaseURL), text.Clip(words, 300))
+	return fault.New(code, "%s: %s. %s", address.Redact(e.BaseURL), text.Clip(words, 300), advice)
 }
 
 //nolint:staticcheck // MaxTokens is deprecated only at OpenAI
 func chatRequest(request *wire.Complete) openai.ChatCompletionRequest {
-	chat := openai.ChatCompletionRequest{
+	return openai.ChatCompletionRequest{
 		Model:           request.GetModel(),
 		MaxTokens:       int(request.GetMaxTokens()),
 		ReasoningEffort: request.GetReasoningEffort(),
@@ -78,11 +103,6 @@ func chatRequest(request *wire.Complete) openai.ChatCompletionRequest {
 			userMessage(request),
 		},
 	}
-	// Compatible servers know max_tokens; OpenAI's reasoning models accept only its newer name.
-	if errors.Is(openai.NewReasoningValidator().Validate(chat), openai.ErrReasoningModelMaxTokensDeprecated) {
-		chat.MaxTokens, chat.MaxCompletionTokens = 0, chat.MaxTokens
-	}
-	return chat
 }
 
 func userMessage(request *wire.Complete) openai.ChatCompletionMessage {

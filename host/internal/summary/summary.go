@@ -50,6 +50,8 @@ type Digest struct {
 	Parts int
 	// Truncated says that an answer ran into the token limit.
 	Truncated bool
+	// SmallWindow is the window that served, if the model's declared one did not.
+	SmallWindow int
 }
 
 // Page condenses all of a page. One too long for the model is summarised in parts, which are then merged.
@@ -62,6 +64,21 @@ func (s Summarizer) Page(ctx context.Context, page Page) (*Digest, error) {
 	if window < minContextWindow {
 		return nil, fault.New(fault.Unsupported, "%s has a context window of only %d tokens. Choose a larger model.", model.GetModel(), window)
 	}
+	for shrunk := false; ; shrunk = true {
+		digest, err := s.pageWithin(ctx, page, model.GetModel(), window)
+		if err == nil && shrunk {
+			digest.SmallWindow = window
+		}
+		smaller := smallerWindow(window, err)
+		if smaller < minContextWindow {
+			return digest, err
+		}
+		window = smaller
+		s.report("Summarising with %s: its window is smaller than was set, so trying %d tokens", model.GetModel(), window)
+	}
+}
+
+func (s Summarizer) pageWithin(ctx context.Context, page Page, model string, window int) (*Digest, error) {
 	// Several answers must fit in one prompt, or merging would never end.
 	s.MaxTokens = min(cmp.Or(s.MaxTokens, defaultMaxTokens), window/6)
 	room := window - s.MaxTokens - promptTokens
@@ -69,9 +86,9 @@ func (s Summarizer) Page(ctx context.Context, page Page) (*Digest, error) {
 	parts := split(page.Markdown, room)
 	if len(parts) > maxParts {
 		return nil, fault.New(fault.TooLarge, "The page would take %d calls to %s, and the limit is %d. Use find, or a model with a larger window.",
-			len(parts), model.GetModel(), maxParts)
+			len(parts), model, maxParts)
 	}
-	digest := &Digest{Model: model.GetModel(), Parts: len(parts)}
+	digest := &Digest{Model: model, Parts: len(parts)}
 	s.report("Summarising with %s", digest.Model)
 	for merging := false; ; merging = true {
 		answers, err := s.condense(ctx, page, parts, merging)
@@ -144,11 +161,27 @@ func (s Summarizer) ask(ctx context.Context, system, prompt string, images ...*w
 	if err != nil {
 		return nil, err
 	}
-	text := strings.TrimSpace(answer.GetText())
+	if read := int(answer.GetPromptTokens()); s.wasCut(ctx, request, read) {
+		return nil, cutPrompt{read}
+	}
+	text := withoutThinking(answer.GetText())
 	if text == "" {
-		return nil, fault.New(fault.Unsupported, "%s gave an empty answer. If it reasons first, raise summary.maxTokens.", answer.GetModel())
+		return nil, fault.New(fault.Unsupported, "%s gave an empty answer. If it reasons first, raise summary.maxTokens, and give it a window six times that.", answer.GetModel())
 	}
 	return &Digest{Text: text, Model: answer.GetModel(), Parts: 1, Truncated: answer.GetTruncated()}, nil
+}
+
+// withoutThinking drops the reasoning that some servers leave before the answer. Some templates open the tag themselves.
+func withoutThinking(answer string) string {
+	answer = strings.TrimSpace(answer)
+	for _, tag := range []string{"think>", "thinking>", "thought>"} {
+		before, rest, closed := strings.Cut(answer, "</"+tag)
+		endsLine := strings.HasSuffix(before, "\n") || strings.HasPrefix(rest, "\n")
+		if strings.HasPrefix(answer, "<"+tag) || closed && endsLine && !strings.Contains(before, "<"+tag) {
+			return strings.TrimSpace(rest)
+		}
+	}
+	return answer
 }
 
 func (s Summarizer) report(format string, args ...any) {

@@ -80,6 +80,9 @@ func readSummary(ctx context.Context, session *Session, request visit.Request, v
 	if digest.Truncated {
 		excerpt.Advice += " It stopped at summary.maxTokens, so it may leave things out."
 	}
+	if digest.SmallWindow > 0 {
+		excerpt.Advice += fmt.Sprintf(" The model's window is smaller than its settings say, so it read the page in parts of under %d tokens.", digest.SmallWindow)
+	}
 	if shown.End < shown.Total {
 		excerpt.Advice += " " + budget.CutSummary(shown.End, shown.Total)
 	}

@@ -46,6 +46,9 @@ func partialNotes(page *fetch.Page, canRaise bool) []string {
 	} else if mayBeCut(page) {
 		notes = append(notes, "This may be partial: it came compressed, and stops abruptly.")
 	}
+	if page.LacksCookies {
+		notes = append(notes, "Requested without the site's partitioned cookies, so this may be what a signed-out visitor gets.")
+	}
 	for _, gap := range page.Gaps {
 		if note := gapNote(gap, canRaise); note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)

@@ -83,6 +83,9 @@ func (l *load) tabMayHelp(fetched *attempt) bool {
 		return false // a tab would only raise a password prompt
 	case wallFault(l.address, fetched) != nil:
 		return true
+	case fetched.LacksCookies && !fetched.SingleUse &&
+		(fetched.Status >= http.StatusBadRequest || kindOf(fetched.Page) == kindHTML || fetched.MediaType() == "text/markdown"):
+		return true
 	case fetched.Status >= http.StatusBadRequest:
 		return refusals[fetched.Status]
 	case fetched.Broken && len(fetched.Body) == 0:

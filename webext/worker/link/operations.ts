@@ -12,6 +12,7 @@ import {
 } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../../bridge/wire/peer.ts";
 import type { Access } from "../../policy/rules.ts";
+import { checkDebugger } from "../browser/debugger-policy.ts";
 import type { Call } from "../gate/call.ts";
 import { admitFile } from "../gate/files.ts";
 import { admit } from "../gate/gate.ts";
@@ -38,6 +39,7 @@ interface Operation<I> {
 
 const operations: { [N in Name]?: Operation<Input<N>> } = {
   ping: { access: "none", run: async () => ({}) },
+  checkDebugger: { access: "none", run: () => checkDebugger().then(() => ({})) },
   endSession: { access: "none", run: (_, call) => end(call.caller.session) },
   stop: { access: "none", run: () => end(undefined) },
   awaitAnswer: { access: "none", run: ({ request }, call) => awaitAnswer(request, call).then(() => ({})) },

@@ -7,6 +7,7 @@ import { isHtml, isText } from "../../policy/signed-in/compare.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
 import { sharedHeaders } from "../browser/headers.ts";
 import { netFault } from "../browser/net-error.ts";
+import { hasPartitionedCookies } from "../browser/partitioned-cookies.ts";
 import { abortable, within } from "../browser/wait.ts";
 import type { Call } from "../gate/call.ts";
 import { fence } from "../gate/fence.ts";
@@ -81,12 +82,15 @@ async function answerOf(
   call: Call,
 ): Promise<FetchedJson> {
   const { url, status, headers } = response;
+  const partitioned = Promise.all([...new Set([request.url, url])].map(hasPartitionedCookies));
   const { parts, unfinished, broken } = await readBody(response, request);
+  const lacksCookies = (await partitioned).includes(true);
   call.signal.throwIfAborted();
   const exchange = { url, status, headers, credentials, method: "GET", accept: request.headers.Accept ?? "*/*" };
   const text = (): Promise<string> => startOf(parts && isText(response) ? parts : []);
   const shared = sharedHeaders([...headers].map(([name, value]) => ({ name, value })));
-  const fetched = { url, status, headers: shared, body: parts && (await base64(parts)), unfinished, broken };
+  const body = parts && (await base64(parts));
+  const fetched = { url, status, headers: shared, body, unfinished, broken, lacksCookies };
   let verdict: Promise<boolean> | undefined;
   const isSignedIn = (): Promise<boolean> => (verdict ??= isSignedInFetch(exchange, text));
   const signedIn = request.judgeSignIn && isHtml(response) && (await abortable(isSignedIn(), call.signal));

@@ -4,6 +4,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
 import { Contexts } from "../browser/contexts.ts";
 import { awakeTabs } from "../browser/debugger.ts";
+import { policyFault } from "../browser/debugger-policy.ts";
 import type { Functions, Remote } from "../browser/inject.ts";
 import { DocumentGone, inject } from "../browser/inject.ts";
 import { DebuggerEvents } from "../browser/loading/debugger-events.ts";
@@ -224,6 +225,8 @@ export class DrivenTab {
         return;
       } catch (error) {
         const { message } = Fault.from(error);
+        const forbidden = policyFault(message);
+        if (forbidden) throw forbidden;
         if (tries === ATTACH_TRIES || this.gone || this.cancelled) throw this.#cannotAttach(message);
         await awakeTabs.detach(this.chromeId);
         await this.#removeForeignFrames();

@@ -24,6 +24,9 @@ var Bing = &Engine{
 		}
 		return address("https://www.bing.com/search", params)
 	},
+	NeedsScripts: func(u *url.URL) bool {
+		return u.Query().Has("filters") || cmp.Or(u.Query().Get("first"), "1") != "1"
+	},
 	owns:   func(u *url.URL) bool { return under(u.Hostname(), "bing.com") && u.Path == "/search" },
 	unwrap: unwrapBing,
 	ownLink: func(u *url.URL) bool {

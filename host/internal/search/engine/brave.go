@@ -11,7 +11,7 @@ var Brave = &Engine{
 	Ready: "[data-type=web], #bad-results-info-banner, [id*=captcha], [class*=captcha]",
 	URL: func(q Query) string {
 		return address("https://search.brave.com/search", map[string]string{
-			"q": q.Text, "tf": q.Recency.code("p"), "country": strings.ToLower(q.Region),
+			"q": withoutBangs(q.Text), "tf": q.Recency.code("p"), "country": strings.ToLower(q.Region),
 		})
 	},
 	Ignores: func(q Query) []string {

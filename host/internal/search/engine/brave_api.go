@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"tabwire/host/internal/config"
@@ -27,16 +29,50 @@ func BraveAPI(key string) *Engine {
 		Access: Keyed,
 		Header: map[string]string{"Accept": "application/json", "X-Subscription-Token": key},
 		// The smallest plan allows one request a second.
-		MinPace: 1100 * time.Millisecond,
+		MinPace:  1100 * time.Millisecond,
+		MaxChars: 400,
+		MaxWords: 50,
 		URL: func(q Query) string {
-			spelled := map[string]string{"ja": "jp", "zh": "zh-hans", "pt": "pt-br"}
 			return address("https://api.search.brave.com/res/v1/web/search", map[string]string{
-				"q": q.Text, "count": "20", "freshness": q.Recency.code("p"),
-				"search_lang": cmp.Or(spelled[q.Language], q.Language), "country": q.Region,
+				"q": q.Text, "count": "20", "freshness": q.Recency.code("p"), "search_lang": braveLanguage(q), "country": braveCountry(q),
 			})
+		},
+		Ignores: func(q Query) (ignored []string) {
+			if q.Language != "" && braveLanguage(q) == "" {
+				ignored = append(ignored, "language")
+			}
+			if braveCountry(q) != q.Region {
+				ignored = append(ignored, "region")
+			}
+			return ignored
 		},
 		parseJSON: func(response Response) Page { return redacted(parseBraveAPI(response), key) },
 	}
+}
+
+// The API refuses a request with any other country or language.
+var (
+	braveCountries = strings.Fields(`AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA SE
+		TR TW US ZA`)
+	braveLanguages = strings.Fields(`ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro
+		ru sk sl sr sv ta te th tr uk vi`)
+	braveSpellings = map[string]string{
+		"ja": "jp", "no": "nb", "pt": "pt-br", "pt-PT": "pt-pt", "zh": "zh-hans", "zh-HK": "zh-hant", "zh-TW": "zh-hant",
+	}
+)
+
+func braveCountry(q Query) string {
+	if q.Region == "" || slices.Contains(braveCountries, q.Region) {
+		return q.Region
+	}
+	return "ALL"
+}
+
+func braveLanguage(q Query) string {
+	if slices.Contains(braveLanguages, q.Language) {
+		return q.Language
+	}
+	return cmp.Or(braveSpellings[q.Language+"-"+q.Region], braveSpellings[q.Language])
 }
 
 func parseBraveAPI(response Response) Page {

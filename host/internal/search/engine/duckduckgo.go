@@ -12,10 +12,11 @@ import (
 // DuckDuckGo has three layouts. A fetch asks for the html one and a tab for the scripted one, which
 // challenges a real browser less often; the lite one arrives by a redirect or a typed URL.
 var DuckDuckGo = &Engine{
-	Name:    "duckduckgo",
-	Ready:   "[data-testid=result], [data-testid*=no-results], [data-testid=anomaly-modal], #challenge-form, #links .result, .result-link",
-	URL:     func(q Query) string { return duckDuckGoURL("https://html.duckduckgo.com/html/", q) },
-	PageURL: func(q Query) string { return duckDuckGoURL("https://duckduckgo.com/", q) },
+	Name:     "duckduckgo",
+	MaxChars: 499,
+	Ready:    "[data-testid=result], [data-testid*=no-results], [data-testid=anomaly-modal], #challenge-form, #links .result, .result-link",
+	URL:      func(q Query) string { return duckDuckGoURL("https://html.duckduckgo.com/html/", q) },
+	PageURL:  func(q Query) string { return duckDuckGoURL("https://duckduckgo.com/", q) },
 	owns: func(u *url.URL) bool {
 		return under(u.Hostname(), "duckduckgo.com") && cmp.Or(u.Query().Get("ia"), "web") == "web" &&
 			slices.Contains([]string{"", "html", "lite"}, strings.Trim(u.Path, "/"))
@@ -73,7 +74,7 @@ func duckDuckGoNext(doc *document) string {
 }
 
 func duckDuckGoURL(base string, q Query) string {
-	return address(base, map[string]string{"q": q.Text, "df": q.Recency.code(""), "kl": duckDuckGoMarket(q)})
+	return address(base, map[string]string{"q": withoutBangs(q.Text), "df": q.Recency.code(""), "kl": duckDuckGoMarket(q)})
 }
 
 // duckDuckGoMarket pairs a region with a language, as in "ch-fr", inferring whichever is missing.

@@ -3,9 +3,12 @@
 package engine
 
 import (
+	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Engine describes one search engine.
@@ -20,6 +23,10 @@ type Engine struct {
 	MinPace time.Duration
 	// Decoys marks an engine that answers suspected bots with well-formed, unrelated results.
 	Decoys bool
+	// NeedsLanguage marks an engine that takes a request with no Accept-Language for a bot's.
+	NeedsLanguage bool
+	// MaxChars and MaxWords bound a query, operators included. Zero sets no limit.
+	MaxChars, MaxWords int
 
 	// URL addresses the first page of results.
 	URL func(Query) string
@@ -29,6 +36,10 @@ type Engine struct {
 	PlainPage bool
 	// Ignores, if set, names the parts of a query that the engine has no way to express.
 	Ignores func(Query) []string
+	// NeedsScripts, if set, reports an address whose parameters the engine ignores for a client that runs no scripts.
+	NeedsScripts func(*url.URL) bool
+	// AfterRefusal, if set, says what to do about a refusal. It is worth saying even when another engine has answered.
+	AfterRefusal func(reason string) string
 
 	login *login
 	// owns reports whether a URL is one of the engine's web results pages.
@@ -132,6 +143,22 @@ func (e *Engine) Terms(u *url.URL) string {
 	}
 	return strings.TrimSpace(u.Query().Get(param))
 }
+
+// Overlong says which of the engine's limits a query is past, or returns "".
+func (e *Engine) Overlong(q Query) string {
+	if length := utf8.RuneCountInString(q.Text); e.MaxChars > 0 && length > e.MaxChars {
+		return fmt.Sprintf("takes %d characters, and the query with its filters has %d", e.MaxChars, length)
+	}
+	if words := len(strings.Fields(q.Text)); e.MaxWords > 0 && words > e.MaxWords {
+		return fmt.Sprintf("takes %d words, and the query with its filters has %d", e.MaxWords, words)
+	}
+	return ""
+}
+
+var bang = regexp.MustCompile(`(^|\s)(![^\s"]+)`)
+
+// withoutBangs quotes a word such as !important, which would send the search on to another site.
+func withoutBangs(terms string) string { return bang.ReplaceAllString(terms, "$1'$2'") }
 
 // address appends the parameters that have a value to base.
 func address(base string, params map[string]string) string {

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"encoding/json"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"tabwire/host/internal/config"
 )
@@ -32,8 +34,26 @@ func GoogleAPI(key, engineID string) *Engine {
 			}
 			return address("https://www.googleapis.com/customsearch/v1", params)
 		},
-		parseJSON: func(response Response) Page { return redacted(parseGoogleAPI(response), key) },
+		AfterRefusal: afterGoogleRefusal,
+		parseJSON:    func(response Response) Page { return redacted(parseGoogleAPI(response), key) },
 	}
+}
+
+var (
+	googleAPIEnd   = time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC)
+	blamesTheOwner = regexp.MustCompile(`(?i)\b(key|quota|billing)\b`)
+)
+
+// afterGoogleRefusal goes by the date, since nobody knows in which words the ended API will refuse.
+func afterGoogleRefusal(reason string) string {
+	const instead = "use another engine, and unset GOOGLE_CSE_API_KEY and any setting that prefers this one"
+	switch {
+	case !time.Now().Before(googleAPIEnd):
+		return "Google's Custom Search JSON API was due to end on 1 January 2027; " + instead
+	case blamesTheOwner.MatchString(reason):
+		return "check the key and its quota; Google's Custom Search JSON API ends on 1 January 2027 in any case"
+	}
+	return "Google's Custom Search JSON API is closed to new projects, and ends on 1 January 2027; " + instead
 }
 
 func parseGoogleAPI(response Response) Page {

@@ -41,11 +41,12 @@ func SearXNG(instance *url.URL) *Engine {
 		}
 	}
 	return &Engine{
-		Name:      "searxng",
-		Ready:     "#urls",
-		URL:       build("json"),
-		PageURL:   build(""),
-		PlainPage: true,
+		Name:          "searxng",
+		Ready:         "#urls",
+		URL:           build("json"),
+		PageURL:       build(""),
+		PlainPage:     true,
+		NeedsLanguage: true,
 		Ignores: func(q Query) []string {
 			if q.Region != "" && q.Language == "" {
 				return []string{"region"}
@@ -63,6 +64,10 @@ func parseSearXNG(doc *document) Page {
 	page := Page{Outcome: emptyIf(doc.has("#urls [class*=dialog-error]"))}
 	if page.Outcome == Empty && doc.has("#engines_msg .response-error") {
 		page = Page{Outcome: Refused, Reason: "its own engines did not answer"}
+	}
+	// The limiter sends a client that it suspects to the home page.
+	if page.Outcome == Changed && doc.url.RawQuery == "" && strings.HasSuffix(doc.url.Path, "/") {
+		page.Outcome = Challenge
 	}
 	for _, card := range doc.Find("article.result, div.result").EachIter() {
 		if link := headingLinks(card, "h3, h4").First(); link.Length() > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tabwire/host/internal/address"
@@ -34,12 +35,21 @@ var webSearch = tools.Define(tools.Tool{
 }, func(ctx context.Context, session *tools.Session, args webSearchArgs) (*tools.Result, error) {
 	searcher := session.Searcher()
 	searcher.Settings.Preferred = "duckduckgo"
+	named := keyedEngines[session.Config.BrowserTools.SearchProvider]
+	// Google is ending its API, so the others stand behind it.
+	prefersGoogle := named == keyedEngines["google"] && slices.Contains(searcher.Engines(), named)
+	if prefersGoogle {
+		searcher.Settings.Preferred, named = named, ""
+	}
 	answer, err := searcher.Search(ctx, search.Request{
-		Query: args.Query, Count: 10, Engine: keyedEngines[session.Config.BrowserTools.SearchProvider],
+		Query: args.Query, Count: 10, Engine: named,
 		Filter: search.Filter{Include: args.AllowedDomains, Exclude: args.BlockedDomains},
 	})
 	if err != nil {
 		return nil, err
+	}
+	if prefersGoogle && answer.Engine != searcher.Settings.Preferred {
+		answer.Notes = append(answer.Notes, "These results are from "+answer.Engine+", since Google's API gave none.")
 	}
 	var entries []string
 	for i, result := range answer.Results {

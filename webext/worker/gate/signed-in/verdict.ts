@@ -2,6 +2,7 @@
 
 import { siteOf } from "../../../../extractors/registry.ts";
 import {
+  type Answer,
   isDrawnFrom,
   isForUserAlone,
   isHtml,
@@ -15,6 +16,7 @@ import {
 import { type Outline, outline, wordsOf } from "../../../policy/signed-in/outline.ts";
 import { mayBeSingleUse } from "../../../policy/single-use.ts";
 import { domainOf } from "../../../policy/sites.ts";
+import { hasPartitionedCookies } from "../../browser/partitioned-cookies.ts";
 import { hasAny, namesPerson, UNKNOWN } from "./credentials.ts";
 import { type Drawn, drawn } from "./drawn.ts";
 import type { Answers, Exchange, Load } from "./loads.ts";
@@ -73,11 +75,18 @@ async function isSignedInDocument(load: Load): Promise<boolean> {
   if (!mayBePersonal(document)) return false;
   if (!canRepeat(document)) return looksSignedIn(document, (await drawn(load, []))?.page ?? outline(""));
   const { user, stranger } = await answersTo(document);
-  if (user && user.status < 300) return isForUserAlone(user, stranger);
+  if (user && user.status < 300) return isForUserAlone(user, stranger) || isSignedInByPartition(load, stranger);
   // The site serves only real tabs, or did not answer a second time.
   const page = (await drawn(load, []))?.page;
   if (document.credentials === UNKNOWN) return page?.offersSignOut ?? false;
   return seemsSignedIn(page ?? outline(""));
+}
+
+/** Our repeat lacks a Partitioned cookie, so the tab's own page stands in for the user's answer. */
+async function isSignedInByPartition(load: Load, stranger: Answer | undefined): Promise<boolean> {
+  if (!(await hasPartitionedCookies(load.document.url))) return false;
+  const page = (await drawn(load, []))?.page;
+  return !page || (seemsSignedIn(page) && isMostlyAbsent(page, new Set(wordsOf(stranger?.text ?? ""))));
 }
 
 /** Judges by the page's look alone, for a request that must not be repeated. */

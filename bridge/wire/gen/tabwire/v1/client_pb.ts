@@ -12,7 +12,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/client.proto.
  */
 export const file_tabwire_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJXCghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSEQoJa2V5X29yZGVyGAMgAygJIo4BCgpUb29sUmVzdWx0EgwKBHRleHQYASABKAkSIQoGaW1hZ2VzGAIgAygLMhEudGFid2lyZS52MS5JbWFnZRIlCgRkYXRhGAMgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIoCgdkZXRhaWxzGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCIpCgVJbWFnZRISCgptZWRpYV90eXBlGAEgASgJEgwKBGRhdGEYAiABKAwiCwoJR2V0U3RhdHVzIpcBCgpIb3N0U3RhdHVzEg0KBWxhYmVsGAEgASgJEgwKBGtpbmQYAiABKAkSCwoDcGlkGAMgASgFEg8KB3ZlcnNpb24YBCABKAkSDwoHcHJvYmxlbRgFIAEoCRIpCgdlbmdpbmVzGAYgAygLMhgudGFid2lyZS52MS5FbmdpbmVIZWFsdGgSEgoKZ29yb3V0aW5lcxgHIAEoDSKAAQoMRW5naW5lSGVhbHRoEg4KBmVuZ2luZRgBIAEoCRIRCglzdWNjZXNzZXMYAiABKA0SEAoIZmFpbHVyZXMYAyABKA0SEgoKbGF0ZW5jeV9tcxgEIAEoDRITCgtjb29sZG93bl9tcxgFIAEoDRISCgpsYXN0X2Vycm9yGAYgASgJIhkKBFN0b3ASEQoJdGFic19vbmx5GAEgASgIIk8KDUVuZGVkU2Vzc2lvbnMSKgoIc2Vzc2lvbnMYASADKAsyGC50YWJ3aXJlLnYxLkVuZGVkU2Vzc2lvbhISCgp1c2Vyc193b3JrGAIgASgIIkwKDEVuZGVkU2Vzc2lvbhIPCgdzZXNzaW9uGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmNsb3NlZBgDIAEoDRIMCgRsZWZ0GAQgASgNIgwKCkVuZFNlc3Npb24iGwoHQ29uZmlybRIQCghxdWVzdGlvbhgBIAEoCSKuAQoIQ29tcGxldGUSDgoGc3lzdGVtGAEgASgJEg4KBnByb21wdBgCIAEoCRIhCgZpbWFnZXMYAyADKAsyES50YWJ3aXJlLnYxLkltYWdlEhIKCm1heF90b2tlbnMYBCABKA0SEAoIcHJvdmlkZXIYBSABKAkSDQoFbW9kZWwYBiABKAkSGAoQcmVhc29uaW5nX2VmZm9ydBgHIAEoCRIQCghkZXNjcmliZRgIIAEoCCJUCgpDb21wbGV0aW9uEgwKBHRleHQYASABKAkSDQoFbW9kZWwYAiABKAkSFgoOY29udGV4dF93aW5kb3cYAyABKA0SEQoJdHJ1bmNhdGVkGAQgASgIQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_google_protobuf_struct]);
+  fileDesc("Chd0YWJ3aXJlL3YxL2NsaWVudC5wcm90bxIKdGFid2lyZS52MSK6AQoLQ2xpZW50SGVsbG8SDwoHc2Vzc2lvbhgBIAEoCRINCgVhZ2VudBgCIAEoCRILCgNjd2QYAyABKAkSLQoDZW52GAQgAygLMiAudGFid2lyZS52MS5DbGllbnRIZWxsby5FbnZFbnRyeRIQCghhdHRlbmRlZBgFIAEoCBIRCgljb21wbGV0ZXMYBiABKAgaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJXCghDYWxsVG9vbBIMCgRuYW1lGAEgASgJEioKCWFyZ3VtZW50cxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSEQoJa2V5X29yZGVyGAMgAygJIo4BCgpUb29sUmVzdWx0EgwKBHRleHQYASABKAkSIQoGaW1hZ2VzGAIgAygLMhEudGFid2lyZS52MS5JbWFnZRIlCgRkYXRhGAMgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIoCgdkZXRhaWxzGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdCIpCgVJbWFnZRISCgptZWRpYV90eXBlGAEgASgJEgwKBGRhdGEYAiABKAwiCwoJR2V0U3RhdHVzIq0BCgpIb3N0U3RhdHVzEg0KBWxhYmVsGAEgASgJEgwKBGtpbmQYAiABKAkSCwoDcGlkGAMgASgFEg8KB3ZlcnNpb24YBCABKAkSDwoHcHJvYmxlbRgFIAEoCRIpCgdlbmdpbmVzGAYgAygLMhgudGFid2lyZS52MS5FbmdpbmVIZWFsdGgSEgoKZ29yb3V0aW5lcxgHIAEoDRIUCgxjYW5ub3RfZHJpdmUYCCABKAkigAEKDEVuZ2luZUhlYWx0aBIOCgZlbmdpbmUYASABKAkSEQoJc3VjY2Vzc2VzGAIgASgNEhAKCGZhaWx1cmVzGAMgASgNEhIKCmxhdGVuY3lfbXMYBCABKA0SEwoLY29vbGRvd25fbXMYBSABKA0SEgoKbGFzdF9lcnJvchgGIAEoCSIZCgRTdG9wEhEKCXRhYnNfb25seRgBIAEoCCJPCg1FbmRlZFNlc3Npb25zEioKCHNlc3Npb25zGAEgAygLMhgudGFid2lyZS52MS5FbmRlZFNlc3Npb24SEgoKdXNlcnNfd29yaxgCIAEoCCJMCgxFbmRlZFNlc3Npb24SDwoHc2Vzc2lvbhgBIAEoCRINCgV0aXRsZRgCIAEoCRIOCgZjbG9zZWQYAyABKA0SDAoEbGVmdBgEIAEoDSIMCgpFbmRTZXNzaW9uIhsKB0NvbmZpcm0SEAoIcXVlc3Rpb24YASABKAkirgEKCENvbXBsZXRlEg4KBnN5c3RlbRgBIAEoCRIOCgZwcm9tcHQYAiABKAkSIQoGaW1hZ2VzGAMgAygLMhEudGFid2lyZS52MS5JbWFnZRISCgptYXhfdG9rZW5zGAQgASgNEhAKCHByb3ZpZGVyGAUgASgJEg0KBW1vZGVsGAYgASgJEhgKEHJlYXNvbmluZ19lZmZvcnQYByABKAkSEAoIZGVzY3JpYmUYCCABKAgiawoKQ29tcGxldGlvbhIMCgR0ZXh0GAEgASgJEg0KBW1vZGVsGAIgASgJEhYKDmNvbnRleHRfd2luZG93GAMgASgNEhEKCXRydW5jYXRlZBgEIAEoCBIVCg1wcm9tcHRfdG9rZW5zGAUgASgNQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw", [file_google_protobuf_struct]);
 
 /**
  * ClientHello tells the host what it cannot know, because Chrome started it.
@@ -333,6 +333,13 @@ export type HostStatus = Message<"tabwire.v1.HostStatus"> & {
    * @generated from field: uint32 goroutines = 7;
    */
   goroutines: number;
+
+  /**
+   * Why tabs cannot be driven although pages can be read, with the fix.
+   *
+   * @generated from field: string cannot_drive = 8;
+   */
+  cannotDrive: string;
 };
 
 /**
@@ -377,6 +384,13 @@ export type HostStatusJson = {
    * @generated from field: uint32 goroutines = 7;
    */
   goroutines?: number;
+
+  /**
+   * Why tabs cannot be driven although pages can be read, with the fix.
+   *
+   * @generated from field: string cannot_drive = 8;
+   */
+  cannotDrive?: string;
 };
 
 /**
@@ -806,6 +820,13 @@ export type Completion = Message<"tabwire.v1.Completion"> & {
    * @generated from field: bool truncated = 4;
    */
   truncated: boolean;
+
+  /**
+   * How much of the prompt the model says that it read, cached tokens included. Zero if it does not say.
+   *
+   * @generated from field: uint32 prompt_tokens = 5;
+   */
+  promptTokens: number;
 };
 
 /**
@@ -833,6 +854,13 @@ export type CompletionJson = {
    * @generated from field: bool truncated = 4;
    */
   truncated?: boolean;
+
+  /**
+   * How much of the prompt the model says that it read, cached tokens included. Zero if it does not say.
+   *
+   * @generated from field: uint32 prompt_tokens = 5;
+   */
+  promptTokens?: number;
 };
 
 /**
