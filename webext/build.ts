@@ -22,6 +22,7 @@ await build({
   entryPoints: [
     { in: "worker/main.ts", out: "worker" },
     ...globSync("ui/*.html").map((path) => ({ in: path.replace(/html$/, "ts"), out: basename(path, ".html") })),
+    { in: "studio/main.ts", out: "studio" },
     { in: "ui/styles/main.css", out: "ui" },
     ...globSync("page/bundles/*.ts").map((path) => ({ in: path, out: path.replace(/bundles.|\.ts$/g, "") })),
   ],
@@ -34,7 +35,7 @@ await build({
   logLevel: "warning",
 });
 for (const path of globSync("icons/*.png")) cpSync(path, `dist/${path}`);
-for (const path of globSync("ui/*.html")) cpSync(path, `dist/${basename(path)}`);
+for (const path of globSync("{ui,studio}/*.html")) cpSync(path, `dist/${basename(path)}`);
 const { version } = readJson("../package.json");
 writeFileSync("dist/manifest.json", JSON.stringify({ ...readJson("manifest.json"), version }, null, 2));
 

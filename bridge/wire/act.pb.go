@@ -123,6 +123,8 @@ type Act struct {
 	//	*Act_Download
 	//	*Act_Screenshot
 	//	*Act_Pdf
+	//	*Act_StartVideo
+	//	*Act_Video
 	//	*Act_Console
 	//	*Act_Requests
 	//	*Act_Request
@@ -542,6 +544,24 @@ func (x *Act) GetPdf() *PdfStep {
 	return nil
 }
 
+func (x *Act) GetStartVideo() *StartVideoStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_StartVideo); ok {
+			return x.StartVideo
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetVideo() *VideoStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Video); ok {
+			return x.Video
+		}
+	}
+	return nil
+}
+
 func (x *Act) GetConsole() *ConsoleStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Console); ok {
@@ -825,6 +845,14 @@ type Act_Pdf struct {
 	Pdf *PdfStep `protobuf:"bytes,64,opt,name=pdf,proto3,oneof"`
 }
 
+type Act_StartVideo struct {
+	StartVideo *StartVideoStep `protobuf:"bytes,68,opt,name=start_video,json=startVideo,proto3,oneof"`
+}
+
+type Act_Video struct {
+	Video *VideoStep `protobuf:"bytes,69,opt,name=video,proto3,oneof"`
+}
+
 type Act_Console struct {
 	Console *ConsoleStep `protobuf:"bytes,70,opt,name=console,proto3,oneof"`
 }
@@ -957,6 +985,10 @@ func (*Act_Screenshot) isAct_Step() {}
 
 func (*Act_Pdf) isAct_Step() {}
 
+func (*Act_StartVideo) isAct_Step() {}
+
+func (*Act_Video) isAct_Step() {}
+
 func (*Act_Console) isAct_Step() {}
 
 func (*Act_Requests) isAct_Step() {}
@@ -1014,6 +1046,7 @@ type Acted struct {
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
 	Annotations   []*Annotation      `protobuf:"bytes,22,rep,name=annotations,proto3" json:"annotations,omitempty"`
+	Videos        []*Video           `protobuf:"bytes,68,rep,name=videos,proto3" json:"videos,omitempty"`
 	Console       []*ConsoleEntry    `protobuf:"bytes,23,rep,name=console,proto3" json:"console,omitempty"`
 	Exchanges     []*NetworkExchange `protobuf:"bytes,24,rep,name=exchanges,proto3" json:"exchanges,omitempty"`
 	Cookies       []*SiteCookie      `protobuf:"bytes,25,rep,name=cookies,proto3" json:"cookies,omitempty"`
@@ -1175,6 +1208,13 @@ func (x *Acted) GetDownload() *Download {
 func (x *Acted) GetAnnotations() []*Annotation {
 	if x != nil {
 		return x.Annotations
+	}
+	return nil
+}
+
+func (x *Acted) GetVideos() []*Video {
+	if x != nil {
+		return x.Videos
 	}
 	return nil
 }
@@ -4408,7 +4448,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\"\xf1\x14\n" +
+	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/video.proto\"\xdf\x15\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -4455,7 +4495,10 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"screenshot\x18? \x01(\v2\x1a.tabwire.v1.ScreenshotStepH\x00R\n" +
 	"screenshot\x12'\n" +
-	"\x03pdf\x18@ \x01(\v2\x13.tabwire.v1.PdfStepH\x00R\x03pdf\x123\n" +
+	"\x03pdf\x18@ \x01(\v2\x13.tabwire.v1.PdfStepH\x00R\x03pdf\x12=\n" +
+	"\vstart_video\x18D \x01(\v2\x1a.tabwire.v1.StartVideoStepH\x00R\n" +
+	"startVideo\x12-\n" +
+	"\x05video\x18E \x01(\v2\x15.tabwire.v1.VideoStepH\x00R\x05video\x123\n" +
 	"\aconsole\x18F \x01(\v2\x17.tabwire.v1.ConsoleStepH\x00R\aconsole\x126\n" +
 	"\brequests\x18G \x01(\v2\x18.tabwire.v1.RequestsStepH\x00R\brequests\x123\n" +
 	"\arequest\x18H \x01(\v2\x17.tabwire.v1.RequestStepH\x00R\arequest\x120\n" +
@@ -4470,7 +4513,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\xf4\a\n" +
+	"\x04step\"\x9f\b\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -4491,7 +4534,8 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\awitness\x18\x13 \x01(\v2\x13.tabwire.v1.WitnessR\awitness\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
-	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x122\n" +
+	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x12)\n" +
+	"\x06videos\x18D \x03(\v2\x11.tabwire.v1.VideoR\x06videos\x122\n" +
 	"\aconsole\x18\x17 \x03(\v2\x18.tabwire.v1.ConsoleEntryR\aconsole\x129\n" +
 	"\texchanges\x18\x18 \x03(\v2\x1b.tabwire.v1.NetworkExchangeR\texchanges\x120\n" +
 	"\acookies\x18\x19 \x03(\v2\x16.tabwire.v1.SiteCookieR\acookies\x12/\n" +
@@ -4797,32 +4841,35 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*StageStep)(nil),       // 46: tabwire.v1.StageStep
 	(*DownloadStep)(nil),    // 47: tabwire.v1.DownloadStep
 	(*PdfStep)(nil),         // 48: tabwire.v1.PdfStep
-	(*ConsoleStep)(nil),     // 49: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 50: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 51: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 52: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 53: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 54: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 55: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 56: tabwire.v1.StorageStep
-	(*StateStep)(nil),       // 57: tabwire.v1.StateStep
-	(*ScreenStep)(nil),      // 58: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 59: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 60: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 61: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 62: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 63: tabwire.v1.TabPage
-	(*Collected)(nil),       // 64: tabwire.v1.Collected
-	(*Witness)(nil),         // 65: tabwire.v1.Witness
-	(*Download)(nil),        // 66: tabwire.v1.Download
-	(*Annotation)(nil),      // 67: tabwire.v1.Annotation
-	(*ConsoleEntry)(nil),    // 68: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 69: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 70: tabwire.v1.SiteCookie
-	(*StyleRule)(nil),       // 71: tabwire.v1.StyleRule
-	(*Description)(nil),     // 72: tabwire.v1.Description
-	(*CollectField)(nil),    // 73: tabwire.v1.CollectField
-	(*StagedFile)(nil),      // 74: tabwire.v1.StagedFile
+	(*StartVideoStep)(nil),  // 49: tabwire.v1.StartVideoStep
+	(*VideoStep)(nil),       // 50: tabwire.v1.VideoStep
+	(*ConsoleStep)(nil),     // 51: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 52: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 53: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 54: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 55: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 56: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 57: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 58: tabwire.v1.StorageStep
+	(*StateStep)(nil),       // 59: tabwire.v1.StateStep
+	(*ScreenStep)(nil),      // 60: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 61: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 62: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 63: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 64: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 65: tabwire.v1.TabPage
+	(*Collected)(nil),       // 66: tabwire.v1.Collected
+	(*Witness)(nil),         // 67: tabwire.v1.Witness
+	(*Download)(nil),        // 68: tabwire.v1.Download
+	(*Annotation)(nil),      // 69: tabwire.v1.Annotation
+	(*Video)(nil),           // 70: tabwire.v1.Video
+	(*ConsoleEntry)(nil),    // 71: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 72: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 73: tabwire.v1.SiteCookie
+	(*StyleRule)(nil),       // 74: tabwire.v1.StyleRule
+	(*Description)(nil),     // 75: tabwire.v1.Description
+	(*CollectField)(nil),    // 76: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 77: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4863,81 +4910,84 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	47,  // 35: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
 	36,  // 36: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
 	48,  // 37: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	49,  // 38: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	50,  // 39: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	51,  // 40: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	52,  // 41: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	53,  // 42: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	54,  // 43: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	55,  // 44: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	56,  // 45: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	57,  // 46: tabwire.v1.Act.state:type_name -> tabwire.v1.StateStep
-	58,  // 47: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	59,  // 48: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	60,  // 49: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	61,  // 50: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	62,  // 51: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	11,  // 52: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	12,  // 53: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	10,  // 54: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	11,  // 55: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	63,  // 56: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
-	3,   // 57: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,   // 58: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,   // 59: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	64,  // 60: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
-	65,  // 61: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
-	66,  // 62: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	67,  // 63: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	68,  // 64: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	69,  // 65: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	70,  // 66: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,   // 67: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,   // 68: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,   // 69: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,   // 70: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	71,  // 71: tabwire.v1.ElementStyles.rules:type_name -> tabwire.v1.StyleRule
-	72,  // 72: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
-	0,   // 73: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15,  // 74: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16,  // 75: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16,  // 76: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11,  // 77: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10,  // 78: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13,  // 79: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14,  // 80: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10,  // 81: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,   // 82: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
-	9,   // 83: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
-	73,  // 84: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
-	9,   // 85: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,   // 86: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,   // 87: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	27,  // 88: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 89: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	27,  // 90: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 91: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,   // 92: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	27,  // 93: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	27,  // 94: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	27,  // 95: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	27,  // 96: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,   // 97: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,   // 98: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,   // 99: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,   // 100: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,   // 101: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,   // 102: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	74,  // 103: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,   // 104: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,   // 105: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,   // 106: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,   // 107: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	108, // [108:108] is the sub-list for method output_type
-	108, // [108:108] is the sub-list for method input_type
-	108, // [108:108] is the sub-list for extension type_name
-	108, // [108:108] is the sub-list for extension extendee
-	0,   // [0:108] is the sub-list for field type_name
+	49,  // 38: tabwire.v1.Act.start_video:type_name -> tabwire.v1.StartVideoStep
+	50,  // 39: tabwire.v1.Act.video:type_name -> tabwire.v1.VideoStep
+	51,  // 40: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	52,  // 41: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	53,  // 42: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	54,  // 43: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	55,  // 44: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	56,  // 45: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	57,  // 46: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	58,  // 47: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	59,  // 48: tabwire.v1.Act.state:type_name -> tabwire.v1.StateStep
+	60,  // 49: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	61,  // 50: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	62,  // 51: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	63,  // 52: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	64,  // 53: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11,  // 54: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12,  // 55: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10,  // 56: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11,  // 57: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	65,  // 58: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,   // 59: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,   // 60: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,   // 61: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	66,  // 62: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
+	67,  // 63: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
+	68,  // 64: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	69,  // 65: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	70,  // 66: tabwire.v1.Acted.videos:type_name -> tabwire.v1.Video
+	71,  // 67: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	72,  // 68: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	73,  // 69: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,   // 70: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,   // 71: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,   // 72: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,   // 73: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	74,  // 74: tabwire.v1.ElementStyles.rules:type_name -> tabwire.v1.StyleRule
+	75,  // 75: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
+	0,   // 76: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 77: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 78: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 79: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 80: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 81: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 82: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 83: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 84: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 85: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 86: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	76,  // 87: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 88: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 89: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 90: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 91: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 92: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 93: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 94: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 95: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 96: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 97: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 98: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 99: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 100: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 101: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 102: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 103: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 104: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 105: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	77,  // 106: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 107: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 108: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 109: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 110: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	111, // [111:111] is the sub-list for method output_type
+	111, // [111:111] is the sub-list for method input_type
+	111, // [111:111] is the sub-list for extension type_name
+	111, // [111:111] is the sub-list for extension extendee
+	0,   // [0:111] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4950,6 +5000,7 @@ func file_tabwire_v1_act_proto_init() {
 	file_tabwire_v1_flow_proto_init()
 	file_tabwire_v1_inspect_proto_init()
 	file_tabwire_v1_read_proto_init()
+	file_tabwire_v1_video_proto_init()
 	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
 		(*Act_Open)(nil),
 		(*Act_History)(nil),
@@ -4989,6 +5040,8 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Download)(nil),
 		(*Act_Screenshot)(nil),
 		(*Act_Pdf)(nil),
+		(*Act_StartVideo)(nil),
+		(*Act_Video)(nil),
 		(*Act_Console)(nil),
 		(*Act_Requests)(nil),
 		(*Act_Request)(nil),

@@ -63,14 +63,14 @@ function paintOver(field: HTMLElement): void {
   force(field, "text-shadow", "none");
 }
 
-function filledFields(): HTMLInputElement[] {
-  const fields = allRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
+export function filledFields(roots = allRoots()): HTMLInputElement[] {
+  const fields = roots.flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
   return fields.filter(({ value, type }) => value !== "" && type !== "password");
 }
 
-function textNodes(): Text[] {
+export function textNodes(roots = allRoots()): Text[] {
   const nodes: Text[] = [];
-  for (const root of allRoots()) {
+  for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) nodes.push(walker.currentNode as Text);
   }

@@ -13,6 +13,8 @@ const SHUNS_AUTOFILL = "[role=combobox][autocomplete=new-password]";
 const TAKES_NO_TEXT = /^(checkbox|radio|submit|button|reset|image|file|range|color)$/;
 /** A session remembers only so many secrets. */
 const MAX_LINES = 100;
+const SAMPLE_CARD = "4111111111111111";
+const SAMPLE_KEY = "k7Qx2Lm9Zt4Vb8Rc1Hw6";
 
 /** A "show password" button changes the type of a field that still holds the secret. */
 const onceSecret = new WeakSet<Element>();
@@ -48,6 +50,12 @@ export function takesSecret(element: Element, text: string): boolean {
   return (
     isEditingHost(element) && (showsDots(element) || holdsSecret(text, [element.id], [nameOf(element, "textbox")]))
   );
+}
+
+/** Whether a field could hold the start of a key or a card number, which are known for secrets only once they are whole. */
+export function mayBecomeSecret(field: Field): boolean {
+  if (/^[2-6][\d -]{4,}$/.test(field.value) && takesSecret(field, SAMPLE_CARD)) return true;
+  return !/\s/.test(field.value) && takesSecret(field, SAMPLE_KEY);
 }
 
 function isNamedSecret(field: Field, value = field.value || field.defaultValue): boolean {

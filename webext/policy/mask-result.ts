@@ -3,9 +3,9 @@ import type { Mask } from "./mask.ts";
 import { maskUrl, maskUrlsIn } from "./secret-urls.ts";
 
 /**
- * Never masked: these hold no page text, so a match would be chance. They are base64, ARIA terms and a download's path.
+ * Never masked: these hold no page text, so a match would be chance. They are base64, ARIA terms and paths.
  */
-const VERBATIM = new Set(["pieces", "role", "states", "download.path"]);
+const VERBATIM = new Set(["pieces", "role", "states", "download.path", "videos"]);
 /** A page's own links stay whole, for the agent to follow. */
 const PAGE_NODES = new Set(["nodes", "appeared"]);
 /** Fields that hold one value, such as a field's or a stored one, which may be a short secret. */

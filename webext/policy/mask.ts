@@ -3,6 +3,7 @@ import { HIDDEN, isSecretPair } from "./secrecy.ts";
 
 /** A shorter secret, such as a card's security code, would match any page. It is hidden only as a whole JSON string. */
 const MIN_LENGTH = 6;
+const MIN_START_LENGTH = 4;
 const MIN_STRONG_LENGTH = 8;
 const MIN_TOKEN_LENGTH = 12;
 /** Guessable passwords of up to three words and a number: "postgres", "my-secret-pw", "Summer2024!". */
@@ -118,6 +119,11 @@ export class Mask {
     const rest = coverAtCuts(this.#strong ? text.replace(this.#strong, cover) : text, this.#tokens, cover);
     if (!this.#weak) return rest;
     return rest.replace(this.#weak, (found, at: number) => (standsAlone(found, at, rest) ? cover(found) : found));
+  }
+
+  /** Whether the text is a secret that has been typed only in part. */
+  begins(text: string): boolean {
+    return text.length >= MIN_START_LENGTH && this.#whole.values().some((secret) => secret.startsWith(text));
   }
 
   /** Masks a value that stands alone, where even a secret too short to look for in text is hidden. */

@@ -24,6 +24,7 @@ import { listenForPopups } from "./session/popups.ts";
 import { secrets } from "./session/secrets.ts";
 import { sessions } from "./session/sessions.ts";
 import { listenForTabChanges } from "./session/upkeep.ts";
+import { listenForOldVideos } from "./steps/video/videos.ts";
 
 // browser/
 awakeTabs.start();
@@ -50,6 +51,9 @@ listenForTabChanges();
 // read/
 fetchTraces.start();
 void sweepTabs();
+
+// steps/
+listenForOldVideos();
 
 // link/
 hostPort.start();

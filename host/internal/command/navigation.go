@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"tabwire/bridge/wire"
@@ -81,15 +82,20 @@ func (a arrival) Output() *Output {
 	return &Output{Page: "✓ " + page, Footer: a.note, Data: data, Arrived: true}
 }
 
-// ClosedFresh is the text of a `close` that left a browser of the session's own. name is that of a profile that lasts.
-func ClosedFresh(asJSON bool, name string) string {
-	if asJSON {
-		return encode(envelope{Success: true, Data: object{"closed": true}})
+// ClosedFresh is a `close` in a browser of the session's own, which its caller then leaves. Name is that of a profile that lasts.
+type ClosedFresh struct{ Name string }
+
+func (f ClosedFresh) Run(ctx context.Context, c *Call) (Result, error) {
+	videos, err := SaveVideos{All: true}.Run(ctx, c)
+	if err != nil {
+		return nil, err
 	}
-	if name != "" {
-		return "✓ Closed. The logins stay under --session-name " + name
+	output := videos.Output()
+	output.Text, output.Data["closed"] = "✓ Closed the throw-away browser, and deleted its profile", true
+	if f.Name != "" {
+		output.Text = "✓ Closed. The logins stay under --session-name " + f.Name
 	}
-	return "✓ Closed the throw-away browser, and deleted its profile"
+	return output, nil
 }
 
 type closeSession struct{ all bool }
@@ -97,6 +103,10 @@ type closeSession struct{ all bool }
 func parseClose(in *argv.Line) (Command, error) { return closeSession{in.On("all")}, nil }
 
 func (s closeSession) Run(ctx context.Context, c *Call) (Result, error) {
+	videos, err := SaveVideos{All: s.all}.Run(ctx, c)
+	if err != nil {
+		return nil, err
+	}
 	acted, err := c.Act(ctx, &wire.Act{Step: &wire.Act_Close{Close: &wire.CloseStep{All: s.all}}})
 	if err != nil {
 		return nil, err
@@ -106,5 +116,8 @@ func (s closeSession) Run(ctx context.Context, c *Call) (Result, error) {
 	if left := tabs.GetLeft(); len(left) > 0 {
 		result.remark = "Left open for the user: " + strings.Join(left, ", ") + "."
 	}
-	return result, nil
+	output, saved := result.Output(), videos.Output()
+	output.Files, output.Footer = saved.Files, saved.Footer
+	maps.Copy(output.Data, saved.Data)
+	return output, nil
 }

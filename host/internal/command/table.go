@@ -69,7 +69,7 @@ var families = []family{
 	{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
 	{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
 	{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
-	{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands)},
+	{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands, videoCommands)},
 	{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
 	{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands, stateCommands)},
 	{"Flows", flowCommands},

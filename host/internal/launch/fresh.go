@@ -144,9 +144,13 @@ func EndFresh(ctx context.Context, dir home.Dir, session string) error {
 
 // Lasting returns the host of the session's browser if that has a lasting profile, which other sessions may share.
 func Lasting(dir home.Dir, session string) (socket.Host, bool) {
-	mark := MarkOf(dir, session)
-	host, found := running(dir, serves(mark.name(session)))
-	return host, found && mark.Lasting != ""
+	host, found := RunningFresh(dir, session)
+	return host, found && MarkOf(dir, session).Lasting != ""
+}
+
+// RunningFresh returns the host of the browser that was started for the session, if that is running.
+func RunningFresh(dir home.Dir, session string) (socket.Host, bool) {
+	return running(dir, serves(MarkOf(dir, session).name(session)))
 }
 
 // leave ends a browser that no other session uses, and deletes a throw-away profile.

@@ -3,6 +3,7 @@ package route
 import (
 	"context"
 
+	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/client"
@@ -42,6 +43,20 @@ func (r *Router) Fresh(ctx context.Context, choice Choice, renew bool) (browser 
 	if err != nil {
 		return nil, nil, err
 	}
+	return r.browserOf(ctx, host)
+}
+
+// RunningFresh reaches the browser that was started for the session, if there is one that answers. Otherwise the browser is nil.
+func (r *Router) RunningFresh(ctx context.Context) (browser *chrome.Browser, release func()) {
+	if host, found := launch.RunningFresh(r.Home, r.Hello.GetSession()); found {
+		if browser, release, err := r.browserOf(ctx, host); err == nil {
+			return browser, release
+		}
+	}
+	return nil, func() {}
+}
+
+func (r *Router) browserOf(ctx context.Context, host socket.Host) (browser *chrome.Browser, release func(), err error) {
 	other, err := client.Dial(ctx, host.Socket, r.Hello)
 	if err != nil {
 		return nil, nil, err

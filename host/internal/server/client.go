@@ -90,15 +90,29 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 	case *wire.Request_GetStatus:
 		return &wire.Response{Result: &wire.Response_Status{Status: c.status(ctx)}}, nil
 	case *wire.Request_EndSession:
+		c.saveVideos(ctx)
 		c.files().ForgetSpills(ctx)
 		c.services.EndSession(c.client.GetSession())
-		return nil, errors.Join(c.closeTabs(ctx, c.browser.EndSession), c.router().EndSession(ctx))
+		// A client may not wait for as long as a video takes.
+		return nil, errors.Join(c.closeTabs(context.WithoutCancel(ctx), c.browser.EndSession), c.router().EndSession(ctx))
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
 		return c.passOn(ctx, request)
 	case *wire.Request_Stop:
 		return c.stopAgents(ctx, op.Stop)
 	default:
 		return nil, wire.ErrUnknownOperation
+	}
+}
+
+// saveVideos is the last chance to write a video's file, since the client is leaving. A failure does not keep the session.
+func (c *connection) saveVideos(ctx context.Context) {
+	session, err := c.services.NewSession(c.client, c.peer, c.browser, c.files())
+	if err == nil && c.mismatch == nil {
+		session.Router = c.router()
+		err = session.SaveVideos(ctx)
+	}
+	if err != nil {
+		slog.Warn("cannot save the video of a session that ends", "error", err)
 	}
 }
 

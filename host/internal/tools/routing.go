@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -27,7 +28,7 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 	case !place.Fresh:
 		return s.run(ctx, invocation)
 	case invocation.Entry.EndsSession && choice.Name == "":
-		return &Result{Text: command.ClosedFresh(invocation.On("json"), s.Router.ProfileName())}, s.Router.EndFresh(ctx)
+		return s.closeFresh(ctx, invocation.On("json"))
 	}
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
 	browser, release, err := s.Router.Fresh(ctx, choice, choice.Fresh && invocation.Entry.StartsJob)
@@ -55,6 +56,26 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 		result.Text = joinPresent("\n", append(notes, result.Text)...)
 	}
 	return result, err
+}
+
+// closeFresh saves the throw-away browser's videos, which would go with its profile, and ends it.
+func (s *Session) closeFresh(ctx context.Context, asJSON bool) (*Result, error) {
+	browser, release := s.Router.RunningFresh(ctx)
+	defer release()
+	result, err := ResultOf(s.in(browser).Do(ctx, command.ClosedFresh{Name: s.Router.ProfileName()}, command.Options{JSON: asJSON}))
+	if err != nil {
+		return nil, err
+	}
+	return result, s.Router.EndFresh(ctx)
+}
+
+// SaveVideos saves what a session that is about to end is still recording, here and in its throw-away browser.
+func (s *Session) SaveVideos(ctx context.Context) error {
+	fresh, release := s.Router.RunningFresh(ctx)
+	defer release()
+	_, here := s.Do(ctx, command.SaveVideos{All: true}, command.Options{})
+	_, there := s.in(fresh).Do(ctx, command.SaveVideos{All: true}, command.Options{})
+	return errors.Join(here, there)
 }
 
 // Routed makes a tool run in the browser to which agent_browser has moved the session.

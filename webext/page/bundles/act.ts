@@ -9,6 +9,7 @@ import { witnessing } from "../described/witness.ts";
 import { focusedElement, isFrame } from "../dom.ts";
 import { dragging } from "../dragging.ts";
 import { expose } from "../expose.ts";
+import { exposing } from "../exposure.ts";
 import * as fields from "../fields.ts";
 import * as frames from "../frames.ts";
 import * as guard from "../guard.ts";
@@ -156,6 +157,7 @@ const functions = {
   ...framing,
   ...uploading,
   ...picturing,
+  ...exposing,
   ...declarers,
   ...styleFacts,
   ...gathering,

@@ -6,6 +6,8 @@ import { ownCommands } from "./own-commands.ts";
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 
+const STALL_MS = 500;
+
 export async function send<M extends keyof Commands>(
   target: chrome.debugger.DebuggerSession,
   method: M,
@@ -47,8 +49,14 @@ function startScreencast(tabId: number): Promise<void> {
 }
 
 /** Makes a background tab draw a frame although nothing in it has changed. */
-export async function redraw(tabId: number): Promise<void> {
+async function redraw(tabId: number): Promise<void> {
   await Promise.all([send({ tabId }, "Page.stopScreencast"), startScreencast(tabId)]);
+}
+
+/** In a background tab with nothing to repaint, a capture can wait for ever, so we force new frames. */
+export function whileRedrawing<T>(tabId: number, capture: Promise<T>): Promise<T> {
+  const redrawing = setInterval(() => redraw(tabId).catch(() => undefined), STALL_MS);
+  return capture.finally(() => clearInterval(redrawing));
 }
 
 /** The tabs that the debugger is attached to. */

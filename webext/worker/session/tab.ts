@@ -2,6 +2,7 @@
 
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
+import type { Sighting } from "../../policy/secrecy.ts";
 import { Contexts } from "../browser/contexts.ts";
 import { awakeTabs } from "../browser/debugger.ts";
 import { policyFault } from "../browser/debugger-policy.ts";
@@ -44,6 +45,8 @@ export class DrivenTab {
   readonly record: TabRecord;
   readonly chromeId: number;
   readonly queue = new Slots(1);
+  /** Held while the tab is pictured or resized. Chrome rescales an emulated screen for a picture, and input would miss. */
+  readonly lens = new Slots(1);
   readonly refs: Refs;
   readonly loading = new Loading();
   readonly monitor: Monitor;
@@ -54,6 +57,8 @@ export class DrivenTab {
   /** The pairs of document and node whose click listener the page script has been told of. */
   readonly pointedOut = new Set<string>();
   readonly pointer = { x: 0, y: 0, buttons: 0 };
+  /** Where and when a button last went down, for a video to show. */
+  press: { x: number; y: number; at: number } | undefined;
   /** The modifier keys held by keydown, as the debugger's bit mask. */
   modifiers = 0;
   /** The frame that `frame` chose. */
@@ -136,10 +141,12 @@ export class DrivenTab {
   }
 
   /** The functions of page/bundles/act.ts in one frame. The session learns any secrets that they come across. */
-  pageScript<F extends Functions>(frame: { frameId: number } | { documentId: string }, signal: AbortSignal): Remote<F> {
-    return inject<F>("act", { tabId: this.chromeId, ...frame }, signal, (seen) =>
-      secrets.learn(this.#sessionName, seen),
-    );
+  pageScript<F extends Functions>(
+    frame: { frameId: number } | { documentId: string },
+    signal: AbortSignal,
+    onSecrets = (seen: Sighting): void => secrets.learn(this.#sessionName, seen),
+  ): Remote<F> {
+    return inject<F>("act", { tabId: this.chromeId, ...frame }, signal, onSecrets);
   }
 
   wake(): Promise<void> {

@@ -26,6 +26,7 @@ export function move(step: Step, { x, y }: Point): Promise<void> {
 
 export function down(step: Step, button: Button, clickCount = 1, modifiers = 0): Promise<void> {
   step.tab.pointer.buttons |= BUTTON_BITS[button];
+  step.tab.press = { x: step.tab.pointer.x, y: step.tab.pointer.y, at: Date.now() };
   if (clickCount === 1) void undoRaise(step.tab.chromeId, step.tab.focusedWindow);
   return mouseEvent(step, "mousePressed", { button, clickCount, modifiers, force: 0.5 });
 }

@@ -4,6 +4,7 @@ import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActFunctions } from "../../page/bundles/act.ts";
 import { Refusal } from "../../page/refusal.ts";
 import type { Right } from "../../policy/rules.ts";
+import type { Sighting } from "../../policy/secrecy.ts";
 import { send } from "../browser/debugger.ts";
 import { DocumentGone, type Remote } from "../browser/inject.ts";
 import { abortable, within } from "../browser/wait.ts";
@@ -51,6 +52,8 @@ export class Step {
   witness: Witness | undefined;
   /** The frames whose changes the result reports, by document. */
   readonly watched = new Map<string, Frame>();
+  /** Takes the secrets that the page script comes across, in place of the session. */
+  onSecrets: ((seen: Sighting) => void) | undefined;
   readonly #admitted = new Set<string>();
   readonly #read = new Set<string>();
   #inputCutOff = false;
@@ -103,7 +106,9 @@ export class Step {
   ): Promise<Commands[M]["returnType"]> {
     const attempt = (): Promise<Commands[M]["returnType"]> => {
       this.signal.throwIfAborted();
-      return this.answered(send({ tabId: this.tab.chromeId }, method, ...params));
+      const sending = () => this.answered(send({ tabId: this.tab.chromeId }, method, ...params));
+      const needsLens = method.startsWith("Input.") && this.tab.inspectors.emulation.screen;
+      return needsLens ? this.tab.lens.run(sending, this.signal) : sending();
     };
     try {
       return await attempt();
@@ -167,7 +172,7 @@ export class Step {
   #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
     type Loose = Record<string, (...args: unknown[]) => Promise<unknown>>;
     const signal = AbortSignal.any([this.signal, this.tab.pageLeft]);
-    const remote = this.tab.pageScript<Loose>({ documentId }, signal);
+    const remote = this.tab.pageScript<Loose>({ documentId }, signal, this.onSecrets);
     const call = (name: string, args: unknown[]): Promise<unknown> => {
       return this.answered(Promise.resolve(remote[name]?.(...args))).catch((error) => {
         if (error instanceof Refusal) this.tab.refs.publish({ id, documentId }, error.details.candidates ?? []);

@@ -30,6 +30,7 @@ import { check, fill, select, type } from "./set.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import { closeOneTab, closeSession, keepTab, listTabs, switchTab, tabToLoadIn } from "./tabs.ts";
+import { startVideo, video } from "./video/videos.ts";
 import { wait } from "./waiting.ts";
 
 export type StepName = NonNullable<Act["step"]["case"]>;
@@ -116,6 +117,8 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   download: { right: "read", mayOperate: true, run: download, timeoutMs: LONG_MS },
   screenshot: { right: "read", run: screenshot },
   pdf: { right: "read", run: pdf, timeoutMs: LONG_MS },
+  startVideo: { right: "read", run: startVideo },
+  video: { inSession: video },
 
   console: { right: "read", run: showConsole, despiteDialog: () => true },
   requests: { right: "read", run: showRequests, despiteDialog: () => true },

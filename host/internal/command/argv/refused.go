@@ -11,7 +11,6 @@ var (
 		"auth":      "The browser is already signed in as the user, and keeps its own logins.",
 		"state list, state show, state rename, state clear, state clean": "State files are ordinary files, and named profiles are the folders in tabwire's named/ folder.",
 		"inspect":                         "Opening DevTools would take the user's focus. Use `get html`, `get styles` or `eval`.",
-		"record":                          "Take a `screenshot` after each step, or use `trace`.",
 		"vitals":                          "Use `trace`, or `eval` with performance.getEntries().",
 		"a11y":                            "`snapshot` shows the roles and names that the page exposes.",
 		"react":                           "Use `snapshot` or `eval`.",
@@ -51,6 +50,7 @@ var (
 		"--restore, --restore-save, --restore-check-url, --restore-check-text, --restore-check-fn":          "Use --session-name NAME, whose profile keeps its logins.",
 		"--executable-path, --args, --extension, --engine, --provider, -p, --webgpu, --cdp, --cdp-headers":  "tabwire works in the user's running browser. Leave the flag out.",
 		"--proxy, --proxy-bypass, --ignore-https-errors, --ca-cert, --no-ca-cert, --use-system-ca":          "The browser's own network settings apply.",
+		"--contact-sheet, --contact-sheet-threshold":                                                        "Take a `screenshot` after each step that matters.",
 	})
 )
 

@@ -84,6 +84,10 @@ export class Emulation {
     return this.#emulated.screen?.scale ?? 0;
   }
 
+  get screen(): ScreenStep | undefined {
+    return this.#emulated.screen;
+  }
+
   /** If the debugger left an offline tab, the page would be online again and send what it has queued. */
   get isOffline(): boolean {
     return this.#emulated.offline?.offline ?? false;

@@ -11,7 +11,7 @@ import {
 import type { AnnotationJson } from "../../../../bridge/wire/gen/tabwire/v1/files_pb.ts";
 import type { Box } from "../../../page/picture.ts";
 import { Refusal } from "../../../page/refusal.ts";
-import { redraw } from "../../browser/debugger.ts";
+import { whileRedrawing } from "../../browser/debugger.ts";
 import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../../browser/inject.ts";
 import { within } from "../../browser/wait.ts";
 import { secrets } from "../../session/secrets.ts";
@@ -29,7 +29,6 @@ const MAX_PIXELS = 40e6;
 const MAX_BASE64_LENGTH = 56 << 20;
 const MAX_LABELS = 500;
 const MAX_NAMED_FOLDS = 4;
-const STALL_MS = 500;
 const PAINT = "█".repeat(6);
 
 /** Takes the picture with secrets painted over and unreadable frames greyed out. */
@@ -45,7 +44,7 @@ async function whileMasked(step: Step, take: (frames: Frame[]) => Promise<ActedJ
       (sum, count) => sum + count,
     );
     await Promise.all(frames.map((frame) => paintCopies(step, frame)));
-    const acted = await take(frames);
+    const acted = await step.tab.lens.run(() => take(frames), step.signal);
     // A page that loaded meanwhile has been neither admitted nor masked.
     if ((await step.frame(0)).documentId !== frames[0]?.documentId)
       throw new Fault("not_actionable", "The page navigated while its picture was taken. Try again.");
@@ -64,14 +63,8 @@ async function paintCopies(step: Step, { page, url }: Frame): Promise<void> {
   if (pairs.length > 0) await page.paintCopies(pairs);
 }
 
-/** In a background tab with nothing to repaint, the capture can wait for ever, so we force new frames. */
-async function capture(step: Step, request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
-  const redrawing = setInterval(() => redraw(step.tab.chromeId).catch(() => undefined), STALL_MS);
-  try {
-    return (await step.send("Page.captureScreenshot", request)).data;
-  } finally {
-    clearInterval(redrawing);
-  }
+function capture(step: Step, request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
+  return whileRedrawing(step.tab.chromeId, step.send("Page.captureScreenshot", request)).then(({ data }) => data);
 }
 
 function locate(step: Step, { target }: ScreenshotStep): Promise<Box> {

@@ -17,7 +17,8 @@ async function emulate<K extends keyof Emulated>(step: Step, kind: K, value: Emu
   return {};
 }
 
-export const setScreen = (step: Step, input: ScreenStep): Promise<ActedJson> => emulate(step, "screen", input);
+export const setScreen = (step: Step, input: ScreenStep): Promise<ActedJson> =>
+  step.tab.lens.run(() => emulate(step, "screen", input), step.signal);
 export const setMedia = (step: Step, input: MediaStep): Promise<ActedJson> => emulate(step, "media", input);
 export const setGeo = (step: Step, input: GeoStep): Promise<ActedJson> => emulate(step, "geo", input);
 export const setOffline = (step: Step, input: OfflineStep): Promise<ActedJson> => emulate(step, "offline", input);
