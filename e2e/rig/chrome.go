@@ -147,12 +147,17 @@ func (c *Chrome) Hosts() []socket.Host {
 }
 
 // Quit ends the browser as closing its last window would.
-func (c *Chrome) Quit() {
+func (c *Chrome) Quit() { c.end(syscall.SIGTERM) }
+
+// Kill ends the browser as a crash would.
+func (c *Chrome) Kill() { c.end(syscall.SIGKILL) }
+
+func (c *Chrome) end(signal syscall.Signal) {
 	if c.process == nil {
 		return
 	}
 	group := -c.process.Process.Pid
-	_ = syscall.Kill(group, syscall.SIGTERM)
+	_ = syscall.Kill(group, signal)
 	_ = c.process.Wait() // a signal is how it ends
 	_ = syscall.Kill(group, syscall.SIGKILL)
 	c.process = nil

@@ -48,6 +48,10 @@ export class Camera {
     this.#isLossless = isLossless;
   }
 
+  get hasShot(): boolean {
+    return this.#memories.size > 0;
+  }
+
   /** Gives nothing if the picture cannot be shown to be safe. The caller asks the gate about the top frame. */
   async shoot(step: Step): Promise<Shot | undefined> {
     step.onSecrets = (seen) => this.#glimpsed.learn(step.session.name, seen);

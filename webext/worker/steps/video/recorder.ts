@@ -22,7 +22,7 @@ const IDLE_MS = 250;
 /** A picture that stands for longer than this, for want of a safe one, is reported. */
 const STALE_MS = 2000;
 const STALE = "no safe picture could be taken, so the one before stands still";
-const LAST_PICTURE_MS = 3000;
+const LAST_PICTURE_MS = 5000;
 
 export class Recorder {
   /** Resolves when all is stored. */
@@ -32,6 +32,9 @@ export class Recorder {
   readonly #camera: Camera;
   readonly #ending = new AbortController();
   readonly #gaps: Record<string, number> = {};
+  readonly #begun = Promise.withResolvers<boolean>();
+  /** When each press was first drawn. A slow machine must not skip one. */
+  readonly #pressesDrawn = new WeakMap<object, number>();
   #startedAt = Date.now();
   #size: { width: number; height: number } | undefined;
   #scene: Scene | undefined;
@@ -51,16 +54,21 @@ export class Recorder {
     this.ended = this.#run();
   }
 
-  /** Waits for a scene that is taken from now on, and says whether one came. */
-  async catchUp(patienceMs: number): Promise<boolean> {
+  /** Says whether the first scene came, and the encoder took it. */
+  async hasBegun(patienceMs: number): Promise<boolean> {
+    return (await within(patienceMs, Promise.race([this.#begun.promise, this.ended]))) === true;
+  }
+
+  /** Waits for a scene that is taken from now on. */
+  async #catchUp(): Promise<void> {
     const next = Promise.withResolvers<void>();
-    this.#nextScene.promise.then(next.resolve);
+    void next.promise.then(this.#nextScene.resolve);
     this.#nextScene = next;
-    return (await within(patienceMs, Promise.race([next.promise.then(() => true), this.ended]))) === true;
+    await within(LAST_PICTURE_MS, Promise.race([next.promise, this.ended]));
   }
 
   async stop(): Promise<void> {
-    await this.catchUp(LAST_PICTURE_MS);
+    await this.#catchUp();
     this.#end("");
     await this.ended;
   }
@@ -128,7 +136,7 @@ export class Recorder {
       const began = Date.now();
       const reason = await reasonToEnd(this.#session);
       if (reason) this.#end(reason);
-      if (began - this.#startedAt >= maxMs) this.#end(`it reached its limit of ${maxMs / 1000} seconds`);
+      if (began - this.#startedAt >= maxMs) this.#end(`it reached its limit of ${maxMs / 1000} s`);
       isLast = this.#ending.signal.aborted;
       const scene = this.#scene;
       if (!this.#size && typeof scene === "object") await this.#open(scene);
@@ -145,6 +153,7 @@ export class Recorder {
           drawn.storedAt = began;
         }
       }
+      if (scene) this.#begun.resolve(true);
       if (!isLast) await sleep(1000 / fps - (Date.now() - began), this.#ending.signal).catch(() => undefined);
     }
   }
@@ -169,7 +178,9 @@ export class Recorder {
     const { pointer, press } = this.#session.current ?? {};
     // In the corner, it has yet to move.
     if (!pointer || (pointer.x === 0 && pointer.y === 0)) return undefined;
-    const age = press ? (Date.now() - press.at) / PRESS_MS : 1;
+    const isNew = press && !this.#pressesDrawn.has(press) && press.at > Math.max(this.#startedAt, Date.now() - STALE_MS);
+    if (isNew) this.#pressesDrawn.set(press, Date.now());
+    const age = (Date.now() - ((press && this.#pressesDrawn.get(press)) ?? 0)) / PRESS_MS;
     const shown = press && age < 1 ? { x: press.x, y: press.y, age } : undefined;
     return { x: pointer.x, y: pointer.y, isDown: pointer.buttons !== 0, press: shown };
   }

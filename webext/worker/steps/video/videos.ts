@@ -29,7 +29,7 @@ export async function startVideo(step: Step, settings: StartVideoStep): Promise<
   const recorder = new Recorder(call, session, settings);
   running.set(session.name, recorder);
   void recorder.ended.then(() => running.delete(session.name));
-  if ((await recorder.catchUp(FIRST_PICTURE_MS + step.timeoutMs)) && !step.signal.aborted) return {};
+  if ((await recorder.hasBegun(FIRST_PICTURE_MS + step.timeoutMs)) && !step.signal.aborted) return {};
   await recorder.stop();
   const reason = (await storedVideos.get(session.name))?.video.cutShort || "no safe picture of the page could be taken";
   await storedVideos.discard(session.name);

@@ -12,7 +12,7 @@ import type { Camera } from "./camera.ts";
 
 const PICTURE_MS = 8000;
 
-export const BLANK = "no page was open";
+const BLANK = "no page was open";
 
 /** Why the session's video must end now, if it must. */
 export async function reasonToEnd(session: Session): Promise<string | undefined> {
@@ -43,7 +43,8 @@ export async function watch(call: Call, session: Session, camera: Camera): Promi
   const signal = AbortSignal.any([call.signal, tab.closed, AbortSignal.timeout(PICTURE_MS)]);
   const step = new Step({ ...call, signal }, session, tab, "read", 0, signal);
   const hidden = await reasonToHide(step);
-  if (hidden) return hidden;
+  // A new tab is blank until its page comes, and a card would only flash.
+  if (hidden) return hidden === BLANK && camera.hasShot && tab.running ? undefined : hidden;
   if (tab.monitor.dialog) return undefined;
   await step.answered(tab.wake());
   tab.rest();
