@@ -93,6 +93,12 @@ else
 	@go run ./e2e/demo bin/tabwire
 endif
 
+# Remakes docs/images/exchange.gif.
+.PHONY: readme-gif
+readme-gif: build
+	e2e/need.sh chromium
+	CGO_ENABLED=0 go run -trimpath ./e2e/demo/film
+
 # The user's own PATH, so that the package goes to their Pi and not to the one that the tests use.
 install: build
 	@PATH="$(USER_PATH)" bin/tabwire install $(value ARGS)

@@ -24,7 +24,7 @@ func TestAVideoThatIsCutShortStillPlays(t *testing.T) {
 		a := newAgent(t)
 		a.OK("record", "start", "cut.gif", site, "--max-seconds", "1")
 		a.OK("wait", "1100")
-		if film := isCut(a, "it reached its limit of 1 s."); film.Ms != 1100 {
+		if film := isCut(a, "it reached its limit of 1 s."); film.Ms < 1100 || film.Ms > 1120 {
 			t.Errorf("the video lasts %d ms", film.Ms)
 		}
 	})

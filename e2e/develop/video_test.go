@@ -117,8 +117,8 @@ func TestVideoFollowsTheSessionInRealTime(t *testing.T) {
 	}
 }
 
-func TestVideoRefusesABadPathAtItsStart(t *testing.T) {
-	a := onPage(t, colored("#00c800", "Green"))
+func TestVideoRefusesABadPathAtItsStartAndRestartsInTrueColours(t *testing.T) {
+	a := onPage(t, colored("rgb(40,200,120)", "Green"))
 	if err := os.WriteFile(filepath.Join(a.CLI.Dir, "mine.webm"), []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -137,8 +137,14 @@ func TestVideoRefusesABadPathAtItsStart(t *testing.T) {
 	a.Says(`"previousPath":"`+filepath.Join(a.CLI.Dir, "one.webm"), "--json", "record", "restart", "two.gif")
 	a.Fails("bad_input", "is kept", "record", "stop", "two.webm")
 	a.stopVideo("three.gif")
-	a.play("one.webm").Shows(t, "green", wholePage)
-	a.play("three.gif").Shows(t, "green", wholePage)
+	for _, name := range []string{"one.webm", "three.gif"} {
+		got := a.play(name).Middle
+		for channel, want := range []int{40, 200, 120} {
+			if max(got[channel]-want, want-got[channel]) > 4 {
+				t.Errorf("%s shows 40,200,120 as %v", name, got)
+			}
+		}
+	}
 }
 
 // Chrome rescales an emulated screen while it takes a picture.

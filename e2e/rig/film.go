@@ -35,6 +35,8 @@ type Still struct {
 type Film struct {
 	Ms, Width, Height int
 	Stills            []Still
+	// Middle is the colour of the last frame's middle pixel, as a player shows it.
+	Middle [3]int
 	// Sheet is a PNG of some of the frames.
 	Sheet []byte
 }

@@ -14,8 +14,35 @@ type Keep = (frame: StoredFrame) => void;
 const KEY_FRAME_MS = 10_000;
 const BITS_PER_PIXEL_SECOND = 3;
 
-export function vp8Encoder({ canvas }: Pen, framerate: number, keep: Keep): Encoder {
-  const { width, height } = canvas;
+/** Players take VP8 for BT.601 in the range from 16 to 235. From a canvas, Chrome would encode the full range. */
+function frameOf({ data, width, height }: ImageData, timeMs: number): VideoFrame {
+  const [wide, high] = [(width + 1) >> 1, (height + 1) >> 1];
+  const planes = new Uint8Array(width * height + 2 * wide * high);
+  for (let at = 0; at < width * height; at++) {
+    const luma = 66 * (data[4 * at] ?? 0) + 129 * (data[4 * at + 1] ?? 0) + 25 * (data[4 * at + 2] ?? 0);
+    planes[at] = 16 + ((luma + 128) >> 8);
+  }
+  const sumAt = (at: number, right: number, below: number): number =>
+    (data[at] ?? 0) + (data[at + right] ?? 0) + (data[at + below] ?? 0) + (data[at + below + right] ?? 0);
+  for (let y = 0, to = width * height; y < height; y += 2) {
+    const below = y + 1 < height ? 4 * width : 0;
+    for (let x = 0; x < width; x += 2, to++) {
+      const at = 4 * (y * width + x);
+      const right = x + 1 < width ? 4 : 0;
+      const red = sumAt(at, right, below);
+      const green = sumAt(at + 1, right, below);
+      const blue = sumAt(at + 2, right, below);
+      planes[to] = 128 + ((112 * blue - 38 * red - 74 * green + 512) >> 10);
+      planes[to + wide * high] = 128 + ((112 * red - 94 * green - 18 * blue + 512) >> 10);
+    }
+  }
+  const size = { codedWidth: width, codedHeight: height };
+  const colorSpace = { matrix: "smpte170m", fullRange: false } as const;
+  return new VideoFrame(planes, { format: "I420", ...size, timestamp: timeMs * 1000, colorSpace });
+}
+
+export function vp8Encoder(pen: Pen, framerate: number, keep: Keep): Encoder {
+  const { width, height } = pen.canvas;
   let failure: unknown;
   let keyAt = -KEY_FRAME_MS;
   const encoder = new VideoEncoder({
@@ -38,7 +65,7 @@ export function vp8Encoder({ canvas }: Pen, framerate: number, keep: Keep): Enco
         await new Promise((resolve) => encoder.addEventListener("dequeue", resolve, { once: true }));
       const keyFrame = timeMs - keyAt >= KEY_FRAME_MS;
       if (keyFrame) keyAt = timeMs;
-      const frame = new VideoFrame(canvas, { timestamp: timeMs * 1000, alpha: "discard" });
+      const frame = frameOf(pen.getImageData(0, 0, width, height), timeMs);
       encoder.encode(frame, { keyFrame });
       frame.close();
     },

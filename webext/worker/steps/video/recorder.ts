@@ -21,7 +21,7 @@ const BEAT_MS = 1000;
 const IDLE_MS = 250;
 /** A picture that stands for longer than this, for want of a safe one, is reported. */
 const STALE_MS = 2000;
-const STALE = "no safe picture could be taken, so the one before stands still";
+const STALE = "no safe picture came in time, so the one before stands still";
 const LAST_PICTURE_MS = 5000;
 
 export class Recorder {
@@ -36,6 +36,7 @@ export class Recorder {
   /** When each press was first drawn. A slow machine must not skip one. */
   readonly #pressesDrawn = new WeakMap<object, number>();
   #startedAt = Date.now();
+  #endedAt = Number.POSITIVE_INFINITY;
   #size: { width: number; height: number } | undefined;
   #scene: Scene | undefined;
   /** What the video opens with, if there was no page at first. */
@@ -73,9 +74,16 @@ export class Recorder {
     await this.ended;
   }
 
+  /** The video's clock stops at its end, however late the encoder learns of that. */
+  get #now(): number {
+    return Math.min(Date.now(), this.#endedAt, this.#startedAt + this.#settings.maxMs);
+  }
+
   #end(cutShort: string): void {
     if (this.#ending.signal.aborted) return;
     this.#cutShort = cutShort;
+    this.#endedAt = this.#now;
+    this.#countGap();
     this.#ending.abort(new Fault("cancelled", "The video has ended."));
   }
 
@@ -109,7 +117,7 @@ export class Recorder {
   }
 
   #countGap(): void {
-    const [scene, waited] = [this.#scene, Date.now() - this.#sceneAt];
+    const [scene, waited] = [this.#scene, Math.max(0, this.#now - this.#sceneAt)];
     const reason = typeof scene === "string" ? scene : scene && waited > STALE_MS && STALE;
     if (reason) this.#gaps[reason] = (this.#gaps[reason] ?? 0) + waited;
     this.#sceneAt = Date.now();
@@ -125,7 +133,6 @@ export class Recorder {
       this.#end("");
       this.#cutShort = `the encoder failed (${Fault.from(error).message})`;
     }
-    this.#countGap();
     await Promise.allSettled([this.#store(true), leaveStudio(studio)]);
   }
 
@@ -144,7 +151,7 @@ export class Recorder {
       const hasChanged = scene !== drawn.scene || JSON.stringify(pointer ?? "") !== drawn.pointer;
       if (this.#size && (hasChanged || isLast || began - drawn.at >= BEAT_MS)) {
         const isFirst = drawn.at === 0 && !this.#openingCard;
-        const timeMs = isFirst ? 0 : Math.max(Math.min(Date.now() - this.#startedAt, maxMs), this.#durationMs + 1);
+        const timeMs = isFirst ? 0 : Math.max(this.#now - this.#startedAt, this.#durationMs + 1);
         const bytes = await this.#draw(timeMs, scene === drawn.scene ? undefined : scene, pointer);
         Object.assign(drawn, { scene, pointer: JSON.stringify(pointer ?? ""), at: began });
         if (bytes >= maxBytes) this.#end(`it reached its limit of ${maxBytes >> 20} MB`);
@@ -178,7 +185,8 @@ export class Recorder {
     const { pointer, press } = this.#session.current ?? {};
     // In the corner, it has yet to move.
     if (!pointer || (pointer.x === 0 && pointer.y === 0)) return undefined;
-    const isNew = press && !this.#pressesDrawn.has(press) && press.at > Math.max(this.#startedAt, Date.now() - STALE_MS);
+    const isNew =
+      press && !this.#pressesDrawn.has(press) && press.at > Math.max(this.#startedAt, Date.now() - STALE_MS);
     if (isNew) this.#pressesDrawn.set(press, Date.now());
     const age = (Date.now() - ((press && this.#pressesDrawn.get(press)) ?? 0)) / PRESS_MS;
     const shown = press && age < 1 ? { x: press.x, y: press.y, age } : undefined;
