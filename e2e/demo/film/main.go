@@ -3,10 +3,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"image/gif"
 	"log"
 	"net/http/httptest"
 	"os"
@@ -19,12 +21,17 @@ import (
 //go:embed page.html
 var page string
 
-const maxBytes = 400_000
+const (
+	maxBytes = 400_000
+	// maxPause, in hundredths of a second, keeps the GIF short on a slow machine too.
+	maxPause = 70
+	pin      = "482913"
+)
 
 var exchange = [][]string{
 	{"fill", "Boat", "Curlew"},
 	{"select", "Berth", "North quay"},
-	{"fill", "Gate PIN", "482913"},
+	{"fill", "Gate PIN", pin},
 	{"click", "Book"},
 }
 
@@ -66,13 +73,35 @@ func film(path string) error {
 		for _, word := range args {
 			line += " " + install.ShellWord(word)
 		}
-		show(line, "400")
+		show(strings.Replace(line, pin, "$PIN", 1), "400")
 		show(run(args...), "700")
 	}
 	run("wait", "2500")
 	fmt.Println(run("record", "stop"))
-	if info, failure := os.Stat(path); err == nil && (failure != nil || info.Size() > maxBytes) {
-		return fmt.Errorf("%s is missing, or over %d bytes", path, maxBytes)
+	if err != nil {
+		return err
 	}
-	return err
+	return shorten(path)
+}
+
+func shorten(path string) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	animation, err := gif.DecodeAll(bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	for i, delay := range animation.Delay[:len(animation.Delay)-1] {
+		animation.Delay[i] = min(delay, maxPause)
+	}
+	var out bytes.Buffer
+	if err := gif.EncodeAll(&out, animation); err != nil {
+		return err
+	}
+	if out.Len() > maxBytes {
+		return fmt.Errorf("%s has %d bytes, which is over %d", path, out.Len(), maxBytes)
+	}
+	return os.WriteFile(path, out.Bytes(), 0o600)
 }
