@@ -67,6 +67,11 @@ export class Connection {
     }
   }
 
+  /** Waits for an answer that may take hours. Unlike a call, it neither pings nor keeps Pi's process alive. */
+  listen(request: RequestJson, signal: AbortSignal): Promise<ResponseJson> {
+    return this.#peer.call(request, { signal });
+  }
+
   #beginWaiting(): void {
     this.#socket.ref();
     this.#quietSeconds = 0;

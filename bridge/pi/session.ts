@@ -101,6 +101,14 @@ export class Session {
     }
   }
 
+  /** Goes on in the browser in which the user has pointed at something. */
+  async moveTo(host: Host): Promise<void> {
+    const moved = this.#turn.then(() => (host.socket === this.host?.socket ? undefined : this.#connect(host)));
+    this.#turn = moved.catch(() => undefined);
+    await moved;
+    this.#hasActed = true;
+  }
+
   /** The next call chooses its host again. */
   disconnect(): void {
     this.#hasActed = false;
@@ -158,7 +166,7 @@ export class Session {
 
   async #connect(host: Host): Promise<Connection> {
     this.#link?.connection.close();
-    const hello = this.#hello();
+    const hello = this.hello();
     const connection = await Connection.open(host.socket, hello, (request, exchange) => this.#serve(request, exchange));
     rememberVisit(host.socket, hello);
     this.#link = { host, connection };
@@ -177,7 +185,7 @@ export class Session {
     return ["--browser", allowed ? "auto" : "none"];
   }
 
-  #hello(): ClientHelloJson {
+  hello(): ClientHelloJson {
     const env: Record<string, string> = {};
     for (const name of catalogue.env) {
       if (process.env[name]) env[name] = process.env[name];

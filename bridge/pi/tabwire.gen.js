@@ -532,6 +532,10 @@ var Connection = class _Connection {
       if (--this.#waiting === 0) this.#endWaiting();
     }
   }
+  /** Waits for an answer that may take hours. Unlike a call, it neither pings nor keeps Pi's process alive. */
+  listen(request, signal) {
+    return this.#peer.call(request, { signal });
+  }
   #beginWaiting() {
     this.#socket.ref();
     this.#quietSeconds = 0;
@@ -723,7 +727,7 @@ var catalogue_default = {
       name: "agent_browser",
       set: "",
       label: "Browser",
-      description: "Operate pages in background tabs of the user's Chrome, with agent-browser's commands: open URL, snapshot -i [--filter TEXT], read, collect [--out F] (a list, all pages), click|hover|check T, fill|type|select T TEXT, form LABEL=VALUE\u2026, press KEY, scroll, get text|value T, get url, wait T|--text S|--url GLOB, eval JS, tab [new|close|ID], dialog accept|dismiss, upload T FILE, download T|URL PATH, screenshot, console, errors, network requests, batch, flow start|save|run (repeat a job), handover REASON (the user signs in), close. T is a ref (@e3), CSS or visible text. --help lists the rest.",
+      description: "Operate pages in background tabs of the user's Chrome, with agent-browser's commands: open URL, snapshot -i [--filter TEXT], read, collect [--out F] (a list, all pages), click|hover|check T, fill|type|select T TEXT, form LABEL=VALUE\u2026, press KEY, scroll, get text|value T, get url, wait T|--text S|--url GLOB, eval JS, tab [new|close|ID], dialog accept|dismiss, upload T FILE, download T|URL PATH, screenshot, console, errors, network requests, batch, flow start|save|run (repeat a job), handover REASON (the user signs in), pick (the user points), close. T is a ref (@e3), CSS or visible text. --help lists the rest.",
       parameters: {
         type: "object",
         properties: {
@@ -1132,6 +1136,13 @@ var Session = class {
       this.#calls--;
     }
   }
+  /** Goes on in the browser in which the user has pointed at something. */
+  async moveTo(host) {
+    const moved = this.#turn.then(() => host.socket === this.host?.socket ? void 0 : this.#connect(host));
+    this.#turn = moved.catch(() => void 0);
+    await moved;
+    this.#hasActed = true;
+  }
   /** The next call chooses its host again. */
   disconnect() {
     this.#hasActed = false;
@@ -1183,7 +1194,7 @@ var Session = class {
   }
   async #connect(host) {
     this.#link?.connection.close();
-    const hello = this.#hello();
+    const hello = this.hello();
     const connection = await Connection.open(host.socket, hello, (request, exchange) => this.#serve(request, exchange));
     rememberVisit(host.socket, hello);
     this.#link = { host, connection };
@@ -1199,7 +1210,7 @@ var Session = class {
     if (!signal?.aborted) this.#browserAllowed = allowed;
     return ["--browser", allowed ? "auto" : "none"];
   }
-  #hello() {
+  hello() {
     const env = {};
     for (const name of catalogue_default.env) {
       if (process.env[name]) env[name] = process.env[name];
@@ -1559,9 +1570,98 @@ var searchStatus = {
   }
 };
 
+// bridge/pi/picks.ts
+import { readdirSync, statSync as statSync2 } from "node:fs";
+import { join as join4 } from "node:path";
+var LOOK_MS = 1e3;
+var BROWSER = { name: "agent_browser", readOnly: false };
+var MARK = "\n<untrusted-";
+function stateOfHosts() {
+  const folder = join4(stateFolder(), "run");
+  try {
+    const records = readdirSync(folder).filter((name) => name.endsWith(".host.json"));
+    return records.map((name) => `${name} ${statSync2(join4(folder, name)).mtimeMs}`).join();
+  } catch {
+    return "";
+  }
+}
+var Picks = class {
+  #session;
+  #links = /* @__PURE__ */ new Map();
+  #timer = setInterval(() => this.#look(), LOOK_MS).unref();
+  #round = new AbortController();
+  #seen = "";
+  constructor(session) {
+    this.#session = session;
+    void this.#look();
+  }
+  /** Listens anew, since the overlay suggests the session that began to listen last. */
+  comeFirst() {
+    const ended = this.#round;
+    this.#round = new AbortController();
+    ended.abort();
+  }
+  close() {
+    clearInterval(this.#timer);
+    for (const link2 of this.#links.values())
+      link2.then(
+        (connection) => connection.close(),
+        () => void 0
+      );
+  }
+  async #look() {
+    const { browser: browser2, profile: profile2 } = this.#session.settings;
+    const state = stateOfHosts();
+    if (`${state} ${profile2}` === this.#seen || browser2 === "none" || browser2 === "headless") return;
+    this.#seen = `${state} ${profile2}`;
+    const hosts = state && findBinary() ? await this.#session.runningHosts().catch(() => []) : [];
+    for (const host of hosts) {
+      const isOurs = host.kind === "visible" || host.kind === "everyday" && (!profile2 || host.label === profile2);
+      if (isOurs && !this.#links.has(host.socket) && !this.#session.isClosed) void this.#listen(host);
+    }
+  }
+  async #listen(host) {
+    const link2 = Connection.open(host.socket, this.#session.hello(), async () => ({}));
+    this.#links.set(host.socket, link2);
+    const connection = await link2.catch(() => void 0);
+    while (connection?.isOpen) {
+      const { signal } = this.#round;
+      try {
+        await connection.listen({ awaitPick: {} }, signal);
+        await this.#receive(host);
+      } catch {
+        if (!signal.aborted) break;
+      }
+    }
+    if (connection?.isOpen === false) this.#seen = "";
+    connection?.close();
+    this.#links.delete(host.socket);
+  }
+  async #receive(host) {
+    const session = this.#session;
+    try {
+      await session.moveTo(host);
+      const fetch = () => session.callTool(BROWSER, { args: ["pick", "--ready"] });
+      const { text = "" } = await session.footer.during("receiving your pick", fetch);
+      if (!session.isClosed) this.#write(printable(text));
+    } catch (error) {
+      session.tell(`tabwire: your pick did not arrive. ${Fault.from(error).message}`, "warning");
+    }
+  }
+  /** The note stays in sight, after what has been typed. Pi folds the details, as it does any long paste. */
+  #write(text) {
+    const { ui } = this.#session.ctx;
+    const cut = text.includes(MARK) ? text.indexOf(MARK) + 1 : text.length;
+    const typed = ui.getEditorText();
+    ui.setEditorText(`${typed}${typed.trim() ? "\n\n" : ""}${text.slice(0, cut)}`);
+    ui.pasteToEditor(text.slice(cut));
+  }
+};
+
 // bridge/pi/tabwire.ts
 function tabwire2(pi) {
   let current;
+  let picks;
   const session = () => {
     if (!current) throw new Fault("internal", "Pi has not started a session.");
     return current;
@@ -1570,17 +1670,23 @@ function tabwire2(pi) {
   let configured;
   const configure = async (started) => {
     await started.loadSettings().catch((error) => started.tell(`tabwire: ${Fault.from(error).message}`, "warning"));
-    if (!started.isClosed) toolbox.switchTo(started.settings.toolSets ?? []);
+    if (started.isClosed) return;
+    toolbox.switchTo(started.settings.toolSets ?? []);
+    if (started.ctx.mode === "tui") picks = new Picks(started);
   };
   pi.on("session_start", (_event, ctx) => {
     current = new Session(pi, ctx);
     toolbox.switchTo([]);
     configured = configure(current);
   });
-  pi.on("input", () => configured);
+  pi.on("input", () => {
+    picks?.comeFirst();
+    return configured;
+  });
   pi.on("before_agent_start", () => configured);
   pi.on("model_select", () => current?.refreshFooter());
   pi.on("session_shutdown", async ({ reason }) => {
+    picks?.close();
     current?.close();
     if (reason === "quit") await endVisits();
   });

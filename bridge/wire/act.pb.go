@@ -118,6 +118,8 @@ type Act struct {
 	//	*Act_Frame
 	//	*Act_Dialog
 	//	*Act_Handover
+	//	*Act_Pick
+	//	*Act_Source
 	//	*Act_Stage
 	//	*Act_Upload
 	//	*Act_Download
@@ -499,6 +501,24 @@ func (x *Act) GetHandover() *HandoverStep {
 	return nil
 }
 
+func (x *Act) GetPick() *PickStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Pick); ok {
+			return x.Pick
+		}
+	}
+	return nil
+}
+
+func (x *Act) GetSource() *TargetStep {
+	if x != nil {
+		if x, ok := x.Step.(*Act_Source); ok {
+			return x.Source
+		}
+	}
+	return nil
+}
+
 func (x *Act) GetStage() *StageStep {
 	if x != nil {
 		if x, ok := x.Step.(*Act_Stage); ok {
@@ -825,6 +845,15 @@ type Act_Handover struct {
 	Handover *HandoverStep `protobuf:"bytes,47,opt,name=handover,proto3,oneof"`
 }
 
+type Act_Pick struct {
+	Pick *PickStep `protobuf:"bytes,55,opt,name=pick,proto3,oneof"`
+}
+
+type Act_Source struct {
+	// Answers with Acted.source.
+	Source *TargetStep `protobuf:"bytes,56,opt,name=source,proto3,oneof"`
+}
+
 type Act_Stage struct {
 	Stage *StageStep `protobuf:"bytes,60,opt,name=stage,proto3,oneof"`
 }
@@ -975,6 +1004,10 @@ func (*Act_Dialog) isAct_Step() {}
 
 func (*Act_Handover) isAct_Step() {}
 
+func (*Act_Pick) isAct_Step() {}
+
+func (*Act_Source) isAct_Step() {}
+
 func (*Act_Stage) isAct_Step() {}
 
 func (*Act_Upload) isAct_Step() {}
@@ -1039,9 +1072,11 @@ type Acted struct {
 	Property *ElementProperty `protobuf:"bytes,11,opt,name=property,proto3" json:"property,omitempty"`
 	Released *ReleasedTabs    `protobuf:"bytes,12,opt,name=released,proto3" json:"released,omitempty"`
 	// The input was sent, and its effect was not seen. The note says why.
-	Unconfirmed bool       `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
-	Collected   *Collected `protobuf:"bytes,17,opt,name=collected,proto3" json:"collected,omitempty"`
-	Witness     *Witness   `protobuf:"bytes,19,opt,name=witness,proto3" json:"witness,omitempty"`
+	Unconfirmed bool           `protobuf:"varint,13,opt,name=unconfirmed,proto3" json:"unconfirmed,omitempty"`
+	Collected   *Collected     `protobuf:"bytes,17,opt,name=collected,proto3" json:"collected,omitempty"`
+	Witness     *Witness       `protobuf:"bytes,19,opt,name=witness,proto3" json:"witness,omitempty"`
+	Picked      *Picked        `protobuf:"bytes,45,opt,name=picked,proto3" json:"picked,omitempty"`
+	Source      *ElementSource `protobuf:"bytes,46,opt,name=source,proto3" json:"source,omitempty"`
 	// A file's content in pieces, or a picture's tiles from the top down.
 	Pieces        [][]byte           `protobuf:"bytes,20,rep,name=pieces,proto3" json:"pieces,omitempty"`
 	Download      *Download          `protobuf:"bytes,21,opt,name=download,proto3" json:"download,omitempty"`
@@ -1187,6 +1222,20 @@ func (x *Acted) GetCollected() *Collected {
 func (x *Acted) GetWitness() *Witness {
 	if x != nil {
 		return x.Witness
+	}
+	return nil
+}
+
+func (x *Acted) GetPicked() *Picked {
+	if x != nil {
+		return x.Picked
+	}
+	return nil
+}
+
+func (x *Acted) GetSource() *ElementSource {
+	if x != nil {
+		return x.Source
 	}
 	return nil
 }
@@ -4448,7 +4497,7 @@ var File_tabwire_v1_act_proto protoreflect.FileDescriptor
 const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\n" +
 	"\x14tabwire/v1/act.proto\x12\n" +
-	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/video.proto\"\xdf\x15\n" +
+	"tabwire.v1\x1a\x18tabwire/v1/collect.proto\x1a\x16tabwire/v1/files.proto\x1a\x15tabwire/v1/flow.proto\x1a\x18tabwire/v1/inspect.proto\x1a\x15tabwire/v1/pick.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/video.proto\"\xbd\x16\n" +
 	"\x03Act\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12\x14\n" +
@@ -4488,7 +4537,9 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\bkeep_tab\x18, \x01(\v2\x13.tabwire.v1.TabStepH\x00R\akeepTab\x12-\n" +
 	"\x05frame\x18- \x01(\v2\x15.tabwire.v1.FrameStepH\x00R\x05frame\x120\n" +
 	"\x06dialog\x18. \x01(\v2\x16.tabwire.v1.DialogStepH\x00R\x06dialog\x126\n" +
-	"\bhandover\x18/ \x01(\v2\x18.tabwire.v1.HandoverStepH\x00R\bhandover\x12-\n" +
+	"\bhandover\x18/ \x01(\v2\x18.tabwire.v1.HandoverStepH\x00R\bhandover\x12*\n" +
+	"\x04pick\x187 \x01(\v2\x14.tabwire.v1.PickStepH\x00R\x04pick\x120\n" +
+	"\x06source\x188 \x01(\v2\x16.tabwire.v1.TargetStepH\x00R\x06source\x12-\n" +
 	"\x05stage\x18< \x01(\v2\x15.tabwire.v1.StageStepH\x00R\x05stage\x120\n" +
 	"\x06upload\x18= \x01(\v2\x16.tabwire.v1.UploadStepH\x00R\x06upload\x126\n" +
 	"\bdownload\x18> \x01(\v2\x18.tabwire.v1.DownloadStepH\x00R\bdownload\x12<\n" +
@@ -4513,7 +4564,7 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\aoffline\x18R \x01(\v2\x17.tabwire.v1.OfflineStepH\x00R\aoffline\x12'\n" +
 	"\x03geo\x18S \x01(\v2\x13.tabwire.v1.GeoStepH\x00R\x03geo\x123\n" +
 	"\aheaders\x18T \x01(\v2\x17.tabwire.v1.HeadersStepH\x00R\aheadersB\x06\n" +
-	"\x04step\"\x9f\b\n" +
+	"\x04step\"\xfe\b\n" +
 	"\x05Acted\x12'\n" +
 	"\x03tab\x18\x01 \x01(\v2\x15.tabwire.v1.DrivenTabR\x03tab\x121\n" +
 	"\achanges\x18\x02 \x01(\v2\x17.tabwire.v1.PageChangesR\achanges\x12\x1f\n" +
@@ -4531,7 +4582,9 @@ const file_tabwire_v1_act_proto_rawDesc = "" +
 	"\breleased\x18\f \x01(\v2\x18.tabwire.v1.ReleasedTabsR\breleased\x12 \n" +
 	"\vunconfirmed\x18\r \x01(\bR\vunconfirmed\x123\n" +
 	"\tcollected\x18\x11 \x01(\v2\x15.tabwire.v1.CollectedR\tcollected\x12-\n" +
-	"\awitness\x18\x13 \x01(\v2\x13.tabwire.v1.WitnessR\awitness\x12\x16\n" +
+	"\awitness\x18\x13 \x01(\v2\x13.tabwire.v1.WitnessR\awitness\x12*\n" +
+	"\x06picked\x18- \x01(\v2\x12.tabwire.v1.PickedR\x06picked\x121\n" +
+	"\x06source\x18. \x01(\v2\x19.tabwire.v1.ElementSourceR\x06source\x12\x16\n" +
 	"\x06pieces\x18\x14 \x03(\fR\x06pieces\x120\n" +
 	"\bdownload\x18\x15 \x01(\v2\x14.tabwire.v1.DownloadR\bdownload\x128\n" +
 	"\vannotations\x18\x16 \x03(\v2\x16.tabwire.v1.AnnotationR\vannotations\x12)\n" +
@@ -4838,38 +4891,41 @@ var file_tabwire_v1_act_proto_goTypes = []any{
 	(*FrameStep)(nil),       // 43: tabwire.v1.FrameStep
 	(*HandoverStep)(nil),    // 44: tabwire.v1.HandoverStep
 	(*DialogStep)(nil),      // 45: tabwire.v1.DialogStep
-	(*StageStep)(nil),       // 46: tabwire.v1.StageStep
-	(*DownloadStep)(nil),    // 47: tabwire.v1.DownloadStep
-	(*PdfStep)(nil),         // 48: tabwire.v1.PdfStep
-	(*StartVideoStep)(nil),  // 49: tabwire.v1.StartVideoStep
-	(*VideoStep)(nil),       // 50: tabwire.v1.VideoStep
-	(*ConsoleStep)(nil),     // 51: tabwire.v1.ConsoleStep
-	(*RequestsStep)(nil),    // 52: tabwire.v1.RequestsStep
-	(*RequestStep)(nil),     // 53: tabwire.v1.RequestStep
-	(*RecordStep)(nil),      // 54: tabwire.v1.RecordStep
-	(*RouteStep)(nil),       // 55: tabwire.v1.RouteStep
-	(*UnrouteStep)(nil),     // 56: tabwire.v1.UnrouteStep
-	(*CookiesStep)(nil),     // 57: tabwire.v1.CookiesStep
-	(*StorageStep)(nil),     // 58: tabwire.v1.StorageStep
-	(*StateStep)(nil),       // 59: tabwire.v1.StateStep
-	(*ScreenStep)(nil),      // 60: tabwire.v1.ScreenStep
-	(*MediaStep)(nil),       // 61: tabwire.v1.MediaStep
-	(*OfflineStep)(nil),     // 62: tabwire.v1.OfflineStep
-	(*GeoStep)(nil),         // 63: tabwire.v1.GeoStep
-	(*HeadersStep)(nil),     // 64: tabwire.v1.HeadersStep
-	(*TabPage)(nil),         // 65: tabwire.v1.TabPage
-	(*Collected)(nil),       // 66: tabwire.v1.Collected
-	(*Witness)(nil),         // 67: tabwire.v1.Witness
-	(*Download)(nil),        // 68: tabwire.v1.Download
-	(*Annotation)(nil),      // 69: tabwire.v1.Annotation
-	(*Video)(nil),           // 70: tabwire.v1.Video
-	(*ConsoleEntry)(nil),    // 71: tabwire.v1.ConsoleEntry
-	(*NetworkExchange)(nil), // 72: tabwire.v1.NetworkExchange
-	(*SiteCookie)(nil),      // 73: tabwire.v1.SiteCookie
-	(*StyleRule)(nil),       // 74: tabwire.v1.StyleRule
-	(*Description)(nil),     // 75: tabwire.v1.Description
-	(*CollectField)(nil),    // 76: tabwire.v1.CollectField
-	(*StagedFile)(nil),      // 77: tabwire.v1.StagedFile
+	(*PickStep)(nil),        // 46: tabwire.v1.PickStep
+	(*StageStep)(nil),       // 47: tabwire.v1.StageStep
+	(*DownloadStep)(nil),    // 48: tabwire.v1.DownloadStep
+	(*PdfStep)(nil),         // 49: tabwire.v1.PdfStep
+	(*StartVideoStep)(nil),  // 50: tabwire.v1.StartVideoStep
+	(*VideoStep)(nil),       // 51: tabwire.v1.VideoStep
+	(*ConsoleStep)(nil),     // 52: tabwire.v1.ConsoleStep
+	(*RequestsStep)(nil),    // 53: tabwire.v1.RequestsStep
+	(*RequestStep)(nil),     // 54: tabwire.v1.RequestStep
+	(*RecordStep)(nil),      // 55: tabwire.v1.RecordStep
+	(*RouteStep)(nil),       // 56: tabwire.v1.RouteStep
+	(*UnrouteStep)(nil),     // 57: tabwire.v1.UnrouteStep
+	(*CookiesStep)(nil),     // 58: tabwire.v1.CookiesStep
+	(*StorageStep)(nil),     // 59: tabwire.v1.StorageStep
+	(*StateStep)(nil),       // 60: tabwire.v1.StateStep
+	(*ScreenStep)(nil),      // 61: tabwire.v1.ScreenStep
+	(*MediaStep)(nil),       // 62: tabwire.v1.MediaStep
+	(*OfflineStep)(nil),     // 63: tabwire.v1.OfflineStep
+	(*GeoStep)(nil),         // 64: tabwire.v1.GeoStep
+	(*HeadersStep)(nil),     // 65: tabwire.v1.HeadersStep
+	(*TabPage)(nil),         // 66: tabwire.v1.TabPage
+	(*Collected)(nil),       // 67: tabwire.v1.Collected
+	(*Witness)(nil),         // 68: tabwire.v1.Witness
+	(*Picked)(nil),          // 69: tabwire.v1.Picked
+	(*ElementSource)(nil),   // 70: tabwire.v1.ElementSource
+	(*Download)(nil),        // 71: tabwire.v1.Download
+	(*Annotation)(nil),      // 72: tabwire.v1.Annotation
+	(*Video)(nil),           // 73: tabwire.v1.Video
+	(*ConsoleEntry)(nil),    // 74: tabwire.v1.ConsoleEntry
+	(*NetworkExchange)(nil), // 75: tabwire.v1.NetworkExchange
+	(*SiteCookie)(nil),      // 76: tabwire.v1.SiteCookie
+	(*StyleRule)(nil),       // 77: tabwire.v1.StyleRule
+	(*Description)(nil),     // 78: tabwire.v1.Description
+	(*CollectField)(nil),    // 79: tabwire.v1.CollectField
+	(*StagedFile)(nil),      // 80: tabwire.v1.StagedFile
 }
 var file_tabwire_v1_act_proto_depIdxs = []int32{
 	17,  // 0: tabwire.v1.Act.open:type_name -> tabwire.v1.OpenStep
@@ -4905,89 +4961,93 @@ var file_tabwire_v1_act_proto_depIdxs = []int32{
 	43,  // 30: tabwire.v1.Act.frame:type_name -> tabwire.v1.FrameStep
 	45,  // 31: tabwire.v1.Act.dialog:type_name -> tabwire.v1.DialogStep
 	44,  // 32: tabwire.v1.Act.handover:type_name -> tabwire.v1.HandoverStep
-	46,  // 33: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
-	35,  // 34: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
-	47,  // 35: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
-	36,  // 36: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
-	48,  // 37: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
-	49,  // 38: tabwire.v1.Act.start_video:type_name -> tabwire.v1.StartVideoStep
-	50,  // 39: tabwire.v1.Act.video:type_name -> tabwire.v1.VideoStep
-	51,  // 40: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
-	52,  // 41: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
-	53,  // 42: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
-	54,  // 43: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
-	55,  // 44: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
-	56,  // 45: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
-	57,  // 46: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
-	58,  // 47: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
-	59,  // 48: tabwire.v1.Act.state:type_name -> tabwire.v1.StateStep
-	60,  // 49: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
-	61,  // 50: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
-	62,  // 51: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
-	63,  // 52: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
-	64,  // 53: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
-	11,  // 54: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
-	12,  // 55: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
-	10,  // 56: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
-	11,  // 57: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
-	65,  // 58: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
-	3,   // 59: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
-	4,   // 60: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
-	8,   // 61: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
-	66,  // 62: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
-	67,  // 63: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
-	68,  // 64: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
-	69,  // 65: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
-	70,  // 66: tabwire.v1.Acted.videos:type_name -> tabwire.v1.Video
-	71,  // 67: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
-	72,  // 68: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
-	73,  // 69: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
-	7,   // 70: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
-	5,   // 71: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
-	6,   // 72: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
-	7,   // 73: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
-	74,  // 74: tabwire.v1.ElementStyles.rules:type_name -> tabwire.v1.StyleRule
-	75,  // 75: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
-	0,   // 76: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
-	15,  // 77: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
-	16,  // 78: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
-	16,  // 79: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
-	11,  // 80: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
-	10,  // 81: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
-	13,  // 82: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
-	14,  // 83: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
-	10,  // 84: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
-	9,   // 85: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
-	9,   // 86: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
-	76,  // 87: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
-	9,   // 88: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
-	9,   // 89: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
-	9,   // 90: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
-	27,  // 91: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 92: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
-	27,  // 93: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
-	9,   // 94: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
-	9,   // 95: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
-	27,  // 96: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
-	27,  // 97: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
-	27,  // 98: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
-	27,  // 99: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
-	9,   // 100: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
-	9,   // 101: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
-	9,   // 102: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
-	9,   // 103: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
-	9,   // 104: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
-	9,   // 105: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
-	77,  // 106: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
-	9,   // 107: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
-	9,   // 108: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
-	9,   // 109: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
-	9,   // 110: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
-	111, // [111:111] is the sub-list for method output_type
-	111, // [111:111] is the sub-list for method input_type
-	111, // [111:111] is the sub-list for extension type_name
-	111, // [111:111] is the sub-list for extension extendee
-	0,   // [0:111] is the sub-list for field type_name
+	46,  // 33: tabwire.v1.Act.pick:type_name -> tabwire.v1.PickStep
+	23,  // 34: tabwire.v1.Act.source:type_name -> tabwire.v1.TargetStep
+	47,  // 35: tabwire.v1.Act.stage:type_name -> tabwire.v1.StageStep
+	35,  // 36: tabwire.v1.Act.upload:type_name -> tabwire.v1.UploadStep
+	48,  // 37: tabwire.v1.Act.download:type_name -> tabwire.v1.DownloadStep
+	36,  // 38: tabwire.v1.Act.screenshot:type_name -> tabwire.v1.ScreenshotStep
+	49,  // 39: tabwire.v1.Act.pdf:type_name -> tabwire.v1.PdfStep
+	50,  // 40: tabwire.v1.Act.start_video:type_name -> tabwire.v1.StartVideoStep
+	51,  // 41: tabwire.v1.Act.video:type_name -> tabwire.v1.VideoStep
+	52,  // 42: tabwire.v1.Act.console:type_name -> tabwire.v1.ConsoleStep
+	53,  // 43: tabwire.v1.Act.requests:type_name -> tabwire.v1.RequestsStep
+	54,  // 44: tabwire.v1.Act.request:type_name -> tabwire.v1.RequestStep
+	55,  // 45: tabwire.v1.Act.record:type_name -> tabwire.v1.RecordStep
+	56,  // 46: tabwire.v1.Act.route:type_name -> tabwire.v1.RouteStep
+	57,  // 47: tabwire.v1.Act.unroute:type_name -> tabwire.v1.UnrouteStep
+	58,  // 48: tabwire.v1.Act.cookies:type_name -> tabwire.v1.CookiesStep
+	59,  // 49: tabwire.v1.Act.storage:type_name -> tabwire.v1.StorageStep
+	60,  // 50: tabwire.v1.Act.state:type_name -> tabwire.v1.StateStep
+	61,  // 51: tabwire.v1.Act.screen:type_name -> tabwire.v1.ScreenStep
+	62,  // 52: tabwire.v1.Act.media:type_name -> tabwire.v1.MediaStep
+	63,  // 53: tabwire.v1.Act.offline:type_name -> tabwire.v1.OfflineStep
+	64,  // 54: tabwire.v1.Act.geo:type_name -> tabwire.v1.GeoStep
+	65,  // 55: tabwire.v1.Act.headers:type_name -> tabwire.v1.HeadersStep
+	11,  // 56: tabwire.v1.Acted.tab:type_name -> tabwire.v1.DrivenTab
+	12,  // 57: tabwire.v1.Acted.changes:type_name -> tabwire.v1.PageChanges
+	10,  // 58: tabwire.v1.Acted.nodes:type_name -> tabwire.v1.PageNode
+	11,  // 59: tabwire.v1.Acted.tabs:type_name -> tabwire.v1.DrivenTab
+	66,  // 60: tabwire.v1.Acted.page:type_name -> tabwire.v1.TabPage
+	3,   // 61: tabwire.v1.Acted.scroll:type_name -> tabwire.v1.ScrollPosition
+	4,   // 62: tabwire.v1.Acted.property:type_name -> tabwire.v1.ElementProperty
+	8,   // 63: tabwire.v1.Acted.released:type_name -> tabwire.v1.ReleasedTabs
+	67,  // 64: tabwire.v1.Acted.collected:type_name -> tabwire.v1.Collected
+	68,  // 65: tabwire.v1.Acted.witness:type_name -> tabwire.v1.Witness
+	69,  // 66: tabwire.v1.Acted.picked:type_name -> tabwire.v1.Picked
+	70,  // 67: tabwire.v1.Acted.source:type_name -> tabwire.v1.ElementSource
+	71,  // 68: tabwire.v1.Acted.download:type_name -> tabwire.v1.Download
+	72,  // 69: tabwire.v1.Acted.annotations:type_name -> tabwire.v1.Annotation
+	73,  // 70: tabwire.v1.Acted.videos:type_name -> tabwire.v1.Video
+	74,  // 71: tabwire.v1.Acted.console:type_name -> tabwire.v1.ConsoleEntry
+	75,  // 72: tabwire.v1.Acted.exchanges:type_name -> tabwire.v1.NetworkExchange
+	76,  // 73: tabwire.v1.Acted.cookies:type_name -> tabwire.v1.SiteCookie
+	7,   // 74: tabwire.v1.Acted.storage:type_name -> tabwire.v1.NamedText
+	5,   // 75: tabwire.v1.ElementProperty.box:type_name -> tabwire.v1.ElementBox
+	6,   // 76: tabwire.v1.ElementProperty.styles:type_name -> tabwire.v1.ElementStyles
+	7,   // 77: tabwire.v1.ElementStyles.entries:type_name -> tabwire.v1.NamedText
+	77,  // 78: tabwire.v1.ElementStyles.rules:type_name -> tabwire.v1.StyleRule
+	78,  // 79: tabwire.v1.Target.described:type_name -> tabwire.v1.Description
+	0,   // 80: tabwire.v1.PageNode.region:type_name -> tabwire.v1.PageRegion
+	15,  // 81: tabwire.v1.PageChanges.navigation:type_name -> tabwire.v1.PageNavigation
+	16,  // 82: tabwire.v1.PageChanges.dialog:type_name -> tabwire.v1.PageDialog
+	16,  // 83: tabwire.v1.PageChanges.answered:type_name -> tabwire.v1.PageDialog
+	11,  // 84: tabwire.v1.PageChanges.opened:type_name -> tabwire.v1.DrivenTab
+	10,  // 85: tabwire.v1.PageChanges.appeared:type_name -> tabwire.v1.PageNode
+	13,  // 86: tabwire.v1.PageChanges.writes:type_name -> tabwire.v1.PageWrite
+	14,  // 87: tabwire.v1.PageChanges.invalid:type_name -> tabwire.v1.InvalidField
+	10,  // 88: tabwire.v1.InvalidField.field:type_name -> tabwire.v1.PageNode
+	9,   // 89: tabwire.v1.CollectStep.target:type_name -> tabwire.v1.Target
+	9,   // 90: tabwire.v1.CollectStep.next:type_name -> tabwire.v1.Target
+	79,  // 91: tabwire.v1.CollectStep.fields:type_name -> tabwire.v1.CollectField
+	9,   // 92: tabwire.v1.SnapshotStep.scope:type_name -> tabwire.v1.Target
+	9,   // 93: tabwire.v1.TargetStep.target:type_name -> tabwire.v1.Target
+	9,   // 94: tabwire.v1.ClickStep.target:type_name -> tabwire.v1.Target
+	27,  // 95: tabwire.v1.ClickStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 96: tabwire.v1.HoverStep.target:type_name -> tabwire.v1.Target
+	27,  // 97: tabwire.v1.HoverStep.position:type_name -> tabwire.v1.Pixels
+	9,   // 98: tabwire.v1.DragStep.source:type_name -> tabwire.v1.Target
+	9,   // 99: tabwire.v1.DragStep.destination:type_name -> tabwire.v1.Target
+	27,  // 100: tabwire.v1.DragStep.position:type_name -> tabwire.v1.Pixels
+	27,  // 101: tabwire.v1.DragStep.to:type_name -> tabwire.v1.Pixels
+	27,  // 102: tabwire.v1.DragStep.by:type_name -> tabwire.v1.Pixels
+	27,  // 103: tabwire.v1.DragStep.from:type_name -> tabwire.v1.Pixels
+	9,   // 104: tabwire.v1.ScrollStep.target:type_name -> tabwire.v1.Target
+	9,   // 105: tabwire.v1.TextStep.target:type_name -> tabwire.v1.Target
+	9,   // 106: tabwire.v1.SelectStep.target:type_name -> tabwire.v1.Target
+	9,   // 107: tabwire.v1.CheckStep.target:type_name -> tabwire.v1.Target
+	9,   // 108: tabwire.v1.RecheckStep.fields:type_name -> tabwire.v1.Target
+	9,   // 109: tabwire.v1.UploadStep.target:type_name -> tabwire.v1.Target
+	80,  // 110: tabwire.v1.UploadStep.files:type_name -> tabwire.v1.StagedFile
+	9,   // 111: tabwire.v1.ScreenshotStep.target:type_name -> tabwire.v1.Target
+	9,   // 112: tabwire.v1.GetStep.target:type_name -> tabwire.v1.Target
+	9,   // 113: tabwire.v1.WaitStep.target:type_name -> tabwire.v1.Target
+	9,   // 114: tabwire.v1.FrameStep.target:type_name -> tabwire.v1.Target
+	115, // [115:115] is the sub-list for method output_type
+	115, // [115:115] is the sub-list for method input_type
+	115, // [115:115] is the sub-list for extension type_name
+	115, // [115:115] is the sub-list for extension extendee
+	0,   // [0:115] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_act_proto_init() }
@@ -4999,6 +5059,7 @@ func file_tabwire_v1_act_proto_init() {
 	file_tabwire_v1_files_proto_init()
 	file_tabwire_v1_flow_proto_init()
 	file_tabwire_v1_inspect_proto_init()
+	file_tabwire_v1_pick_proto_init()
 	file_tabwire_v1_read_proto_init()
 	file_tabwire_v1_video_proto_init()
 	file_tabwire_v1_act_proto_msgTypes[0].OneofWrappers = []any{
@@ -5035,6 +5096,8 @@ func file_tabwire_v1_act_proto_init() {
 		(*Act_Frame)(nil),
 		(*Act_Dialog)(nil),
 		(*Act_Handover)(nil),
+		(*Act_Pick)(nil),
+		(*Act_Source)(nil),
 		(*Act_Stage)(nil),
 		(*Act_Upload)(nil),
 		(*Act_Download)(nil),

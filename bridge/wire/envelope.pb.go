@@ -449,6 +449,7 @@ type Request struct {
 	//
 	//	*Request_Ping
 	//	*Request_EndSession
+	//	*Request_AwaitPick
 	//	*Request_CallTool
 	//	*Request_GetStatus
 	//	*Request_Stop
@@ -532,6 +533,15 @@ func (x *Request) GetEndSession() *EndSession {
 	if x != nil {
 		if x, ok := x.Op.(*Request_EndSession); ok {
 			return x.EndSession
+		}
+	}
+	return nil
+}
+
+func (x *Request) GetAwaitPick() *AwaitPick {
+	if x != nil {
+		if x, ok := x.Op.(*Request_AwaitPick); ok {
+			return x.AwaitPick
 		}
 	}
 	return nil
@@ -677,6 +687,10 @@ type Request_EndSession struct {
 	EndSession *EndSession `protobuf:"bytes,4,opt,name=end_session,json=endSession,proto3,oneof"`
 }
 
+type Request_AwaitPick struct {
+	AwaitPick *AwaitPick `protobuf:"bytes,7,opt,name=await_pick,json=awaitPick,proto3,oneof"`
+}
+
 type Request_CallTool struct {
 	// Client to host.
 	CallTool *CallTool `protobuf:"bytes,10,opt,name=call_tool,json=callTool,proto3,oneof"`
@@ -741,6 +755,8 @@ type Request_Record struct {
 func (*Request_Ping) isRequest_Op() {}
 
 func (*Request_EndSession) isRequest_Op() {}
+
+func (*Request_AwaitPick) isRequest_Op() {}
 
 func (*Request_CallTool) isRequest_Op() {}
 
@@ -1311,7 +1327,7 @@ var File_tabwire_v1_envelope_proto protoreflect.FileDescriptor
 const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\n" +
 	"\x19tabwire/v1/envelope.proto\x12\n" +
-	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/disk.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/trust.proto\"\xbc\x02\n" +
+	"tabwire.v1\x1a\x14tabwire/v1/act.proto\x1a\x17tabwire/v1/client.proto\x1a\x15tabwire/v1/disk.proto\x1a\x15tabwire/v1/pick.proto\x1a\x15tabwire/v1/read.proto\x1a\x16tabwire/v1/trust.proto\"\xbc\x02\n" +
 	"\x05Frame\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12)\n" +
 	"\x05hello\x18\x02 \x01(\v2\x11.tabwire.v1.HelloH\x00R\x05hello\x12/\n" +
@@ -1340,14 +1356,16 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
 	"\x05build\x18\x04 \x01(\tR\x05build\x12\x18\n" +
-	"\astopped\x18\x05 \x01(\bR\astopped\"\x9c\a\n" +
+	"\astopped\x18\x05 \x01(\bR\astopped\"\xd4\a\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +
 	"\x06caller\x18\x02 \x01(\v2\x12.tabwire.v1.CallerR\x06caller\x12&\n" +
 	"\x04ping\x18\x03 \x01(\v2\x10.tabwire.v1.PingH\x00R\x04ping\x129\n" +
 	"\vend_session\x18\x04 \x01(\v2\x16.tabwire.v1.EndSessionH\x00R\n" +
-	"endSession\x123\n" +
+	"endSession\x126\n" +
+	"\n" +
+	"await_pick\x18\a \x01(\v2\x15.tabwire.v1.AwaitPickH\x00R\tawaitPick\x123\n" +
 	"\tcall_tool\x18\n" +
 	" \x01(\v2\x14.tabwire.v1.CallToolH\x00R\bcallTool\x126\n" +
 	"\n" +
@@ -1427,27 +1445,28 @@ var file_tabwire_v1_envelope_proto_goTypes = []any{
 	(*CheckDebugger)(nil),  // 12: tabwire.v1.CheckDebugger
 	(*ClientHello)(nil),    // 13: tabwire.v1.ClientHello
 	(*EndSession)(nil),     // 14: tabwire.v1.EndSession
-	(*CallTool)(nil),       // 15: tabwire.v1.CallTool
-	(*GetStatus)(nil),      // 16: tabwire.v1.GetStatus
-	(*Stop)(nil),           // 17: tabwire.v1.Stop
-	(*Complete)(nil),       // 18: tabwire.v1.Complete
-	(*Confirm)(nil),        // 19: tabwire.v1.Confirm
-	(*DiskRequest)(nil),    // 20: tabwire.v1.DiskRequest
-	(*Fetch)(nil),          // 21: tabwire.v1.Fetch
-	(*ReadTab)(nil),        // 22: tabwire.v1.ReadTab
-	(*Act)(nil),            // 23: tabwire.v1.Act
-	(*FileAccess)(nil),     // 24: tabwire.v1.FileAccess
-	(*AwaitAnswer)(nil),    // 25: tabwire.v1.AwaitAnswer
-	(*ProfileChanged)(nil), // 26: tabwire.v1.ProfileChanged
-	(*Activity)(nil),       // 27: tabwire.v1.Activity
-	(*ToolResult)(nil),     // 28: tabwire.v1.ToolResult
-	(*HostStatus)(nil),     // 29: tabwire.v1.HostStatus
-	(*EndedSessions)(nil),  // 30: tabwire.v1.EndedSessions
-	(*Completion)(nil),     // 31: tabwire.v1.Completion
-	(*DiskAnswer)(nil),     // 32: tabwire.v1.DiskAnswer
-	(*Fetched)(nil),        // 33: tabwire.v1.Fetched
-	(*TabPage)(nil),        // 34: tabwire.v1.TabPage
-	(*Acted)(nil),          // 35: tabwire.v1.Acted
+	(*AwaitPick)(nil),      // 15: tabwire.v1.AwaitPick
+	(*CallTool)(nil),       // 16: tabwire.v1.CallTool
+	(*GetStatus)(nil),      // 17: tabwire.v1.GetStatus
+	(*Stop)(nil),           // 18: tabwire.v1.Stop
+	(*Complete)(nil),       // 19: tabwire.v1.Complete
+	(*Confirm)(nil),        // 20: tabwire.v1.Confirm
+	(*DiskRequest)(nil),    // 21: tabwire.v1.DiskRequest
+	(*Fetch)(nil),          // 22: tabwire.v1.Fetch
+	(*ReadTab)(nil),        // 23: tabwire.v1.ReadTab
+	(*Act)(nil),            // 24: tabwire.v1.Act
+	(*FileAccess)(nil),     // 25: tabwire.v1.FileAccess
+	(*AwaitAnswer)(nil),    // 26: tabwire.v1.AwaitAnswer
+	(*ProfileChanged)(nil), // 27: tabwire.v1.ProfileChanged
+	(*Activity)(nil),       // 28: tabwire.v1.Activity
+	(*ToolResult)(nil),     // 29: tabwire.v1.ToolResult
+	(*HostStatus)(nil),     // 30: tabwire.v1.HostStatus
+	(*EndedSessions)(nil),  // 31: tabwire.v1.EndedSessions
+	(*Completion)(nil),     // 32: tabwire.v1.Completion
+	(*DiskAnswer)(nil),     // 33: tabwire.v1.DiskAnswer
+	(*Fetched)(nil),        // 34: tabwire.v1.Fetched
+	(*TabPage)(nil),        // 35: tabwire.v1.TabPage
+	(*Acted)(nil),          // 36: tabwire.v1.Acted
 }
 var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	1,  // 0: tabwire.v1.Frame.hello:type_name -> tabwire.v1.Hello
@@ -1462,34 +1481,35 @@ var file_tabwire_v1_envelope_proto_depIdxs = []int32{
 	6,  // 9: tabwire.v1.Request.caller:type_name -> tabwire.v1.Caller
 	11, // 10: tabwire.v1.Request.ping:type_name -> tabwire.v1.Ping
 	14, // 11: tabwire.v1.Request.end_session:type_name -> tabwire.v1.EndSession
-	15, // 12: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
-	16, // 13: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
-	17, // 14: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
-	18, // 15: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
-	19, // 16: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
-	20, // 17: tabwire.v1.Request.disk:type_name -> tabwire.v1.DiskRequest
-	21, // 18: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
-	22, // 19: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
-	23, // 20: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
-	24, // 21: tabwire.v1.Request.file_access:type_name -> tabwire.v1.FileAccess
-	25, // 22: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
-	12, // 23: tabwire.v1.Request.check_debugger:type_name -> tabwire.v1.CheckDebugger
-	26, // 24: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
-	27, // 25: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
-	7,  // 26: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
-	28, // 27: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
-	29, // 28: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
-	30, // 29: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
-	31, // 30: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
-	32, // 31: tabwire.v1.Response.disk:type_name -> tabwire.v1.DiskAnswer
-	33, // 32: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
-	34, // 33: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
-	35, // 34: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	15, // 12: tabwire.v1.Request.await_pick:type_name -> tabwire.v1.AwaitPick
+	16, // 13: tabwire.v1.Request.call_tool:type_name -> tabwire.v1.CallTool
+	17, // 14: tabwire.v1.Request.get_status:type_name -> tabwire.v1.GetStatus
+	18, // 15: tabwire.v1.Request.stop:type_name -> tabwire.v1.Stop
+	19, // 16: tabwire.v1.Request.complete:type_name -> tabwire.v1.Complete
+	20, // 17: tabwire.v1.Request.confirm:type_name -> tabwire.v1.Confirm
+	21, // 18: tabwire.v1.Request.disk:type_name -> tabwire.v1.DiskRequest
+	22, // 19: tabwire.v1.Request.fetch:type_name -> tabwire.v1.Fetch
+	23, // 20: tabwire.v1.Request.read_tab:type_name -> tabwire.v1.ReadTab
+	24, // 21: tabwire.v1.Request.act:type_name -> tabwire.v1.Act
+	25, // 22: tabwire.v1.Request.file_access:type_name -> tabwire.v1.FileAccess
+	26, // 23: tabwire.v1.Request.await_answer:type_name -> tabwire.v1.AwaitAnswer
+	12, // 24: tabwire.v1.Request.check_debugger:type_name -> tabwire.v1.CheckDebugger
+	27, // 25: tabwire.v1.Request.profile_changed:type_name -> tabwire.v1.ProfileChanged
+	28, // 26: tabwire.v1.Request.record:type_name -> tabwire.v1.Activity
+	7,  // 27: tabwire.v1.Response.fault:type_name -> tabwire.v1.Fault
+	29, // 28: tabwire.v1.Response.tool:type_name -> tabwire.v1.ToolResult
+	30, // 29: tabwire.v1.Response.status:type_name -> tabwire.v1.HostStatus
+	31, // 30: tabwire.v1.Response.ended:type_name -> tabwire.v1.EndedSessions
+	32, // 31: tabwire.v1.Response.completion:type_name -> tabwire.v1.Completion
+	33, // 32: tabwire.v1.Response.disk:type_name -> tabwire.v1.DiskAnswer
+	34, // 33: tabwire.v1.Response.fetched:type_name -> tabwire.v1.Fetched
+	35, // 34: tabwire.v1.Response.tab_page:type_name -> tabwire.v1.TabPage
+	36, // 35: tabwire.v1.Response.acted:type_name -> tabwire.v1.Acted
+	36, // [36:36] is the sub-list for method output_type
+	36, // [36:36] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_tabwire_v1_envelope_proto_init() }
@@ -1500,6 +1520,7 @@ func file_tabwire_v1_envelope_proto_init() {
 	file_tabwire_v1_act_proto_init()
 	file_tabwire_v1_client_proto_init()
 	file_tabwire_v1_disk_proto_init()
+	file_tabwire_v1_pick_proto_init()
 	file_tabwire_v1_read_proto_init()
 	file_tabwire_v1_trust_proto_init()
 	file_tabwire_v1_envelope_proto_msgTypes[0].OneofWrappers = []any{
@@ -1518,6 +1539,7 @@ func file_tabwire_v1_envelope_proto_init() {
 	file_tabwire_v1_envelope_proto_msgTypes[4].OneofWrappers = []any{
 		(*Request_Ping)(nil),
 		(*Request_EndSession)(nil),
+		(*Request_AwaitPick)(nil),
 		(*Request_CallTool)(nil),
 		(*Request_GetStatus)(nil),
 		(*Request_Stop)(nil),

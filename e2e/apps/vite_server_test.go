@@ -21,10 +21,16 @@ type webApp struct{ *server }
 
 func copyWebApp(t *testing.T, framework string) webApp {
 	t.Helper()
+	return copyWebAppWith(t, framework, "web")
+}
+
+// copyWebAppWith takes its packages from one of the folders that install-web.sh fills.
+func copyWebAppWith(t *testing.T, framework, folder string) webApp {
+	t.Helper()
 	w := webApp{newServer(t)}
 	must(t, os.CopyFS(w.dir, os.DirFS(filepath.Join("testdata", framework))))
 	// Each package is linked by itself, so that Vite's cache in node_modules is this copy's own.
-	packages, err := filepath.Glob(filepath.Join(*installed, "web", "node_modules", "[^.]*"))
+	packages, err := filepath.Glob(filepath.Join(*installed, folder, "node_modules", "[^.]*"))
 	if err != nil || len(packages) == 0 {
 		t.Fatalf("Vite is not in %s: run e2e/apps/install-web.sh", *installed)
 	}

@@ -190,9 +190,9 @@ func (s *Screen) Enter(field, text string) {
 	s.Key("Enter")
 }
 
-// Key presses Tab, Enter, ArrowUp or ArrowDown.
+// Key presses Tab, Enter, Escape, ArrowUp or ArrowDown.
 func (s *Screen) Key(key string) {
-	code := map[string]int{"Tab": 9, "Enter": 13, "ArrowUp": 38, "ArrowDown": 40}[key]
+	code := map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40}[key]
 	text := map[string]string{"Enter": "\r"}[key]
 	s.input("Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": key, "windowsVirtualKeyCode": code, "text": text})
 	s.input("Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": key, "windowsVirtualKeyCode": code})

@@ -1,5 +1,6 @@
 // What a modal dialog keeps out of reach.
 import { closest, elementAt, encloses, isVisible, knownRoots, lineage } from "./dom.ts";
+import { queryAll } from "./roots.ts";
 import { middleOf } from "./spots.ts";
 
 /** The layer that shuts the page off: one that spans the window, or the root of a page that takes no pointer input. */
@@ -13,6 +14,12 @@ function backdrop(): Element | undefined {
   });
 }
 
+/** The native modal dialog that is in front, outside which everything is inert. */
+export function topModal(): Element | undefined {
+  // A hit on a native dialog's backdrop is a hit on the dialog, which tells the top one of several.
+  return closest(elementAt(2, 2), ":modal") ?? queryAll("dialog:modal").findLast(isVisible);
+}
+
 /** Leaves out the elements that are inert, or behind an open modal dialog. */
 export function withinReach(elements: Element[]): Element[] {
   const live = elements.filter((element) => !closest(element, "[inert]") || closest(element, ":modal"));
@@ -20,9 +27,7 @@ export function withinReach(elements: Element[]): Element[] {
     .flatMap((root) => [...root.querySelectorAll("dialog[open],[role=dialog],[role=alertdialog]")])
     .filter(isVisible);
   if (dialogs.length === 0) return live;
-  const native = dialogs.filter((dialog) => dialog.matches(":modal"));
-  // A hit on a native dialog's backdrop is a hit on the dialog, which tells the top one of several.
-  const top = closest(elementAt(2, 2), ":modal") ?? native.at(-1);
+  const top = topModal();
   if (top) return live.filter((element) => encloses(top, element));
   const layer = backdrop();
   if (!layer) return live;

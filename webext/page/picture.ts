@@ -98,7 +98,7 @@ function visitTop(): void {
   undo.push(() => scrollTo({ top, behavior: "instant" }));
 }
 
-function boxOf(element: Element): Box | null {
+export function boxOf(element: Element): Box | null {
   const boxes = boxesOf(element);
   if (boxes.length === 0) return null;
   const [x, y] = [Math.min(...boxes.map(({ left }) => left)), Math.min(...boxes.map(({ top }) => top))];

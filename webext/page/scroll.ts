@@ -22,7 +22,7 @@ function range(pane: Element, vertical: boolean): number {
   return vertical ? pane.scrollHeight - pane.clientHeight : pane.scrollWidth - pane.clientWidth;
 }
 
-function canScroll(pane: Element, vertical: boolean): boolean {
+export function canScroll(pane: Element, vertical: boolean): boolean {
   if (isPage(pane) || range(pane, vertical) < 2) return false;
   return /auto|scroll/.test(getComputedStyle(pane)[vertical ? "overflowY" : "overflowX"]);
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addAnswer, addRequest, current, indexOfGrant, MAX_PENDING } from "./ledger.ts";
 
-const empty = () => ({ grants: [], refusals: [], requests: [], handovers: [] });
+const empty = () => ({ grants: [], refusals: [], requests: [], handovers: [], picks: [] });
 const ask = (ledger, session, right, site = "shop.test") =>
   addRequest(ledger, { asker: { session, agent: "pi", cwd: "" }, scope: { site, right }, concern: "site" });
 const open = ({ requests }) => requests.map(({ asker, scope }) => `${asker.session} ${scope.right}`);

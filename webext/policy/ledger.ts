@@ -1,4 +1,4 @@
-// The ledger holds what ends with an agent session or with the browser: grants, refusals, requests and hand-overs.
+// The ledger holds what ends with an agent session or with the browser: grants, refusals, requests, hand-overs and picks.
 import type { Asker } from "./agents.ts";
 import type { Concern, Scope } from "./rules.ts";
 import { satisfies } from "./rules.ts";
@@ -47,19 +47,47 @@ export interface Handover extends Pending {
   stage: "asked" | "taken" | "done" | "declined";
 }
 
+/** An element that the user has pointed at. */
+export interface PickedMark {
+  frameId: number;
+  documentId: string;
+  url: string;
+  /** The number by which its document knows it. Zero if it left the page before the pick was sent. */
+  local: number;
+  subject: string;
+  selector: string;
+  byPosition: boolean;
+}
+
+export interface PickEntry extends Omit<Pending, "asker"> {
+  /** Who asked for it or, once done, whom it was sent to. Unset for any agent. */
+  asker?: Asker;
+  /** Unset while an agent that has no page asks. */
+  tabId?: number;
+  site: string;
+  reason: string;
+  /** As in a hand-over. */
+  stage: Handover["stage"];
+  picked?: { remark: string; marks: PickedMark[]; url: string; documentId: string };
+  /** No call waits for it, and the session's editor has yet to hear of it. */
+  forEditor?: boolean;
+  failure?: { code: string; why: string };
+}
+
 export interface Ledger {
   grants: SessionGrant[];
   refusals: SessionGrant[];
   requests: AccessRequest[];
   handovers: Handover[];
+  picks: PickEntry[];
 }
 
 export function current<T extends { expiresAt: number }>(entries: T[] = []): T[] {
   return entries.filter(({ expiresAt }) => expiresAt > Date.now());
 }
 
-/** Whether a hand-over still waits for the user. */
-export function isOpen({ stage }: Handover): boolean {
+/** Whether a hand-over or a pick still waits for the user. */
+export function isOpen({ stage }: Handover | PickEntry): boolean {
   return stage === "asked" || stage === "taken";
 }
 

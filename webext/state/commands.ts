@@ -41,6 +41,9 @@ export interface Commands {
   unshare(tabId: number): Promise<void>;
   answerHandover(id: string, stage: "taken" | "done" | "declined"): Promise<void>;
   takeOver(tabId: number, asker: Asker): Promise<void>;
+  startPick(tabId: number): Promise<void>;
+  acceptPick(id: string): Promise<void>;
+  declinePick(id: string): Promise<void>;
   showTab(tabId: number): Promise<void>;
   stop(): Promise<void>;
   resume(): Promise<void>;

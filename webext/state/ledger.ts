@@ -11,6 +11,7 @@ export const ledger = new Stored<Ledger>("session", "ledger", (saved) => ({
   refusals: current(saved?.refusals),
   requests: current(saved?.requests),
   handovers: current(saved?.handovers),
+  picks: current(saved?.picks),
 }));
 
 /** Removes from the ledger whatever a test picks. */
@@ -20,12 +21,15 @@ export function forget(picks: (entry: { asker?: Asker; tabId?: number; stage?: s
     all.refusals = all.refusals.filter((refusal) => !picks(refusal));
     all.requests = all.requests.filter(({ asker, scope }) => !picks({ asker, tabId: scope.tabId }));
     all.handovers = all.handovers.filter((handover) => !picks(handover));
+    // A pick outlives its tab, for the sake of its note.
+    all.picks = all.picks.filter(({ asker, stage }) => !picks({ asker, stage }));
   });
 }
 
-/** Whether the user has the tab, in a hand-over. */
+/** Whether the user has the tab, in a hand-over or to point in it. */
 export async function isTaken(tabId: number | undefined): Promise<boolean> {
-  return (await ledger.get()).handovers.some((each) => each.tabId === tabId && each.stage === "taken");
+  const { handovers, picks } = await ledger.get();
+  return [...handovers, ...picks].some((each) => each.tabId === tabId && each.stage === "taken");
 }
 
 /** Drops the grants, requests and hand-overs of a tab that has closed. */

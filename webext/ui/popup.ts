@@ -7,7 +7,7 @@ import { ledger } from "../state/ledger.ts";
 import { settings } from "../state/settings.ts";
 import { showConnection } from "./parts/connection.ts";
 import { ago, button, byId, type Child, draw, every, h, showFailure } from "./parts/dom.ts";
-import { showRequests, who } from "./parts/requests.ts";
+import { closePopup, showRequests, who } from "./parts/requests.ts";
 import { worker } from "./parts/worker.ts";
 
 const REFRESH_MS = 500;
@@ -50,34 +50,49 @@ function sessionsView(sessions: SessionRow[]): Child[] {
   return [h("h2.eyebrow", "Agents"), ...sessions.map(sessionBlock)];
 }
 
-function shareView(tab: TabView | undefined): Child[] {
+function pickRow({ id }: TabView, waiting: number): HTMLElement {
+  const meaning =
+    waiting > 0
+      ? `${waiting} ${waiting > 1 ? "picks wait" : "pick waits"} for an agent.`
+      : "Show an agent what you mean.";
+  const start = button("Point at it", "", () => worker.startPick(id).then(closePopup), "Point at it in this tab");
+  return h("div.row.pick", h("p.grow.muted", meaning), start);
+}
+
+function shareView([tab, waiting]: [TabView | undefined, number]): Child[] {
   const heading = h("h2.eyebrow", "This tab");
-  if (tab?.state === "agent's") return [heading, h("p.muted", "An agent opened this tab.")];
+  if (tab?.state === "agent's")
+    return [heading, h("p.muted", "An agent opened this tab."), !!tab.site && pickRow(tab, waiting)];
   if (!tab?.site) return [heading, h("p.muted", "This page cannot be shared with an agent.")];
   const shared = tab.state === "shared";
   const meaning = shared ? `Shared while it stays on ${tab.site}.` : "Let agents read it and click in it.";
   const press = (): Promise<void> => (shared ? worker.unshare(tab.id) : worker.share(tab.id)).then(refresh);
   const words = h("div.grow", h("p.clip", oneLine(tab.title, 120)), h("p.muted", meaning));
-  return [heading, h("div.row", words, button(shared ? "Stop sharing" : "Share this tab", "", press))];
+  return [
+    heading,
+    h("div.row", words, button(shared ? "Stop sharing" : "Share this tab", "", press)),
+    pickRow(tab, waiting),
+  ];
 }
 
 async function refresh(): Promise<void> {
-  const [sessions, tab, { requests, handovers }] = await Promise.all([
+  const [sessions, tab, { requests, handovers, picks }] = await Promise.all([
     worker.sessions(),
     worker.activeTab(),
     ledger.get(),
   ]);
-  const open = handovers.filter(isOpen);
-  const taken = open.filter(({ stage }) => stage === "taken").map(({ tabId }) => tabId);
+  const open = [...handovers, ...picks].filter(isOpen);
+  const taken = open.filter(({ stage }) => stage === "taken").map(({ tabId = -1 }) => tabId);
   const rows = sessions.map(({ asker, tabs, status }): SessionRow => {
-    const waits = [...requests, ...open].some((pending) => pending.asker.session === asker.session);
+    const waits = [...requests, ...open].some((pending) => pending.asker?.session === asker.session);
     const step = status
       ? `${status.operation} on ${status.site}${status.busy || waits ? "" : `, ${ago(status.at)}`}`
       : "";
     return { asker, tabs, taken, step, state: waits ? "waiting" : status?.busy ? "working" : "idle" };
   });
   draw(byId("sessions"), rows, sessionsView);
-  draw(byId("share"), tab, shareView);
+  const waiting = picks.filter(({ stage }) => stage === "done").length;
+  draw(byId("share"), [tab, waiting], shareView);
 }
 
 showConnection({

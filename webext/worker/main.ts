@@ -24,6 +24,7 @@ import { listenForPopups } from "./session/popups.ts";
 import { secrets } from "./session/secrets.ts";
 import { sessions } from "./session/sessions.ts";
 import { listenForTabChanges } from "./session/upkeep.ts";
+import { dropOrphanedPicks } from "./steps/pick/picks.ts";
 import { listenForOldVideos } from "./steps/video/videos.ts";
 
 // browser/
@@ -54,6 +55,7 @@ void sweepTabs();
 
 // steps/
 listenForOldVideos();
+void dropOrphanedPicks();
 
 // link/
 hostPort.start();

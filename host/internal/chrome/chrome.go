@@ -54,6 +54,12 @@ func (b *Browser) EndSession(ctx context.Context) error {
 	return err
 }
 
+// AwaitPick returns when the user has sent the session a pick that it did not ask for.
+func (b *Browser) AwaitPick(ctx context.Context) error {
+	_, err := b.read(ctx, &wire.Request{Op: &wire.Request_AwaitPick{AwaitPick: &wire.AwaitPick{}}})
+	return err
+}
+
 // Stop closes the tabs of every session.
 func (b *Browser) Stop(ctx context.Context) (*wire.EndedSessions, error) {
 	response, err := b.read(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{}}})

@@ -68,7 +68,7 @@ var families = []family{
 	{"Look", slices.Concat(snapshotCommands, readCommands, collectCommands, queryCommands)},
 	{"Act", slices.Concat(pointerCommands, inputCommands, findCommands)},
 	{"Wait and script", slices.Concat(waitCommands, scriptCommands)},
-	{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands)},
+	{"Tabs, frames and dialogs", slices.Concat(tabCommands, handoverCommands, pickCommands)},
 	{"Files and pictures", slices.Concat(uploadCommands, downloadCommands, screenshotCommands, videoCommands)},
 	{"Debug", slices.Concat(consoleCommands, networkCommands, routeCommands, recordCommands)},
 	{"Emulate, cookies and storage", slices.Concat(emulationCommands, cookieCommands, storageCommands, stateCommands)},

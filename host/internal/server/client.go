@@ -56,7 +56,10 @@ func (c *connection) router() *route.Router {
 }
 
 func (c *connection) answer(ctx context.Context, request *wire.Request) (*wire.Response, error) {
-	defer c.activity.begin()()
+	// Pi waits for a pick for as long as it runs, which must not keep the host from counting as idle.
+	if request.GetAwaitPick() == nil {
+		defer c.activity.begin()()
+	}
 	response, err := c.dispatch(ctx, request)
 	if err == nil {
 		return response, nil
@@ -97,6 +100,8 @@ func (c *connection) dispatch(ctx context.Context, request *wire.Request) (*wire
 		return nil, errors.Join(c.closeTabs(context.WithoutCancel(ctx), c.browser.EndSession), c.router().EndSession(ctx))
 	case *wire.Request_Act, *wire.Request_Fetch, *wire.Request_ReadTab:
 		return c.passOn(ctx, request)
+	case *wire.Request_AwaitPick:
+		return nil, c.browser.AwaitPick(ctx)
 	case *wire.Request_Stop:
 		return c.stopAgents(ctx, op.Stop)
 	default:

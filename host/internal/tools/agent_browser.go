@@ -20,7 +20,7 @@ var agentBrowser = Define(Tool{
 	Description: "Operate pages in background tabs of the user's Chrome, with agent-browser's commands: " +
 		"open URL, snapshot -i [--filter TEXT], read, collect [--out F] (a list, all pages), click|hover|check T, fill|type|select T TEXT, form LABEL=VALUE…, " +
 		"press KEY, scroll, get text|value T, get url, wait T|--text S|--url GLOB, eval JS, tab [new|close|ID], " +
-		"dialog accept|dismiss, upload T FILE, download T|URL PATH, screenshot, console, errors, network requests, batch, flow start|save|run (repeat a job), handover REASON (the user signs in), close. " +
+		"dialog accept|dismiss, upload T FILE, download T|URL PATH, screenshot, console, errors, network requests, batch, flow start|save|run (repeat a job), handover REASON (the user signs in), pick (the user points), close. " +
 		"T is a ref (@e3), CSS or visible text. --help lists the rest.",
 	Snippet: "Click, fill and inspect pages in the user's Chrome",
 	Guidelines: []string{

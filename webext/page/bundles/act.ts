@@ -16,6 +16,7 @@ import * as guard from "../guard.ts";
 import { highlight } from "../highlight.ts";
 import { isSelector } from "../locate.ts";
 import { describe } from "../names.ts";
+import { picking } from "../pick/picking.ts";
 import { picturing } from "../picture.ts";
 import { type Aim, aim, type Purpose, partMeant } from "../pointing.ts";
 import { answer, answerText, showsText, wholeContents } from "../query.ts";
@@ -158,6 +159,7 @@ const functions = {
   ...uploading,
   ...picturing,
   ...exposing,
+  ...picking,
   ...declarers,
   ...styleFacts,
   ...gathering,

@@ -15,7 +15,7 @@ const LETTER = /\p{L}/u;
 const PASSING = /\b(ago|just now|today|yesterday)\b|\d:\d\d/i;
 
 /** The attributes that a page's author chose. An id with digits or colons is usually made up at each load. */
-function authorsSelector(element: Element): string | undefined {
+export function authorsSelector(element: Element): string | undefined {
   const selector = (attribute: string): string => `[${attribute}=${JSON.stringify(element.getAttribute(attribute))}]`;
   const attribute = ["data-testid", "name", "id"].find((name) => /^[^\d:«]+$/.test(element.getAttribute(name) ?? ""));
   if (attribute === "name" && element.matches("[type=radio][value],[type=checkbox][value]"))

@@ -1,7 +1,7 @@
-// The cards of open requests and hand-overs.
+// The cards of open requests, hand-overs and picks.
 
 import type { Asker } from "../../policy/agents.ts";
-import type { AccessRequest, Handover, UserChoice } from "../../policy/ledger.ts";
+import type { AccessRequest, Handover, PickEntry, UserChoice } from "../../policy/ledger.ts";
 import { isOpen } from "../../policy/ledger.ts";
 import { actionPhrase, canBeAlways, consequence, folderOf, oneLine } from "../../policy/wording.ts";
 import { ledger } from "../../state/ledger.ts";
@@ -19,7 +19,7 @@ export function who(asker: Asker): HTMLElement {
 
 function card(
   style: string,
-  asker: Asker,
+  asker: Asker | undefined,
   headline: Child[],
   body: Child[],
   buttons: HTMLButtonElement[],
@@ -29,7 +29,7 @@ function card(
     setTimeout(() => each.removeAttribute("aria-disabled"), ARMING_MS);
   }
   const title = h("h2", ...headline);
-  const element = h(`article.card.${style}`, who(asker), title, ...body, h("div.buttons", ...buttons));
+  const element = h(`article.card.${style}`, asker && who(asker), title, ...body, h("div.buttons", ...buttons));
   return Object.assign(element, { ariaLabel: title.textContent });
 }
 
@@ -85,10 +85,47 @@ function handoverCard({ id, asker, site, reason, stage, tabId }: Handover): HTML
   );
 }
 
+function pickCard({ id, asker, site, reason, stage, tabId = -1 }: PickEntry): HTMLElement {
+  const quote = reason !== "" && h("blockquote", reason);
+  const where = h("strong.site", site);
+  if (stage === "taken") {
+    return card(
+      "yours",
+      asker,
+      [asker ? "is waiting while you point on " : "You are pointing on ", where],
+      [quote, h("p.muted", "No agent can see or use the tab until you send or cancel.")],
+      [button("Show tab", "primary", () => worker.showTab(tabId)), button("Cancel", "", () => worker.declinePick(id))],
+    );
+  }
+  const terms = site
+    ? "The tab comes to the front, and you click what you mean."
+    : "You click it in the tab in front. Sending shares that tab.";
+  return card(
+    "asking",
+    asker,
+    site ? ["asks you to point at something on ", where] : ["asks you to point at something"],
+    [quote, h("p.muted", terms)],
+    [
+      button("Point at it", "primary", () => worker.acceptPick(id).then(closePopup)),
+      button("No", "", () => worker.declinePick(id)),
+    ],
+  );
+}
+
+/** The toolbar's popup would lie over the page, and keep its keys. */
+export function closePopup(): void {
+  if (document.body.classList.contains("popup")) window.close();
+}
+
 export function showRequests(onCount?: (count: number) => void): void {
-  ledger.watch(({ requests, handovers }) => {
+  ledger.watch(({ requests, handovers, picks }) => {
     const open = handovers.filter(isOpen);
-    draw(byId("requests"), [open, requests], () => [...open.map(handoverCard), ...requests.map(requestCard)]);
-    onCount?.(open.length + requests.length);
+    const pointing = picks.filter(isOpen);
+    draw(byId("requests"), [open, pointing, requests], () => [
+      ...open.map(handoverCard),
+      ...pointing.map(pickCard),
+      ...requests.map(requestCard),
+    ]);
+    onCount?.(open.length + pointing.length + requests.length);
   });
 }

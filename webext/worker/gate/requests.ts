@@ -79,10 +79,13 @@ export function endGrants(session: string | undefined): Promise<void> {
   );
 }
 
-function waitingFor(id: string, { requests, handovers }: Ledger): string | undefined {
+function waitingFor(id: string, { requests, handovers, picks }: Ledger): string | undefined {
   const scope = requests.find((request) => request.id === id)?.scope;
   if (scope)
     return `Waiting for you in Chrome: may the agent ${actionPhrase(scope)} ${scope.site}? Answer from tabwire's toolbar button.`;
+  const pick = picks.find((each) => each.id === id)?.stage;
+  if (pick === "asked") return "Waiting for you in Chrome: press Point at it under tabwire's toolbar button.";
+  if (pick === "taken") return "Waiting for you in Chrome: click what you mean, and press Send.";
   const { stage, site } = handovers.find((handover) => handover.id === id) ?? {};
   if (stage === "asked") return `Waiting for you in Chrome: take over on ${site} from tabwire's toolbar button.`;
   if (stage === "taken")
@@ -90,16 +93,28 @@ function waitingFor(id: string, { requests, handovers }: Ledger): string | undef
   return undefined;
 }
 
+/** The request that each waiting call waits for. */
+const awaited = new Map<Call, string>();
+
+export function isAwaited(id: string): boolean {
+  return awaited.values().some((other) => other === id);
+}
+
 /**
  * Returns when the request is no longer open, whatever the answer. The gate applies the answer to the repeated call.
  */
 export async function awaitAnswer(id: string, call: Call): Promise<void> {
-  for (let reported = ""; ; ) {
-    const change = ledger.nextChange();
-    const message = waitingFor(id, await ledger.get());
-    if (!message) return;
-    if (message !== reported) call.report(message);
-    reported = message;
-    await abortable(change, call.signal);
+  awaited.set(call, id);
+  try {
+    for (let reported = ""; ; ) {
+      const change = ledger.nextChange();
+      const message = waitingFor(id, await ledger.get());
+      if (!message) return;
+      if (message !== reported) call.report(message);
+      reported = message;
+      await abortable(change, call.signal);
+    }
+  } finally {
+    awaited.delete(call);
   }
 }

@@ -61,6 +61,7 @@ export class RunningCalls {
     await ledger.update((all) => {
       all.requests = [];
       all.handovers = all.handovers.filter(({ stage }) => stage === "taken");
+      all.picks = all.picks.filter(({ stage }) => stage === "taken");
     });
   }
 }

@@ -1,11 +1,12 @@
 // Gets the user's attention without taking their focus: a badge on the toolbar button, and a notification.
-import { type AccessRequest, current, type Handover, isOpen } from "../../policy/ledger.ts";
+import { type AccessRequest, current, type Handover, isOpen, type PickEntry } from "../../policy/ledger.ts";
 import { actionPhrase, agentInFolder, consequence } from "../../policy/wording.ts";
 import { ledger } from "../../state/ledger.ts";
 import { settings } from "../../state/settings.ts";
 import { Stored } from "../../state/stored.ts";
 import { answer } from "../gate/requests.ts";
 import { answerHandover } from "../session/handover.ts";
+import { acceptPick, declinePick } from "../steps/pick/picks.ts";
 
 type Notice = Pick<chrome.notifications.NotificationCreateOptions, "title" | "message" | "buttons" | "contextMessage">;
 
@@ -26,8 +27,11 @@ async function refresh(): Promise<void> {
   const [{ stopped }, all] = await Promise.all([settings.get(), ledger.get()]);
   const requests = current(all.requests);
   const handovers = current(all.handovers).filter(isOpen);
-  showBadge(stopped, requests.length + handovers.length);
-  await showNotices(new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover)]));
+  const picks = current(all.picks).filter(({ stage }) => stage === "asked");
+  showBadge(stopped, requests.length + handovers.length + picks.length);
+  await showNotices(
+    new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover), ...picks.map(noticeOfPick)]),
+  );
 }
 
 function showBadge(stopped: boolean, waiting: number): void {
@@ -77,9 +81,17 @@ function noticeOfHandover({ id, asker, site, reason, stage }: Handover): [string
   ];
 }
 
+function noticeOfPick({ id, asker, site, reason }: PickEntry): [string, Notice] {
+  const title = `${site ? `${site}: an` : "An"} agent asks you to point at something`;
+  const message = [asker && agentInFolder(asker), reason && `“${reason}”`].filter(Boolean).join(" asks: ");
+  return [`pick ${id}`, { title, message, buttons: [{ title: "Point at it" }, { title: "No" }] }];
+}
+
 function press(notification: string, button: number): void {
   const [kind, id = ""] = notification.split(" ");
   if (kind === "request") void answer(id, button === 0 ? "this time" : "no");
+  // The request stays open if the page in front cannot be shared, and the popup says why.
+  else if (kind === "pick") (button === 0 ? acceptPick(id) : declinePick(id)).catch(() => undefined);
   else if (kind === "asked") void answerHandover(id, button === 0 ? "taken" : "declined");
   else void answerHandover(id, "done");
 }

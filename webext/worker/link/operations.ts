@@ -23,6 +23,7 @@ import { fetchUrl } from "../read/fetch.ts";
 import { readTab } from "../read/read-tab.ts";
 import { concealFetched, concealPage } from "../session/conceal.ts";
 import { secrets } from "../session/secrets.ts";
+import { awaitPick } from "../steps/pick/picks.ts";
 import { act, endSessions } from "../steps/run.ts";
 
 type Name = NonNullable<Request["op"]["case"]>;
@@ -43,6 +44,7 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
   endSession: { access: "none", run: (_, call) => end(call.caller.session) },
   stop: { access: "none", run: () => end(undefined) },
   awaitAnswer: { access: "none", run: ({ request }, call) => awaitAnswer(request, call).then(() => ({})) },
+  awaitPick: { access: "none", run: (_, call) => awaitPick(call).then(() => ({})) },
   fileAccess: { access: "none", run: (input, call) => admitFile(call, input).then(() => ({})) },
   act: {
     access: "per step",

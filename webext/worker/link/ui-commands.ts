@@ -14,6 +14,7 @@ import { runningCalls, stoppedFault } from "../gate/running-calls.ts";
 import { answerHandover, interruptTab, showTab, takeOver } from "../session/handover.ts";
 import { sessions } from "../session/sessions.ts";
 import { isShared, scopeOfShare, share, unshare } from "../session/sharing.ts";
+import { acceptPick, cancelOverlays, declinePick, startPick } from "../steps/pick/picks.ts";
 import { hostPort } from "./port.ts";
 
 const PING_TIMEOUT_MS = 3000;
@@ -59,6 +60,7 @@ async function activeTab(): Promise<TabView | undefined> {
 
 async function stop(): Promise<void> {
   await runningCalls.setStopped(true);
+  cancelOverlays(new Fault("denied", "The user pressed Stop."));
   await Promise.all((await sessions.all()).flatMap(({ tabs }) => tabs.map((tab) => interruptTab(tab, stoppedFault()))));
 }
 
@@ -85,6 +87,7 @@ async function revoke(entry: Scope | SessionGrant): Promise<void> {
 const commands: Commands = {
   ...{ connection, sessions: sessionViews, activeTab },
   ...{ answer, grant, revoke, share, unshare },
+  ...{ startPick, acceptPick, declinePick },
   ...{ answerHandover, takeOver, showTab, stop, resume: () => runningCalls.setStopped(false) },
 };
 

@@ -17,9 +17,9 @@ import type { Session } from "./session.ts";
 import { sessions } from "./sessions.ts";
 import type { DrivenTab } from "./tab.ts";
 
-const MAX_REASON = 200;
+export const MAX_REASON = 200;
 
-async function siteIn(tabId: number): Promise<string | undefined> {
+export async function siteIn(tabId: number): Promise<string | undefined> {
   const url = URL.parse((await chrome.tabs.get(tabId)).url ?? "");
   return url && /^https?:$/.test(url.protocol) ? siteOf(await settings.get(), url) : undefined;
 }
@@ -72,7 +72,11 @@ export async function handOver(call: Call, session: Session, { reason }: Handove
 
 /** Throws while the user has the tab. */
 export async function requireHandedBack(tabId: number): Promise<void> {
-  const handover = (await ledger.get()).handovers.find((each) => each.tabId === tabId);
+  const { handovers, picks } = await ledger.get();
+  const pick = picks.find((each) => each.tabId === tabId && each.stage === "taken");
+  if (pick)
+    throw awaiting(pick.id, "The user is pointing at something in this tab. Try again when they have finished.");
+  const handover = handovers.find((each) => each.tabId === tabId);
   if (handover?.stage === "taken") throw stillTheirs(handover);
   // The agent has moved on, so drop the old answer, or its next hand-over would seem answered already.
   if (handover && handover.stage !== "asked")
@@ -133,7 +137,7 @@ export async function takeOver(tabId: number, asker: Asker): Promise<void> {
   await answerHandover(id, "taken");
 }
 
-async function giveToUser(tabId: number): Promise<void> {
+export async function giveToUser(tabId: number): Promise<void> {
   const driven = sessions.ownerOf(tabId)?.tab;
   if (driven)
     await interruptTab(

@@ -1,6 +1,7 @@
 // The user's own tabs: sharing one, and how the rest are listed.
 
 import type { DrivenTabJson } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { Asker } from "../../policy/agents.ts";
 import { NO_EXPIRY } from "../../policy/ledger.ts";
 import {
   type Access,
@@ -37,19 +38,25 @@ export async function scopeOfShare({ id, url = "", incognito }: chrome.tabs.Tab)
   return { site: siteOf(policy, address), right: "act", tabId: id };
 }
 
-export async function share(tabId: number): Promise<void> {
+/** Shares the tab with one agent session or, given none, with all. */
+export async function share(tabId: number, asker?: Asker): Promise<void> {
   const scope = await scopeOfShare(await chrome.tabs.get(tabId));
   if (!scope) return;
   await ledger.update((all) => {
-    all.grants = [...all.grants.filter((grant) => grant.tabId !== tabId), { ...scope, expiresAt: NO_EXPIRY }];
-    all.requests = all.requests.filter((request) => !satisfies(scope, request.scope));
+    const isFor = (other?: Asker): boolean => !asker || other?.session === asker.session;
+    all.grants = all.grants.filter((grant) => grant.tabId !== tabId || !isFor(grant.asker));
+    all.grants.push({ ...scope, asker, expiresAt: NO_EXPIRY });
+    all.requests = all.requests.filter((request) => !(satisfies(scope, request.scope) && isFor(request.asker)));
   });
-  activity.record(undefined, scope.site, "share tab", "this time");
+  activity.record(asker, scope.site, "share tab", "this time");
 }
 
 export async function unshare(tabId: number): Promise<void> {
   const site = (await ledger.get()).grants.find((grant) => grant.tabId === tabId)?.site ?? "";
   await forget((entry) => entry.tabId === tabId && !entry.stage);
+  await ledger.update((all) => {
+    all.picks = all.picks.filter((pick) => pick.tabId !== tabId || pick.stage !== "done");
+  });
   activity.record(undefined, site, "share tab", "revoked");
   const { session, tab } = sessions.ownerOf(tabId) ?? {};
   if (tab?.record.adopted) await session?.release(tab, true);

@@ -12,7 +12,10 @@ function findSelfInParent(): number {
 }
 
 /** Tells the frame's page script which of its frame elements has which id. */
-export async function linkChildren(step: Step, parent: Frame): Promise<void> {
+export async function linkChildren(
+  step: { tab: Pick<Step["tab"], "chromeId" | "linkedFrames"> },
+  parent: Pick<Frame, "documentId" | "page">,
+): Promise<void> {
   const { chromeId: tabId, linkedFrames } = step.tab;
   const link = async (frameId: number): Promise<void> => {
     const key = `${parent.documentId} ${frameId}`;

@@ -163,10 +163,9 @@ export class Step {
       throw new Fault("not_found", `Tab ${this.tab.record.id} is blank. Load a page with \`open URL\`.`);
     }
     const { documentId, parentFrameId: parentId, errorOccurred } = details;
-    // An about:, blob: or data: frame holds its parent's content, so it is judged by the parent's URL.
-    const url = id !== 0 && /^(about|blob|data):/.test(details.url) ? (await this.#look(parentId)).url : details.url;
+    const url = await addressOf(tabId, details);
     const page = this.#pageOf(id, documentId, errorOccurred);
-    return { id, parentId, documentId, url: url.replace(/^blob:/, ""), page };
+    return { id, parentId, documentId, url, page };
   }
 
   #pageOf(id: number, documentId: string, failed: boolean): Remote<ActFunctions> {
@@ -184,6 +183,15 @@ export class Step {
       get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)),
     });
   }
+}
+
+/** The URL by which a frame is judged. An about:, blob: or data: frame holds its parent's content, so it has the parent's. */
+export async function addressOf(tabId: number, frame: { url: string; parentFrameId: number }): Promise<string> {
+  const inherits = frame.parentFrameId >= 0 && /^(about|blob|data):/.test(frame.url);
+  if (!inherits) return frame.url.replace(/^blob:/, "");
+  const parent = await chrome.webNavigation.getFrame({ tabId, frameId: frame.parentFrameId });
+  if (!parent) throw new Fault("not_found", "The frame has left the page. Use `frame main`, then take a snapshot.");
+  return addressOf(tabId, parent);
 }
 
 /** Gives undefined if the document has gone. After input, that means that the input made it navigate. */

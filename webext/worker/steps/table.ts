@@ -23,11 +23,13 @@ import { focus, insert, key } from "./keyboard.ts";
 import { chooseFrame, get, reveal, scroll } from "./look.ts";
 import { mouse } from "./mouse.ts";
 import { dialog, history, open } from "./navigate.ts";
+import { takePick } from "./pick/take.ts";
 import { click, hover } from "./pointer.ts";
 import { recheck } from "./recheck.ts";
 import { evaluate, waitForScript } from "./script.ts";
 import { check, fill, select, type } from "./set.ts";
 import { snapshot } from "./snapshot.ts";
+import { sourceOf } from "./source/source.ts";
 import type { Step } from "./step.ts";
 import { closeOneTab, closeSession, keepTab, listTabs, switchTab, tabToLoadIn } from "./tabs.ts";
 import { startVideo, video } from "./video/videos.ts";
@@ -143,4 +145,6 @@ export const steps: { [N in StepName]: PageStep<Input<N>> | SessionStep<Input<N>
   keepTab: { inSession: keepTab },
   close: { inSession: closeSession },
   handover: { inSession: handOver },
+  pick: { inSession: takePick },
+  source: { right: "read", run: sourceOf },
 };

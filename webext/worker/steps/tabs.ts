@@ -53,7 +53,7 @@ export async function switchTab(call: Call, session: Session, { tab: name }: Tab
   return {};
 }
 
-async function adopt(call: Call, session: Session, chromeId: number): Promise<DrivenTab> {
+export async function adopt(call: Call, session: Session, chromeId: number): Promise<DrivenTab> {
   const tab = await chrome.tabs.get(chromeId).catch(() => undefined);
   if (!tab?.url || tab.incognito)
     throw new Fault("not_found", `There is no tab u${chromeId}. List the tabs with \`tab list --all\`.`);

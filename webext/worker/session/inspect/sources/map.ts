@@ -68,6 +68,17 @@ export class SourceMap {
     return { ...named, line: found.line, column: found.column + 1, isLibrary };
   }
 
+  /** The original file that a compiler knows by this path, which may be longer or shorter than the map's name for it. */
+  originalNamed(path: string): { file: string; text: string } | undefined {
+    const wanted = `/${path.replaceAll("\\", "/")}`;
+    for (const source of this.#map.resolvedSources) {
+      const { file } = nameOf(source, this.#base);
+      const text = (wanted.endsWith(`/${file}`) || `/${file}`.endsWith(wanted)) && sourceContentFor(this.#map, source);
+      if (text) return { file, text };
+    }
+    return undefined;
+  }
+
   /** The text of the original file whose path ends so, if the map carries it. */
   textOf(path: string): string | undefined {
     const source = this.#map.resolvedSources.find((name) => `/${nameOf(name, this.#base).file}`.endsWith(path));

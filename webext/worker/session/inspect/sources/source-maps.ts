@@ -77,6 +77,12 @@ export class SourceMaps {
     });
   }
 
+  /** The map of the script that holds the position, if it has one that can be used. Each version has its own. */
+  async mapOfScript(realm: Realm, at: CodePosition, permits: Permits): Promise<SourceMap | undefined> {
+    const script = await this.#scriptAt(realm, at, permits).catch(() => undefined);
+    return this.#maps.get(script?.key ?? "")?.map.catch(() => undefined);
+  }
+
   /** `at` counts from the start of the sheet's own text. */
   inSheet(sheet: Generated & { version: string }, at: Position, permits: Permits): Promise<Mapped> {
     return explained(async () => (await this.#load(`${sheet.version} ${sheet.home}`, sheet, permits)).originalOf(at));
