@@ -6,7 +6,7 @@ NODE := node_modules/.bin/node
 .PHONY: build extension pi-bundle generate lint unit test run install dist check-release
 
 build: extension pi-bundle
-	CGO_ENABLED=0 go build -trimpath -o bin/tabwire ./host
+	CGO_ENABLED=0 go build -trimpath -o bin/tabwire$(shell go env GOEXE) ./host
 
 extension: node_modules/.package-lock.json | node_modules/@jridgewell/trace-mapping
 	$(NODE) webext/build.ts
@@ -49,6 +49,12 @@ unit: extension
 test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
 	$(GO_TEST) ./e2e/...
+
+# The Windows build under Wine.
+.PHONY: test-wine
+test-wine: build
+	e2e/need.sh wine
+	$(GO_TEST) -tags wine ./e2e/wine -count=1
 
 # A far agent over real ssh. Its network namespace takes root.
 .PHONY: test-ssh

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: need.sh PROGRAM...
-# Installs those of chromium, Xvfb, openbox, xdotool, openssh-server and postgresql-doc that are named and missing, if that needs no password.
+# Installs those of chromium, Xvfb, openbox, xdotool, openssh-server, wine and postgresql-doc that are named and missing, if that needs no password.
 # Otherwise it prints the one line to run, and fails.
 set -eu
 
@@ -55,6 +55,7 @@ else
 fi
 for program in $missing; do
 	[ "$program" != Xvfb ] || program=$xvfb
+	[ "$program" != wine ] || ! has apt-get || program="wine wine64"
 	line="$line $program"
 done
 

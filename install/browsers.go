@@ -57,7 +57,7 @@ var families = []family{
 		commands: []string{"google-chrome-beta"}, app: "Google Chrome Beta", exe: "Google/Chrome Beta/Application/chrome.exe", registry: chromeRegistry},
 	{name: "Google Chrome Canary", linux: "google-chrome-canary", mac: "Google/Chrome Canary", windows: "Google/Chrome SxS/User Data",
 		commands: []string{"google-chrome-canary"}, app: "Google Chrome Canary", exe: "Google/Chrome SxS/Application/chrome.exe", registry: chromeRegistry},
-	{name: "Arc", mac: "Arc/User Data", app: "Arc"},
+	{name: "Arc", mac: "Arc/User Data", app: "Arc", macAlsoReads: "Google/Chrome"},
 	{name: "Dia", mac: "Dia/User Data", app: "Dia"},
 }
 
@@ -134,7 +134,13 @@ func (s system) resolve(f family) Browser {
 	case s.os == "windows" && f.windows != "":
 		b.DataDir, b.registry = filepath.Join(s.getenv("LOCALAPPDATA"), f.windows), f.registry
 		for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-			programs = append(programs, filepath.Join(s.getenv(root), f.exe))
+			// MCP clients pass on only some of these.
+			usual := filepath.Join(cmp.Or(s.getenv("SystemDrive"), "C:")+`\`, strings.NewReplacer("Files", " Files", "(", " (").Replace(root))
+			if folder := s.getenv(root); folder != "" {
+				programs = append(programs, filepath.Join(folder, f.exe))
+			} else if root != "LOCALAPPDATA" {
+				programs = append(programs, filepath.Join(usual, f.exe))
+			}
 		}
 	}
 	for _, program := range programs {

@@ -172,6 +172,10 @@ func checkExtension(dir home.Dir, profiles []Profile) []Check {
 		return []Check{{name, Fail, err.Error(), "Make that folder yours and private (mode 700)."}}
 	}
 	hosts = slices.DeleteFunc(hosts, func(h socket.Host) bool { return h.Kind != socket.Everyday })
+	if browser, isUnreadable := Unreadable(dir); isUnreadable && len(profiles) == 0 && len(hosts) == 0 {
+		return []Check{{name, Fail, "No profile is connected, and " + browser.DataDir + " cannot be read to see why.",
+			"Open your browser. If it is open, see that tabwire is on at chrome://extensions."}}
+	}
 	if len(profiles) == 0 && len(hosts) == 0 {
 		return []Check{{name, Fail, "No browser profile has loaded the extension.", strings.Join(LoadSteps(dir), " ")}}
 	}

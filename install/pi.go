@@ -108,7 +108,7 @@ func runPi(ctx context.Context, args ...string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, piTimeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, program, args...)
+	command := commandFor(ctx, program, args...)
 	command.WaitDelay = time.Second
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("pi %s: %w: %.300s", args[0], err, strings.Join(strings.Fields(string(output)), " "))

@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,6 +36,17 @@ func Profiles(dir home.Dir) []Profile {
 		}
 	}
 	return found
+}
+
+// Unreadable returns a registered browser whose folder is there and cannot be looked into, as on macOS without Full Disk Access.
+// That says nothing of whether it has the extension.
+func Unreadable(dir home.Dir) (Browser, bool) {
+	for _, browser := range readReceipt(dir).browsers(thisSystem()) {
+		if _, err := os.ReadDir(browser.DataDir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return browser, true
+		}
+	}
+	return Browser{}, false
 }
 
 func (p Profile) storage() string {

@@ -2,6 +2,7 @@ package install_test
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -85,6 +86,16 @@ func TestAClientIsNeverGivenAnotherProfile(t *testing.T) {
 	work.quit(t)
 	cli.Fails(t, "ambiguous", `"chromium" (closed)`, "read", site+"/me")
 	cli.Fails(t, "no_browser", "not running", "read", site+"/me", "--profile", "chromium")
+
+	// Nor does a folder that cannot be read mean that the extension has gone. A link to itself stops root too.
+	if err := errors.Join(os.Rename(work.dataDir, work.dataDir+".away"), os.Symlink(work.dataDir, work.dataDir)); err != nil {
+		t.Fatal(err)
+	}
+	cli.Fails(t, "ambiguous", `"chromium" (closed)`, "read", site+"/me", "--browser", "auto")
+	cli.Fails(t, "no_browser", "may not read the browser's folder", "read", site+"/me", "--profile", "chromium", "--browser", "auto")
+	if err := errors.Join(os.Remove(work.dataDir), os.Rename(work.dataDir+".away", work.dataDir)); err != nil {
+		t.Fatal(err)
+	}
 
 	// Chrome deletes an extension's storage when the user removes it.
 	if err := os.RemoveAll(filepath.Join(work.dataDir, "Default", "Local Extension Settings", webext.ID)); err != nil {

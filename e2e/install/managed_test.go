@@ -130,3 +130,12 @@ func TestALongHomeWorks(t *testing.T) {
 	cli.Env = append(cli.Env, "TABWIRE_HOME="+filepath.Join(cli.Dir, strings.Repeat("a long näme/", 20)))
 	expectUser(t, cli, accounts(t), "nobody")
 }
+
+func TestTheManagedBrowserStartsInAHomeThatIsNotASCIIWithNoLocale(t *testing.T) {
+	t.Parallel()
+	cli, _ := browserOnPath(t, newCLI(t, "headless"), "chromium", "")
+	user := filepath.Join(cli.Dir, "Zoë")
+	cli = cli.With("HOME="+user, "TABWIRE_HOME="+filepath.Join(user, "tw"))
+	t.Cleanup(func() { cli.Run(t, "stop") })
+	expectUser(t, cli, accounts(t), "nobody")
+}

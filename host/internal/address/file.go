@@ -11,6 +11,9 @@ var drive = regexp.MustCompile(`^/([a-zA-Z]:)`)
 // FilePath returns the path that a file: URL names, if it is on this machine.
 func FilePath(text string) (path, fragment string, ok bool) {
 	file, err := url.Parse(text)
+	if err == nil && drive.MatchString("/"+file.Host) && len(file.Host) == len("C:") { // file://C:/ lacks a slash, and browsers take it
+		file.Host, file.Path = "", "/"+file.Host+file.Path
+	}
 	if err != nil || file.Scheme != "file" || file.Path == "" || (file.Host != "" && file.Host != "localhost") {
 		return "", "", false
 	}

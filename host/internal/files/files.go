@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -114,6 +116,8 @@ func (a *Access) Stat(ctx context.Context, path string) (Entry, error) {
 	// A host on Windows may serve a caller under WSL or over SSH.
 	if isPOSIX(cmp.Or(places.GetCwd(), places.GetHome())) {
 		path = filepath.ToSlash(path)
+	} else if runtime.GOOS == "windows" {
+		path = shellDrive.ReplaceAllString(path, "$1:/")
 	}
 	switch {
 	case path == "":
@@ -131,6 +135,9 @@ func (a *Access) Stat(ctx context.Context, path string) (Entry, error) {
 	}
 	return Entry{path, answer.GetEntries()[0]}, nil
 }
+
+// shellDrive is how Git Bash, Cygwin and Pi write a drive: /c/project.
+var shellDrive = regexp.MustCompile(`^[/\\](?:cygdrive/|mnt/)?([a-zA-Z])(?:[/\\]|$)`)
 
 func isPOSIX(path string) bool { return strings.HasPrefix(path, "/") }
 

@@ -21,6 +21,8 @@ const reconnectWait = 10 * time.Second
 type profile struct {
 	socket.Host
 	place install.Profile
+	// isUnseen means that its browser's folder cannot be read, so that its place is not known.
+	isUnseen bool
 }
 
 // everydayProfiles counts closed profiles too: which one happens to be open must not decide whose account an agent uses.
@@ -39,11 +41,14 @@ func everydayProfiles(dir home.Dir, hosts []socket.Host) []profile {
 		return profiles
 	}
 	places := install.Profiles(dir)
+	_, someAreUnseen := install.Unreadable(dir)
 	for _, k := range closed {
+		host := socket.Host{ID: k.ID, Label: k.Label, Kind: socket.Everyday, Browser: k.Browser}
 		// One that is nowhere on disk has had the extension removed.
 		if at := slices.IndexFunc(places, func(p install.Profile) bool { return p.HasID(k.ID) }); at >= 0 {
-			host := socket.Host{ID: k.ID, Label: k.Label, Kind: socket.Everyday, Browser: k.Browser}
 			profiles = append(profiles, profile{Host: host, place: places[at]})
+		} else if someAreUnseen {
+			profiles = append(profiles, profile{Host: host, isUnseen: true})
 		}
 	}
 	return profiles
@@ -92,7 +97,7 @@ func (p profile) executable() string {
 }
 
 func (p profile) reachable() bool {
-	return p.Socket != "" || p.place.Browser.Running() || hasDisplay() && p.executable() != ""
+	return p.Socket != "" || p.isUnseen || p.place.Browser.Running() || hasDisplay() && p.executable() != ""
 }
 
 func (p profile) connect(ctx context.Context, opts Options) (socket.Host, error) {
@@ -100,6 +105,15 @@ func (p profile) connect(ctx context.Context, opts Options) (socket.Host, error)
 		return p.Host, nil
 	}
 	isHost := func(h socket.Host) bool { return h.ID == p.ID }
+	if p.isUnseen {
+		ctx, cancel := context.WithTimeout(ctx, hostRestartWait)
+		defer cancel()
+		if host, err := await(ctx, opts.Home, isHost); err == nil {
+			return host, nil
+		}
+		return socket.Host{}, fault.New(fault.NoBrowser, "The profile %q is not connected, and tabwire may not read the browser's folder to start it. "+
+			"Open it, or use --browser headless to go without its logins. If it no longer has the extension, take it out of %s.", p.Label, opts.Home.Known())
+	}
 	if p.place.Browser.Running() {
 		// Starting it again would only open a window in the user's face.
 		ctx, cancel := context.WithTimeoutCause(ctx, reconnectWait, errSlow)

@@ -1,16 +1,37 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"tabwire/install"
 )
 
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
+// detach also takes the command out of a job that would end it with the agent, as MCP clients put their servers in.
+// With mustOutlive, it is an error if that cannot be done.
+func detach(command *exec.Cmd, mustOutlive bool) error {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
+	// Chrome starts its hosts through COMSPEC, which MCP clients leave out of a server's variables.
+	if os.Getenv("COMSPEC") == "" {
+		command.Env = append(command.Env, "COMSPEC="+install.Shell())
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	// This fails, and leaves no flag set, where there is no job.
+	_ = windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
+	switch flags := limits.BasicLimitInformation.LimitFlags; {
+	case flags&windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE == 0 || flags&windows.JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK != 0:
+	case flags&windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0:
+		command.SysProcAttr.CreationFlags |= windows.CREATE_BREAKAWAY_FROM_JOB
+	case mustOutlive:
+		return errors.New("it would end with this agent, whose client allows nothing to outlive it; start it yourself")
+	}
+	return nil
 }
 
 // tied has nothing to add: on Windows the browser always has a DevTools pipe, and quits when that closes.

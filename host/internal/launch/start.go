@@ -65,7 +65,7 @@ func startOnce(ctx context.Context, dir home.Dir, name string, isHost func(socke
 	}
 	if command != nil {
 		output := startLog(dir, name)
-		if err := startDetached(command, output); err != nil {
+		if err := startDetached(command, output, name == socket.Everyday); err != nil {
 			return socket.Host{}, startFailure(fmt.Sprintf("did not start (%v)", err))
 		}
 		go func() {
@@ -86,14 +86,16 @@ func startLog(dir home.Dir, name string) string {
 }
 
 // startDetached lets the command outlive this process, holding neither its terminal nor its pipes nor its working folder.
-func startDetached(command *exec.Cmd, logPath string) error {
-	command.SysProcAttr = detached()
+func startDetached(command *exec.Cmd, logPath string, mustOutlive bool) error {
 	command.Dir = filepath.VolumeName(command.Path) + string(filepath.Separator)
 	// A managed browser's host may be the starter, and the user's own browser must not take itself for a managed one.
 	command.Env = slices.DeleteFunc(command.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return name == KindVariable || name == socket.ManagedVariable
 	})
+	if err := detach(command, mustOutlive); err != nil {
+		return err
+	}
 	// A log that cannot be written is no reason not to start.
 	_ = os.MkdirAll(filepath.Dir(logPath), 0o700)
 	if log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {

@@ -68,7 +68,7 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program, userAgent
 		return err
 	}
 
-	browser := exec.CommandContext(ctx, program, arguments(dataDir(dir, name), kind)...)
+	browser := exec.CommandContext(ctx, program, arguments(dataDir(dir, name), kind, runtime.GOOS)...)
 	if userAgent != "" {
 		browser.Args = append(browser.Args, "--user-agent="+userAgent)
 	}
@@ -109,7 +109,7 @@ func takesLoadExtension(program string) bool {
 	return runtime.GOOS != "windows" && (strings.Contains(name, "chromium") || strings.Contains(name, "for testing"))
 }
 
-func arguments(dataDir, kind string) []string {
+func arguments(dataDir, kind, system string) []string {
 	args := []string{
 		"--user-data-dir=" + dataDir, "--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 		"--silent-debugger-extension-api", "--window-size=1280,900", "--log-level=2",
@@ -118,6 +118,9 @@ func arguments(dataDir, kind string) []string {
 	}
 	if kind == socket.Headless {
 		args = append(args, "--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+	}
+	if system == "windows" {
+		args = append(args, "--do-not-de-elevate") // An elevated Chrome would start itself again, and lose the pipe.
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.

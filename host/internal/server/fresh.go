@@ -3,15 +3,12 @@ package server
 import (
 	"context"
 	"log/slog"
-	"time"
+	"runtime"
 
 	"tabwire/bridge/socket"
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/launch"
 )
-
-// freshIdle ends the throw-away browser of an agent that was killed, and so never ended its session.
-const freshIdle = 30 * time.Minute
 
 // passOn hands a step from another host to a throw-away browser's extension.
 // Any other host refuses, for there a client could name another caller than itself.
@@ -23,12 +20,13 @@ func (c *connection) passOn(ctx context.Context, request *wire.Request) (*wire.R
 }
 
 func (s *server) endWhenAbandoned(ctx context.Context, host socket.Host) {
-	if !launch.OfSession(host) {
+	limit := launch.IdleLimit(host, runtime.GOOS)
+	if limit == 0 {
 		return
 	}
-	s.activity.whenIdle(freshIdle, func() {
+	s.activity.whenIdle(limit, func() {
 		if err := launch.End(ctx, s.services.Home, host.Managed); err != nil && ctx.Err() == nil {
-			slog.Warn("cannot end an abandoned throw-away browser", "error", err)
+			slog.Warn("cannot end an abandoned browser", "error", err)
 		}
 	})
 }

@@ -116,3 +116,22 @@ export function parseChord(chord: string): Key[] {
   // "Control+A" means the key that is labelled A.
   return names.map((name) => keyNamed(names.length > 1 && /^[A-Z]$/.test(name) ? name.toLowerCase() : name));
 }
+
+const MAC_MENU: Record<string, string> = { KeyA: "selectAll", KeyC: "copy", KeyV: "paste", KeyX: "cut", KeyZ: "undo" };
+const MAC_MOVES: Record<string, string> = {
+  ArrowLeft: "moveToLeftEndOfLine",
+  ArrowRight: "moveToRightEndOfLine",
+  ArrowUp: "moveToBeginningOfDocument",
+  ArrowDown: "moveToEndOfDocument",
+};
+
+/** On a Mac these shortcuts belong to the menu bar and to Cocoa, which synthetic keys do not reach, so the command goes with the key. */
+export function macCommand(code: string, modifiers: number): string | undefined {
+  const [isShifted, others] = [(modifiers & SHIFT) !== 0, modifiers & ~SHIFT];
+  if (others !== META && others !== CONTROL) return undefined;
+  if (Object.hasOwn(MAC_MENU, code)) return isShifted ? (code === "KeyZ" ? "redo" : undefined) : MAC_MENU[code];
+  if (others !== META) return undefined;
+  if (code === "Backspace") return "deleteToBeginningOfLine";
+  const move = Object.hasOwn(MAC_MOVES, code) ? MAC_MOVES[code] : undefined;
+  return move && isShifted ? `${move}AndModifySelection` : move;
+}

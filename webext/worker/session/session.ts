@@ -146,7 +146,8 @@ export class Session {
     const isSpared = kept || tab.isUsers || (await isTaken(tab.chromeId));
     // Only an attached tab closes without a leave-page prompt.
     if (!isSpared) await within(2000, tab.wake()).catch(() => undefined);
-    await this.#grouping;
+    // In Arc, a call about tab groups may never return.
+    await within(2000, this.#grouping);
     // The user may have begun to type meanwhile.
     const stays = isSpared || tab.isUsers;
     this.drop(tab);

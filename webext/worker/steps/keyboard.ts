@@ -3,26 +3,17 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, KeyStep, TargetStep, TextStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { IS_MAC } from "../../policy/platform.ts";
-import { CONTROL, type Key, keyForCharacter, META, parseChord, SHIFT, withShift } from "../browser/keys.ts";
+import { type Key, keyForCharacter, macCommand, parseChord, SHIFT, withShift } from "../browser/keys.ts";
 import { linkChildren } from "./frames.ts";
 import { type Frame, type Step, unlessGone } from "./step.ts";
 import { onTarget, withRetries } from "./target.ts";
-
-/** On a Mac these shortcuts belong to the menu bar, which synthetic keys do not reach. */
-const MAC_COMMANDS: Record<string, string> = {
-  KeyA: "selectAll",
-  KeyC: "copy",
-  KeyV: "paste",
-  KeyX: "cut",
-  KeyZ: "undo",
-};
 
 function keyEvent(step: Step, plain: Key, isDown: boolean): Promise<void> {
   const { tab } = step;
   tab.modifiers = isDown ? tab.modifiers | (plain.modifier ?? 0) : tab.modifiers & ~(plain.modifier ?? 0);
   const { key, code, keyCode, text, shifted, modifier } = tab.modifiers & SHIFT ? withShift(plain) : plain;
   const typed = isDown && (!(tab.modifiers & ~SHIFT) || key === "Enter") ? text : undefined;
-  const command = IS_MAC && isDown && tab.modifiers & (META | CONTROL) ? MAC_COMMANDS[code] : undefined;
+  const command = IS_MAC && isDown ? macCommand(code, tab.modifiers) : undefined;
   return step.send("Input.dispatchKeyEvent", {
     type: isDown ? (typed ? "keyDown" : "rawKeyDown") : "keyUp",
     modifiers: tab.modifiers | (shifted ? SHIFT : 0),
