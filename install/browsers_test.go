@@ -28,7 +28,7 @@ func TestWhereEachBrowserLooksForTheHost(t *testing.T) {
 		{"darwin", "Google Chrome", "/xdg", []string{mac + "Google/Chrome" + file}},
 		{"darwin", "Microsoft Edge", "", []string{mac + "Microsoft Edge" + file}},
 		{"darwin", "Brave", "", []string{mac + "BraveSoftware/Brave-Browser" + file, mac + "Google/Chrome" + file}},
-		{"darwin", "Arc", "", []string{mac + "Arc/User Data" + file}},
+		{"darwin", "Arc", "", []string{mac + "Arc/User Data" + file, mac + "Google/Chrome" + file}},
 		{"darwin", "Dia", "", []string{mac + "Dia/User Data" + file}},
 		{"windows", "Google Chrome", "", []string{"/tw/dev.tabwire.host.json", `Software\Google\Chrome` + key}},
 		{"windows", "Microsoft Edge", "", []string{"/tw/dev.tabwire.host.json", `Software\Microsoft\Edge` + key}},

@@ -17,7 +17,7 @@ func Shell() string {
 	return filepath.Join(system, "cmd.exe")
 }
 
-// commandFor runs another program's own command, such as Pi's. npm's are batch files, and cmd.exe has its own rules for quotes:
+// commandFor allows for npm's commands, which are batch files, and cmd.exe has its own rules for quotes:
 // it strips the outermost pair, and expands a % once. So the words go in variables, inside one more pair.
 func commandFor(ctx context.Context, program string, args ...string) *exec.Cmd {
 	if suffix := strings.ToLower(filepath.Ext(program)); suffix != ".cmd" && suffix != ".bat" {

@@ -1,4 +1,4 @@
-// Package install connects tabwire to the browsers and the Pi on this machine, checks that connection, and undoes it.
+// Package install connects tabwire to the browsers and the agents on this machine, checks that connection, and undoes it.
 package install
 
 import (
@@ -23,6 +23,8 @@ type Options struct {
 	// UserDataDir registers the host for that folder alone, instead of with every browser found.
 	UserDataDir string
 	NoPi        bool
+	// Clients are the other agents to register with, by name.
+	Clients []string
 }
 
 // Change is one thing that was written, removed or kept.
@@ -37,6 +39,8 @@ type Report struct {
 	Wrote []Change `json:"wrote"`
 	// Warnings are steps that could not be taken, each with what to do about it.
 	Warnings []string `json:"warnings,omitempty"`
+	// Failed are the clients that were named and are not registered.
+	Failed []string `json:"failed,omitempty"`
 	// Upgraded is set when another build was replaced, so running hosts are out of date.
 	Upgraded bool `json:"upgraded"`
 	// Browsers counts those that can now start the host.
@@ -50,7 +54,9 @@ type receipt struct {
 	// Standard is set once the host has been registered with the browsers' own folders.
 	Standard bool `json:"standard,omitempty"`
 	Pi       bool `json:"pi,omitempty"`
-	// Created lists the folders that were made to hold manifests, parents first.
+	// Clients are those that were given our skills.
+	Clients []string `json:"clients,omitempty"`
+	// Created lists the folders that were made to hold manifests and skills, parents first.
 	Created []string `json:"created,omitempty"`
 }
 
@@ -77,6 +83,14 @@ func (r receipt) browsers(s system) []Browser {
 func Install(ctx context.Context, opts Options) (Report, error) {
 	dir, sys := opts.Home, thisSystem()
 	var report Report
+	var clients []Client
+	for _, name := range opts.Clients {
+		client, err := sys.clientNamed(name)
+		if err != nil {
+			return report, err
+		}
+		clients = append(clients, client)
+	}
 	receipt := readReceipt(dir)
 	targets := sys.browsers()
 	if opts.UserDataDir == "" {
@@ -116,6 +130,7 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 	if len(targets) == 0 {
 		report.Warnings = append(report.Warnings, noBrowserProblem+" "+noBrowserFix)
 	}
+	report.registerClients(ctx, dir, &receipt, clients)
 	// A Pi package that is already registered must keep step with the binary.
 	if !opts.NoPi || receipt.Pi {
 		if err := unpackPi(dir); err != nil {

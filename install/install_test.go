@@ -20,7 +20,7 @@ func scratchUser(t *testing.T, files ...string) (user string, dir home.Dir) {
 	t.Helper()
 	user = t.TempDir()
 	t.Setenv("HOME", user)
-	for _, name := range []string{"PATH", "XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"} {
+	for _, name := range []string{"PATH", "XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
 		t.Setenv(name, "")
 	}
 	for _, file := range files {

@@ -4,22 +4,17 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tabwire/bridge"
 	"tabwire/bridge/home"
 	"tabwire/bridge/wire"
 )
-
-const piTimeout = time.Minute
 
 func unpackPi(dir home.Dir) error {
 	files, err := readTree(bridge.Pi)
@@ -95,23 +90,8 @@ func registerPi(ctx context.Context, dir home.Dir) (Change, error) {
 	case len(copies) > 0:
 		return change, fmt.Errorf("Pi already loads tabwire from %s, so no second copy was added.", copies[0])
 	}
-	if err := runPi(ctx, "install", dir.Pi()); err != nil {
+	if err := runCommand(ctx, "pi", "install", dir.Pi()); err != nil {
 		return change, fmt.Errorf("The Pi package is not registered (%w). To use tabwire in Pi, run: pi install %s", err, ShellWord(dir.Pi()))
 	}
 	return change, nil
-}
-
-func runPi(ctx context.Context, args ...string) error {
-	program, err := exec.LookPath("pi")
-	if err != nil {
-		return errors.New("pi is not on PATH")
-	}
-	ctx, cancel := context.WithTimeout(ctx, piTimeout)
-	defer cancel()
-	command := commandFor(ctx, program, args...)
-	command.WaitDelay = time.Second
-	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("pi %s: %w: %.300s", args[0], err, strings.Join(strings.Fields(string(output)), " "))
-	}
-	return nil
 }

@@ -41,11 +41,12 @@ func Uninstall(ctx context.Context, dir home.Dir, purge bool, stopHosts func() e
 		r.Removed = append(r.Removed, removed...)
 		r.warn(err)
 	}
+	r.unregisterClients(ctx, dir, receipt)
 	for _, folder := range slices.Backward(receipt.Created) {
 		_ = os.Remove(folder) // Fails, as it should, once the browser has put something there.
 	}
 	if slices.Contains(piCopies(), dir.Pi()) {
-		if err := runPi(ctx, "remove", dir.Pi()); err != nil {
+		if err := runCommand(ctx, "pi", "remove", dir.Pi()); err != nil {
 			r.warn(fmt.Errorf("Pi still lists the package (%w). Run: pi remove %s", err, ShellWord(dir.Pi())))
 		} else {
 			r.Removed = append(r.Removed, Change{What: "Entry in Pi's settings", Where: piSettings()})

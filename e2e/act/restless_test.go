@@ -36,3 +36,11 @@ func TestWhatAPageDoesByItselfIsNoEffect(t *testing.T) {
 		})
 	}
 }
+
+func TestAClockDoesNotConfirmTypingThatWasSwallowed(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<input id=a onkeydown="return false"><input id=b value=x onkeydown="return false"><p id=clock></p>
+		<script>requestAnimationFrame(function tick(at) { clock.textContent = at; requestAnimationFrame(tick) })</script>`)
+	a.Says("Unconfirmed", "type", "#a", "x")
+	a.Says("Unconfirmed", "type", "#b", "x")
+}

@@ -23,6 +23,7 @@ var doctorChecks = []func(*app, context.Context) []install.Check{
 	(*app).checkHosts,
 	(*app).checkManaged,
 	func(a *app, _ context.Context) []install.Check { return install.DiagnosePi(a.home) },
+	func(a *app, _ context.Context) []install.Check { return install.DiagnoseClients(a.home) },
 	func(*app, context.Context) []install.Check { return install.DiagnoseOverlap() },
 }
 

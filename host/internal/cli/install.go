@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/fault"
@@ -27,10 +26,13 @@ func installCommand(a *app) *cobra.Command {
 	var options install.Options
 	command := &cobra.Command{
 		Use:   "install",
-		Short: "Connect tabwire to your browsers and to Pi; run it again to upgrade",
+		Short: "Connect tabwire to your browsers and your agents; run it again to upgrade",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Home = a.home
+			if a.canAsk() && len(options.Clients) == 0 {
+				options.Clients = a.askForClients()
+			}
 			report, err := install.Install(cmd.Context(), options)
 			if err != nil {
 				return fault.New(fault.BadInput, "cannot install: %v", err)
@@ -48,19 +50,27 @@ func installCommand(a *app) *cobra.Command {
 			if report.Browsers > 0 && len(install.Profiles(a.home)) == 0 {
 				steps = install.LoadSteps(a.home)
 			}
+			var outcome error
+			if len(report.Failed) > 0 {
+				outcome = errReported
+			}
 			if a.json {
-				return a.printJSON(struct {
+				return cmp.Or(a.printJSON(struct {
 					OK bool `json:"ok"`
 					install.Report
 					Steps []string `json:"steps,omitempty"`
-				}{true, report, steps})
+				}{outcome == nil, report, steps}), outcome)
 			}
 			a.printInstalled(report)
+			if !a.canAsk() && len(options.Clients) == 0 {
+				a.offerClients()
+			}
 			a.guide(cmd.Context(), steps)
-			return nil
+			return outcome
 		},
 	}
 	command.Flags().StringVar(&options.UserDataDir, "user-data-dir", "", "register only with the browser that is started on this `folder`")
+	command.Flags().StringSliceVar(&options.Clients, "client", nil, "also register with this `agent`: claude, codex, cursor, gemini or vscode")
 	command.Flags().BoolVar(&options.NoPi, "no-pi", false, "do not register the Pi package")
 	return command
 }
@@ -85,7 +95,7 @@ func (a *app) guide(ctx context.Context, steps []string) {
 	for i, step := range steps {
 		fmt.Fprintf(a.stdout, "  %d. %s\n", i+1, step)
 	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) || terminalWidth(a.stdout) == 0 {
+	if !a.canAsk() {
 		fmt.Fprintln(a.stdout, "Then `tabwire doctor` confirms the connection.")
 		return
 	}

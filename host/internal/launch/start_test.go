@@ -15,7 +15,7 @@ func TestWhatAManagedHostStartsIsNotManaged(t *testing.T) {
 	t.Setenv(socket.ManagedVariable, persistent)
 	t.Setenv("OTHER", "kept")
 	command, log := exec.Command("sh", "-c", "echo $OTHER $"+KindVariable+" $"+socket.ManagedVariable), filepath.Join(t.TempDir(), "log")
-	if err := startDetached(command, log); err != nil {
+	if err := startDetached(command, log, false); err != nil {
 		t.Fatal(err)
 	}
 	if err := command.Wait(); err != nil || lastWords(log) != "kept" {

@@ -14,6 +14,7 @@ import {
   takesText,
 } from "../fields.ts";
 import { describe, rawValue } from "../names.ts";
+import { causeOfStirrings } from "../stirrings.ts";
 import { commit, isInlineEditor } from "./commit.ts";
 import { poll, withRetries } from "./hands.ts";
 import { picker } from "./picker.ts";
@@ -83,8 +84,8 @@ async function* append(field: Element, value: string, atCaret: boolean): Work {
   yield { kind: "type", text: value };
   const outcome = await checkTyped(field, value);
   // The text may have been there already.
-  if (value === "" || outcome.note || rawValue(field) !== before || hasMutated() || focusedElement() !== field)
-    return outcome;
+  const hasReacted = causeOfStirrings() === "input" || focusedElement() !== field;
+  if (value === "" || outcome.note || rawValue(field) !== before || hasReacted) return outcome;
   return { unconfirmed: true, note: "The field holds what it held before." };
 }
 
@@ -123,5 +124,9 @@ export async function checkTyped(field: Element, typed: string): Promise<Outcome
   const reading = readBack(field, typed, picker.matches(field) !== field);
   if (!reading || (reading.likeness === "different" && !reading.focused)) return {};
   const consumed = reading.likeness === "different" && reading.value === "" && hasMutated();
-  return consumed ? { note: "The page took the keys and left the field empty." } : verdictOn(field, reading);
+  if (!consumed) return verdictOn(field, reading);
+  // A clock changes the page too.
+  return causeOfStirrings() === "input"
+    ? { note: "The page took the keys and left the field empty." }
+    : { unconfirmed: true, note: "The field is empty, and the page changed, perhaps by itself." };
 }
