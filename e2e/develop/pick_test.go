@@ -267,3 +267,17 @@ func TestTheOverlayOutlastsAPageThatWantsTheFocus(t *testing.T) {
 	out := a.Says("The user's note: kept", "pick")
 	rig.Contains(t, out, "has no ref: its page has been reloaded", "Selector: #box p")
 }
+
+func TestAVideoLeavesOutAPick(t *testing.T) {
+	a := newAgent(t)
+	site := rig.Loopback(t, page(cart))
+	a.OK("record", "start", "job.webm", site)
+	a.Fails("needs_approval", "asked to point", "pick")
+	a.chrome.Popup(t).Press("Point at it")
+	user := a.chrome.PointIn(t, a.chrome.ScreenAt(t, site))
+	user.Click(query(".buy"), "Buy")
+	a.recorded(2)
+	user.End("Enter")
+	a.Says(`button "Buy" [ref=`, "pick")
+	rig.Contains(t, a.stopVideo().Note, "handed over")
+}

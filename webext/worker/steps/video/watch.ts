@@ -1,7 +1,7 @@
 // Decides, picture by picture, whether a session's current tab may be recorded.
 
 import { isOpen, REQUEST_MS } from "../../../policy/ledger.ts";
-import { ledger } from "../../../state/ledger.ts";
+import { isTaken, ledger } from "../../../state/ledger.ts";
 import type { Scene } from "../../../state/studio.ts";
 import { browserKind } from "../../gate/browser-kind.ts";
 import type { Call } from "../../gate/call.ts";
@@ -24,8 +24,9 @@ export async function reasonToEnd(session: Session): Promise<string | undefined>
 
 /** The user may begin as soon as they are asked, so that counts too, until the agent goes on without them. */
 async function isWithUser({ chromeId, stepBeganAt }: DrivenTab): Promise<boolean> {
+  if (await isTaken(chromeId)) return true;
   const handover = (await ledger.get()).handovers.find((each) => each.tabId === chromeId && isOpen(each));
-  return handover !== undefined && (handover.stage === "taken" || stepBeganAt <= handover.expiresAt - REQUEST_MS);
+  return handover !== undefined && stepBeganAt <= handover.expiresAt - REQUEST_MS;
 }
 
 async function reasonToHide(step: Step): Promise<string | undefined> {
