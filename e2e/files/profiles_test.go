@@ -50,7 +50,10 @@ func TestFreshMovesASessionToACleanBrowserUntilClose(t *testing.T) {
 	a.Says("user:guest", "read", site, "--full")
 	a.Says(a.path("f.txt")+" (4 bytes)", "download", "File", "f.txt")
 	a.Says("of #00f", "screenshot", "--analyze")
-	a.Says("throw-away", "close")
+	a.OK("record", "start", "first.gif")
+	rig.Contains(t, a.tool("fresh", "open", site).Text, "Video saved to "+a.path("first.gif"))
+	a.OK("record", "start", "second.gif")
+	rig.Contains(t, a.OK("close"), "throw-away", "Video saved to "+a.path("second.gif"))
 	left, _ := os.ReadDir(filepath.Join(chrome.Home, "fresh"))
 	if hosts := managedHosts(t, chrome); len(left)+len(hosts) > 0 {
 		t.Errorf("left behind: %v, %v", left, hosts)

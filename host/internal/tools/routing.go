@@ -31,12 +31,20 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 		return s.closeFresh(ctx, invocation.On("json"))
 	}
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
-	browser, release, err := s.Router.Fresh(ctx, choice, choice.Fresh && invocation.Entry.StartsJob)
+	renew := choice.Fresh && invocation.Entry.StartsJob
+	var notes []string
+	if renew {
+		saved, err := s.doInFresh(ctx, command.SaveVideos{All: true}, command.Options{})
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, saved.Text)
+	}
+	browser, release, err := s.Router.Fresh(ctx, choice, renew)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	var notes []string
 	if place.IsNews {
 		notes = append(notes, "This session is now in a throw-away browser, without the user's logins, until `close`.")
 	}
@@ -58,11 +66,16 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 	return result, err
 }
 
-// closeFresh saves the throw-away browser's videos, which would go with its profile, and ends it.
-func (s *Session) closeFresh(ctx context.Context, asJSON bool) (*Result, error) {
+// doInFresh runs a command in the browser that was started for the session or, if that is not running, with none.
+func (s *Session) doInFresh(ctx context.Context, typed command.Command, options command.Options) (*command.Reply, error) {
 	browser, release := s.Router.RunningFresh(ctx)
 	defer release()
-	result, err := ResultOf(s.in(browser).Do(ctx, command.ClosedFresh{Name: s.Router.ProfileName()}, command.Options{JSON: asJSON}))
+	return s.in(browser).Do(ctx, typed, options)
+}
+
+// closeFresh saves the throw-away browser's videos, which would go with its profile, and ends it.
+func (s *Session) closeFresh(ctx context.Context, asJSON bool) (*Result, error) {
+	result, err := ResultOf(s.doInFresh(ctx, command.ClosedFresh{Name: s.Router.ProfileName()}, command.Options{JSON: asJSON}))
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +84,8 @@ func (s *Session) closeFresh(ctx context.Context, asJSON bool) (*Result, error) 
 
 // SaveVideos saves what a session that is about to end is still recording, here and in its throw-away browser.
 func (s *Session) SaveVideos(ctx context.Context) error {
-	fresh, release := s.Router.RunningFresh(ctx)
-	defer release()
 	_, here := s.Do(ctx, command.SaveVideos{All: true}, command.Options{})
-	_, there := s.in(fresh).Do(ctx, command.SaveVideos{All: true}, command.Options{})
+	_, there := s.doInFresh(ctx, command.SaveVideos{All: true}, command.Options{})
 	return errors.Join(here, there)
 }
 
