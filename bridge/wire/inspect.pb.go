@@ -494,7 +494,9 @@ type NetworkExchange struct {
 	// How many messages a WebSocket or an event stream has carried.
 	MessageCount uint32 `protobuf:"varint,20,opt,name=message_count,json=messageCount,proto3" json:"message_count,omitempty"`
 	// The latest of them, if a body was asked for.
-	Messages      []*StreamMessage `protobuf:"bytes,21,rep,name=messages,proto3" json:"messages,omitempty"`
+	Messages []*StreamMessage `protobuf:"bytes,21,rep,name=messages,proto3" json:"messages,omitempty"`
+	// For such a stream: "open", "closed", or why its messages are not known.
+	Stream        string `protobuf:"bytes,22,opt,name=stream,proto3" json:"stream,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -676,13 +678,20 @@ func (x *NetworkExchange) GetMessages() []*StreamMessage {
 	return nil
 }
 
+func (x *NetworkExchange) GetStream() string {
+	if x != nil {
+		return x.Stream
+	}
+	return ""
+}
+
 type StreamMessage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Sent  bool                   `protobuf:"varint,1,opt,name=sent,proto3" json:"sent,omitempty"`
 	// Milliseconds since 1970.
 	Time float64 `protobuf:"fixed64,2,opt,name=time,proto3" json:"time,omitempty"`
 	// Empty for a binary message.
-	Data string `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
+	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
 	// The size of a binary message.
 	BinaryBytes *uint32 `protobuf:"varint,4,opt,name=binary_bytes,json=binaryBytes,proto3,oneof" json:"binary_bytes,omitempty"`
 	// An event stream's fields of these names.
@@ -736,9 +745,9 @@ func (x *StreamMessage) GetTime() float64 {
 	return 0
 }
 
-func (x *StreamMessage) GetData() string {
+func (x *StreamMessage) GetText() string {
 	if x != nil {
-		return x.Data
+		return x.Text
 	}
 	return ""
 }
@@ -1587,7 +1596,7 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\fRequestsStep\x12\x14\n" +
 	"\x05clear\x18\x01 \x01(\bR\x05clear\"\x1d\n" +
 	"\vRequestStep\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\rR\x02id\"\x90\a\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\"\xa8\a\n" +
 	"\x0fNetworkExchange\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x16\n" +
 	"\x06method\x18\x02 \x01(\tR\x06method\x12\x10\n" +
@@ -1611,7 +1620,8 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\x06base64\x18\x12 \x01(\bR\x06base64\x12!\n" +
 	"\fbody_problem\x18\x13 \x01(\tR\vbodyProblem\x12#\n" +
 	"\rmessage_count\x18\x14 \x01(\rR\fmessageCount\x125\n" +
-	"\bmessages\x18\x15 \x03(\v2\x19.tabwire.v1.StreamMessageR\bmessages\x1aA\n" +
+	"\bmessages\x18\x15 \x03(\v2\x19.tabwire.v1.StreamMessageR\bmessages\x12\x16\n" +
+	"\x06stream\x18\x16 \x01(\tR\x06stream\x1aA\n" +
 	"\x13RequestHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aB\n" +
@@ -1621,7 +1631,7 @@ const file_tabwire_v1_inspect_proto_rawDesc = "" +
 	"\rStreamMessage\x12\x12\n" +
 	"\x04sent\x18\x01 \x01(\bR\x04sent\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x01R\x04time\x12\x12\n" +
-	"\x04data\x18\x03 \x01(\tR\x04data\x12&\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12&\n" +
 	"\fbinary_bytes\x18\x04 \x01(\rH\x00R\vbinaryBytes\x88\x01\x01\x12\x14\n" +
 	"\x05event\x18\x05 \x01(\tR\x05event\x12\x19\n" +
 	"\bevent_id\x18\x06 \x01(\tR\aeventIdB\x0f\n" +

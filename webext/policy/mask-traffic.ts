@@ -4,6 +4,11 @@ import { maskParameters, maskUrl } from "./secret-urls.ts";
 
 const URL_HEADER = /^(location|referer|content-location|refresh|link|:path)$/i;
 const JSON_MEMBER = /"([^"\\]{1,100})"(\s*:\s*)(?:"([^"\\]*(?:\\.[^"\\]*)*)"?|(-?\d[\d.]*))/g;
+/** The same in JSON that is itself a JSON string. */
+const QUOTED_MEMBER = /(\\"([^"\\]{1,100})\\"\s*:\s*\\")((?:[^"\\]|\\\\\\"|\\[^"])*)/g;
+const HEADER_LINE = /((?:^|\\n)([\w-]{1,100}): ?)((?:(?!\\n)[^\r\n\0])+)/gm;
+const EVENT_STREAM = /^\s*(data|event|id|retry)?:/;
+const EVENT_DATA = /^(data:)(.*)/gm;
 const MULTIPART_FIELD = /(; name="([^"]*)"\r\n\r\n)(.*?)(?=\r\n--|$)/gs;
 const XML_ELEMENT = /(<([\w:.-]{1,100})(?:\s[^<>]*)?>)([^<]+)(?=<\/)/g;
 const CARD_LIKE = /(?<![\w.])[2-6]\d{3}(?:[ +-]?\d){10,12}(?![\w.])/g;
@@ -13,18 +18,24 @@ const NAME_BEFORE = /([\w.%[\]-]+)["\s:=>]*$/;
 export function maskHeaders(headers: Record<string, string>): Record<string, string> {
   const mask = (name: string, value: string): string => {
     if (isSecretPair(name, value)) return HIDDEN;
+    // A script can set no header on a WebSocket, so it passes its token as one of the protocols.
+    if (/^sec-websocket-protocol$/i.test(name))
+      return value.replace(/[^\s,]+/g, (protocol) => (isSecretPair("key", protocol) ? HIDDEN : protocol));
     return URL_HEADER.test(name) ? maskUrl(value) : value;
   };
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(name, String(value))]));
 }
 
+function maskMembers(json: string): string {
+  return json.replace(JSON_MEMBER, (member, name, colon, text, number) =>
+    isSecretPair(name, text ?? number) ? `"${name}"${colon}"${HIDDEN}"` : member,
+  );
+}
+
 /** Goes by the text's own shape, since scripts often send JSON and forms as text/plain. */
 export function maskBody(body: string): string {
-  if (/^\s*[[{]/.test(body)) {
-    return body.replace(JSON_MEMBER, (member, name, colon, text, number) =>
-      isSecretPair(name, text ?? number) ? `"${name}"${colon}"${HIDDEN}"` : member,
-    );
-  }
+  if (/^\s*[[{]/.test(body)) return maskMembers(body);
+  if (EVENT_STREAM.test(body)) return body.replace(EVENT_DATA, (_, start, data) => start + maskMembers(data));
   const named = (whole: string, start: string, name: string, value: string): string =>
     isSecretPair(name, value) ? start + HIDDEN : whole;
   if (body.startsWith("--")) return body.replace(MULTIPART_FIELD, named);
@@ -39,4 +50,16 @@ export function maskRequestBody(body: string): string {
     if (!isCardNumber(number, [NAME_BEFORE.exec(before)?.[1] ?? ""])) return number;
     return /":\s*$/.test(before) ? `"${HIDDEN}"` : HIDDEN;
   });
+}
+
+/**
+ * Masks a message of a WebSocket or an event stream. Their protocols put JSON after a prefix or inside a string, or
+ * send lines like headers.
+ */
+export function maskMessage(message: string, event: string): string {
+  // Streams of generated text call each word a token, so an event's name counts only for a value that looks random.
+  if (isSecretPair(event, message) && isSecretPair("key", message)) return HIDDEN;
+  const named = (whole: string, start: string, name: string, value: string): string =>
+    isSecretPair(name, value) ? start + HIDDEN : whole;
+  return maskMembers(maskRequestBody(message)).replace(QUOTED_MEMBER, named).replace(HEADER_LINE, named);
 }

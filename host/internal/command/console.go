@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -23,6 +24,15 @@ type ConsoleMessage struct {
 	Column uint32   `json:"column,omitempty"`
 	// Time is in milliseconds since 1970.
 	Time float64 `json:"timestamp"`
+	// File and Generated are set if a source map applies. URL, Line and Column are then the original's.
+	File      string     `json:"file,omitempty"`
+	Generated *codePlace `json:"generated,omitempty"`
+}
+
+type codePlace struct {
+	URL    string `json:"url"`
+	Line   uint32 `json:"line"`
+	Column uint32 `json:"column"`
 }
 
 var clearFlag = argv.Flag{Name: "clear", Help: "then forget them"}
@@ -53,8 +63,13 @@ func (q Console) Read(ctx context.Context, c *Call) (ConsoleLog, error) {
 	acted, err := c.Act(ctx, &wire.Act{Quiet: true, Step: &wire.Act_Console{Console: &wire.ConsoleStep{Levels: q.Levels, Clear: q.Clear}}})
 	log := ConsoleLog{Messages: []ConsoleMessage{}, Note: acted.GetNote(), Cleared: q.Clear}
 	for _, entry := range acted.GetConsole() {
+		var generated *codePlace
+		if at := entry.GetGenerated(); at != nil {
+			generated = &codePlace{at.GetUrl(), at.GetLine(), at.GetColumn()}
+		}
 		log.Messages = append(log.Messages, ConsoleMessage{
 			entry.GetLevel(), entry.GetText(), entry.GetArgs(), entry.GetUrl(), entry.GetLine(), entry.GetColumn(), entry.GetTime(),
+			entry.GetFile(), generated,
 		})
 	}
 	return log, err
@@ -80,8 +95,8 @@ func (l ConsoleLog) print(label func(level string) string) []string {
 	var shown []string
 	for _, message := range l.Messages {
 		line := fmt.Sprintf("[%s] %s", label(message.Level), strings.ReplaceAll(message.Text, "\n", "\n  "))
-		if message.Level == pageError && message.URL != "" && !strings.Contains(line, "    at ") {
-			line += fmt.Sprintf(" (%s:%d:%d)", message.URL, message.Line, message.Column)
+		if (message.File != "" || message.Level == pageError && message.URL != "") && !strings.Contains(line, "    at ") {
+			line += fmt.Sprintf(" (%s:%d:%d)", cmp.Or(message.File, message.URL), message.Line, message.Column)
 		}
 		shown = append(shown, line)
 	}

@@ -21,7 +21,7 @@ import (
 	"tabwire/host/internal/fault"
 )
 
-var resourceTypes = strings.Fields("document stylesheet image media font script xhr fetch prefetch eventsource manifest ping preflight other")
+var resourceTypes = strings.Fields("document stylesheet image media font script xhr fetch prefetch eventsource websocket manifest ping preflight other")
 
 var networkCommands = []*Entry{
 	{
@@ -34,7 +34,7 @@ var networkCommands = []*Entry{
 			{Name: "clear", Help: "then forget all requests"},
 		},
 	},
-	{Name: "network request", Usage: "ID", Summary: "print one request with its headers and bodies", Parse: parseRequest},
+	{Name: "network request", Usage: "ID", Summary: "print one request with its headers and bodies, or a stream's messages", Parse: parseRequest},
 }
 
 type exchangeTest func(*wire.NetworkExchange) bool
@@ -90,7 +90,7 @@ func requestLine(e *wire.NetworkExchange, url string) string {
 	if e.GetStatus() > 0 {
 		outcome = strings.TrimSpace(fmt.Sprint(e.GetStatus(), " ", outcome))
 	}
-	return fmt.Sprintf("[%d] %s %s (%s) %s", e.GetId(), e.GetMethod(), url, e.GetResourceType(), cmp.Or(outcome, "pending"))
+	return fmt.Sprintf("[%d] %s %s (%s) %s", e.GetId(), e.GetMethod(), url, e.GetResourceType(), cmp.Or(outcome, "pending")) + streamSummary(e)
 }
 
 func requestData(e *wire.NetworkExchange) object {
@@ -100,6 +100,9 @@ func requestData(e *wire.NetworkExchange) object {
 	}
 	if e.GetError() != "" {
 		data["error"] = e.GetError()
+	}
+	if e.GetStream() != "" {
+		data["stream"], data["messageCount"] = e.GetStream(), e.GetMessageCount()
 	}
 	return data
 }
@@ -174,16 +177,17 @@ func (s showRequest) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	e := acted.GetExchanges()[0]
 	if e.GetBodyProblem() != "" || !e.GetBase64() || e.GetResponseBody() == "" {
-		return wholeRequest{exchange: e}, nil
+		return wholeRequest{exchange: e, note: acted.GetNote()}, nil
 	}
 	file, err := c.saveBody(e.GetResponseBody())
-	return wholeRequest{e, &file}, err
+	return wholeRequest{exchange: e, bodyFile: &file}, err
 }
 
 type wholeRequest struct {
 	exchange *wire.NetworkExchange
 	// bodyFile holds a response body that is not text.
 	bodyFile *artifact.File
+	note     string
 }
 
 func (r wholeRequest) Output() *Output {
@@ -198,9 +202,17 @@ func (r wholeRequest) Output() *Output {
 	maps.Copy(output.Data, object{
 		"headers": e.GetRequestHeaders(), "postData": e.GetRequestBody(), "responseHeaders": e.GetResponseHeaders(), "responseBody": body,
 	})
+	content := section("Response body", body)
+	if e.GetStream() != "" {
+		content = cmp.Or(section("Messages", messageLines(e)), content)
+		output.Data["messages"] = messageData(e)
+		if output.Footer = wording.Lines(droppedMessages(e), r.note); output.Footer != "" {
+			output.Data["note"] = output.Footer
+		}
+	}
 	output.Page = wording.Lines(requestLine(e, e.GetUrl()),
 		section("Request headers", headerLines(e.GetRequestHeaders())), section("Request body", e.GetRequestBody()),
-		section("Response headers", headerLines(e.GetResponseHeaders())), section("Response body", body))
+		section("Response headers", headerLines(e.GetResponseHeaders())), content)
 	return output
 }
 

@@ -5,10 +5,30 @@ import type { ConsoleEntryJson } from "../../../../bridge/wire/gen/tabwire/v1/in
 import { maskUrl } from "../../../policy/secret-urls.ts";
 import type { Process, TabDebugger } from "../../browser/tab-debugger.ts";
 import { cut } from "./cut.ts";
+import { textOf, type Value } from "./logged-value.ts";
 
-type Value = Protocol.Runtime.RemoteObject;
 type Entry = Omit<ConsoleEntryJson, "time"> & { level: string; time: number };
 
+/** What a script's message was made of. */
+export interface ScriptCall {
+  process: Process;
+  contextId: number | undefined;
+  /** Innermost first. */
+  frames: Protocol.Runtime.CallFrame[];
+  values: Value[];
+  /** Makes the message of a text for each value. */
+  word(texts: string[]): Pick<Entry, "text" | "args">;
+}
+
+export interface Held {
+  origin: string;
+  /** The URLs in a browser message. They must be readable too, as a private site may have redirected to them. */
+  named: string[];
+  entry: Entry;
+  call?: ScriptCall;
+}
+
+const MAX_FRAMES = 10;
 const MAX_ENTRIES = 1000;
 const MAX_TEXT = 4000;
 const LEVELS: Record<string, string> = {
@@ -22,11 +42,8 @@ const LEVELS: Record<string, string> = {
 };
 
 export class ConsoleLog {
-  /**
-   * `named` holds the URLs in a browser message. They must be readable too, as a private site may have redirected to
-   * them.
-   */
-  entries: { origin: string; named: string[]; entry: Entry }[] = [];
+  entries: Held[] = [];
+  onAdded: ((held: Held) => void) | undefined;
   dropped = 0;
   /** The origin of each of the page's script contexts, by process and number, and of each process's top frame. */
   readonly #origins = new Map<string, string>();
@@ -50,27 +67,22 @@ export class ConsoleLog {
 
     tab.on("Runtime.consoleAPICalled", ({ type, args, timestamp, executionContextId, stackTrace }, process) => {
       if (type === "endGroup" || type === "clear") return;
-      const texts = args.map((value) => cut(textOf(value), MAX_TEXT));
-      const frames = stackTrace?.callFrames ?? [];
-      const calls = frames.slice(0, type === "trace" ? 10 : 0).map(({ functionName, url, lineNumber }) => {
-        return `\n    at ${functionName || "<anonymous>"} (${maskUrl(url)}:${lineNumber + 1})`;
+      const frames = stackTrace?.callFrames.slice(0, MAX_FRAMES) ?? [];
+      const calls = (type === "trace" ? frames : []).map(({ functionName, url, lineNumber, columnNumber }) => {
+        return `\n    at ${functionName || "<anonymous>"} (${url}:${lineNumber + 1}:${columnNumber + 1})`;
       });
-      const text =
-        (type === "assert" ? "Assertion failed: " : "") + format(texts, args[0]?.type === "string") + calls.join("");
-      const entry = {
-        level: LEVELS[type] ?? "log",
-        text,
-        args: texts.slice(0, 10),
-        time: timestamp,
-        ...place(frames[0]),
-      };
-      this.#addFromScript(process, executionContextId, entry);
+      const word = wording(type === "assert" ? "Assertion failed: " : "", args[0]?.type === "string", calls.join(""));
+      const entry = { level: LEVELS[type] ?? "log", time: timestamp, ...place(frames[0]) };
+      this.#addFromScript(entry, { process, contextId: executionContextId, frames, values: [...args], word });
     });
 
     tab.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }, process) => {
-      const text = details.exception ? textOf(details.exception) : details.text;
-      const entry = { level: "page-error", text, time: timestamp, ...place(details) };
-      this.#addFromScript(process, details.executionContextId, entry);
+      const { exception, text, stackTrace, lineNumber, columnNumber, url = "", scriptId = "" } = details;
+      const frames = stackTrace?.callFrames.slice(0, MAX_FRAMES) ?? [];
+      if (frames.length === 0) frames.push({ functionName: "", url, scriptId, lineNumber, columnNumber });
+      const values: Value[] = [exception ?? { type: "string", value: text }];
+      const entry = { level: "page-error", time: timestamp, ...place(details) };
+      this.#addFromScript(entry, { process, contextId: details.executionContextId, frames, values, word: wordPlainly });
     });
 
     tab.on("Log.entryAdded", ({ entry: { source, level, text, timestamp, ...where } }, { sessionId }) => {
@@ -94,40 +106,36 @@ export class ConsoleLog {
     this.#known.set(source, this.#newest.get(source) ?? 0);
   }
 
-  #add(source: string, origin: string, entry: Entry, named: string[] = []): void {
+  #add(source: string, origin: string, entry: Entry, named: string[] = [], call?: ScriptCall): void {
     if (entry.time <= (this.#known.get(source) ?? 0)) return;
     this.#newest.set(source, Math.max(entry.time, this.#newest.get(source) ?? 0));
-    this.entries.push({ origin, named, entry: { ...entry, text: cut(entry.text ?? "", MAX_TEXT) } });
+    const held = {
+      origin,
+      named,
+      call,
+      entry: { ...entry, ...(call?.word(call.values.map(textOf)) ?? wordPlainly([entry.text ?? ""])) },
+    };
+    this.entries.push(held);
+    this.onAdded?.(held);
     if (this.entries.length > MAX_ENTRIES && this.entries.shift()) this.dropped++;
   }
 
   /** Leaves out other extensions' scripts, whose contexts have no origin here. */
-  #addFromScript({ sessionId }: Process, contextId: number | undefined, entry: Entry): void {
-    const origin = this.#origins.get(`${sessionId} ${contextId}`);
-    if (origin) this.#add(origin, origin, entry);
+  #addFromScript(entry: Entry, call: ScriptCall): void {
+    const origin = this.#origins.get(`${call.process.sessionId} ${call.contextId}`);
+    if (origin) this.#add(origin, origin, entry, [], call);
   }
 }
 
-function previewText({
-  subtype,
-  description = "",
-  properties,
-  entries,
-  overflow,
-}: Protocol.Runtime.ObjectPreview): string {
-  const shown = ({ type, value = type }: { type: string; value?: string }): string =>
-    type === "string" ? JSON.stringify(value) : value;
-  const isList = subtype === "array" || subtype === "typedarray";
-  const items = entries
-    ? entries.map(({ key, value }) => [key?.description, value.description].filter(Boolean).join(" => "))
-    : properties.map((property) => (isList ? shown(property) : `${property.name}: ${shown(property)}`));
-  const body = [...items, ...(overflow ? ["…"] : [])].join(", ");
-  return isList ? `[${body}]` : `${description === "Object" ? "" : `${description} `}{${body}}`;
+function wording(start: string, isTemplate: boolean, end: string): ScriptCall["word"] {
+  return (whole) => {
+    const texts = whole.map((text) => cut(text, MAX_TEXT));
+    return { text: cut(start + format(texts, isTemplate) + end, MAX_TEXT), args: texts.slice(0, 10) };
+  };
 }
 
-function textOf({ type, subtype, value, description, preview }: Value): string {
-  if (preview && !/^(error|node|date|regexp)$/.test(subtype ?? "")) return previewText(preview);
-  return description ?? (type === "undefined" ? type : String(value));
+function wordPlainly([text = ""]: string[]): Pick<Entry, "text"> {
+  return { text: cut(text, MAX_TEXT) };
 }
 
 /** Fills in %s and its kind. The styles of %c are dropped. */

@@ -4,9 +4,12 @@ import { tokensIn } from "../../../policy/mask.ts";
 import { send } from "../../browser/debugger.ts";
 import type { Process } from "../../browser/tab-debugger.ts";
 import { TabDebugger } from "../../browser/tab-debugger.ts";
+import { permitsSession } from "../../gate/gate.ts";
+import { loopback } from "../../gate/loopback.ts";
 import { pageLoads } from "../../gate/signed-in/loads.ts";
 import { secrets } from "../secrets.ts";
-import { ConsoleLog } from "./console-log.ts";
+import { ConsoleDetails } from "./console-detail.ts";
+import { ConsoleLog, type Held } from "./console-log.ts";
 import { Emulation } from "./emulation.ts";
 import { Interception } from "./interception.ts";
 import { ListedPaths } from "./listed-paths.ts";
@@ -20,6 +23,7 @@ const WATCH_MS = 10 * 60_000;
 export class Inspectors {
   readonly console = new ConsoleLog();
   readonly sourceMaps = new SourceMaps();
+  readonly consoleDetails = new ConsoleDetails(this.sourceMaps);
   readonly network = new NetworkLog();
   readonly recordings: Recordings;
   readonly emulation: Emulation;
@@ -33,6 +37,7 @@ export class Inspectors {
     this.#debugger = tab;
     this.sourceMaps.follow(tab);
     this.console.follow(tab);
+    this.console.onAdded = (held) => this.#detail(held, session);
     this.network.follow(tab);
     this.recordings = new Recordings(tab, this.network);
     this.emulation = new Emulation(tab);
@@ -78,6 +83,13 @@ export class Inspectors {
 
   dispose(): void {
     this.#debugger.dispose();
+  }
+
+  /** A reload takes a page's scripts with it, so where someone is likely to be developing, positions are mapped at once. */
+  #detail(held: Held, session: string): void {
+    const origin = URL.parse(this.consoleDetails.note(held) ?? "");
+    if (!origin || !(loopback.addresses.isLocal(origin) || Date.now() < this.#watchedUntil)) return;
+    void this.consoleDetails.locate(held, (url) => permitsSession(session, { right: "read", url }));
   }
 
   #startFrame(frame: Process): void {

@@ -7,12 +7,15 @@ import { maskUrl } from "../../../policy/secret-urls.ts";
 import { send } from "../../browser/debugger.ts";
 import type { Process, TabDebugger } from "../../browser/tab-debugger.ts";
 import { cut } from "./cut.ts";
+import { StreamLog } from "./stream-log.ts";
 
 const MAX_REQUESTS = 1000;
 const MAX_URL = 4000;
+const MAX_ERROR = 200;
 const MAX_REQUEST_BODY = 64 << 10;
 const MAX_BODY = 8 << 20;
 
+type Response = Protocol.Network.WebSocketResponse & { mimeType?: string; protocol?: string };
 type Body = Pick<NetworkExchangeJson, "responseBody" | "base64" | "bodyProblem">;
 
 export interface Logged {
@@ -22,6 +25,10 @@ export interface Logged {
   server: string;
   /** The addresses that redirected here. They must be readable too, since a redirect's target is their content. */
   via: string[];
+  /** Chrome does not say which frame opened a WebSocket. It was one of these origins, whose pages must be readable. */
+  senders?: string[];
+  /** For a stream, which attach of the debugger saw it begin. */
+  attach?: number;
   requestId: string;
   process: Process;
   /** On the debugger's clock, in seconds. */
@@ -32,15 +39,22 @@ export interface Logged {
 export class NetworkLog {
   requests: Logged[] = [];
   dropped = 0;
-  /** More than one means that the list has a gap. */
   attaches = 0;
+  /** The attach during which the list began. A later one means that it has a gap. */
+  clearedAt = 1;
   /** The address that each frame last went to. */
   readonly frames = new Map<string, string>();
   /** Set while a HAR is recorded. */
   recorder: { began(request: Logged): void; finished(request: Logged): void } | undefined;
+  /** A stream that outlives its entry, as after `--clear`, is listed again when it next carries a message. */
+  readonly streams = new StreamLog((request) => this.requests.includes(request) || this.#list(request));
+  /** The origins of the documents in each process, the top one first. */
+  readonly #origins = new Map<string | undefined, Set<string>>();
   #lastId = 0;
 
   follow(tab: Pick<TabDebugger, "on">): void {
+    this.streams.follow(tab);
+    this.#followSockets(tab);
     tab.on("Network.requestWillBeSent", (event, process) => {
       const { requestId, request, timestamp, type = "Other", frameId = "", redirectResponse } = event;
       const redirected = redirectResponse && this.#find(requestId);
@@ -66,9 +80,14 @@ export class NetworkLog {
       this.#add({ exchange, page, server, via, requestId, process, began: timestamp, ended: false });
     });
 
-    tab.on("Network.responseReceived", ({ requestId, response, timestamp }) => {
+    tab.on("Network.responseReceived", ({ requestId, response, timestamp, type }, process) => {
       const request = this.#find(requestId);
-      if (request) noteResponse(request, response, timestamp);
+      if (!request) return;
+      noteResponse(request, response, timestamp);
+      if (response.mimeType !== "text/event-stream" || !/^(EventSource|Fetch|XHR)$/.test(type)) return;
+      request.attach = this.attaches;
+      if (type === "EventSource") this.streams.begin(request);
+      else void this.streams.beginFetched(request, process);
     });
 
     tab.on("Network.loadingFinished", ({ requestId, timestamp, encodedDataLength }, process) => {
@@ -77,6 +96,7 @@ export class NetworkLog {
       // A frame's document is asked for by its parent's process, and ends in its own.
       request.process = process;
       noteEnd(request, timestamp, { transferredBytes: encodedDataLength });
+      this.streams.end(request);
       this.recorder?.finished(request);
     });
 
@@ -84,21 +104,94 @@ export class NetworkLog {
       const request = this.#find(requestId);
       const cause = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
       if (!request) return;
+      this.streams.end(request);
+      // Closing a stream is how a page ends it.
+      if (errorText === "net::ERR_ABORTED" && request.exchange.stream) return noteEnd(request, timestamp, {});
       if (errorText === "net::ERR_ABORTED" && isBodiless(request.exchange))
         return noteEnd(request, timestamp, { bodyProblem: "the server sent none" });
       noteEnd(request, timestamp, { error: cause ? `${errorText} (${cause})` : errorText });
     });
   }
 
+  clear(): void {
+    this.requests = [];
+    this.dropped = 0;
+    this.clearedAt = this.attaches;
+    this.streams.clear();
+  }
+
+  #followSockets(tab: Pick<TabDebugger, "on">): void {
+    tab.on("Runtime.executionContextCreated", ({ context: { origin, auxData } }, { sessionId }) => {
+      if (auxData?.isDefault && addressOf(origin))
+        this.#origins.set(sessionId, (this.#origins.get(sessionId) ?? new Set<string>()).add(origin));
+    });
+    tab.on("Runtime.executionContextsCleared", (_, { sessionId }) => this.#origins.delete(sessionId));
+    tab.on("Target.detachedFromTarget", ({ sessionId }) => this.#origins.delete(sessionId));
+
+    tab.on("Network.webSocketCreated", ({ requestId, url }, process) => {
+      const server = addressOf(url.replace(/^ws/, "http"));
+      const senders = [...(this.#origins.get(process.sessionId) ?? [])];
+      const [page] = senders;
+      if (!server || !page) return;
+      const exchange = {
+        id: ++this.#lastId,
+        method: "GET",
+        url: cut(maskUrl(url), MAX_URL),
+        resourceType: "WebSocket",
+        started: Date.now(),
+      };
+      const request = {
+        exchange,
+        page,
+        server,
+        senders,
+        via: [],
+        requestId,
+        process,
+        began: 0,
+        ended: false,
+        attach: this.attaches,
+      };
+      this.#list(request);
+      this.streams.begin(request);
+    });
+    tab.on("Network.webSocketWillSendHandshakeRequest", ({ requestId, timestamp, request: { headers } }) => {
+      const request = this.streams.find(requestId);
+      if (!request) return;
+      request.began = timestamp;
+      request.exchange.requestHeaders = maskHeaders(headers);
+      const page = request.senders?.find((origin) => origin === (headers.Origin ?? headers.origin));
+      if (page) Object.assign(request, { page, senders: [page] });
+    });
+    tab.on("Network.webSocketHandshakeResponseReceived", ({ requestId, timestamp, response }) => {
+      const request = this.streams.find(requestId);
+      if (request) noteResponse(request, response, timestamp);
+    });
+    tab.on("Network.webSocketFrameError", ({ requestId, errorMessage }) => {
+      const request = this.streams.find(requestId);
+      if (request) request.exchange.error ??= cut(errorMessage, MAX_ERROR) || "the connection failed";
+    });
+    tab.on("Network.webSocketClosed", ({ requestId, timestamp }) => {
+      const request = this.streams.find(requestId);
+      if (!request) return;
+      noteEnd(request, request.began ? timestamp : 0, {});
+      this.streams.end(request);
+    });
+  }
+
   #find(requestId: string): Logged | undefined {
-    return this.requests.findLast((request) => request.requestId === requestId);
+    return this.requests.findLast((request) => request.requestId === requestId) ?? this.streams.find(requestId);
   }
 
   #add(request: Logged): void {
     request.exchange.id = ++this.#lastId;
+    this.#list(request);
+    this.recorder?.began(request);
+  }
+
+  #list(request: Logged): void {
     this.requests.push(request);
     if (this.requests.length > MAX_REQUESTS && this.requests.shift()) this.dropped++;
-    this.recorder?.began(request);
   }
 }
 
@@ -109,7 +202,7 @@ function addressOf(url: string): string | undefined {
   return url.startsWith("http") ? origin + pathname.slice(0, MAX_URL) : origin;
 }
 
-function noteResponse({ exchange, began }: Logged, response: Protocol.Network.Response, time: number): void {
+function noteResponse({ exchange, began }: Logged, response: Response, time: number): void {
   const { status, statusText, mimeType, protocol, headers } = response;
   const waitMs = Math.max(0, time - began) * 1000;
   Object.assign(exchange, { status, statusText, mimeType, protocol, waitMs, responseHeaders: maskHeaders(headers) });

@@ -116,10 +116,10 @@ async function describe(
   const placers = new Map<string, Promise<Placer>>();
   const placeOf = async ({ block, property }: Declared): Promise<Written> => {
     const header = headers.get(block.rule?.styleSheetId ?? "");
-    if (!header) return {};
+    if (!header || !block.rule) return {};
     const placer = placers.get(header.styleSheetId) ?? placerFor(step, frame, realm, header);
     placers.set(header.styleSheetId, placer);
-    return (await placer)(property.range);
+    return (await placer)(property, block.rule);
   };
   const shown = wins.slice(0, MAX_RULES);
   const places = await Promise.all(shown.map(({ by }) => (typeof by === "string" ? undefined : placeOf(by))));

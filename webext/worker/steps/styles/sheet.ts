@@ -2,7 +2,7 @@
 import type { Protocol } from "devtools-protocol";
 import { send } from "../../browser/debugger.ts";
 import { fetchText, hashOf } from "../../session/inspect/sources/load.ts";
-import { fileAt, inlineText, SourceMap } from "../../session/inspect/sources/map.ts";
+import { fileAt, inlineText, type Position, SourceMap } from "../../session/inspect/sources/map.ts";
 import type { Realm } from "../../session/inspect/sources/scripts.ts";
 import type { Frame, Step } from "../step.ts";
 import { lineInComponent } from "./component-style.ts";
@@ -18,7 +18,10 @@ export interface Written {
   problem?: string;
 }
 
-export type Placer = (range: Range | undefined) => Promise<Written>;
+export type Placer = (property: Protocol.CSS.CSSProperty, rule: Protocol.CSS.CSSRule) => Promise<Written>;
+type RangePlacer = (range: Range | undefined) => Written;
+
+const startOf = ({ startLine, startColumn }: Range): Position => ({ line: startLine + 1, column: startColumn + 1 });
 
 export async function placerFor(step: Step, frame: Frame, realm: Realm, header: Header): Promise<Placer> {
   const { styleSheetId, sourceURL, sourceMapURL: mapUrl, isInline, isMutable, hasSourceURL } = header;
@@ -27,25 +30,25 @@ export async function placerFor(step: Step, frame: Frame, realm: Realm, header: 
   const text =
     mapUrl || injected ? (await send(realm.process, "CSS.getStyleSheetText", { styleSheetId })).text : undefined;
   const served = injected ? await injectedPlacer(step, realm, injected, text ?? "") : undefined;
-  const generated: Placer = async (range) => {
+  const generated: RangePlacer = (range) => {
     if (served) return served(range);
     if (!sourceURL || header.isConstructed) return {};
     // Once a script has changed a sheet's rules, Chrome's text of it is no longer the file's.
     const firstLine = isInline && !hasSourceURL ? header.startLine : 0;
     return { file: sourceURL, line: range && !isMutable ? firstLine + range.startLine + 1 : undefined };
   };
-  if (!mapUrl || text === undefined || isMutable) return generated;
+  if (!mapUrl || text === undefined || isMutable) return async ({ range }) => generated(range);
 
   const version = await hashOf(text);
   const home = isFile ? sourceURL : frame.url;
   const sheet = { mapUrl, home, version, hash: isFile ? version : undefined };
-  return async (range) => {
+  return async ({ name, range }, { selectorList }) => {
     if (!range) return generated(range);
-    const at = { line: range.startLine + 1, column: range.startColumn + 1 };
+    const at = { name, at: startOf(range), ruleAt: startOf(selectorList.selectors[0]?.range ?? range) };
     const { original, problem } = await step.tab.inspectors.sourceMaps.inSheet(sheet, at, (url) => step.permits(url));
-    if (!original) return { ...(await generated(range)), problem };
+    if (!original) return { ...generated(range), problem };
     const isInjectedFile = injected?.path.endsWith(`/${original.file.replace(/^\//, "")}`);
-    return { file: (isInjectedFile && (await generated(undefined)).file) || original.file, line: original.line };
+    return { file: (isInjectedFile && generated(undefined).file) || original.file, line: original.line };
   };
 }
 
@@ -67,7 +70,7 @@ async function injectedFile({ process }: Realm, { ownerNode }: Header): Promise<
   return { path, blockIndex: parameters.get("type") === "style" ? Number(parameters.get("index")) : undefined };
 }
 
-async function injectedPlacer(step: Step, realm: Realm, injected: Injected, served: string): Promise<Placer> {
+async function injectedPlacer(step: Step, realm: Realm, injected: Injected, served: string): Promise<RangePlacer> {
   const { path, blockIndex } = injected;
   const scripts = await step.tab.inspectors.sourceMaps.scriptsOf(realm).catch(() => []);
   // The module that the page loaded for the file tells its name within the project.
@@ -78,10 +81,10 @@ async function injectedPlacer(step: Step, realm: Realm, injected: Injected, serv
   const file = module ? fileAt(module) : path;
   if (blockIndex === undefined) {
     const isPlain = path.endsWith(".css");
-    return async (range) => (range && isPlain ? { file, line: range.startLine + 1, asServed: true } : { file });
+    return (range) => (range && isPlain ? { file, line: range.startLine + 1, asServed: true } : { file });
   }
   const component = module && (await componentText(step, module).catch(() => undefined));
-  return async (range) => ({
+  return (range) => ({
     file,
     line: component && range ? lineInComponent(component, blockIndex, served, range) : undefined,
   });

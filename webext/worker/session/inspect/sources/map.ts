@@ -79,6 +79,13 @@ export class SourceMap {
     return undefined;
   }
 
+  /** The original line for a position, if the map carries its file's text. */
+  lineFor({ line, column }: Position): string | undefined {
+    const found = originalPositionFor(this.#map, { line, column: column - 1 });
+    if (!found.source) return undefined;
+    return sourceContentFor(this.#map, found.source)?.split("\n", found.line)[found.line - 1];
+  }
+
   /** The text of the original file whose path ends so, if the map carries it. */
   textOf(path: string): string | undefined {
     const source = this.#map.resolvedSources.find((name) => `/${nameOf(name, this.#base).file}`.endsWith(path));

@@ -1,6 +1,7 @@
 // The one way from a position in what a tab runs to the original file and line.
 import { setBounded } from "../../../../policy/bounded.ts";
 import type { Process, TabDebugger } from "../../../browser/tab-debugger.ts";
+import { sleep } from "../../../browser/wait.ts";
 import { type Generated, loadMap, type Permits } from "./load.ts";
 import { MapProblem, type Original, type Position, type SourceMap } from "./map.ts";
 import { listScripts, type Realm, type Script } from "./scripts.ts";
@@ -10,6 +11,12 @@ export interface CodePosition extends Position {
   url: string;
   /** Tells apart the versions of one address that hot reloads leave. Without it, those are not mapped. */
   scriptId?: string;
+}
+
+interface Declaration {
+  name: string;
+  at: Position;
+  ruleAt: Position;
 }
 
 /** With neither field, no map applies. */
@@ -25,6 +32,8 @@ const MAX_MAPS = 100;
 const MAX_WEIGHT = 128 << 20;
 /** How long a map that failed is not asked for again, as a page may log in a loop. */
 const RETRY_MS = 2000;
+/** Leaves such a page time to run between two lists of its scripts. */
+const LIST_GAP_MS = 100;
 
 /** A script without its map's address, which may be megabytes long. */
 type Known = Pick<Script, "startLine" | "startColumn" | "hasSourceURL"> & { key: string };
@@ -61,15 +70,14 @@ export class SourceMaps {
       return listScripts(realm);
     });
     this.#nextLists.set(realm.uniqueId, list);
-    this.#lastList = list.then(nothing, nothing);
+    this.#lastList = Promise.allSettled([list]).then(() => sleep(LIST_GAP_MS));
     return list;
   }
 
   inScript(realm: Realm, at: CodePosition, permits: Permits): Promise<Mapped> {
     return explained(async () => {
-      const script = await this.#scriptAt(realm, at, permits);
-      const map = await this.#maps.get(script?.key ?? "")?.map;
-      if (!script || !map) return undefined;
+      const { script, map } = await this.#scriptAt(realm, at, permits);
+      if (!map) return undefined;
       // An inline script's positions count from the top of its page, unless it has named itself.
       const [lines, columns] = script.hasSourceURL ? [0, 0] : [script.startLine, script.startColumn];
       const line = at.line - lines;
@@ -79,29 +87,43 @@ export class SourceMaps {
 
   /** The map of the script that holds the position, if it has one that can be used. Each version has its own. */
   async mapOfScript(realm: Realm, at: CodePosition, permits: Permits): Promise<SourceMap | undefined> {
-    const script = await this.#scriptAt(realm, at, permits).catch(() => undefined);
-    return this.#maps.get(script?.key ?? "")?.map.catch(() => undefined);
+    return (await this.#scriptAt(realm, at, permits).catch(() => undefined))?.map;
   }
 
-  /** `at` counts from the start of the sheet's own text. */
-  inSheet(sheet: Generated & { version: string }, at: Position, permits: Permits): Promise<Mapped> {
-    return explained(async () => (await this.#load(`${sheet.version} ${sheet.home}`, sheet, permits)).originalOf(at));
+  /** Places a declaration. Its positions count from the start of the sheet's own text. */
+  inSheet(
+    sheet: Generated & { version: string },
+    { name, at, ruleAt }: Declaration,
+    permits: Permits,
+  ): Promise<Mapped> {
+    return explained(async () => {
+      const map = await this.#load(`${sheet.version} ${sheet.home}`, sheet, permits);
+      // A minifier gives a declaration that it has merged a false place, or none. Its rule's place still holds.
+      const line = map.lineFor(at)?.toLowerCase();
+      const isThere = line === undefined || line.includes(name.toLowerCase()) || /@(apply|include)\b/.test(line);
+      return (isThere ? map.originalOf(at) : undefined) ?? map.originalOf(ruleAt);
+    });
   }
 
-  async #scriptAt(realm: Realm, at: CodePosition, permits: Permits): Promise<Known | undefined> {
+  async #scriptAt(realm: Realm, at: CodePosition, permits: Permits): Promise<{ script: Known; map?: SourceMap }> {
     const id = `${realm.uniqueId} ${at.scriptId}`;
     const known = at.scriptId ? this.#scripts.get(id) : undefined;
-    if (known && (!known.key || this.#maps.has(known.key))) return known;
-    const script = choose(await this.scriptsOf(realm), realm, at);
+    const kept = known && this.#maps.get(known.key);
+    if (known && (!known.key || kept)) return { script: known, map: await kept?.map };
+    const scripts = await this.scriptsOf(realm);
+    const script = choose(scripts, realm, at);
     const { sourceMapURL: mapUrl, embedderName = "", hash, startLine = 0, startColumn = 0 } = script ?? {};
     const isFetched = /^https?:/.test(embedderName);
     const home = isFetched ? embedderName : `${realm.origin}/`;
     const key = mapUrl ? `${hash} ${home}` : "";
     const isWholeFile = isFetched && startLine === 0 && startColumn === 0;
-    if (mapUrl) await this.#load(key, { mapUrl, home, hash: isWholeFile ? hash : undefined }, permits);
     const found = { key, startLine, startColumn, hasSourceURL: script?.hasSourceURL };
-    if (at.scriptId) setBounded(this.#scripts, id, found, MAX_SCRIPTS);
-    return found;
+    if (at.scriptId && scripts.length > 0) setBounded(this.#scripts, id, found, MAX_SCRIPTS);
+    if (!mapUrl) return { script: found };
+    return {
+      script: found,
+      map: await this.#load(key, { mapUrl, home, hash: isWholeFile ? hash : undefined }, permits),
+    };
   }
 
   #load(key: string, file: Generated, permits: Permits): Promise<SourceMap> {
@@ -127,8 +149,6 @@ export class SourceMaps {
     }
   }
 }
-
-function nothing(): void {}
 
 async function explained(lookUp: () => Promise<Original | undefined>): Promise<Mapped> {
   try {
