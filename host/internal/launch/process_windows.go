@@ -21,17 +21,32 @@ func detach(command *exec.Cmd, mustOutlive bool) error {
 	if os.Getenv("COMSPEC") == "" {
 		command.Env = append(command.Env, "COMSPEC="+install.Shell())
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	// This fails, and leaves no flag set, where there is no job.
-	_ = windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
-	switch flags := limits.BasicLimitInformation.LimitFlags; {
-	case flags&windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE == 0 || flags&windows.JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK != 0:
-	case flags&windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0:
+	switch {
+	case !endsWithJob():
+	case mayLeaveJob():
 		command.SysProcAttr.CreationFlags |= windows.CREATE_BREAKAWAY_FROM_JOB
 	case mustOutlive:
 		return errors.New("it would end with this agent, whose client allows nothing to outlive it; start it yourself")
 	}
 	return nil
+}
+
+// endsWithJob holds in a job, unless that is known to spare its processes.
+func endsWithJob() bool {
+	var inJob int32
+	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("IsProcessInJob").Call(uintptr(windows.CurrentProcess()), 0, uintptr(unsafe.Pointer(&inJob)))
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	_ = windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
+	flags := limits.BasicLimitInformation.LimitFlags
+	isSpared := flags&windows.JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK != 0 || flags != 0 && flags&windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE == 0
+	return inJob != 0 && !isSpared
+}
+
+// mayLeaveJob tries it, since a job within another tells only of its own limits.
+func mayLeaveJob() bool {
+	probe := exec.Command(install.Shell(), "/d", "/c", "exit")
+	probe.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_BREAKAWAY_FROM_JOB}
+	return probe.Run() == nil
 }
 
 // tied has nothing to add: on Windows the browser always has a DevTools pipe, and quits when that closes.
