@@ -85,6 +85,8 @@ func TestTheWindowsBuild(t *testing.T) {
 	w.wine(`C:\tabwire.exe`, "install", "--no-pi", "--user-data-dir", `C:\Ada Byron\Chrome`)
 	rig.Contains(t, w.wine("reg", "query", `HKCU\Software\Google\Chrome\NativeMessagingHosts\`+install.HostName), `C:\Ada Byron\.tabwire`)
 	const installed = `C:\Ada Byron\.tabwire\bin\tabwire.exe`
+	// Wine, unlike Windows, gives the first client the instance that only holds the pipe's name, and nobody reads that.
+	w.run(w.drive, w.env, "sh", "-c", `wine "$0" up || true`, installed)
 	rig.Contains(t, w.wine(installed, "up"), `\\.\pipe\tabwire-`)
 	site := rig.Loopback(t, rig.Reply(http.StatusOK, "text/plain", "Read through the pipe."))
 	rig.Contains(t, w.wine(installed, "read", site), "Read through the pipe.")
