@@ -147,8 +147,8 @@ func manifestProblem(dir home.Dir, browser Browser, path string) string {
 		return err.Error()
 	case m.Name != HostName || m.Type != "stdio":
 		return fmt.Sprintf("%s does not describe the stdio host %s", path, HostName)
-	case !slices.Contains(m.AllowedOrigins, extensionOrigin):
-		return fmt.Sprintf("%s does not allow the extension's id, %s", path, webext.ID)
+	case slices.ContainsFunc(extensionOrigins(dir), func(origin string) bool { return !slices.Contains(m.AllowedOrigins, origin) }):
+		return fmt.Sprintf("%s does not allow the extension's id, %s", path, strings.Join(extensionIDs(dir), " or "))
 	case m.Path != dir.Binary():
 		return fmt.Sprintf("%s starts %s instead of %s", path, m.Path, dir.Binary())
 	}
@@ -157,11 +157,7 @@ func manifestProblem(dir home.Dir, browser Browser, path string) string {
 
 // LoadSteps tells the user how to add the extension, which a browser allows no program to do for them.
 func LoadSteps(dir home.Dir) []string {
-	return []string{
-		"Open chrome://extensions in the profile that your agent should use.",
-		`Turn on "Developer mode" and leave it on.`,
-		`Press "Load unpacked" and choose ` + dir.Extension(),
-	}
+	return addingSteps(dir)
 }
 
 // checkExtension explains, for each profile that has the extension, whether it has started a host and why not.
@@ -186,6 +182,8 @@ func checkExtension(dir home.Dir, profiles []Profile) []Check {
 		switch {
 		case slices.ContainsFunc(hosts, func(h socket.Host) bool { return profile.HasID(h.ID) }):
 			check.Verdict, check.Detail = OK, "Loaded in "+where
+		case profile.Disabled() && profile.extension != "" && profile.extension != webext.ID:
+			check.Detail, check.Fix = "It is turned off in "+where+".", "Turn tabwire on at chrome://extensions."
 		case profile.Disabled():
 			check.Detail = "It is turned off in " + where + "."
 			check.Fix = `Turn on "Developer mode" and tabwire at chrome://extensions.`

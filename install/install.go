@@ -25,6 +25,8 @@ type Options struct {
 	NoPi        bool
 	// Clients are the other agents to register with, by name.
 	Clients []string
+	// StoreID also lets the extension with that id start the host, from now on.
+	StoreID string
 }
 
 // Change is one thing that was written, removed or kept.
@@ -56,6 +58,8 @@ type receipt struct {
 	Pi       bool `json:"pi,omitempty"`
 	// Clients are those that were given our skills.
 	Clients []string `json:"clients,omitempty"`
+	// StoreID takes the place of webext.StoreID.
+	StoreID string `json:"storeId,omitempty"`
 	// Created lists the folders that were made to hold manifests and skills, parents first.
 	Created []string `json:"created,omitempty"`
 }
@@ -92,6 +96,9 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 		clients = append(clients, client)
 	}
 	receipt := readReceipt(dir)
+	if err := receipt.chooseStoreID(opts.StoreID); err != nil {
+		return report, err
+	}
 	targets := sys.browsers()
 	if opts.UserDataDir == "" {
 		receipt.Standard = true
@@ -109,6 +116,12 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 	var err error
 	if report.Upgraded, err = unpackProgram(dir); err != nil {
 		return report, err
+	}
+	if opts.StoreID != "" {
+		// The host manifests take their ids from the receipt.
+		if err := home.WriteJSON(dir.Receipt(), receipt); err != nil {
+			return report, err
+		}
 	}
 	report.Wrote = []Change{{What: "Program", Where: dir.Binary()}, {What: "Extension", Where: dir.Extension()}}
 	for _, browser := range targets {

@@ -5,13 +5,10 @@ import (
 	"path/filepath"
 
 	"tabwire/bridge/home"
-	"tabwire/webext"
 )
 
 // HostName is the name by which the extension asks its browser for the host.
 const HostName = "dev.tabwire.host"
-
-const extensionOrigin = "chrome-extension://" + webext.ID + "/"
 
 // manifest is Chrome's native messaging host manifest.
 type manifest struct {
@@ -28,7 +25,7 @@ func writeManifest(dir home.Dir, path string) error {
 		Description:    "Connects coding agents to this browser",
 		Path:           dir.Binary(),
 		Type:           "stdio",
-		AllowedOrigins: []string{extensionOrigin},
+		AllowedOrigins: extensionOrigins(dir),
 	})
 }
 

@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	"tabwire/bridge/home"
-	"tabwire/webext"
 )
 
 // Profile is a browser profile in which the extension has run and has not been removed.
@@ -22,16 +21,21 @@ type Profile struct {
 	Browser Browser
 	// Folder is the value for --profile-directory.
 	Folder string
+	// extension is the id under which the profile has it.
+	extension string
 }
 
 // Profiles looks through the registered browsers for the extension's storage, which Chrome deletes along with the extension.
 func Profiles(dir home.Dir) []Profile {
 	var found []Profile
+	ids := extensionIDs(dir)
 	for _, browser := range readReceipt(dir).browsers(thisSystem()) {
 		entries, _ := os.ReadDir(browser.DataDir)
 		for _, entry := range entries {
-			if profile := (Profile{browser, entry.Name()}); exists(profile.storage()) {
-				found = append(found, profile)
+			for _, id := range ids {
+				if profile := (Profile{browser, entry.Name(), id}); exists(profile.storage()) {
+					found = append(found, profile)
+				}
 			}
 		}
 	}
@@ -50,7 +54,7 @@ func Unreadable(dir home.Dir) (Browser, bool) {
 }
 
 func (p Profile) storage() string {
-	return filepath.Join(p.Browser.DataDir, p.Folder, "Local Extension Settings", webext.ID)
+	return filepath.Join(p.Browser.DataDir, p.Folder, "Local Extension Settings", p.extension)
 }
 
 // HasID reports whether this is the profile whose extension introduces itself by id.
@@ -105,6 +109,6 @@ func (p Profile) Disabled() bool {
 			}
 		}
 		_ = home.ReadJSON(filepath.Join(p.Browser.DataDir, p.Folder, file), &preferences)
-		return bytes.ContainsAny(preferences.Extensions.Settings[webext.ID].Reasons, "123456789")
+		return bytes.ContainsAny(preferences.Extensions.Settings[p.extension].Reasons, "123456789")
 	})
 }

@@ -7,6 +7,8 @@ const (
 	Protocol = 1
 	// Version is the product's version. package.json has the same one, and gives it to the extension.
 	Version = "0.1.0"
+	// StoreBuild stands for the digest in the hello of an extension from a store, which cannot reload itself.
+	StoreBuild = "store"
 )
 
 // mismatch explains two protocol numbers that differ, or returns nil.
@@ -20,6 +22,8 @@ func mismatch(ours, theirs *Hello) error {
 	}
 	fix := "run `tabwire install` from the newer version"
 	switch {
+	case older.GetExtension().GetBuild() == StoreBuild:
+		fix = fmt.Sprintf("restart the browser, which lets the store update the extension. If it stays at %[1]s, use tabwire %[1]s until it does", older.GetVersion())
 	case older.GetExtension() != nil:
 		fix = "run `tabwire install`, then press Reload on tabwire's card in chrome://extensions"
 	case older.GetClient() != nil:

@@ -35,11 +35,12 @@ func loadedExtension(cli *rig.CLI) string {
 	return flags
 }
 
-func startUserBrowser(t *testing.T, cli *rig.CLI, dataDir string) *userBrowser {
+func startUserBrowser(t *testing.T, cli *rig.CLI, dataDir string, flags ...string) *userBrowser {
 	t.Helper()
 	write(t, filepath.Join(dataDir, "Default", "Preferences"), `{"extensions":{"ui":{"developer_mode":true}}}`, 0o600)
 	b := &userBrowser{cli: cli, dataDir: dataDir}
-	b.process = exec.Command("sh", "-c", "exec chromium "+offline+" "+loadedExtension(cli)+" --user-data-dir="+install.ShellWord(dataDir)+" about:blank")
+	b.process = exec.Command("sh", "-c", "exec chromium "+offline+" "+loadedExtension(cli)+" --user-data-dir="+install.ShellWord(dataDir)+` "$@" about:blank`, "sh")
+	b.process.Args = append(b.process.Args, flags...)
 	b.process.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + cli.Dir}
 	before := len(hosts(cli))
 	if err := b.process.Start(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
@@ -71,6 +72,7 @@ func installCommand(a *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&options.UserDataDir, "user-data-dir", "", "register only with the browser that is started on this `folder`")
 	command.Flags().StringSliceVar(&options.Clients, "client", nil, "also register with this `agent`: claude, codex, cursor, gemini or vscode")
+	command.Flags().StringVar(&options.StoreID, "store-id", "", "also accept the extension from a store, by its `id` or its listing's address")
 	command.Flags().BoolVar(&options.NoPi, "no-pi", false, "do not register the Pi package")
 	return command
 }
@@ -78,11 +80,12 @@ func installCommand(a *app) *cobra.Command {
 func (a *app) printInstalled(report install.Report) {
 	a.printChanges("Wrote", report.Wrote)
 	a.printWarnings(report.Warnings)
-	if _, err := exec.LookPath("tabwire"); err != nil {
+	// npx puts its own copy on the PATH, for this run only.
+	if found, err := exec.LookPath("tabwire"); err != nil || strings.Contains(found, "node_modules") {
 		fmt.Fprintf(a.stdout, "\nTo run tabwire by name, add %s to your PATH.\n", filepath.Dir(a.home.Binary()))
 	}
 	if report.Upgraded {
-		fmt.Fprintln(a.stdout, "\nUpgraded. The extension reloads itself; in an open Pi session, type /reload.")
+		fmt.Fprintln(a.stdout, "\nUpgraded. An unpacked extension reloads itself; in an open Pi session, type /reload.")
 	}
 }
 

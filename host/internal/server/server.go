@@ -71,7 +71,7 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 			slog.Error("the link to the extension failed", "error", err)
 		}
 	}()
-	if profile.GetBuild() != webext.Build() {
+	if build := profile.GetBuild(); build != webext.Build() && build != wire.StoreBuild {
 		// The extension is about to reload itself, which would cut off the first client's call.
 		select {
 		case <-ctx.Done():

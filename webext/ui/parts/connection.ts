@@ -16,6 +16,11 @@ const FIXES: [RegExp, string, string][] = [
     "tabwire install",
   ],
   [
+    /the store update/,
+    "The extension is older than the tabwire program. Restart the browser, then check:",
+    "tabwire doctor",
+  ],
+  [
     /tabwire install/,
     "The extension and the tabwire program are of different versions. Update both:",
     "tabwire install",

@@ -7,6 +7,7 @@ import { indexOfGrant } from "../../policy/ledger.ts";
 import { FILE_RIGHTS, type Scope } from "../../policy/rules.ts";
 import { oneLine } from "../../policy/wording.ts";
 import { ledger } from "../../state/ledger.ts";
+import { olderThanHost } from "../browser/build.ts";
 import type { Decision } from "./activity.ts";
 import { activity } from "./activity.ts";
 import { browserKind } from "./browser-kind.ts";
@@ -18,7 +19,7 @@ const MAX_PATH = 300;
 /** Logs the use of a file. A guarded one needs the user's consent in every mode. */
 export async function admitFile(call: Call, { right: named, path, guarded }: FileAccess): Promise<void> {
   const right = FILE_RIGHTS.find((known) => known === named);
-  if (!right) throw new Fault("unsupported", "the extension is older than the host: run `tabwire install`");
+  if (!right) throw olderThanHost();
   const site = isFar(call.caller.session) ? "the agent’s own machine" : "this computer";
   if (guarded) await needConsent(call, { site, right, files: [path] });
   logFiles(call, [path], right, guarded ? "granted" : "allowed");

@@ -1,7 +1,6 @@
 // Every operation that the host can ask for.
 
 import { create, fromJson } from "@bufbuild/protobuf";
-import { Fault } from "../../../bridge/wire/fault.ts";
 import type { Act } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import {
   CallerSchema,
@@ -12,6 +11,7 @@ import {
 } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../../bridge/wire/peer.ts";
 import type { Access } from "../../policy/rules.ts";
+import { olderThanHost } from "../browser/build.ts";
 import { checkDebugger } from "../browser/debugger-policy.ts";
 import type { Call } from "../gate/call.ts";
 import { admitFile } from "../gate/files.ts";
@@ -91,15 +91,20 @@ function isFollowUp({ step }: Act): boolean {
   );
 }
 
-export async function perform(json: RequestJson, exchange: Exchange): Promise<ResponseJson> {
-  const { op, caller, timeoutMs } = fromJson(RequestSchema, json, { ignoreUnknownFields: true });
-  const operation = op.case && (operations[op.case] as Operation<unknown> | undefined);
-  if (!operation) {
-    throw new Fault(
-      "unsupported",
-      "the extension is older than the host: run `tabwire install` to bring it up to date",
-    );
+/** A field that only a newer host knows may change what is asked for, so the request is not carried out without it. */
+function understand(json: RequestJson): Request {
+  try {
+    return fromJson(RequestSchema, json);
+  } catch {
+    fromJson(RequestSchema, json, { ignoreUnknownFields: true }); // Throws for a request that is malformed.
+    throw olderThanHost();
   }
+}
+
+export async function perform(json: RequestJson, exchange: Exchange): Promise<ResponseJson> {
+  const { op, caller, timeoutMs } = understand(json);
+  const operation = op.case && (operations[op.case] as Operation<unknown> | undefined);
+  if (!operation) throw olderThanHost();
   const deadline = timeoutMs > 0 ? Date.now() + timeoutMs : Number.POSITIVE_INFINITY;
   const call: Call = {
     ...exchange,

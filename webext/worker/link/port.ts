@@ -3,12 +3,10 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { HelloJson, RequestJson, ResponseJson } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import { Peer } from "../../../bridge/wire/peer.ts";
+import { isFromStore, thisBuild } from "../browser/build.ts";
 import { browserKind } from "../gate/browser-kind.ts";
 import { perform } from "./operations.ts";
 import { describeProfile } from "./profile.ts";
-
-/** The digest of this build, filled in by build.ts. */
-declare const BUILD: string;
 
 const HOST_NAME = "dev.tabwire.host";
 const FIRST_RETRY_MS = 200;
@@ -47,7 +45,7 @@ export class HostPort {
   async #open(): Promise<void> {
     const profile = await describeProfile();
     const port = chrome.runtime.connectNative(HOST_NAME);
-    const hello = { version: chrome.runtime.getManifest().version, extension: { ...profile, build: BUILD } };
+    const hello = { version: chrome.runtime.getManifest().version, extension: { ...profile, build: thisBuild() } };
     const link = new Peer((text) => port.postMessage(JSON.parse(text)), hello, perform);
     this.#peer = link;
     port.onMessage.addListener((frame) => link.receive(frame));
@@ -67,11 +65,12 @@ export class HostPort {
   async #greeted({ host }: HelloJson): Promise<void> {
     this.#retryMs = FIRST_RETRY_MS;
     browserKind.note(host?.kind ?? "");
+    if (isFromStore()) return;
     const wanted = host?.extensionBuild;
     const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
-    if (wanted === BUILD && reloadedFor) await chrome.storage.local.remove("reloadedFor");
+    if (wanted === thisBuild() && reloadedFor) await chrome.storage.local.remove("reloadedFor");
     // Reload only once for each build: an extension loaded from another folder would otherwise reload for ever.
-    if (!wanted || wanted === BUILD || wanted === reloadedFor) return;
+    if (!wanted || wanted === thisBuild() || wanted === reloadedFor) return;
     await chrome.storage.local.set({ reloadedFor: wanted });
     chrome.runtime.reload();
   }

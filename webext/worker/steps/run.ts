@@ -34,11 +34,7 @@ export function act(request: Act, call: Call): Promise<ActedJson> {
 
 async function dispatch(request: Act, call: Call): Promise<ActedJson> {
   const { case: name, value: input } = request.step;
-  if (!name)
-    throw new Fault(
-      "unsupported",
-      "The extension is older than the host. Run `tabwire install` to bring it up to date.",
-    );
+  if (!name) throw new Fault("bad_input", "The request names no step.");
   const kind = steps[name] as PageStep<unknown> | SessionStep<unknown>;
   const session = await sessions.of(call.caller);
   try {
