@@ -44,7 +44,7 @@ GO_TEST = CGO_ENABLED=0 go test -trimpath -vet=off
 # The tests that need no browser.
 unit: extension
 	$(NODE) --test "webext/**/*.test.ts" "extractors/**/*.test.ts"
-	$(GO_TEST) ./bridge/... ./host/... ./install/...
+	$(GO_TEST) ./bridge/... ./host/... ./install/... ./webext
 
 test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
@@ -109,14 +109,15 @@ readme-gif: build
 install: build
 	@PATH="$(USER_PATH)" bin/tabwire install $(value ARGS)
 
-dist: extension
+# PLATFORMS=linux/amd64 packs for that one only.
+dist: extension pi-bundle
 	rm -rf dist
-	go run ./install/dist
+	CGO_ENABLED=0 go run -trimpath ./install/dist $(PLATFORMS)
 
 # Installs the committed state in each documented way. It takes minutes and needs npm's registry, so `test` leaves it out.
 check-release: build
 	e2e/need.sh chromium
-	go test -tags release -count 1 -timeout 30m -run Release -v ./e2e/pi
+	$(GO_TEST) -tags release -count 1 -timeout 30m -run Release -v ./e2e/pi
 
 # Speed beside the peers, which are installed into .peers/. BENCH takes options, such as -only conversion.
 .PHONY: bench

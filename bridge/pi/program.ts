@@ -5,10 +5,11 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { packagedBinary } from "../npm/binary.ts";
 import { Fault, type FaultCode } from "../wire/fault.ts";
 import type { Exchange } from "../wire/peer.ts";
 
-/** The repository that Pi loads this package from, or the home folder that `tabwire install` unpacked it in. */
+/** The repository or npm package that Pi loads this package from, or the home folder that `tabwire install` unpacked it in. */
 export const CHECKOUT: string = fileURLToPath(new URL("../..", import.meta.url));
 
 export interface RunOptions extends Partial<Exchange> {
@@ -50,7 +51,9 @@ export function stateFolder(): string {
 export function findBinary(): string | undefined {
   if (process.env.TABWIRE_BIN) return expand(process.env.TABWIRE_BIN);
   const installed = executableIn(join(stateFolder(), "bin"));
-  return [installed, onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find((path) => path && isFile(path));
+  return [installed, packagedBinary(), onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find(
+    (path) => path && isFile(path),
+  );
 }
 
 /** Runs a program to its end, reporting each line of its standard error. */

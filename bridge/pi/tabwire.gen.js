@@ -177,6 +177,21 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+
+// bridge/npm/binary.ts
+import { createRequire } from "node:module";
+var PLATFORM_PACKAGE = `@tabwire/${process.platform}-${process.arch}`;
+var NOT_PACKAGED = `The package ${PLATFORM_PACKAGE}, which holds the tabwire program, is not installed. There is one for Linux, macOS and Windows, on x64 and arm64. npm leaves it out under --omit=optional, when its download fails, and when node_modules or the lock file comes from another platform. Remove tabwire, and install it again with --include=optional.`;
+function packagedBinary() {
+  const program = process.platform === "win32" ? "tabwire.exe" : "tabwire";
+  try {
+    return createRequire(import.meta.url).resolve(`${PLATFORM_PACKAGE}/${program}`);
+  } catch {
+    return void 0;
+  }
+}
+
+// bridge/pi/program.ts
 var CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 function isFile(path) {
   try {
@@ -201,7 +216,9 @@ function stateFolder() {
 function findBinary() {
   if (process.env.TABWIRE_BIN) return expand(process.env.TABWIRE_BIN);
   const installed = executableIn(join(stateFolder(), "bin"));
-  return [installed, onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find((path) => path && isFile(path));
+  return [installed, packagedBinary(), onPath("tabwire"), executableIn(join(CHECKOUT, "bin"))].find(
+    (path) => path && isFile(path)
+  );
 }
 function run(program, args, { cwd, signal, report }) {
   return new Promise((done, fail) => {
@@ -1382,6 +1399,11 @@ async function setup(session) {
   return installed.stdout + installed.stderr;
 }
 async function binaryToInstall(session) {
+  if (!process.env.TABWIRE_BIN && isFile(join3(CHECKOUT, "launcher.js"))) {
+    const packaged = packagedBinary();
+    if (!packaged) throw new Fault("not_found", NOT_PACKAGED);
+    return packaged;
+  }
   const isSource = !process.env.TABWIRE_BIN && isFile(join3(CHECKOUT, "go.mod"));
   const missing = ["go", "make"].filter((tool) => !onPath(tool));
   if (isSource && missing.length === 0) {

@@ -1,4 +1,5 @@
 // Command dist builds the release: one archive per platform, the extension as a zip, and their checksums.
+// npm.go and store.go add the npm packages and the store's zip. Arguments such as linux/amd64 choose the platforms.
 // Run it from the project's root once the extension is built, as `make dist` does. One commit always gives the same bytes.
 package main
 
@@ -75,6 +76,21 @@ func release(out string, platforms []string) error {
 		if err := publish(name, files); err != nil {
 			return err
 		}
+		if name, files, err = npmBinary(platform, files[len(files)-1]); err != nil {
+			return err
+		}
+		if err := publish(name, files); err != nil {
+			return err
+		}
+	}
+	for _, gather := range []func() (string, []file, error){npmLauncher, storeBuild} {
+		name, files, err := gather()
+		if err != nil {
+			return err
+		}
+		if err := publish(name, files); err != nil {
+			return err
+		}
 	}
 	extension, err := collect(webext.Files(), "", ".")
 	if err != nil {
@@ -86,7 +102,7 @@ func release(out string, platforms []string) error {
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o644)
 }
 
-// bundle compiles for one platform, and returns its archive's name and contents.
+// bundle compiles for one platform, and returns its archive's name and contents, the program last.
 func bundle(platform string) (string, []file, error) {
 	system, architecture, _ := strings.Cut(platform, "/")
 	folder := fmt.Sprintf("tabwire-%s-%s-%s", wire.Version, system, architecture)

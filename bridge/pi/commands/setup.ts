@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { NOT_PACKAGED, packagedBinary } from "../../npm/binary.ts";
 import { Fault } from "../../wire/fault.ts";
 import { CHECKOUT, executableIn, findBinary, isFile, type Output, onPath, run } from "../program.ts";
 import type { Session } from "../session.ts";
@@ -15,6 +16,12 @@ export async function setup(session: Session): Promise<string> {
 
 /** `pi install` of a git URL brings only source, and `pi update` brings newer source, so a checkout is built first. */
 async function binaryToInstall(session: Session): Promise<string> {
+  // From npm, the package's own program is the one to install: the installed one may be from before `pi update`.
+  if (!process.env.TABWIRE_BIN && isFile(join(CHECKOUT, "launcher.js"))) {
+    const packaged = packagedBinary();
+    if (!packaged) throw new Fault("not_found", NOT_PACKAGED);
+    return packaged;
+  }
   const isSource = !process.env.TABWIRE_BIN && isFile(join(CHECKOUT, "go.mod"));
   const missing = ["go", "make"].filter((tool) => !onPath(tool));
   if (isSource && missing.length === 0) {
