@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [wine, ssh, apps]
+  build-tags: [wine, ssh, apps, firefox]
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, unconvert, unparam, usestdlibvars]

@@ -62,6 +62,12 @@ test-ssh: build
 	e2e/need.sh chromium openssh-server
 	$(GO_TEST) -tags ssh ./e2e/far -run RealSSH -count=1 $(if $(filter 0,$(shell id -u)),,-exec 'sudo -E')
 
+# The tests of reading again, in Firefox, with the captures if CORPUS is there.
+.PHONY: test-firefox
+test-firefox: build
+	e2e/need.sh firefox-esr chromium
+	e2e/firefox/run.sh '$(CORPUS)'
+
 # The long form of the load test that `make test` runs.
 .PHONY: load
 load: build
@@ -92,7 +98,7 @@ corpus-captures: build
 # xargs splits ARGS as a shell would, but leaves the & and ( of a URL alone.
 run: export TYPED := $(value ARGS)
 run: build
-	@bin/tabwire doctor --json | grep -q '"name":"Managed browser","verdict":"ok"' || e2e/need.sh chromium || true
+	@bin/tabwire doctor --json | grep -o '"name":"Managed browser","verdict":"ok"[^}]*' | grep -qiv firefox || e2e/need.sh chromium || true
 ifdef ARGS
 	@printf '%s\n' "$$TYPED" | xargs bin/tabwire
 else

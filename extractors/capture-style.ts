@@ -95,9 +95,10 @@ function layoutOf(
   const touches = element.previousSibling instanceof Element || element.nextSibling instanceof Element;
   if (!touches || outer.spacing !== "normal" || !display.startsWith("inline")) return undefined;
   if (display !== "inline") return "table-cell";
-  // Unlike getComputedStyle, this gives a margin without laying the page out.
-  const margins = element.computedStyleMap();
-  const isWide = (side: string): boolean => Number.parseFloat(String(margins.get(side))) >= MIN_GAP_PIXELS;
+  // Unlike getComputedStyle, this gives a margin without laying the page out. Not every browser has it.
+  const margins = element.computedStyleMap?.();
+  const isWide = (side: string): boolean =>
+    Number.parseFloat(String(margins?.get(side) ?? style.getPropertyValue(side))) >= MIN_GAP_PIXELS;
   return isWide("margin-left") || isWide("margin-right") ? "table-cell" : undefined;
 }
 

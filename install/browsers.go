@@ -74,6 +74,8 @@ type Browser struct {
 	Executable string
 	// Confined is "Snap" or "Flatpak" for a build that cannot start a program outside its sandbox.
 	Confined string
+	// Firefox is set for any edition of Firefox. Every other browser is a Chromium.
+	Firefox bool
 
 	// hostDirs are the user data folders in which it looks for hosts; on Windows it looks in registry instead.
 	hostDirs []string
@@ -111,7 +113,7 @@ func (s system) browsers() []Browser {
 			found = append(found, Browser{Name: f.name, DataDir: data, Confined: "Flatpak"})
 		}
 	}
-	return found
+	return append(found, s.firefoxes()...)
 }
 
 func (s system) resolve(f family) Browser {
@@ -154,6 +156,11 @@ func (s system) resolve(f family) Browser {
 
 // custom describes a folder given as --user-data-dir. Windows has no manifests per folder, so it gets the key that every browser reads.
 func (s system) custom(dataDir string) Browser {
+	if isFirefoxProfile(dataDir) {
+		b := s.firefox()
+		b.DataDir, b.Custom = dataDir, true
+		return b
+	}
 	b := Browser{Name: "Your browser", DataDir: dataDir, Custom: true}
 	if s.os == "windows" {
 		b.registry = chromeRegistry

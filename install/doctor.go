@@ -58,6 +58,7 @@ func Diagnose(ctx context.Context, dir home.Dir) []Check {
 	checks := []Check{program, checkFiles(dir, current)}
 	profiles := Profiles(dir)
 	checks = append(checks, checkBrowsers(dir, readReceipt(dir).browsers(sys), profiles)...)
+	checks = append(checks, checkAddOns(dir, profiles)...)
 	return append(checks, checkExtension(dir, profiles)...)
 }
 
@@ -106,7 +107,9 @@ func checkBrowsers(dir home.Dir, browsers []Browser, profiles []Profile) []Check
 	}
 	var checks []Check
 	for _, browser := range browsers {
-		unused := len(profiles) > 0 && !slices.ContainsFunc(profiles, func(p Profile) bool { return p.Browser.DataDir == browser.DataDir })
+		unused := len(profiles) > 0 && !slices.ContainsFunc(profiles, func(p Profile) bool {
+			return p.Browser.DataDir == browser.DataDir || p.Browser.Firefox && browser.isOpenFirefox()
+		})
 		for _, check := range checkRegistration(dir, browser) {
 			if check.Verdict == Fail && unused {
 				check.Verdict = Warn
@@ -147,7 +150,9 @@ func manifestProblem(dir home.Dir, browser Browser, path string) string {
 		return err.Error()
 	case m.Name != HostName || m.Type != "stdio":
 		return fmt.Sprintf("%s does not describe the stdio host %s", path, HostName)
-	case slices.ContainsFunc(extensionOrigins(dir), func(origin string) bool { return !slices.Contains(m.AllowedOrigins, origin) }):
+	case browser.Firefox && (!slices.Contains(m.AllowedExtensions, webext.FirefoxID) || m.AllowedOrigins != nil):
+		return fmt.Sprintf("%s does not allow the add-on's id, %s, in the way that Firefox takes", path, webext.FirefoxID)
+	case !browser.Firefox && slices.ContainsFunc(extensionOrigins(dir), func(origin string) bool { return !slices.Contains(m.AllowedOrigins, origin) }):
 		return fmt.Sprintf("%s does not allow the extension's id, %s", path, strings.Join(extensionIDs(dir), " or "))
 	case m.Path != dir.Binary():
 		return fmt.Sprintf("%s starts %s instead of %s", path, m.Path, dir.Binary())
@@ -157,7 +162,7 @@ func manifestProblem(dir home.Dir, browser Browser, path string) string {
 
 // LoadSteps tells the user how to add the extension, which a browser allows no program to do for them.
 func LoadSteps(dir home.Dir) []string {
-	return addingSteps(dir)
+	return withFirefoxSteps(dir, addingSteps(dir))
 }
 
 // checkExtension explains, for each profile that has the extension, whether it has started a host and why not.
@@ -187,6 +192,9 @@ func checkExtension(dir home.Dir, profiles []Profile) []Check {
 		case profile.Disabled():
 			check.Detail = "It is turned off in " + where + "."
 			check.Fix = `Turn on "Developer mode" and tabwire at chrome://extensions.`
+			if profile.Browser.Firefox {
+				check.Fix = "Turn tabwire on in about:addons. " + UnsignedEditions + " They need xpinstall.signatures.required set to false."
+			}
 		case !profile.Browser.Running():
 			check.Detail, check.Fix = "The browser that uses "+where+" is not running.", "Start it."
 		default:

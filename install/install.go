@@ -124,6 +124,9 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 		}
 	}
 	report.Wrote = []Change{{What: "Program", Where: dir.Binary()}, {What: "Extension", Where: dir.Extension()}}
+	if err := report.packAddOn(dir, targets); err != nil {
+		return report, err
+	}
 	for _, browser := range targets {
 		if browser.Confined != "" {
 			report.Warnings = append(report.Warnings, confinedProblem(browser)+" "+confinedFix)
@@ -232,7 +235,7 @@ func missingFolders(folder string) []string {
 }
 
 const (
-	noBrowserProblem = "No Chrome, Chromium, Edge, Brave, Vivaldi, Arc or Dia was found."
+	noBrowserProblem = "No Chrome, Chromium, Edge, Brave, Vivaldi, Arc, Dia or Firefox was found."
 	noBrowserFix     = "Install one and run `tabwire install`, adding --user-data-dir DIR if its data is in an unusual place."
 	confinedFix      = "Install the browser from its maker's own package (.deb or .rpm), then run `tabwire install` again."
 )

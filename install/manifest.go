@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"tabwire/bridge/home"
+	"tabwire/webext"
 )
 
 // HostName is the name by which the extension asks its browser for the host.
@@ -16,17 +17,23 @@ type manifest struct {
 	Description    string   `json:"description"`
 	Path           string   `json:"path"`
 	Type           string   `json:"type"`
-	AllowedOrigins []string `json:"allowed_origins"`
+	AllowedOrigins []string `json:"allowed_origins,omitempty"`
+	// AllowedExtensions is Firefox's field. It rejects a manifest that also has Chrome's.
+	AllowedExtensions []string `json:"allowed_extensions,omitempty"`
 }
 
-func writeManifest(dir home.Dir, path string) error {
-	return home.WriteJSON(path, manifest{
+func (b Browser) writeManifest(dir home.Dir, path string) error {
+	m := manifest{
 		Name:           HostName,
 		Description:    "Connects coding agents to this browser",
 		Path:           dir.Binary(),
 		Type:           "stdio",
 		AllowedOrigins: extensionOrigins(dir),
-	})
+	}
+	if b.Firefox {
+		m.AllowedOrigins, m.AllowedExtensions = nil, []string{webext.FirefoxID}
+	}
+	return home.WriteJSON(path, m)
 }
 
 // hostNamedIn returns the program that a manifest starts, or "" if there is no readable manifest.
@@ -38,6 +45,9 @@ func hostNamedIn(path string) string {
 
 // manifests returns the files that register the host with b.
 func (b Browser) manifests(dir home.Dir) []string {
+	if b.isOpenFirefox() {
+		return []string{b.firefoxManifest(dir)}
+	}
 	if b.registry != "" {
 		return []string{dir.Join(HostName + ".json")}
 	}
@@ -57,7 +67,7 @@ func (b Browser) register(dir home.Dir) (written []Change, err error) {
 	for _, path := range b.manifests(dir) {
 		change := Change{What: b.Name, Where: path}
 		previous := hostNamedIn(path)
-		if err := writeManifest(dir, path); err != nil {
+		if err := b.writeManifest(dir, path); err != nil {
 			return written, err
 		}
 		if b.registry != "" {

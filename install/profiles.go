@@ -30,6 +30,13 @@ func Profiles(dir home.Dir) []Profile {
 	var found []Profile
 	ids := extensionIDs(dir)
 	for _, browser := range readReceipt(dir).browsers(thisSystem()) {
+		if browser.Firefox {
+			// A profile that was named at install may also be in the usual place.
+			found = append(found, slices.DeleteFunc(thisSystem().firefoxProfiles(browser), func(p Profile) bool {
+				return slices.ContainsFunc(found, func(known Profile) bool { return known.Browser.DataDir == p.Browser.DataDir })
+			})...)
+			continue
+		}
 		entries, _ := os.ReadDir(browser.DataDir)
 		for _, entry := range entries {
 			for _, id := range ids {
@@ -62,6 +69,17 @@ func (p Profile) storage() string {
 // That is a compressed LevelDB, which may split a string; one long piece of a random id is proof enough.
 func (p Profile) HasID(id string) bool {
 	const piece = 12
+	holdsID := func(content []byte) bool {
+		for at := 0; at+piece <= len(id); at += piece {
+			if bytes.Contains(content, []byte(id[at:at+piece])) {
+				return true
+			}
+		}
+		return false
+	}
+	if p.Browser.Firefox {
+		return slices.ContainsFunc(firefoxStorage(p.Browser.DataDir), holdsID)
+	}
 	storage := os.DirFS(p.storage())
 	entries, _ := fs.ReadDir(storage, ".")
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
@@ -69,17 +87,15 @@ func (p Profile) HasID(id string) bool {
 			return false
 		}
 		content, _ := fs.ReadFile(storage, entry.Name())
-		for at := 0; at+piece <= len(id); at += piece {
-			if bytes.Contains(content, []byte(id[at:at+piece])) {
-				return true
-			}
-		}
-		return false
+		return holdsID(content)
 	})
 }
 
 // Running reports whether a browser has this user data folder open.
 func (b Browser) Running() bool {
+	if b.Firefox {
+		return firefoxHolds(b.DataDir)
+	}
 	if runtime.GOOS == "windows" {
 		return exists(filepath.Join(b.DataDir, "lockfile"))
 	}
@@ -99,6 +115,10 @@ func (b Browser) Running() bool {
 
 // Disabled reports whether the extension is turned off, as of the browser's last save of its preferences.
 func (p Profile) Disabled() bool {
+	if p.Browser.Firefox {
+		_, active := addOnState(p.Browser.DataDir)
+		return !active
+	}
 	return slices.ContainsFunc([]string{"Secure Preferences", "Preferences"}, func(file string) bool {
 		var preferences struct {
 			Extensions struct {

@@ -27,12 +27,16 @@ func Uninstall(ctx context.Context, dir home.Dir, purge bool, stopHosts func() e
 	sys, receipt := thisSystem(), readReceipt(dir)
 
 	for _, profile := range Profiles(dir) {
-		r.Kept = append(r.Kept, Change{"Extension's entry", filepath.Join(profile.Browser.DataDir, profile.Folder), "press Remove at chrome://extensions"})
+		page := "chrome://extensions"
+		if profile.Browser.Firefox {
+			page = "about:addons"
+		}
+		r.Kept = append(r.Kept, Change{"Extension's entry", filepath.Join(profile.Browser.DataDir, profile.Folder), "press Remove at " + page})
 	}
 	// Every family, not only those found: a browser may have been removed since.
 	managed := sys.custom(dir.Profile())
 	managed.Name = "Managed browser"
-	browsers := append(receipt.browsers(sys), managed)
+	browsers := append(receipt.browsers(sys), managed, sys.firefox())
 	for _, f := range families {
 		browsers = append(browsers, sys.resolve(f))
 	}
@@ -68,6 +72,7 @@ func isHome(dir home.Dir) bool {
 func (r *Removal) removeState(dir home.Dir, purge bool) {
 	state := []Change{
 		{What: "Program", Where: dir.Binary()},
+		{What: "Firefox add-on", Where: dir.AddOn()},
 		{What: "Logs", Where: dir.Logs()},
 		{What: "Saved results", Where: dir.Spill()},
 		{What: "Cache", Where: dir.Cache()},

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { buildForFirefox } from "./build-firefox.ts";
 
 process.chdir(import.meta.dirname);
 const BUILD_MARK = "@@build@@";
@@ -39,7 +40,9 @@ for (const path of globSync("{ui,studio}/*.html")) cpSync(path, `dist/${basename
 const { version } = readJson("../package.json");
 writeFileSync("dist/manifest.json", JSON.stringify({ ...readJson("manifest.json"), version }, null, 2));
 
+await buildForFirefox();
+
 // The digest goes into the worker itself: Chrome may run a cached worker while newer files are on disk.
-const digest = digestOf(globSync("dist/**/*.*"));
+const digest = digestOf(globSync("{dist,dist-firefox}/**/*.*"));
 writeFileSync("dist/worker.js", readFileSync("dist/worker.js", "utf8").replaceAll(BUILD_MARK, digest));
 writeFileSync("dist/build.txt", digest);

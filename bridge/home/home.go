@@ -77,6 +77,9 @@ func (d Dir) Binary() string {
 // Extension is the folder to pick in "Load unpacked".
 func (d Dir) Extension() string { return d.Join("extension") }
 
+// AddOn is the extension as it is packed for Firefox.
+func (d Dir) AddOn() string { return d.Join("tabwire-firefox.xpi") }
+
 // Pi is the unpacked Pi package.
 func (d Dir) Pi() string { return d.Join("pi") }
 

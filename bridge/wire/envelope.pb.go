@@ -369,7 +369,9 @@ type ExtensionHello struct {
 	// Digest of the running extension.
 	Build string `protobuf:"bytes,4,opt,name=build,proto3" json:"build,omitempty"`
 	// The user has pressed Stop, and not yet Resume.
-	Stopped       bool `protobuf:"varint,5,opt,name=stopped,proto3" json:"stopped,omitempty"`
+	Stopped bool `protobuf:"varint,5,opt,name=stopped,proto3" json:"stopped,omitempty"`
+	// What it can do: "read", and "act" where the browser gives it trusted input. An extension that lists nothing can do both.
+	Abilities     []string `protobuf:"bytes,6,rep,name=abilities,proto3" json:"abilities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -437,6 +439,13 @@ func (x *ExtensionHello) GetStopped() bool {
 		return x.Stopped
 	}
 	return false
+}
+
+func (x *ExtensionHello) GetAbilities() []string {
+	if x != nil {
+		return x.Abilities
+	}
+	return nil
 }
 
 type Request struct {
@@ -1349,14 +1358,15 @@ const file_tabwire_v1_envelope_proto_rawDesc = "" +
 	"executable\x18\x01 \x01(\tR\n" +
 	"executable\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12'\n" +
-	"\x0fextension_build\x18\x03 \x01(\tR\x0eextensionBuild\"\x8f\x01\n" +
+	"\x0fextension_build\x18\x03 \x01(\tR\x0eextensionBuild\"\xad\x01\n" +
 	"\x0eExtensionHello\x12\x1d\n" +
 	"\n" +
 	"profile_id\x18\x01 \x01(\tR\tprofileId\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x18\n" +
 	"\abrowser\x18\x03 \x01(\tR\abrowser\x12\x14\n" +
 	"\x05build\x18\x04 \x01(\tR\x05build\x12\x18\n" +
-	"\astopped\x18\x05 \x01(\bR\astopped\"\xd4\a\n" +
+	"\astopped\x18\x05 \x01(\bR\astopped\x12\x1c\n" +
+	"\tabilities\x18\x06 \x03(\tR\tabilities\"\xd4\a\n" +
 	"\aRequest\x12\x1d\n" +
 	"\n" +
 	"timeout_ms\x18\x01 \x01(\rR\ttimeoutMs\x12*\n" +

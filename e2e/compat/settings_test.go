@@ -49,7 +49,7 @@ func TestDoctorNamesEachOverlapAndEachOldSettingOnce(t *testing.T) {
 		"https://github.com/fitchmultz/pi-agent-browser-native", "git:github.com/nerkn/browse97",
 	}
 	a.write(".pi/agent/settings.json", `{"packages": ["npm:pi-unrelated", "`+strings.Join(sources, `", "`)+`"]}`)
-	a.write(".pi/free-web-search.json", `{"preferredBrowser": "firefox", "httpTimeoutMs": "soon", "language": "fr"}`)
+	a.write(".pi/free-web-search.json", `{"preferredBrowser": "safari", "httpTimeoutMs": "soon", "language": "fr"}`)
 	report := a.cli.With("BROWSE97_PORT=9223").Run(t, "doctor").Stdout
 	notes := []string{`"preferredBrowser" has no meaning here`, `"httpTimeoutMs"`, "BROWSE97_PORT has no meaning here", "/tabwire tools browse97 on"}
 	for _, note := range append(notes, sources...) {

@@ -48,7 +48,7 @@ func TestCaptures(t *testing.T) {
 		}
 	}
 	chrome := rig.Shared(t)
-	if err := os.WriteFile(filepath.Join(chrome.Home, "config.json"), []byte(`{"search": {"paceMs": 0}}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(chrome.Home, "config.json"), []byte(`{"search": {"paceMs": 0, "tabTimeoutMs": 60000, "timeoutMs": 80000}, "read": {"timeoutMs": 80000}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	ran := 0

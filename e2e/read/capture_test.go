@@ -58,6 +58,7 @@ func TestLargePagesCrossTheLinkWhole(t *testing.T) {
 }
 
 func TestARequestLargerThanChromesLimitReachesTheExtension(t *testing.T) {
+	rig.NotInFirefox(t, "its request is an address of over 1 MiB, which Firefox does not take for one")
 	call := rig.Shared(t).Command(t.Context(), "call", "visit_page", "-")
 	site := rig.Loopback(t, rig.HTML(article("Reached", "")))
 	call.Stdin = strings.NewReader(`{"url": "` + site + "/#" + strings.Repeat("a/", 700_000) + `"}`)

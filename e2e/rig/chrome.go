@@ -35,6 +35,7 @@ type Chrome struct {
 	Profile string
 	options Options
 	process *exec.Cmd
+	proxy   *proxy
 }
 
 // Start installs tabwire into a fresh profile, and returns when the extension has connected. Close it when done.
@@ -98,6 +99,11 @@ func (c *Chrome) install() error {
 	if err := os.WriteFile(preferences, []byte(`{"extensions":{"ui":{"developer_mode":true}}}`), 0o600); err != nil {
 		return err
 	}
+	if Firefox {
+		if err := c.prepareFirefox(); err != nil {
+			return err
+		}
+	}
 	// Installing compiles the PDF reader, which takes seconds, so all browsers share one copy.
 	compiled := Root("bin", "cache")
 	if err := errors.Join(os.MkdirAll(compiled, 0o700), os.MkdirAll(c.Home, 0o700), os.Symlink(compiled, filepath.Join(c.Home, "cache"))); err != nil {
@@ -111,6 +117,9 @@ func (c *Chrome) install() error {
 
 // Launch starts the browser, also again after Quit, and waits for the extension to connect.
 func (c *Chrome) Launch() error {
+	if Firefox {
+		return c.launchFirefox()
+	}
 	extensions := append([]string{filepath.Join(c.Home, "extension")}, c.options.Extensions...)
 	flags := slices.Concat(c.Flags(), c.options.Flags, []string{
 		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
@@ -166,6 +175,9 @@ func (c *Chrome) end(signal syscall.Signal) {
 // Close ends the browser and removes everything.
 func (c *Chrome) Close() {
 	c.Quit()
+	if c.proxy != nil {
+		c.proxy.close()
+	}
 	c.server.CloseClientConnections()
 	c.server.Close()
 	c.CLI.Close()

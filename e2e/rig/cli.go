@@ -103,6 +103,7 @@ func (c *CLI) Run(t testing.TB, args ...string) Output {
 	if err := command.Run(); err != nil && command.ProcessState.ExitCode() < 0 {
 		t.Errorf("tabwire %q: %v\n%s", args, err, &stderr)
 	}
+	endIfRefusedByFirefox(t, args, stdout.String()+stderr.String())
 	return Output{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 

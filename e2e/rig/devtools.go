@@ -21,6 +21,8 @@ type DevTools struct {
 	commands *os.File
 	lastID   atomic.Int64
 	waiting  sync.Map // id to chan reply
+	// firefox, if set, carries out the commands in place of the pipe.
+	firefox *marionette
 }
 
 type reply struct {
@@ -72,6 +74,9 @@ func (d *DevTools) receive(replies *os.File) {
 
 // Send runs a DevTools command in a session, or in the browser for "", and decodes its result unless that is nil.
 func (d *DevTools) Send(session, method string, params map[string]any, result any) error {
+	if d.firefox != nil {
+		return d.firefox.send(session, method, params, result)
+	}
 	id, answer := d.lastID.Add(1), make(chan reply, 1)
 	d.waiting.Store(id, answer)
 	command := map[string]any{"id": id, "method": method}

@@ -1,4 +1,4 @@
-// Command dist builds the release: one archive per platform, the extension as a zip, and their checksums.
+// Command dist builds the release: one archive per platform, the extension as a zip and as Firefox's add-on, and their checksums.
 // npm.go and store.go add the npm packages and the store's zip. Arguments such as linux/amd64 choose the platforms.
 // Run it from the project's root once the extension is built, as `make dist` does. One commit always gives the same bytes.
 package main
@@ -54,6 +54,11 @@ func release(out string, platforms []string) error {
 		return err
 	}
 	var sums bytes.Buffer
+	write := func(name string, content []byte) error {
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(content), name)
+		fmt.Printf("%s  %.1f MB\n", filepath.Join(out, name), float64(len(content))/1e6)
+		return os.WriteFile(filepath.Join(out, name), content, 0o644)
+	}
 	publish := func(name string, files []file) error {
 		pack := packTar
 		if filepath.Ext(name) == ".zip" {
@@ -63,9 +68,7 @@ func release(out string, platforms []string) error {
 		if err := pack(&archive, files); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
-		fmt.Printf("%s  %.1f MB\n", filepath.Join(out, name), float64(archive.Len())/1e6)
-		return os.WriteFile(filepath.Join(out, name), archive.Bytes(), 0o644)
+		return write(name, archive.Bytes())
 	}
 
 	for _, platform := range platforms {
@@ -97,6 +100,13 @@ func release(out string, platforms []string) error {
 		return err
 	}
 	if err := publish("tabwire-"+wire.Version+"-extension.zip", extension); err != nil {
+		return err
+	}
+	addOn, err := webext.FirefoxAddOn()
+	if err == nil {
+		err = write("tabwire-"+wire.Version+"-firefox.xpi", addOn)
+	}
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o644)

@@ -27,7 +27,8 @@ export interface TabView {
   title: string;
   /** Unset for a page that cannot be shared. */
   site?: string;
-  state: "private" | "shared" | "agent's";
+  /** "read only" is any tab of a browser in which agents cannot act. */
+  state: "private" | "shared" | "agent's" | "read only";
 }
 
 export interface Commands {

@@ -63,6 +63,8 @@ function shareView([tab, waiting]: [TabView | undefined, number]): Child[] {
   const heading = h("h2.eyebrow", "This tab");
   if (tab?.state === "agent's")
     return [heading, h("p.muted", "An agent opened this tab."), !!tab.site && pickRow(tab, waiting)];
+  if (tab?.state === "read only")
+    return [heading, h("p.muted", "In this browser agents only search and read, in tabs of their own.")];
   if (!tab?.site) return [heading, h("p.muted", "This page cannot be shared with an agent.")];
   const shared = tab.state === "shared";
   const meaning = shared ? `Shared while it stays on ${tab.site}.` : "Let agents read it and click in it.";

@@ -16,6 +16,7 @@ import (
 type Browser struct {
 	link   *wire.Peer
 	caller *wire.Caller
+	hello  *wire.ExtensionHello
 }
 
 // For returns the browser behind link, acting for caller, or nil when there is no link.
@@ -23,7 +24,7 @@ func For(link *wire.Peer, caller *wire.Caller) *Browser {
 	if link == nil {
 		return nil
 	}
-	return &Browser{link, caller}
+	return &Browser{link: link, caller: caller}
 }
 
 // Within returns the browser as a named part of the session sees it. The part has its own tabs, and ends with the session.
@@ -33,7 +34,7 @@ func (b *Browser) Within(name string) *Browser {
 	}
 	caller := proto.CloneOf(b.caller)
 	caller.Session += "/" + name
-	return &Browser{b.link, caller}
+	return &Browser{b.link, caller, b.hello}
 }
 
 // Ping makes one round trip to the extension's worker.
@@ -89,6 +90,9 @@ func (b *Browser) Look(ctx context.Context, act *wire.Act) (*wire.Acted, error) 
 }
 
 func (b *Browser) step(ctx context.Context, act *wire.Act, ifSilent error) (*wire.Acted, error) {
+	if err := b.refuse(act); err != nil {
+		return nil, err
+	}
 	response, err := RetryAfterApproval(ctx, b, func(ctx context.Context) (*wire.Response, error) {
 		return b.call(ctx, &wire.Request{Op: &wire.Request_Act{Act: act}})
 	})

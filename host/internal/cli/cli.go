@@ -69,7 +69,7 @@ func (a *app) run(ctx context.Context, args []string) (err error) {
 	if a.home, err = home.Find(); err != nil {
 		return err
 	}
-	if len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://") {
+	if isFromBrowser(args) {
 		return a.serveChrome(ctx)
 	}
 	root := a.rootCommand()

@@ -78,6 +78,12 @@ func (c *Config) adoptFile(path string, keys map[string]string, project bool) {
 		source := fmt.Sprintf("%s: %q", path, name)
 		setting, err := c.find(keys[name])
 		switch {
+		case name == "preferredBrowser" && string(members[name]) == `"firefox"`:
+			if project {
+				c.ignore(source, "cannot be set by a project")
+			} else {
+				c.Executable = cmp.Or(c.Executable, "firefox")
+			}
 		case err != nil:
 			c.ignore(source, "has no meaning here")
 		case project && setting.tag.Get("project") != "yes":

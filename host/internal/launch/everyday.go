@@ -85,7 +85,7 @@ func describe(profiles []profile) string {
 
 // executable falls back on the brand for a custom user data folder, which belongs to no browser in particular.
 func (p profile) executable() string {
-	if !p.place.Browser.Custom {
+	if !p.place.Browser.Custom || p.place.Browser.Firefox {
 		return p.place.Browser.Executable
 	}
 	for _, browser := range install.Browsers() {
@@ -126,6 +126,9 @@ func (p profile) connect(ctx context.Context, opts Options) (socket.Host, error)
 	}
 	host, err := startOnce(ctx, opts.Home, socket.Everyday, isHost, func() (*exec.Cmd, error) {
 		opts.notify("Starting your browser with the profile %q.", p.Label)
+		if p.place.Browser.Firefox {
+			return exec.Command(p.executable(), "--profile", p.place.Browser.DataDir), nil
+		}
 		args := []string{"--profile-directory=" + p.place.Folder}
 		if p.place.Browser.Custom {
 			args = append(args, "--user-data-dir="+p.place.Browser.DataDir)

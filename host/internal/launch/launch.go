@@ -71,7 +71,7 @@ func Connect(ctx context.Context, opts Options) (socket.Host, error) {
 	case socket.None:
 		return standalone(ctx, opts)
 	case Auto:
-		if _, found := running(opts.Home, serves(persistent)); !found && opts.Profile == "" && opts.Executable == "" && defaultExecutable() == "" {
+		if _, found := running(opts.Home, serves(persistent)); !found && opts.Profile == "" && (opts.Executable == "" || isAnyFirefox(opts.Executable)) && defaultExecutable() == "" {
 			return withoutBrowser(ctx, opts)
 		}
 	}

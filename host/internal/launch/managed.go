@@ -98,7 +98,7 @@ func supervisor(opts Options, name string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	opts.notify("Starting %s (%s) on tabwire's own profile. `tabwire stop` ends it.", filepath.Base(program), kind)
-	if os.Geteuid() == 0 {
+	if os.Geteuid() == 0 && !install.IsFirefox(program) {
 		opts.notify("As root, the browser can only run without its sandbox.")
 	}
 	return self(opts.Home, "supervise", "--user-agent="+opts.UserAgent, name, kind, program)
@@ -106,31 +106,48 @@ func supervisor(opts Options, name string) (*exec.Cmd, error) {
 
 // ManagedExecutable returns the program that the managed browser would be: the configured one, else the first found.
 func ManagedExecutable(configured string) (string, error) {
-	if configured == "" {
+	if isAnyFirefox(configured) {
+		if program := managedFirefox(); program != "" {
+			return program, nil
+		}
+	}
+	if configured == "" || isAnyFirefox(configured) {
 		if program := defaultExecutable(); program != "" {
 			return program, nil
 		}
 		return "", fault.New(fault.NoBrowser,
-			"No Chrome, Chromium, Edge, Brave or Vivaldi was found outside Snap and Flatpak. Install one, or use --browser none.")
+			"No Chrome, Chromium, Edge, Brave or Vivaldi was found outside Snap and Flatpak, nor a Firefox ESR, Developer Edition or Nightly from 153 on. Install one, or use --browser none.")
 	}
 	program := configured
 	if strings.HasPrefix(program, "~") {
 		program, _ = home.Expand(program)
 	}
 	if bundle, ok := strings.CutSuffix(filepath.Clean(program), ".app"); ok {
-		program = filepath.Join(program, "Contents", "MacOS", filepath.Base(bundle))
+		program = filepath.Join(program, "Contents", "MacOS", bundledProgram(bundle))
 	}
 	program, err := exec.LookPath(program)
 	if err != nil {
 		return "", fault.New(fault.NoBrowser, "The configured browser cannot be run: %v. Correct that setting, or remove it.", err)
 	}
+	if install.IsFirefox(program) {
+		if err := checkFirefox(program); err != nil {
+			return "", err
+		}
+	}
 	return filepath.Abs(program)
 }
 
 func defaultExecutable() string {
+	if program := defaultChromium(); program != "" {
+		return program
+	}
+	return managedFirefox()
+}
+
+func defaultChromium() string {
 	for _, browser := range install.Browsers() {
 		// These two allow one instance only, whatever its user data folder.
-		if browser.Executable != "" && browser.Name != "Arc" && browser.Name != "Dia" {
+		if browser.Executable != "" && !browser.Firefox && browser.Name != "Arc" && browser.Name != "Dia" {
 			return browser.Executable
 		}
 	}

@@ -87,10 +87,13 @@ func Supervise(ctx context.Context, dir home.Dir, name, kind, program, userAgent
 	defer runtime.UnlockOSThread()
 
 	var err error
-	if takesLoadExtension(program) && !strings.Contains(dir.Extension(), ",") {
+	switch {
+	case install.IsFirefox(program):
+		err = runFirefox(browser, dir, name, kind)
+	case takesLoadExtension(program) && !strings.Contains(dir.Extension(), ","):
 		browser.Args = append(browser.Args, "--load-extension="+dir.Extension())
 		err = browser.Run()
-	} else {
+	default:
 		err = runWithPipe(browser, dir.Extension())
 	}
 	if err != nil && ctx.Err() == nil {

@@ -31,7 +31,10 @@ func (r *Router) Fresh(ctx context.Context, choice Choice, renew bool) (browser 
 	if err := r.needBrowser("--fresh"); err != nil {
 		return nil, nil, err
 	}
-	options := launch.Options{Home: r.Home, Browser: r.Settings.Browser, Executable: r.Settings.Executable}
+	options := launch.Options{Home: r.Home, Browser: r.Settings.Browser}
+	if options.Executable, err = launch.DrivableExecutable(r.Settings.Executable); err != nil {
+		return nil, nil, err
+	}
 	wanted := launch.Mark{Lasting: choice.Lasting, UserAgent: choice.UserAgent, Headed: choice.Headed}
 	if renew || !r.hasFresh() || choice.Lasting != "" && choice.Lasting != r.ProfileName() {
 		wire.Report(ctx, "Starting a browser for this session")

@@ -44,7 +44,7 @@ func (s *server) serveClient(ctx context.Context, conn net.Conn) {
 	}
 	client := cmp.Or(hello.GetClient(), &wire.ClientHello{})
 	client.Session = cmp.Or(client.GetSession(), tools.DefaultSession)
-	c := &connection{s, peer, client, chrome.For(s.extension, route.CallerOf(client))}
+	c := &connection{s, peer, client, chrome.For(s.extension, route.CallerOf(client)).Described(s.profile)}
 	if err := peer.Serve(c.answer); err != nil {
 		slog.Warn("dropped a client", "error", err)
 	}

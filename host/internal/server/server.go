@@ -29,6 +29,7 @@ type server struct {
 	hello    *wire.Hello
 	// extension is nil on a host with no browser.
 	extension *wire.Peer
+	profile   *wire.ExtensionHello
 	// mismatch is why the extension cannot be used. Clients are told, since nobody reads a native host's errors.
 	mismatch error
 	activity *activity
@@ -55,6 +56,7 @@ func RunNative(ctx context.Context, dir home.Dir, kind string, stdin io.ReadClos
 	}
 	s.mismatch = err
 	profile := hello.GetExtension()
+	s.profile = profile
 	s.brake.set(profile.GetStopped())
 	listening := make(chan struct{})
 	go func() {

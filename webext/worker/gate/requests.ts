@@ -8,6 +8,7 @@ import { type Concern, type Scope, satisfies } from "../../policy/rules.ts";
 import { actionPhrase, askerOf, canBeAlways } from "../../policy/wording.ts";
 import { forget, ledger } from "../../state/ledger.ts";
 import { settings } from "../../state/settings.ts";
+import { browserName } from "../browser/abilities.ts";
 import { abortable } from "../browser/wait.ts";
 import { activity } from "./activity.ts";
 import { browserKind } from "./browser-kind.ts";
@@ -45,7 +46,7 @@ export async function ask(call: Call, scope: Scope, concern: Concern, tabTitle?:
   }
   return awaiting(
     request.id,
-    `the user must first allow you to ${what}; ask them to answer from tabwire's toolbar button in Chrome, then try again`,
+    `the user must first allow you to ${what}; ask them to answer from tabwire's toolbar button in ${browserName()}, then try again`,
   );
 }
 
@@ -82,7 +83,7 @@ export function endGrants(session: string | undefined): Promise<void> {
 function waitingFor(id: string, { requests, handovers, picks }: Ledger): string | undefined {
   const scope = requests.find((request) => request.id === id)?.scope;
   if (scope)
-    return `Waiting for you in Chrome: may the agent ${actionPhrase(scope)} ${scope.site}? Answer from tabwire's toolbar button.`;
+    return `Waiting for you in ${browserName()}: may the agent ${actionPhrase(scope)} ${scope.site}? Answer from tabwire's toolbar button.`;
   const pick = picks.find((each) => each.id === id)?.stage;
   if (pick === "asked") return "Waiting for you in Chrome: press Point at it under tabwire's toolbar button.";
   if (pick === "taken") return "Waiting for you in Chrome: click what you mean, and press Send.";

@@ -11,6 +11,7 @@ import {
 } from "../../../bridge/wire/gen/tabwire/v1/envelope_pb.ts";
 import type { Exchange } from "../../../bridge/wire/peer.ts";
 import type { Access } from "../../policy/rules.ts";
+import { requireAbility, requireSightOfRequests } from "../browser/abilities.ts";
 import { olderThanHost } from "../browser/build.ts";
 import { checkDebugger } from "../browser/debugger-policy.ts";
 import type { Call } from "../gate/call.ts";
@@ -50,6 +51,7 @@ const operations: { [N in Name]?: Operation<Input<N>> } = {
     access: "per step",
     run: async (input, call) => {
       const { step } = input;
+      if (step.case !== "close") requireAbility("act");
       if (step.case === "open" || step.case === "newTab") loopback.noteNamed(call.caller.session, step.value.url);
       return { acted: await act(input, call) };
     },
@@ -120,6 +122,7 @@ export async function perform(json: RequestJson, exchange: Exchange): Promise<Re
   const destination = destinationOf(op);
   if (destination) destination.url = secrets.addresses.restore(call.caller.session, destination.url);
   return runningCalls.unlessStopped(call, async (stoppable) => {
+    await requireSightOfRequests();
     if (access !== "per step") await admit(stoppable, access(op.value));
     return operation.run(op.value, stoppable);
   });

@@ -7,6 +7,7 @@ import { askerOf } from "../../policy/wording.ts";
 import type { Commands, Connection, SessionView, TabView } from "../../state/commands.ts";
 import { ledger } from "../../state/ledger.ts";
 import { settings } from "../../state/settings.ts";
+import { abilities } from "../browser/abilities.ts";
 import { activity } from "../gate/activity.ts";
 import { browserKind } from "../gate/browser-kind.ts";
 import { answer, grantAlways } from "../gate/requests.ts";
@@ -53,6 +54,7 @@ async function sessionViews(): Promise<SessionView[]> {
 async function activeTab(): Promise<TabView | undefined> {
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   if (tab?.id === undefined) return undefined;
+  if (!abilities().includes("act")) return { id: tab.id, title: "", state: "read only" };
   const state =
     sessions.ownerOf(tab.id)?.tab.record.adopted === false ? "agent's" : (await isShared(tab)) ? "shared" : "private";
   return { id: tab.id, title: tab.title ?? "", site: (await scopeOfShare(tab))?.site, state };

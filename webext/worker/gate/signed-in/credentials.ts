@@ -30,6 +30,10 @@ export function hasAny({ ambient, tokens }: Credentials): boolean {
   return ambient !== "" || Object.keys(tokens).length > 0;
 }
 
+export function hasPassword({ ambient }: Credentials): boolean {
+  return ambient.endsWith("; password");
+}
+
 /** Whether it is a JSON Web Token about a person. A key that a site gives to every visitor is about no one. */
 export function namesPerson(token: string): boolean {
   try {

@@ -16,8 +16,9 @@ import {
 import { type Outline, outline, wordsOf } from "../../../policy/signed-in/outline.ts";
 import { mayBeSingleUse } from "../../../policy/single-use.ts";
 import { domainOf } from "../../../policy/sites.ts";
+import { fetchHasPasswords } from "../../browser/abilities.ts";
 import { hasPartitionedCookies } from "../../browser/partitioned-cookies.ts";
-import { hasAny, namesPerson, UNKNOWN } from "./credentials.ts";
+import { hasAny, hasPassword, namesPerson, UNKNOWN } from "./credentials.ts";
 import { type Drawn, drawn } from "./drawn.ts";
 import type { Answers, Exchange, Load } from "./loads.ts";
 import { pageLoads } from "./loads.ts";
@@ -62,12 +63,18 @@ function canRepeat({ method, url }: Exchange): boolean {
 }
 
 async function isSignedInLoad(load: Load): Promise<boolean> {
-  if (load.isSignedIn) return true;
+  if (load.isSignedIn || needsPasswordToRepeat(load)) return true;
   const verdict = load.document.verdict ?? isSignedInDocument(load);
   // A verdict from the rendered page is not kept, because the page may not have been drawn yet.
   if (canRepeat(load.document)) load.document.verdict = verdict;
   if ((await verdict) || (await showsPersonalData(load))) load.isSignedIn = true;
   return load.isSignedIn ?? false;
+}
+
+/** What cannot be asked for again as the user cannot be compared, and so counts as theirs. */
+function needsPasswordToRepeat({ document, data }: Load): boolean {
+  const usedPassword = ({ credentials, status }: Exchange): boolean => status < 400 && hasPassword(credentials);
+  return !fetchHasPasswords() && [document, ...data.values()].some(usedPassword);
 }
 
 async function isSignedInDocument(load: Load): Promise<boolean> {
