@@ -15,7 +15,8 @@ jobs:
     # Ubuntu ships Chromium only as a snap, which cannot start a native host.
     container:
       image: golang:1.26-bookworm
-      options: --shm-size=2g --init
+      # The test over ssh makes a network namespace.
+      options: --shm-size=2g --init --cap-add SYS_ADMIN --security-opt apparmor=unconfined
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
