@@ -8,7 +8,7 @@ NODE := node_modules/.bin/node
 build: extension pi-bundle
 	CGO_ENABLED=0 go build -trimpath -o bin/tabwire$(shell go env GOEXE) ./host
 
-extension: node_modules/.package-lock.json | node_modules/@jridgewell/trace-mapping
+extension: node_modules/.package-lock.json
 	$(NODE) webext/build.ts
 
 # Pi takes milliseconds to load each file at every start, and `pi install` runs no build, so the bundle is committed.
@@ -22,10 +22,6 @@ ifeq ($(wildcard $(NODE)),)
 endif
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund --loglevel=error
-
-# For a node_modules that was copied from an older checkout.
-node_modules/@jridgewell/trace-mapping: | node_modules/.package-lock.json
-	test -d $@ || npm install --no-save --ignore-scripts --no-audit --no-fund --loglevel=error
 
 generate: extension
 	node_modules/.bin/buf generate

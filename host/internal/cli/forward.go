@@ -96,7 +96,7 @@ func (a *app) keepForwarding(ctx context.Context, forwarder *far.Forwarder, word
 		}
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // Ctrl-C is how it is meant to end
 		case errors.Is(err, far.ErrMismatch):
 			return fault.New(fault.NoBrowser, "%v", err)
 		case !hasWorked:
