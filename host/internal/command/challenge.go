@@ -26,8 +26,15 @@ func (c *Call) navigate(ctx context.Context, act *wire.Act) (*wire.Acted, error)
 	if !loaded || acted.GetChanges().GetDialog() != nil {
 		return acted, failure
 	}
-	page, _ := c.shortPage(ctx) // a page that cannot be looked at is not known to be a challenge
+	page, unseen := c.shortPage(ctx)
+	if unseen != nil && failure != nil { // a challenge may be passing just now
+		page, _ = c.shortPage(ctx)
+	}
+	// A page that cannot be looked at is not known to be a challenge.
 	challenge := c.challengeIn(page)
+	if status := page.GetStatus(); challenge == nil && failure != nil && status >= http.StatusOK && status < http.StatusBadRequest {
+		return c.Look(ctx, &wire.Act{Step: captureIfShort()}) // it passed before the first look
+	}
 	if challenge == nil {
 		return acted, failure
 	}
