@@ -1,4 +1,5 @@
 // chrome.webRequest and chrome.webNavigation.
+import { brokeOff } from "../net-error.ts";
 import { WEB_URLS } from "../request-filters.ts";
 import { ABORTED, chromeError } from "./errors.ts";
 import { AdaptedEvent } from "./events.ts";
@@ -60,6 +61,8 @@ const DOCUMENT_EVENTS = [
 interface PageRequest {
   id: string;
   documentId?: string;
+  /** Its head has been told already, since Firefox may tell it too late. */
+  isAnswered?: boolean;
   /** Once it has failed with no document, what Firefox says of the tab is about its own error page. */
   hasFailed?: boolean;
 }
@@ -70,7 +73,10 @@ function hasHeader(headers: Header[], wanted: string): boolean {
 
 export class Requests {
   readonly #pages = new Map<number, PageRequest>();
-  readonly #responseStarted = this.#requestEvent("onResponseStarted");
+  readonly #responseStarted = new AdaptedEvent<RequestEvent>(browser.webRequest.onResponseStarted, (event) => {
+    const page = this.#pages.get(event.tabId);
+    return page?.id === event.requestId && page.isAnswered ? undefined : this.#adaptRequest(event);
+  });
   readonly #navigationFailed = new AdaptedEvent<FrameEvent>(browser.webNavigation.onErrorOccurred, (event) =>
     this.#adaptFailure(event),
   );
@@ -128,8 +134,10 @@ export class Requests {
     return undefined;
   }
 
-  #requestEvent(name: (typeof REQUEST_EVENTS)[number] | "onResponseStarted"): AdaptedEvent<RequestEvent> {
-    return new AdaptedEvent(browser.webRequest[name], (event: RequestEvent) => this.#adaptRequest(event));
+  #requestEvent(name: (typeof REQUEST_EVENTS)[number]): AdaptedEvent<RequestEvent> {
+    const adapt = (event: RequestEvent): RequestEvent => this.#adaptRequest(event);
+    // The signed-in check must know of an answer before the page can draw it.
+    return new AdaptedEvent(browser.webRequest[name], adapt, name === "onHeadersReceived");
   }
 
   #adaptRequest(event: RequestEvent): RequestEvent {
@@ -163,9 +171,11 @@ export class Requests {
     // Firefox may have the password already.
     const mayRetry = statusCode === 407 || (statusCode === 401 && hasHeader(responseHeaders, "www-authenticate"));
     if (isRedirect || (mayRetry && !isPage(responseHeaders))) return {};
+    const page = this.#pages.get(event.tabId);
+    if (page) page.isAnswered = statusCode !== 304;
+    if (statusCode !== 304) this.#responseStarted.emit(this.#adaptRequest(event));
     const hasBody = statusCode !== 204 && statusCode !== 205;
     if (hasBody && isPage(responseHeaders)) return { responseHeaders: headersOfQuietPage(responseHeaders) };
-    this.#responseStarted.emit(this.#adaptRequest(event));
     this.#failPage(event, ABORTED);
     return { cancel: true };
   }
@@ -187,8 +197,9 @@ export class Requests {
     const error = chromeError(event.error ?? "");
     if (event.frameId !== 0 || !ownTabs.has(event.tabId)) return { ...event, error };
     const page = this.#pages.get(event.tabId);
+    const isOfShownPage = page?.documentId !== undefined && page.documentId === event.documentId;
     // A tab that moves to another process gives up its load in the first.
-    if (error === ABORTED) return page?.documentId === event.documentId ? { ...event, error } : undefined;
+    if (error === ABORTED || brokeOff(error)) return isOfShownPage ? { ...event, error } : undefined;
     // Only an address that is refused before any request is not told by webRequest.
     return /UNSAFE_|UNKNOWN_URL_SCHEME|DISCONNECTED/.test(error) && !page?.hasFailed ? { ...event, error } : undefined;
   }
