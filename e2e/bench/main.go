@@ -30,6 +30,7 @@ var measures = []struct {
 	{"pdf", pdfTime},
 	{"research", researchTime},
 	{"site", siteTime},
+	{"large-snapshot", snapshotGrowth},
 	{"memory", hostMemory},
 	{"startup", piStartup},
 }

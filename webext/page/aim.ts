@@ -1,6 +1,8 @@
 // Where to press so that an element gets the press: in view, uncovered and at rest.
+
 import { nextFrame } from "../../extractors/next-frame.ts";
 import { closest, elementAt, encloses, isFrame, isVisible, lineage, parentOf } from "./dom.ts";
+import { labelsOf } from "./labels.ts";
 import { controlAround, fold } from "./locate.ts";
 import { describe } from "./names.ts";
 import { list } from "./refs.ts";
@@ -19,10 +21,6 @@ export interface Part {
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const INLINE_MOTION = /(^|;)\s*(left|top|right|bottom|inset|transform|translate|margin[\w-]*|height|width)\s*:/;
-
-function labelsOf(element: Element): Element[] {
-  return [...((element as HTMLInputElement).labels ?? [])];
-}
 
 /** Whether a press on `hit` goes to the element. */
 export function reaches(element: Element, hit: Element | null): boolean {

@@ -1,6 +1,7 @@
 // Elements that take clicks without saying so by a role.
 
 import { knownRoots, parentOf } from "./dom.ts";
+import { remembered } from "./pass.ts";
 import { CONTROLS } from "./roles.ts";
 
 const MAX_TEXT = 200;
@@ -20,14 +21,17 @@ function note(event: Event): void {
   queueMicrotask(() => innermost instanceof Element && listening.add(innermost));
 }
 
-/** A list with one listener for all of its items. */
-function delegates(element: Element): boolean {
+const isList = remembered((element: Element): boolean => {
   const items = [...element.children];
   return (
-    listening.has(element) &&
     (element.matches("ul,ol,tbody") || items.length > 2) &&
     items.every((item) => item.localName === items[0]?.localName && /^(li|tr|div)$/.test(item.localName))
   );
+});
+
+/** A list with one listener for all of its items. */
+function delegates(element: Element): boolean {
+  return listening.has(element) && isList(element);
 }
 
 /** Says why the element counts as clickable, or returns "". */

@@ -1,5 +1,7 @@
 // What a control is about: the row, card or section that it sits in.
 import { childrenOf, clip, closest, isRendered, lineage, parentOf, squeeze } from "./dom.ts";
+import type { Look } from "./long-look.ts";
+import { remembered } from "./pass.ts";
 
 export const ROWS = "tr,li,article,dialog,[role=row],[role=listitem],[role=article],[role=dialog],[role=alertdialog]";
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,[role=heading]";
@@ -43,15 +45,26 @@ export function cellsOf(row: Element, control: Element, most = MAX_CELLS, length
   return cells.length === 0 && row.ariaLabel ? [row.ariaLabel] : cells;
 }
 
+const headingOf = remembered((block: Element): string | undefined => {
+  const heading = block.matches(HEADINGS) ? block : block.querySelector(`:scope>:is(${HEADINGS})`);
+  return heading?.checkVisibility() ? clip(squeeze(heading.textContent.replace(/\(\d+\)/g, "")), 60) : undefined;
+});
+
+/** The heading among the elder siblings, "" at the edge of a region, and undefined if the search goes on outwards. */
+const headingBeside = remembered((level: Element): string | undefined => {
+  let sibling = level.previousElementSibling;
+  for (let tries = 0; sibling && tries < 30; tries++, sibling = sibling.previousElementSibling) {
+    const heading = headingOf(sibling);
+    if (heading !== undefined) return heading;
+  }
+  return level.matches("main,nav,aside,dialog,[role=main],[role=dialog]") ? "" : undefined;
+});
+
 /** The nearest heading before the element, without a count such as the one in "Cart (2)". */
 export function headingAbove(element: Element): string {
   for (const level of lineage(element)) {
-    let sibling = level.previousElementSibling;
-    for (let tries = 0; sibling && tries < 30; tries++, sibling = sibling.previousElementSibling) {
-      const heading = sibling.matches(HEADINGS) ? sibling : sibling.querySelector(`:scope>:is(${HEADINGS})`);
-      if (heading?.checkVisibility()) return clip(squeeze(heading.textContent.replace(/\(\d+\)/g, "")), 60);
-    }
-    if (level.matches("main,nav,aside,dialog,[role=main],[role=dialog]")) break;
+    const heading = headingBeside(level);
+    if (heading !== undefined) return heading;
   }
   return "";
 }
@@ -85,7 +98,7 @@ export function ownContext(control: Element, role: string): Context | undefined 
 }
 
 /** For each of several look-alike controls, the shortest context that tells it from the others. */
-export function distinguish(controls: Element[]): Context[] {
+export function* distinguish(controls: Element[]): Look<Context[]> {
   const holders = new Map<Element, number>();
   const lineages = controls.map((control) => lineage(control).toArray());
   for (const ancestor of lineages.flat()) holders.set(ancestor, (holders.get(ancestor) ?? 0) + 1);
@@ -98,8 +111,7 @@ export function distinguish(controls: Element[]): Context[] {
   const isRepeated = (block: Element): boolean =>
     siblings.get(parentOf(block))?.some((other) => other !== block && other.localName === block.localName) ?? false;
 
-  const rows = controls.map((control, index) => {
-    const own = owned[index] ?? [];
+  const rowOf = (control: Element, own: Element[]): { control: Element; levels: number; cells: string[] } => {
     const marked = own.findIndex((ancestor, level) => level > 0 && ancestor.matches(ROWS));
     // A block that is not one of a series can be half the page, whose first words say nothing of the control.
     const unmarked = isRepeated(own.at(-1) ?? control) ? [own.length - 1] : own.keys();
@@ -109,7 +121,12 @@ export function distinguish(controls: Element[]): Context[] {
       if (cells.length > 0) return { control, levels, cells };
     }
     return { control, levels: 0, cells: [] };
-  });
+  };
+  const rows = [];
+  for (const [index, control] of controls.entries()) {
+    rows.push(rowOf(control, owned[index] ?? []));
+    yield;
+  }
 
   const prefixes = new Map<string, number>();
   const prefix = (cells: string[], count: number): string => cells.slice(0, count).join(" · ");

@@ -1,5 +1,6 @@
 // The DOM as it is rendered: through shadow roots, open or closed, and slots.
 
+import { remembered } from "./pass.ts";
 import { areaBoxes, imageOf, strokeBoxes } from "./shapes.ts";
 import { invitesPointer, keepsContent, type Veil, veilOf } from "./veil.ts";
 
@@ -28,7 +29,7 @@ export function shadowOf(element: Element): ShadowRoot | null {
   return root ?? null;
 }
 
-export function childrenOf(node: Element): Iterable<Node> {
+export const childrenOf = remembered((node: Element): readonly Node[] => {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
     if (assigned.length > 0) return assigned;
@@ -36,17 +37,18 @@ export function childrenOf(node: Element): Iterable<Node> {
   const children: Node[] = [];
   for (let child = (shadowOf(node) ?? node).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
-}
+});
 
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
+  const root = seenRoots.size > 0 ? shadowOf(parent) : null;
+  if (!root) return parent;
   // assignedSlot is null under a closed root.
-  for (const root of seenRoots.size > 0 ? [shadowOf(parent)] : []) {
-    for (const slot of root?.querySelectorAll("slot") ?? []) if (slot.assignedNodes().includes(node)) return slot;
-  }
-  return parent;
+  const slot = (node as Element).assignedSlot;
+  if (slot instanceof HTMLSlotElement) return slot;
+  return [...root.querySelectorAll("slot")].find((other) => childrenOf(other).includes(node)) ?? parent;
 }
 
 /** The element and its ancestors, innermost first. */

@@ -1,6 +1,7 @@
 // The face of a custom list: the box that a person takes for the field, and the choice that is written in it.
 
 import { childrenOf, closest, encloses, lineage, parentOf, squeeze } from "./dom.ts";
+import { labelsOf } from "./labels.ts";
 import { seenIn, showsItself } from "./sight.ts";
 
 export const POPUPS = "[role=listbox],[role=tree],[role=menu],[role=grid]";
@@ -29,7 +30,7 @@ function isBoxed(element: Element): boolean {
 /** A list's input is often a sliver inside the box that shows the choice. */
 export function faceOf(control: Element): Element {
   if (!control.matches("input,textarea") || (isBoxed(control) && showsItself(control))) return control;
-  const labels = [...((control as HTMLInputElement).labels ?? []), ...(control.ariaLabelledByElements ?? [])];
+  const labels = [...labelsOf(control), ...(control.ariaLabelledByElements ?? [])];
   const isOther = (field: Element): boolean => !encloses(field, control) && showsItself(field);
   let face = control;
   for (const outer of lineage(parentOf(control)).take(MAX_LEVELS)) {

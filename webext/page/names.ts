@@ -4,6 +4,7 @@ import { computeAccessibleName } from "dom-accessibility-api";
 import { childrenOf, clip, isRendered, squeeze } from "./dom.ts";
 import { iconName } from "./icons.ts";
 import { declaredBy } from "./internals.ts";
+import { labelsOf, withKnownLabels } from "./labels.ts";
 import { shownChoice } from "./list-face.ts";
 import { CONTROL_ROLES, FIELD_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { isSecret, shown } from "./secrets.ts";
@@ -73,7 +74,8 @@ function contentName(element: Element, role: string): string {
 function standardName(element: Element): string {
   // The standard name would include the values of fields inside the element.
   if ([...element.querySelectorAll("input,textarea")].some(isSecret) && !element.matches("fieldset")) return "";
-  return computeAccessibleName(element, { computedStyleSupportsPseudoElements: !element.matches(NAMED_BY_CHILD) });
+  const options = { computedStyleSupportsPseudoElements: !element.matches(NAMED_BY_CHILD) };
+  return withKnownLabels(element, () => computeAccessibleName(element, options));
 }
 
 function hiddenLabel(label: Element): string {
@@ -81,11 +83,14 @@ function hiddenLabel(label: Element): string {
 }
 
 function labelsText(element: Element): string {
-  return [...((element as HTMLInputElement).labels ?? [])].map((label) => textOf(label)).join(" ");
+  return labelsOf(element)
+    .map((label) => textOf(label))
+    .join(" ");
 }
 
 function fieldName(field: HTMLInputElement): string {
-  if (/^(submit|reset|button|image)$/.test(field.type)) return computeAccessibleName(field);
+  if (/^(submit|reset|button|image)$/.test(field.type))
+    return withKnownLabels(field, () => computeAccessibleName(field));
   return labelsText(field).trim() || field.title || field.placeholder || captionBefore(field) || field.name;
 }
 

@@ -3,6 +3,7 @@
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { clickableBecause } from "./clickable.ts";
 import { allElements, clip, closest, encloses, isVisible, lineage, parentOf, squeeze } from "./dom.ts";
+import { withoutPause } from "./long-look.ts";
 import { nameOf, textOf } from "./names.ts";
 import { enrol, lineFor } from "./refs.ts";
 import { CONTROLS, FIELD_ROLES, roleOf } from "./roles.ts";
@@ -138,7 +139,7 @@ export function tell(
     return { element, node };
   });
   return {
-    appeared: [...textsOf(regions, newElements, all), ...enrol(listed).slice(0, shown.length)],
+    appeared: [...textsOf(regions, newElements, all), ...withoutPause(enrol(listed)).slice(0, shown.length)],
     moreAppeared: controls.length - shown.length,
   };
 }

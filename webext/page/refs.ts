@@ -4,7 +4,9 @@
 import type { PageNodeJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { type Context, distinguish, headingAbove, ownContext, reread } from "./context.ts";
 import { allElements, clip, isVisible } from "./dom.ts";
+import { type Look, withoutPause } from "./long-look.ts";
 import { describe, displayValue, nameOf } from "./names.ts";
+import { inOnePass, remembered } from "./pass.ts";
 import { Refusal } from "./refusal.ts";
 import { roleOf, statesOf } from "./roles.ts";
 
@@ -57,6 +59,11 @@ function stillMeans(element: Element, { role, name, href, context }: Meaning): b
   );
 }
 
+/** The visible elements that have this meaning. */
+function alike(meaning: Meaning): Element[] {
+  return inOnePass(() => allElements().filter((other) => stillMeans(other, meaning) && isVisible(other)));
+}
+
 function numberFor({ element, node }: Listed, shared: Context | undefined, distinct: boolean): number {
   const { role = "", name = "" } = node;
   const href = element.getAttribute("href");
@@ -74,37 +81,41 @@ function numberFor({ element, node }: Listed, shared: Context | undefined, disti
   return entries.length;
 }
 
+const isProse = remembered((paragraph: Element) => paragraph.textContent.length >= PROSE_LENGTH);
+
 /** A link in running text is explained by its own words, and headings and options by their place in the snapshot. */
 function needsContext({ element, node }: Listed): boolean {
-  if (node.role === "link") return (element.closest("p")?.textContent.length ?? 0) < PROSE_LENGTH;
+  const paragraph = node.role === "link" && element.closest("p");
+  if (paragraph) return !isProse(paragraph);
   return node.role !== "heading" && node.role !== "option";
 }
 
 /** Gives each line its number, and look-alikes their context. Links to one address are not look-alikes. */
-export function enrol(listed: Listed[]): PageNodeJson[] {
+export function* enrol(listed: Listed[]): Look<PageNodeJson[]> {
   const contexts = new Map<Listed, Context>();
   const twins = new Set<Listed>();
   for (const group of Map.groupBy(listed.filter(needsContext), ({ node }) => `${node.role} ${node.name}`).values()) {
     if (group.length < 2) continue;
     const addresses = new Set(group.map(({ element }) => element.getAttribute("href") ?? "#"));
     if (addresses.size === 1 && !/^(#$|javascript:)/.test([...addresses].join())) continue;
-    for (const [index, context] of distinguish(group.map(({ element }) => element)).entries()) {
+    for (const [index, context] of (yield* distinguish(group.map(({ element }) => element))).entries()) {
       contexts.set(group[index] as Listed, context);
     }
     for (const same of Map.groupBy(group, (item) => contexts.get(item)?.text).values()) {
       if (same.length > 1) for (const item of same) twins.add(item);
     }
   }
-  return listed.map((item) => {
+  for (const item of listed) {
     const context = contexts.get(item);
     item.node.ref = numberFor(item, context, !twins.has(item));
     if (context?.text) item.node.context = clip(context.text, 80);
-    return item.node;
-  });
+    yield;
+  }
+  return listed.map(({ node }) => node);
 }
 
 export function list(elements: Element[]): PageNodeJson[] {
-  return enrol(elements.map((element) => ({ element, node: lineFor(element) })));
+  return inOnePass(() => withoutPause(enrol(elements.map((element) => ({ element, node: lineFor(element) })))));
 }
 
 /**
@@ -114,7 +125,7 @@ export function list(elements: Element[]): PageNodeJson[] {
 export function carryOver(number: number, element: Element, choice: string[]): void {
   const entry = entries[number - 1];
   if (!entry || !element.isConnected || stillMeans(element, entry)) return;
-  if (allElements().some((other) => stillMeans(other, entry) && isVisible(other))) return;
+  if (alike(entry).length > 0) return;
   const name = nameOf(element, entry.role);
   const context = entry.context && { ...entry.context, text: reread(element, entry.context) };
   const showsChoice = (text: string): boolean => choice.some((label) => text.includes(label));
@@ -132,11 +143,7 @@ export function elementFor(number: number): Element {
   // A hidden element's text cannot be read, so its meaning is checked once it shows again.
   if (element?.isConnected && (stillMeans(element, entry) || !isVisible(element))) return element;
 
-  const heirs = entry.distinct
-    ? allElements().filter(
-        (other) => stillMeans(other, entry) && isVisible(other) && placeOf(other, entry.role) === entry.place,
-      )
-    : [];
+  const heirs = entry.distinct ? alike(entry).filter((other) => placeOf(other, entry.role) === entry.place) : [];
   const [heir] = heirs;
   if (heir && heirs.length === 1) {
     entry.element = new WeakRef(heir);

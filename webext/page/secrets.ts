@@ -2,7 +2,9 @@
 
 import { HIDDEN, isCardNumber, isSecretLabel, isSecretPair, type Sighting } from "../policy/secrecy.ts";
 import { allRoots, knownRoots } from "./dom.ts";
+import { labelsOf } from "./labels.ts";
 import { nameOf } from "./names.ts";
+import { inOnePass } from "./pass.ts";
 import { isEditingHost } from "./roles.ts";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -63,10 +65,8 @@ function isNamedSecret(field: Field, value = field.value || field.defaultValue):
   if (value === "" || field.autocomplete.includes("postal-code")) return false;
   const names = [field.name, field.id];
   // A label may be hidden from sight, or from the accessible name by an aria-label.
-  const labels = [
-    nameOf(field, "textbox"),
-    field.labels?.[0]?.contains(field) ? "" : (field.labels?.[0]?.textContent ?? ""),
-  ];
+  const [label] = labelsOf(field);
+  const labels = [nameOf(field, "textbox"), !label || label.contains(field) ? "" : label.textContent];
   return holdsSecret(value, names, labels);
 }
 
@@ -82,9 +82,8 @@ function holdsSecret(value: string, names: string[], labels: string[]): boolean 
 export function secretValues(): Sighting {
   const fields = knownRoots().flatMap((root) => [...root.querySelectorAll<Field>("input,textarea")]);
   // The page's own hidden fields hold ids and flags, under names such as "passwordPolicy".
-  const values = fields
-    .filter((field) => field.value !== "" && field.type !== "hidden" && isSecret(field))
-    .map(({ value }) => value);
+  const holdsOne = (field: Field): boolean => field.value !== "" && field.type !== "hidden" && isSecret(field);
+  const values = inOnePass(() => fields.filter(holdsOne)).map(({ value }) => value);
   const editable = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLElement>("[contenteditable]")]);
   values.push(...editable.filter(isSecret).flatMap(linesOf));
   return { values, origins: [location.origin, ...location.ancestorOrigins] };

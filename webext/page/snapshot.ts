@@ -3,6 +3,7 @@
 import type { PageNodeJson, PageRegionJson } from "../../bridge/wire/gen/tabwire/v1/act_pb.ts";
 import { clickableBecause } from "./clickable.ts";
 import { childrenOf, isLaidOut, isRendered, isVisible, squeeze, veilsOver } from "./dom.ts";
+import { inSlices, type Look } from "./long-look.ts";
 import { nameOf } from "./names.ts";
 import { enrol, type Listed, lineFor } from "./refs.ts";
 import { CONTROL_ROLES, CONTROLS, isEditingHost, roleOf } from "./roles.ts";
@@ -28,6 +29,15 @@ interface Surroundings {
   veiled: boolean;
 }
 
+/** An element whose children are being walked. */
+interface Opened {
+  children: readonly Node[];
+  next: number;
+  inner: Surroundings;
+  wantsText: boolean;
+  close: () => void;
+}
+
 const REGIONS: Record<string, PageRegionJson> = {
   main: "PAGE_REGION_MAIN",
   dialog: "PAGE_REGION_DIALOG",
@@ -40,7 +50,7 @@ const REGIONS: Record<string, PageRegionJson> = {
 /** Roles that an interactive snapshot keeps although they are not controls. */
 const SIGNPOSTS = new Set(["heading", "Iframe", "dialog", "alertdialog"]);
 const CELLS = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
-const LEAVES = new Set(["input", "textarea", "img", "iframe", "frame", "video", "audio", "option", "area"]);
+const LEAVES = new Set(["input", "select", "textarea", "img", "iframe", "frame", "video", "audio", "option", "area"]);
 
 class Walk {
   readonly lines: PageNodeJson[] = [];
@@ -55,9 +65,24 @@ class Walk {
     this.textless = Boolean(options.interactive || options.only);
   }
 
-  visit(element: Element, outer: Surroundings): void {
-    if (element.hasAttribute("inert") || !isRendered(element)) return;
-    if (element.ariaHidden === "true" && (outer.inControl || !showsDespiteAria(element))) return;
+  *through(root: Element, top: Surroundings): Look<void> {
+    const path: Opened[] = [
+      { children: [root], next: 0, inner: top, wantsText: false, close: () => this.endText(top) },
+    ];
+    for (let at = path.at(-1); at; at = path.at(-1)) {
+      const child = at.children[at.next++];
+      if (!child) path.pop()?.close();
+      else if (child.nodeType === Node.ELEMENT_NODE) {
+        const opened = this.open(child as Element, at.inner);
+        if (opened) path.push(opened);
+        yield;
+      } else if (at.wantsText && child instanceof Text) this.text += child.data;
+    }
+  }
+
+  private open(element: Element, outer: Surroundings): Opened | undefined {
+    if (element.hasAttribute("inert") || !isRendered(element)) return undefined;
+    if (element.ariaHidden === "true" && (outer.inControl || !showsDespiteAria(element))) return undefined;
     const style = getComputedStyle(element);
     const veiled = outer.veiled || !keepsContent(veilOf(element, style));
     const visible = style.visibility === "visible" && (!veiled || isVisible(element));
@@ -77,12 +102,20 @@ class Walk {
     const before = this.lines.length;
     if (element instanceof HTMLSelectElement) this.addOptions(element, inner);
     else if (element instanceof HTMLImageElement && element.useMap && visible) this.addAreas(element, inner);
-    else if (!LEAVES.has(element.localName)) this.visitChildren(element, inner, visible);
-    if (line || breaksText) this.endText(inner);
-    if (line && !line.name && CELLS.has(role)) this.foldCell(line, before);
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    return {
+      children: LEAVES.has(element.localName) ? [] : childrenOf(element),
+      next: 0,
+      inner,
+      wantsText: visible && !folded && !inner.named && !this.textless,
+      close: () => {
+        if (line || breaksText) this.endText(inner);
+        if (line && !line.name && CELLS.has(role)) this.foldCell(line, before);
+      },
+    };
   }
 
-  endText(where: Surroundings): void {
+  private endText(where: Surroundings): void {
     if (this.text === "") return;
     const name = squeeze(this.text);
     this.text = "";
@@ -90,15 +123,6 @@ class Walk {
     // Text has no box of its own to ask, so it goes with the line before it.
     const inView = this.lines.at(-1)?.inView;
     this.lines.push({ depth: where.depth, role: "StaticText", name, region: where.region, inView });
-  }
-
-  private visitChildren(element: Element, inner: Surroundings, visible: boolean): void {
-    const folded = element instanceof HTMLDetailsElement && !element.open;
-    const wantsText = visible && !folded && !inner.named && !this.textless;
-    for (const child of childrenOf(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) this.visit(child as Element, inner);
-      else if (wantsText && child instanceof Text) this.text += child.data;
-    }
   }
 
   /** Returns the element's line, if it gets one, and notes in `inner` what that means for its children. */
@@ -204,7 +228,7 @@ function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
   return (overflow === "auto" || overflow === "scroll") && element.scrollHeight > element.clientHeight + 40;
 }
 
-export function snapshot(options: SnapshotOptions, root: Element = document.documentElement): PageNodeJson[] {
+function* linesUnder(root: Element, options: SnapshotOptions): Look<PageNodeJson[]> {
   const walk = new Walk(options);
   const top: Surroundings = {
     depth: 0,
@@ -214,8 +238,12 @@ export function snapshot(options: SnapshotOptions, root: Element = document.docu
     inControl: false,
     veiled: veilsOver(root).length > 0,
   };
-  walk.visit(root, top);
-  walk.endText(top);
-  enrol(walk.targets);
+  yield* walk.through(root, top);
+  yield* enrol(walk.targets);
   return walk.lines;
+}
+
+/** `scope` finds the element to look inside. It is asked again if the page changes under the walk. */
+export function snapshot(options: SnapshotOptions, scope: () => Element): Promise<PageNodeJson[]> {
+  return inSlices(() => linesUnder(scope(), options));
 }

@@ -15,6 +15,7 @@ import * as frames from "../frames.ts";
 import * as guard from "../guard.ts";
 import { highlight } from "../highlight.ts";
 import { isSelector } from "../locate.ts";
+import { stopLooking } from "../long-look.ts";
 import { describe } from "../names.ts";
 import { picking } from "../pick/picking.ts";
 import { picturing } from "../picture.ts";
@@ -45,13 +46,14 @@ const looking = {
   readyState: () => document.readyState,
   frameName: () => window.name,
   noteListeners,
-  snapshot: (options: SnapshotOptions, scope: LocalTarget | null) => {
+  stopLooking,
+  snapshot: async (options: SnapshotOptions, scope: LocalTarget | null) => {
     if (options.only && !isSelector(options.only)) {
       throw new Refusal("bad_input", `${options.only} is not a valid CSS selector.`, { final: true });
     }
     followStirrings();
     // Chrome converts one string several times faster than thousands of objects.
-    return JSON.stringify(snapshot(options, scope ? hold(scope) : undefined));
+    return JSON.stringify(await snapshot(options, () => (scope ? hold(scope) : document.documentElement)));
   },
   get: async (target: LocalTarget, property: string, attribute: string) => {
     const element = hold(target);

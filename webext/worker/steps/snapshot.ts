@@ -1,5 +1,7 @@
 // Joins the snapshots of a page's frames into one tree.
 import type { ActedJson, PageNodeJson, SnapshotStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
+import type { ActFunctions } from "../../page/bundles/act.ts";
+import { Refusal } from "../../page/refusal.ts";
 import type { SnapshotOptions } from "../../page/snapshot.ts";
 import type { LocalTarget } from "../../page/target.ts";
 import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../browser/inject.ts";
@@ -17,10 +19,28 @@ interface Tree {
   inner: Map<PageNodeJson, Tree | undefined>;
 }
 
+async function linesOf(
+  step: Step,
+  frame: Frame,
+  options: SnapshotOptions,
+  scope: LocalTarget | null,
+): Promise<PageNodeJson[]> {
+  try {
+    return JSON.parse(await frame.page.snapshot(options, scope));
+  } catch (error) {
+    // Unless the page itself refused, it may still be at work for a step that was cancelled or ran out of time.
+    if (!(error instanceof Refusal)) {
+      const page = step.tab.pageScript<ActFunctions>({ documentId: frame.documentId }, new AbortController().signal);
+      page.stopLooking().catch(() => undefined);
+    }
+    throw error;
+  }
+}
+
 async function treeOf(step: Step, frame: Frame, options: SnapshotOptions, scope: LocalTarget | null): Promise<Tree> {
   // Best effort: if it fails, clickable elements still appear as text, which can be targeted.
   await Promise.all([ifFrameAnswers(pointOutListeners(step, frame)), readInternals(step, frame, null)]);
-  const nodes: PageNodeJson[] = JSON.parse(await frame.page.snapshot(options, scope));
+  const nodes: PageNodeJson[] = await linesOf(step, frame, options, scope);
   const holders = nodes.filter(({ role }) => role === "Iframe");
   const inner: Tree["inner"] = new Map();
   if (holders.length === 0) return { frame, nodes, inner };

@@ -1,0 +1,26 @@
+// The labels of a control. Chrome searches the whole document for those of each, which is slow for thousands.
+
+import { isInPass, remembered } from "./pass.ts";
+
+const labelsByControl = remembered((root: ParentNode) =>
+  Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control),
+);
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!("labels" in element)) return [];
+  const root = element.getRootNode() as Document | ShadowRoot;
+  // A root's reference target also has the labels of its host.
+  const isIndexed = isInPass() && element.isConnected && !("referenceTarget" in root && root.referenceTarget);
+  return isIndexed ? (labelsByControl(root).get(element) ?? []) : [...((element as HTMLInputElement).labels ?? [])];
+}
+
+/** Runs a library's code that reads `element.labels`. The page's own scripts cannot see a property that we set. */
+export function withKnownLabels<T>(element: Element, work: () => T): T {
+  if (!("labels" in element) || element instanceof HTMLFormElement) return work();
+  Object.defineProperty(element, "labels", { value: labelsOf(element), configurable: true });
+  try {
+    return work();
+  } finally {
+    delete element.labels;
+  }
+}
