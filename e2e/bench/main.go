@@ -31,6 +31,7 @@ var measures = []struct {
 	{"research", researchTime},
 	{"site", siteTime},
 	{"large-snapshot", snapshotGrowth},
+	{"large-table", denseTableCost},
 	{"memory", hostMemory},
 	{"startup", piStartup},
 }

@@ -56,6 +56,9 @@ func measureConcealed(n *html.Node, sizes map[*html.Node]int) int {
 		return 0
 	}
 	size := 0
+	for text := range htmltree.FoldedTexts(n) {
+		size += len(strings.TrimSpace(text))
+	}
 	for child := range n.ChildNodes() {
 		size += measureConcealed(child, sizes)
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/text"
 )
 
 func rowsOf(table *html.Node) []*html.Node {
@@ -99,6 +100,10 @@ func (s *simplifier) table(n, to *html.Node, in scope) {
 			row.RemoveChild(child)
 		}
 		for _, cell := range cells {
+			// Left out, folded rows stay unwritten, and so the page is read again without folding.
+			if htmltree.IsFolded(cell) && (heading || in.struck || in.spacing != collapsed) {
+				continue
+			}
 			content := htmltree.NewElement("td", "style", htmltree.Attr(cell, "style"))
 			for child := range htmltree.Children(cell) {
 				htmltree.Move(child, content)
@@ -127,12 +132,30 @@ func (s *simplifier) tableInCell(n, to *html.Node, in scope) {
 // grid lays cells out in columns. A cell that spans rows is repeated in each, so that every row stands alone.
 type grid struct {
 	header  []string
-	rows    [][]string
+	rows    []gridRow
 	spans   []span // by column
 	width   int
 	stacked int // rows in the header
 	// spare is what repeats and padding may still add, in bytes, so that huge spans cannot blow a small page up.
 	spare int
+}
+
+// gridRow is a row as written, but for the padding and the bar at its end.
+type gridRow struct {
+	text  string
+	cells int
+}
+
+func rowOf(cells []string) gridRow {
+	if len(cells) == 0 {
+		return gridRow{}
+	}
+	return gridRow{"| " + strings.Join(cells, " | ") + " ", len(cells)}
+}
+
+type gridCell struct {
+	text          string
+	columns, rows int
 }
 
 type span struct {
@@ -150,9 +173,26 @@ func (g *grid) afford(size int) bool {
 	return true
 }
 
-func (g *grid) addRow(ctx converter.Context, tr *html.Node) {
-	header := htmltree.HasAttr(tr, "header")
-	var row []string
+// addFolded adds the rows that a cell stands for.
+func (g *grid) addFolded(fold *html.Node) {
+	var cells []gridCell
+	for words, endsRow := range htmltree.FoldedTexts(fold) {
+		cells = append(cells, gridCell{Cell(text.OneLine(cleanProse(words)), ""), 1, 1})
+		if endsRow {
+			g.addRow(cells, false)
+			cells = cells[:0]
+		}
+	}
+	htmltree.Reset(fold, "td", writtenKey, "")
+}
+
+const writtenKey = "Written"
+
+// IsWritten reports whether Render has written the rows that a folded cell stood for.
+func IsWritten(fold *html.Node) bool { return htmltree.HasAttr(fold, writtenKey) }
+
+func (g *grid) addRow(cells []gridCell, header bool) {
+	row := make([]string, 0, len(cells))
 	fillSpanned := func() {
 		for len(row) < len(g.spans) && g.spans[len(row)].rows > 0 && g.afford(emptyCellSize) {
 			above := &g.spans[len(row)]
@@ -164,19 +204,19 @@ func (g *grid) addRow(ctx converter.Context, tr *html.Node) {
 			}
 		}
 	}
-	for cell := range tr.ChildNodes() {
+	for _, cell := range cells {
 		fillSpanned()
-		text := cellText(ctx, cell)
+		text := cell.text
 		g.spare += 8 * (len(text) + emptyCellSize)
-		for i := 0; i < spanOf(cell, "colspan") && (i == 0 || g.afford(emptyCellSize)); i++ {
+		for i := 0; i < cell.columns && (i == 0 || g.afford(emptyCellSize)); i++ {
 			// A heading names each column under it, unless it is a title across the table.
-			if i > 0 && (!header || tr.FirstChild == tr.LastChild || !g.afford(len(text))) {
+			if i > 0 && (!header || len(cells) == 1 || !g.afford(len(text))) {
 				text = ""
 			}
 			if len(row) == len(g.spans) {
 				g.spans = append(g.spans, span{})
 			}
-			g.spans[len(row)] = span{text, spanOf(cell, "rowspan") - 1}
+			g.spans[len(row)] = span{text, cell.rows - 1}
 			row = append(row, text)
 		}
 	}
@@ -195,7 +235,7 @@ func (g *grid) addRow(ctx converter.Context, tr *html.Node) {
 	case header && g.stacked < stackedHeaders:
 		g.stackHeader(row)
 	default:
-		g.rows = append(g.rows, row)
+		g.rows = append(g.rows, rowOf(row))
 	}
 }
 
@@ -236,26 +276,32 @@ func cellText(ctx converter.Context, cell *html.Node) string {
 func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 	g := grid{spare: 16 << 10}
 	for row := range htmltree.Children(table) {
-		g.addRow(ctx, row)
+		if row.FirstChild != nil && htmltree.IsFolded(row.FirstChild) {
+			g.addFolded(row.FirstChild)
+		} else {
+			var cells []gridCell
+			for cell := range row.ChildNodes() {
+				cells = append(cells, gridCell{cellText(ctx, cell), spanOf(cell, "colspan"), spanOf(cell, "rowspan")})
+			}
+			g.addRow(cells, htmltree.HasAttr(row, "header"))
+		}
 		table.RemoveChild(row)
 	}
 	put(w, "\n\n")
 	if g.width == 0 {
 		return
 	}
-	writeRow := func(cells []string, padded bool) {
-		for _, cell := range cells {
-			put(w, "| ", cell, " ")
-		}
+	writeRow := func(row gridRow, padded bool) {
+		put(w, row.text)
 		if padded {
-			put(w, strings.Repeat("|  ", g.width-len(cells)))
+			put(w, strings.Repeat("|  ", g.width-row.cells))
 		}
 		put(w, "|\n")
 	}
-	writeRow(g.header, true)
-	writeRow(slices.Repeat([]string{"---"}, g.width), true)
+	writeRow(rowOf(g.header), true)
+	writeRow(rowOf(slices.Repeat([]string{"---"}, g.width)), true)
 	for _, row := range g.rows {
-		writeRow(row, g.afford(emptyCellSize*(g.width-len(row))))
+		writeRow(row, g.afford(emptyCellSize*(g.width-row.cells)))
 	}
 	put(w, "\n")
 }

@@ -64,6 +64,9 @@ func (p *page) measure(n *html.Node, parent *box, inLink bool) *box {
 	b := &box{node: n, parent: parent, index: len(p.boxes), role: roleOf(n)}
 	p.boxes = append(p.boxes, b)
 	inLink = inLink || n.Data == "a" && htmltree.HasAttr(n, "href") || n.Data == "button"
+	for text := range htmltree.FoldedTexts(n) {
+		b.own.words += countWords(text)
+	}
 	for child := range n.ChildNodes() {
 		if child.Type == html.TextNode {
 			b.own.words += countWords(child.Data)
@@ -78,7 +81,7 @@ func (p *page) measure(n *html.Node, parent *box, inLink bool) *box {
 		b.own.linked = b.own.words
 	}
 	b.add(b.own, 1)
-	if htmltree.IsBlock(n) {
+	if htmltree.IsBlock(n) && !htmltree.IsFolded(n) {
 		if run := p.inlineTally(b); run.words-run.linked >= proseLength || n.Data == "pre" {
 			b.own.prose = run.words - run.linked
 			b.prose += b.own.prose

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -52,9 +53,36 @@ func convert(ctx context.Context, source string, opts Options) (*Article, error)
 			return nil, err
 		}
 		defer done()
+		if opts.Selector == nil {
+			// The cells that stay are too many for a story, so that the page is judged as it would be with all.
+			if article, err := convertFolded(ctx, source, opts, 2*storyMaxBoxes); article != nil || err != nil {
+				return article, err
+			}
+		}
 	}
 	doc, err := htmltree.Parse(source)
-	if err := cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	return convertTree(ctx, doc, opts)
+}
+
+// convertFolded gives nil if any folded rows were not written as a table's, such as those of a layout or a listing.
+func convertFolded(ctx context.Context, source string, opts Options, keptCells int) (*Article, error) {
+	isValue := func(text string) bool { return len(text) < 200 && countWords(text) < proseLength }
+	doc, folds, err := htmltree.ParseFolded(source, htmltree.Folding{After: keptCells, Accepts: isValue})
+	if err != nil {
+		return nil, err
+	}
+	article, err := convertTree(ctx, doc, opts)
+	if err != nil || slices.ContainsFunc(folds, func(fold *html.Node) bool { return !markdown.IsWritten(fold) }) {
+		return nil, err
+	}
+	return article, nil
+}
+
+func convertTree(ctx context.Context, doc *html.Node, opts Options) (*Article, error) {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	meta := readMetadata(doc, opts.URL)
@@ -89,6 +117,7 @@ func convert(ctx context.Context, source string, opts Options) (*Article, error)
 		return nil, err
 	}
 
+	var err error
 	article.Markdown, article.FragmentOffset, err = markdown.Render(body, meta.base)
 	if err != nil {
 		return nil, err
