@@ -33,6 +33,7 @@ var measures = []struct {
 	{"large-snapshot", snapshotGrowth},
 	{"large-table", denseTableCost},
 	{"memory", hostMemory},
+	{"process", processStart},
 	{"startup", piStartup},
 }
 

@@ -80,14 +80,20 @@ func (s *stage) writeChromiumScript() error {
 	return os.WriteFile(s.chromium, []byte("#!/bin/sh\nexec chromium "+flags+` "$@"`), 0o700)
 }
 
-func (s *stage) findAgentBrowser() error {
+func agentBrowserProgram() (string, error) {
 	peer, err := installPeer("agent-browser", agentBrowserVersion)
 	if err != nil {
-		return err
+		return "", err
 	}
-	s.agentBrowserPath = filepath.Join(peer, "bin", "agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd", "x", 1))
-	s.cleanups = append(s.cleanups, func() { _, _ = s.agentBrowser("close") }) // it may never have started
-	return os.Chmod(s.agentBrowserPath, 0o755)
+	program := filepath.Join(peer, "bin", "agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd", "x", 1))
+	return program, os.Chmod(program, 0o755)
+}
+
+func (s *stage) findAgentBrowser() (err error) {
+	if s.agentBrowserPath, err = agentBrowserProgram(); err == nil {
+		s.cleanups = append(s.cleanups, func() { _, _ = s.agentBrowser("close") }) // it may never have started
+	}
+	return err
 }
 
 func (s *stage) peerCommand(program string, args ...string) *exec.Cmd {

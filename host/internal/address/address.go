@@ -4,19 +4,19 @@ package address
 import (
 	"net"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/idna"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 var (
 	// A colon before digits is a port, as in localhost:3000, and not the end of a scheme.
-	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+-]*):(\D|$|\d+[^\d/?#])`)
-	markdownLink  = regexp.MustCompile(`^\[[^\]]*\]\((\S+)\)$`)
+	schemePattern = lazy.Regexp(`^([a-zA-Z][a-zA-Z0-9+-]*):(\D|$|\d+[^\d/?#])`)
+	markdownLink  = lazy.Regexp(`^\[[^\]]*\]\((\S+)\)$`)
 	wrappers      = []string{"<>", `""`, "''", "``", "“”", "‘’", "()"}
 	// Browsers drop line breaks and tabs from a pasted URL, and so do we.
 	breaks = strings.NewReplacer("\n", "", "\r", "", "\t", "")
@@ -93,7 +93,7 @@ func likelyScheme(address *url.URL) string {
 	return "http"
 }
 
-var percents = regexp.MustCompile(`%([0-9a-fA-F]{2})?`)
+var percents = lazy.Regexp(`%([0-9a-fA-F]{2})?`)
 
 func escapeStrayPercents(text string) string {
 	return percents.ReplaceAllStringFunc(text, func(match string) string {
@@ -104,7 +104,7 @@ func escapeStrayPercents(text string) string {
 	})
 }
 
-var unsafeInQuery = regexp.MustCompile(`[^!-~]|["<>]`)
+var unsafeInQuery = lazy.Regexp(`[^!-~]|["<>]`)
 
 // escapeQuery escapes what net/url would send as it is, and leaves the order and existing escapes alone.
 func escapeQuery(query string) string {

@@ -2,9 +2,10 @@ package address
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Hidden stands where a secret was.
@@ -19,13 +20,13 @@ const (
 
 var (
 	// The escaped forms belong to a URL that is itself a parameter's value.
-	parameterName   = regexp.MustCompile(`(?i)(?:^|[?&#;]|%3F|%26|%23)((?:[\w.\[\]-]|%5[BD]){1,100})(=|%3D)`)
-	valueEnd        = regexp.MustCompile(`[&#\s"<>]|$`)
-	pathValueEnd    = regexp.MustCompile(`[?&#\s"<>]|$`)
-	escapedValueEnd = regexp.MustCompile(`[&#\s"<>]|%26|%23|$`)
-	userInfo        = regexp.MustCompile(`^(\w+://)[^/?#\s]*@`)
-	urlInText       = regexp.MustCompile(`(?i)\b(?:https?|wss?)://[^\s"<>]*[^\s"<>.,:;!?)'` + "`]")
-	plainWord       = regexp.MustCompile(`^[A-Za-z]?[a-z]*$`)
+	parameterName   = lazy.Regexp(`(?i)(?:^|[?&#;]|%3F|%26|%23)((?:[\w.\[\]-]|%5[BD]){1,100})(=|%3D)`)
+	valueEnd        = lazy.Regexp(`[&#\s"<>]|$`)
+	pathValueEnd    = lazy.Regexp(`[?&#\s"<>]|$`)
+	escapedValueEnd = lazy.Regexp(`[&#\s"<>]|%26|%23|$`)
+	userInfo        = lazy.Regexp(`^(\w+://)[^/?#\s]*@`)
+	urlInText       = lazy.Regexp(`(?i)\b(?:https?|wss?)://[^\s"<>]*[^\s"<>.,:;!?)'` + "`]")
+	plainWord       = lazy.Regexp(`^[A-Za-z]?[a-z]*$`)
 )
 
 // span is where a parameter's value lies in a URL.

@@ -3,10 +3,11 @@ package address
 import (
 	"net/url"
 	"path/filepath"
-	"regexp"
+
+	"tabwire/host/internal/lazy"
 )
 
-var drive = regexp.MustCompile(`^/([a-zA-Z]:)`)
+var drive = lazy.Regexp(`^/([a-zA-Z]:)`)
 
 // FilePath returns the path that a file: URL names, if it is on this machine.
 func FilePath(text string) (path, fragment string, ok bool) {

@@ -1,12 +1,13 @@
 package address
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
-var trackingParam = regexp.MustCompile(
+var trackingParam = lazy.Regexp(
 	`^(?i:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|msockid|yclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok)(=|$)`)
 
 // WithoutTracking drops the parameters of a raw query that only say where a visitor came from.

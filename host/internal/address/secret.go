@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"tabwire/bridge/policy"
+	"tabwire/host/internal/lazy"
 )
 
 const minRandomLength = 12
@@ -37,8 +38,8 @@ var loadSecretNames = sync.OnceValue(func() secretNames {
 })
 
 var (
-	hump         = regexp.MustCompile(`([a-z])([A-Z])`)
-	afterAcronym = regexp.MustCompile(`([A-Z]{2})([A-Z][a-z]{2})`)
+	hump         = lazy.Regexp(`([a-z])([A-Z])`)
+	afterAcronym = lazy.Regexp(`([A-Z]{2})([A-Z][a-z]{2})`)
 )
 
 // wordsOf reads "user[newPassword2]" and "X-APIKey" as words.
@@ -68,7 +69,7 @@ func IsSecretName(name string) bool { return isSecretPair(name, "value") }
 type Secret struct{ Name, Value string }
 
 // signsIn matches the folders under which a link's path carries its key.
-var signsIn = regexp.MustCompile(`(?i)reset|invit|verif|confirm|magic|activat|log-?in|sign-?in|unlock|recover|hook`)
+var signsIn = lazy.Regexp(`(?i)reset|invit|verif|confirm|magic|activat|log-?in|sign-?in|unlock|recover|hook`)
 
 // Secrets returns what Conceal hides in a URL's query and fragment, and the key in the path of a link that signs in.
 func Secrets(address string) (secrets []Secret) {

@@ -1,8 +1,7 @@
 package address
 
 import (
-	"regexp"
-
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -10,9 +9,9 @@ import (
 const MaxShown = 300
 
 var (
-	anyURL = regexp.MustCompile(`(?i)\b(https?|blob|data):\S+`)
+	anyURL = lazy.Regexp(`(?i)\b(https?|blob|data):\S+`)
 	// The second form is a password with an unescaped / ? or # in it, which no parser takes but which is a secret all the same.
-	login = regexp.MustCompile(`^(\s*\w+://)?(?:[^/?#]*|[^/?#:]*:\d*[^\d/?#].*)@`)
+	login = lazy.Regexp(`^(\s*\w+://)?(?:[^/?#]*|[^/?#:]*:\d*[^\d/?#].*)@`)
 )
 
 // Short is a URL as it may be shown: without its secrets, and cut if it is too long.

@@ -5,8 +5,9 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -44,7 +45,7 @@ func defaultSession(cwd string) (session, agent string) {
 	}
 }
 
-var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+var notInName = lazy.Regexp(`[^\pL\pN]+`)
 
 // sessionName is a word that people recognise, and a digest that tells namesakes apart.
 func sessionName(word, identity string) string {

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -41,9 +41,9 @@ var collectCommands = []*Entry{{
 	},
 }}
 
-var badAnswer = regexp.MustCompile(`(?i)JSON|fetch|network|in promise`)
+var badAnswer = lazy.Regexp(`(?i)JSON|fetch|network|in promise`)
 
-var fieldAttribute = regexp.MustCompile(`(?s)^(|.*[^\\])@([a-zA-Z_][\w:.-]*)$`)
+var fieldAttribute = lazy.Regexp(`(?s)^(|.*[^\\])@([a-zA-Z_][\w:.-]*)$`)
 
 type collect struct {
 	target, next *wire.Target

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"time"
 
 	"tabwire/bridge/wire"
@@ -14,15 +13,16 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/lazy"
 )
 
 const downloadTimeout = 2 * time.Minute
 
 var (
 	// Only the scheme tells an address from a target: report.csv is a link's text, and a.zip is CSS.
-	webAddress = regexp.MustCompile(`(?i)^https?://`)
+	webAddress = lazy.Regexp(`(?i)^https?://`)
 	// bareAddress only earns a hint.
-	bareAddress = regexp.MustCompile(`^[\w-]+((\.[\w-]+)+(:\d+)?|:\d+)/\S*$`)
+	bareAddress = lazy.Regexp(`^[\w-]+((\.[\w-]+)+(:\d+)?|:\d+)/\S*$`)
 )
 
 // downloadURL saves the file at an address, with no tab.

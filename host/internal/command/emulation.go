@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 const maxViewportSide = 8192
@@ -149,7 +149,7 @@ func setGeo(in *argv.Line) (Command, error) {
 }
 
 // reservedHeaders are the headers that Chrome would refuse or overwrite.
-var reservedHeaders = regexp.MustCompile(`^(host|cookie2?|set-cookie|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|referer|proxy-.*|sec-.*)$`)
+var reservedHeaders = lazy.Regexp(`^(host|cookie2?|set-cookie|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|referer|proxy-.*|sec-.*)$`)
 
 func setHeaders(in *argv.Line) (Command, error) {
 	var typed map[string]string

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/flow"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // exchange is a step and the browser's answer.
@@ -112,7 +112,7 @@ func (c *Call) record(recording *flow.Recording, step draft, sent ...exchange) {
 }
 
 // lastingCSS matches a selector with no class and no number, such as #results or main table.
-var lastingCSS = regexp.MustCompile(`^(?:[a-z]*(?:#[A-Za-z_-]+|\[(?:role|name|data-[a-z-]+)(?:=[^\]\d]+)?\])+|table)(?:[ >]+[a-z]+)*$`)
+var lastingCSS = lazy.Regexp(`^(?:[a-z]*(?:#[A-Za-z_-]+|\[(?:role|name|data-[a-z-]+)(?:=[^\]\d]+)?\])+|table)(?:[ >]+[a-z]+)*$`)
 
 // isNamed reports whether a description rests on a name, and not on content or a place.
 func isNamed(seen *wire.Description) bool {

@@ -19,6 +19,7 @@ import (
 	"tabwire/host/internal/command/artifact"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 var resourceTypes = strings.Fields("document stylesheet image media font script xhr fetch prefetch eventsource websocket manifest ping preflight other")
@@ -39,7 +40,7 @@ var networkCommands = []*Entry{
 
 type exchangeTest func(*wire.NetworkExchange) bool
 
-var statusPattern = regexp.MustCompile(`^([1-5])xx$|^(\d{3})(?:-(\d{3}))?$`)
+var statusPattern = lazy.Regexp(`^([1-5])xx$|^(\d{3})(?:-(\d{3}))?$`)
 
 func statusTest(typed string) (exchangeTest, error) {
 	var tests []exchangeTest

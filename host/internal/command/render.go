@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -11,10 +10,11 @@ import (
 	"tabwire/host/internal/command/artifact"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // wordless matches a value in which a page can say nothing, so that it needs no mark.
-var wordless = regexp.MustCompile(`^(true|false|null|undefined|-?[\d.]+)$`)
+var wordless = lazy.Regexp(`^(true|false|null|undefined|-?[\d.]+)$`)
 
 // rendered is an Output within its budget, with the untrusted mark and what the steps changed.
 type rendered struct {

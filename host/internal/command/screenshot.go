@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"tabwire/host/internal/document/picture"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -42,9 +42,9 @@ var screenshotCommands = []*Entry{
 }
 
 var (
-	pictureName  = regexp.MustCompile(`(?i)\.(png|jpe?g|webp|gif|avif)['"]?$`)
-	documentName = regexp.MustCompile(`(?i)^(\w[\w/-]*)\.(pdf|docx?|xlsx?|pptx?|txt|md|json|csv|html?|bmp|tiff?)$`)
-	pathStart    = regexp.MustCompile(`^(\.\.?[/\\]|~/|/|[a-zA-Z]:[/\\])|^[\w.-]+/$`)
+	pictureName  = lazy.Regexp(`(?i)\.(png|jpe?g|webp|gif|avif)['"]?$`)
+	documentName = lazy.Regexp(`(?i)^(\w[\w/-]*)\.(pdf|docx?|xlsx?|pptx?|txt|md|json|csv|html?|bmp|tiff?)$`)
+	pathStart    = lazy.Regexp(`^(\.\.?[/\\]|~/|/|[a-zA-Z]:[/\\])|^[\w.-]+/$`)
 )
 
 func looksLikePath(word string) bool {

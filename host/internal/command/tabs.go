@@ -3,12 +3,12 @@ package command
 import (
 	"cmp"
 	"context"
-	"regexp"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 var allTabs = argv.Flag{Name: "all", Help: "also list the user's own tabs, which `tab ID` takes over"}
@@ -109,8 +109,8 @@ func (t currentTab) Output() *Output {
 }
 
 var (
-	labelPattern = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
-	takenLabel   = regexp.MustCompile(`^([tu]\d+|list|new|close|keep)$`)
+	labelPattern = lazy.Regexp(`^\pL[\pL\pN_-]*$`)
+	takenLabel   = lazy.Regexp(`^([tu]\d+|list|new|close|keep)$`)
 )
 
 // NewTab opens a tab, at a URL as typed if there is one, and switches to it.

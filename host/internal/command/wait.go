@@ -12,6 +12,7 @@ import (
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 const longestWaitMs = 10 * 60 * 1000
@@ -33,7 +34,7 @@ var waitForms = map[string]parser{
 	"text": waitForText, "url": waitForURL, "fn": waitForScript, "load": waitForLoad, "download": waitForDownload,
 }
 
-var duration = regexp.MustCompile(`^-?\d+$`)
+var duration = lazy.Regexp(`^-?\d+$`)
 
 func parseWait(in *argv.Line) (Command, error) {
 	var forms []string

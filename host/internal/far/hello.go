@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -37,7 +37,7 @@ func (f *Forwarder) introduce(theirs *wire.ClientHello) *wire.ClientHello {
 	}
 }
 
-var unfitForName = regexp.MustCompile(`[^\pL\pN@._-]+`)
+var unfitForName = lazy.Regexp(`[^\pL\pN@._-]+`)
 
 // MachineName takes the far side's name from the command that reaches it, which the far side cannot choose.
 func MachineName(command []string) string {

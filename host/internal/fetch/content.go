@@ -2,13 +2,14 @@ package fetch
 
 import (
 	"mime"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 	"github.com/wlynxg/chardet"
 	"golang.org/x/net/html/charset"
+
+	"tabwire/host/internal/lazy"
 )
 
 // SniffWholeBodies makes Sniff look past a body's first 4 KB, since what shows a file to be binary, or its kind of archive, can be anywhere.
@@ -51,7 +52,7 @@ func (p *Page) charset() string {
 	return chardet.Detect(p.Body).Charset
 }
 
-var metaCharset = regexp.MustCompile(`(?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w-]+)`)
+var metaCharset = lazy.Regexp(`(?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w-]+)`)
 
 func charsetOf(contentType string) string {
 	_, parameters, _ := mime.ParseMediaType(contentType)

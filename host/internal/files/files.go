@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // pieceBytes stays, in base64, within one frame.
@@ -137,7 +137,7 @@ func (a *Access) Stat(ctx context.Context, path string) (Entry, error) {
 }
 
 // shellDrive is how Git Bash, Cygwin and Pi write a drive: /c/project.
-var shellDrive = regexp.MustCompile(`^[/\\](?:cygdrive/|mnt/)?([a-zA-Z])(?:[/\\]|$)`)
+var shellDrive = lazy.Regexp(`^[/\\](?:cygdrive/|mnt/)?([a-zA-Z])(?:[/\\]|$)`)
 
 func isPOSIX(path string) bool { return strings.HasPrefix(path, "/") }
 

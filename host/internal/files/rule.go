@@ -2,12 +2,12 @@ package files
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/bridge/disk"
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 )
 
 // A concern is why the user is asked about a path. It continues "PATH is". The empty concern needs no question.
@@ -21,11 +21,11 @@ const (
 )
 
 var (
-	keyName = regexp.MustCompile(`(?i)^(id_(rsa|dsa|ecdsa|ed25519)[^.]*|kubeconfig|_netrc|credentials` +
+	keyName = lazy.Regexp(`(?i)^(id_(rsa|dsa|ecdsa|ed25519)[^.]*|kubeconfig|_netrc|credentials` +
 		`|(credentials|secrets?|client_secret.*|service[-_]?account.*)\.(json|ya?ml|toml|ini|xml|csv|txt)` +
 		`|.*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|keychain(-db)?|kdbx|gpg|ovpn|env|tfstate|tfvars))(\.(bak|backup|old|orig))?$`)
 	// keyText finds a private key under any name, also inside a JSON string.
-	keyText = regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----(\r?\n|\\n)|^PuTTY-User-Key-File`)
+	keyText = lazy.Regexp(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----(\r?\n|\\n)|^PuTTY-User-Key-File`)
 )
 
 // judge is the rule for local files; docs/security.md has it in words. The path has its links resolved.

@@ -2,17 +2,17 @@ package files
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // saysNothing matches an ending that names no format, as in "report.2026", "shot.v2" and "page.tmp".
-var saysNothing = regexp.MustCompile(`^(|\.(tmp|temp|bin|dat|part|out|v?\d[\d_-]*|.*[^a-z0-9].*))$`)
+var saysNothing = lazy.Regexp(`^(|\.(tmp|temp|bin|dat|part|out|v?\d[\d_-]*|.*[^a-z0-9].*))$`)
 
 func suffixOf(path string) string {
 	return strings.ToLower(filepath.Ext(strings.TrimPrefix(filepath.Base(path), ".")))
@@ -47,7 +47,7 @@ var textual = map[string]bool{
 	".js": false, ".ts": false, ".css": false, ".py": false, ".go": false, ".sh": false, ".sql": false,
 }
 
-var opensWithTag = regexp.MustCompile(`^\x{FEFF}?\s*<[a-zA-Z!?]`)
+var opensWithTag = lazy.Regexp(`^\x{FEFF}?\s*<[a-zA-Z!?]`)
 
 // IsMarkedUpPage reports whether content has both the type of a web page and the start of one.
 func IsMarkedUpPage(mediaType string, start []byte) bool {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"tabwire/bridge/home"
 	"tabwire/bridge/socket"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -106,7 +106,7 @@ func startDetached(command *exec.Cmd, logPath string, mustOutlive bool) error {
 }
 
 // dbusNoise is what Chromium prints by the dozen, harmlessly, on a machine with no desktop.
-var dbusNoise = regexp.MustCompile(`(?m)^.*:ERROR:dbus/.*$`)
+var dbusNoise = lazy.Regexp(`(?m)^.*:ERROR:dbus/.*$`)
 
 // lastWords returns the end of a log as one line.
 func lastWords(logPath string) string {

@@ -1,10 +1,10 @@
 package route
 
 import (
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // Choice is what a call says of where it wants to run. Later calls follow it.
@@ -24,8 +24,8 @@ type Choice struct {
 }
 
 var (
-	lastingName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
-	userAgent   = regexp.MustCompile(`^[ -~]{1,1000}$`)
+	lastingName = lazy.Regexp(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+	userAgent   = lazy.Regexp(`^[ -~]{1,1000}$`)
 )
 
 // ChoiceOf reads the flags that choose a browser.

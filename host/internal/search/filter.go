@@ -2,13 +2,13 @@ package search
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // Filter keeps or drops results by their address. An exclusion beats an inclusion.
@@ -51,7 +51,7 @@ func (f Filter) normalise(entries []string) ([]string, error) {
 	return scopes, nil
 }
 
-var scopeDecoration = regexp.MustCompile(`^(site:)?(https?://)?\*?\.?`)
+var scopeDecoration = lazy.Regexp(`^(site:)?(https?://)?\*?\.?`)
 
 // scopeOf reduces a domain as people type it to a host and perhaps a path.
 func scopeOf(typed string) (string, bool) {

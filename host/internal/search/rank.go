@@ -3,11 +3,12 @@ package search
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"tabwire/host/internal/lazy"
 )
 
 // How many places each reason lifts a result. The engine knows more than we do, so no reason puts one first outright.
@@ -18,9 +19,9 @@ const (
 )
 
 var (
-	asksForDocumentation = regexp.MustCompile(`(?i)\b(docs?|documentation|api|sdk|reference|manual|man page|spec|specification|syntax|changelog|release notes)\b`)
-	documentationHost    = regexp.MustCompile(`^(docs?|developers?|devdocs|learn|api|reference|manual|pkg|man)\.|\.readthedocs\.io$`)
-	documentationPath    = regexp.MustCompile(`(?i)/(docs?|documentation|api|reference|ref|manual|man|spec|stable|latest)(/|$)`)
+	asksForDocumentation = lazy.Regexp(`(?i)\b(docs?|documentation|api|sdk|reference|manual|man page|spec|specification|syntax|changelog|release notes)\b`)
+	documentationHost    = lazy.Regexp(`^(docs?|developers?|devdocs|learn|api|reference|manual|pkg|man)\.|\.readthedocs\.io$`)
+	documentationPath    = lazy.Regexp(`(?i)/(docs?|documentation|api|reference|ref|manual|man|spec|stable|latest)(/|$)`)
 )
 
 // rank keeps the engine's order, except for results that match the caller's context and for the
@@ -79,4 +80,4 @@ func documentationLift(result Result, subject []string) float64 {
 	return liftForDocumentation
 }
 
-var siteNameEnding = regexp.MustCompile(`^(.{0,3}|-?(lang|project|docs))$`)
+var siteNameEnding = lazy.Regexp(`^(.{0,3}|-?(lang|project|docs))$`)

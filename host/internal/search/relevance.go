@@ -2,7 +2,6 @@ package search
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,11 +9,12 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
 var (
 	// Exclusions and operators name what a result need not mention.
-	operator = regexp.MustCompile(`(?i)(^|[\s(])(-("[^"]*"|\S+)|(site|filetype|ext|before|after|lang|loc):\S+|(intitle|inurl|intext|link|related):)`)
+	operator = lazy.Regexp(`(?i)(^|[\s(])(-("[^"]*"|\S+)|(site|filetype|ext|before|after|lang|loc):\S+|(intitle|inurl|intext|link|related):)`)
 
 	stopTerms = passage.Terms(`a about an and are as at be by can do does for from how i if in is it me my
 		not of on or should that the this to vs was what when where which who why will with you`)

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"google.golang.org/protobuf/proto"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	probeTokens = 16
 )
 
-var overflowWords = regexp.MustCompile(`(?i)context[ _-](length|size|window)|prompt is too long`)
+var overflowWords = lazy.Regexp(`(?i)context[ _-](length|size|window)|prompt is too long`)
 
 // cutPrompt says that a server dropped part of a prompt, and answered as if it had read all of it.
 type cutPrompt struct{ tokensRead int }

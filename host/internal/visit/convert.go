@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +21,7 @@ import (
 	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/lazy"
 )
 
 // maxImageBytes is what model providers accept.
@@ -144,7 +144,7 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 }
 
 // plainType keeps a server from writing to the model through its Content-Type.
-var plainType = regexp.MustCompile(`^(application|audio|font|image|model|multipart|video)/[a-z0-9.+-]{1,80}$`)
+var plainType = lazy.Regexp(`^(application|audio|font|image|model|multipart|video)/[a-z0-9.+-]{1,80}$`)
 
 func unsupported(page *fetch.Page) error {
 	mediaType := page.MediaType()

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/lazy"
 )
 
 // editorPath leaves out /d/e/…/pub, where a document is published as an ordinary page.
-var editorPath = regexp.MustCompile(`^((?:/a/[^/]+)?(?:/u/\d+)?/(document|spreadsheets|presentation)(?:/u/\d+)?/d/[\w-]{10,})(?:/(?:edit|view|preview|present|comment))?/?$`)
+var editorPath = lazy.Regexp(`^((?:/a/[^/]+)?(?:/u/\d+)?/(document|spreadsheets|presentation)(?:/u/\d+)?/d/[\w-]{10,})(?:/(?:edit|view|preview|present|comment))?/?$`)
 
 var exportFormats = map[string]string{"document": "docx", "spreadsheets": "xlsx", "presentation": "pptx"}
 

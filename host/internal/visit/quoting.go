@@ -2,17 +2,17 @@ package visit
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
 // addressWithPath skips a bare origin, and so the origin in a mark's own tag.
-var addressWithPath = regexp.MustCompile(`https?://[^\s/"]+/\S*[^\s.,:;)]`)
+var addressWithPath = lazy.Regexp(`https?://[^\s/"]+/\S*[^\s.,:;)]`)
 
 // markRedirects marks the addresses in an error that the site chose, which is all but the one that was asked for.
 func markRedirects(err error, asked *url.URL) error {

@@ -3,7 +3,6 @@ package visit
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/lazy"
 )
 
 // target is a web address or a file.
@@ -21,9 +21,9 @@ type target struct {
 }
 
 var (
-	pathStart = regexp.MustCompile(`^(/[^/]|\.\.?[/\\]|~[/\\]|[a-zA-Z]:[/\\])`)
+	pathStart = lazy.Regexp(`^(/[^/]|\.\.?[/\\]|~[/\\]|[a-zA-Z]:[/\\])`)
 	// No top-level domain is spelt like these, so a missing file is not mistaken for a host.
-	fileSuffix = regexp.MustCompile(`(?i)^[^/:]*\.(x?html?|pdf|txt|json|xml|markdown|csv|png|jpe?g|doc[xm]?|xls[xm]?|ppt[xm]?|epub|ipynb)$`)
+	fileSuffix = lazy.Regexp(`(?i)^[^/:]*\.(x?html?|pdf|txt|json|xml|markdown|csv|png|jpe?g|doc[xm]?|xls[xm]?|ppt[xm]?|epub|ipynb)$`)
 )
 
 func resolve(ctx context.Context, disk *files.Access, typed string) (target, error) {

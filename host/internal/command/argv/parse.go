@@ -2,15 +2,15 @@ package argv
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 // flagPattern leaves out negative numbers, and text that merely starts with a dash.
-var flagPattern = regexp.MustCompile(`(?s)^(--[a-zA-Z][\w-]*|-[a-zA-Z])(?:=(.*))?$`)
+var flagPattern = lazy.Regexp(`(?s)^(--[a-zA-Z][\w-]*|-[a-zA-Z])(?:=(.*))?$`)
 
 type parser struct {
 	Line

@@ -1,20 +1,20 @@
 package argv
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 var (
-	refPattern   = regexp.MustCompile(`^(?:@?|@?ref=|\[ref=)e(\d{1,9})\]?$`)
-	xpathPattern = regexp.MustCompile(`^\(*\.?//|^/html\b`)
+	refPattern   = lazy.Regexp(`^(?:@?|@?ref=|\[ref=)e(\d{1,9})\]?$`)
+	xpathPattern = lazy.Regexp(`^\(*\.?//|^/html\b`)
 	// Playwright's additions to CSS, which models often write.
-	foreignPseudo = regexp.MustCompile(`:(has-text|text|text-is|contains)\(`)
+	foreignPseudo = lazy.Regexp(`:(has-text|text|text-is|contains)\(`)
 )
 
 // ParseTarget reads a target: a ref, css=, xpath= or text=, or a plain word that the page tries as CSS and as text.

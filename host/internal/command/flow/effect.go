@@ -10,6 +10,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/lazy"
 )
 
 // Effect is what a step was seen to do, and must do again.
@@ -98,7 +99,7 @@ func (o Outcome) loaded() bool {
 
 func (o Outcome) moved() bool { return o.URL != "" && pathOf(o.URL) != pathOf(o.From) }
 
-var addressParts = regexp.MustCompile(`^[^/]*//[^/?#]*([^?#;]*)[^#]*(#!?/[^?&=;]*)?`)
+var addressParts = lazy.Regexp(`^[^/]*//[^/?#]*([^?#;]*)[^#]*(#!?/[^?&=;]*)?`)
 
 // pathOf is the part of an address that says which page it is: its path, and an app's own path in the fragment.
 func pathOf(url string) string {

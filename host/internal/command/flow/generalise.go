@@ -3,13 +3,13 @@ package flow
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -19,16 +19,16 @@ const (
 )
 
 var (
-	number = regexp.MustCompile(`^\d+(?:[.,]\d+)*$`)
+	number = lazy.Regexp(`^\d+(?:[.,]\d+)*$`)
 	// passing matches what differs from run to run: a word with a digit in it, and the words of a date.
-	passing = regexp.MustCompile(`[\pL\pN_-]*\d(?:[\pL\pN_:/.,-]*[\pL\pN])?(?: [APap][Mm]\b)?|\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|` +
+	passing = lazy.Regexp(`[\pL\pN_-]*\d(?:[\pL\pN_:/.,-]*[\pL\pN])?(?: [APap][Mm]\b)?|\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|` +
 		`Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b`)
 	// underWay matches a message that a quicker run may never show.
-	underWay  = regexp.MustCompile(`(?i)(…|\.\.\.)$|^\pL{3,}ing( \pL+)?$|please wait`)
-	counted   = regexp.MustCompile(`(\{\{#\}\} \pL{2,}?)(?:ies|es|s|y|e)?([^\pL]|$)`)
-	wildcards = regexp.MustCompile(`\{\{\*\}\}(?: ?\{\{[*#]\}\})+`)
-	madeUp    = regexp.MustCompile(`\d|\p{Ll}\p{Lu}.*\p{Lu}|\pL{20}`)
-	origin    = regexp.MustCompile(`^(?:\w+://)?[^/?#]*`)
+	underWay  = lazy.Regexp(`(?i)(…|\.\.\.)$|^\pL{3,}ing( \pL+)?$|please wait`)
+	counted   = lazy.Regexp(`(\{\{#\}\} \pL{2,}?)(?:ies|es|s|y|e)?([^\pL]|$)`)
+	wildcards = lazy.Regexp(`\{\{\*\}\}(?: ?\{\{[*#]\}\})+`)
+	madeUp    = lazy.Regexp(`\d|\p{Ll}\p{Lu}.*\p{Lu}|\pL{20}`)
+	origin    = lazy.Regexp(`^(?:\w+://)?[^/?#]*`)
 )
 
 // isShort reports whether a value is so common that finding it somewhere proves nothing.

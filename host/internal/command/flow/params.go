@@ -3,11 +3,11 @@ package flow
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/lazy"
 )
 
 // param is a value that the flow is given at each run.
@@ -24,7 +24,7 @@ type param struct {
 
 func (p param) hole() string { return "{{" + p.Name + "}}" }
 
-var plainWord = regexp.MustCompile(`^(\pL?\p{Ll}*|.{0,5})$`)
+var plainWord = lazy.Regexp(`^(\pL?\p{Ll}*|.{0,5})$`)
 
 // isGuessable reports whether a secret may turn up elsewhere by chance.
 func (p param) isGuessable() bool {

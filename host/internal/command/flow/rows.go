@@ -7,11 +7,11 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	noSeparator = '\x1f'
 )
 
-var totals = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\b\PL*$`)
+var totals = lazy.Regexp(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\b\PL*$`)
 
 // Table is the rows that a flow is run for.
 type Table struct {

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // A template is text with holes: {{NAME}} for a parameter and, in a pattern, these two. {{\X}} is the plain text {{X}}.
@@ -13,7 +15,7 @@ const (
 )
 
 var (
-	hole        = regexp.MustCompile(`\{\{([^{}]*)\}\}`)
+	hole        = lazy.Regexp(`\{\{([^{}]*)\}\}`)
 	globEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "#", `\#`)
 )
 
@@ -132,7 +134,7 @@ func (v Values) urlPattern(template string) (*regexp.Regexp, error) {
 }
 
 var (
-	spaces = regexp.MustCompile(`[\s\pZ]+`)
+	spaces = lazy.Regexp(`[\s\pZ]+`)
 	// routeStart is where an app's own path begins within the fragment.
-	routeStart = regexp.MustCompile(`/?(#!?/)`)
+	routeStart = lazy.Regexp(`/?(#!?/)`)
 )

@@ -3,18 +3,18 @@ package flow
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/lazy"
 )
 
 // minHidden keeps a secret of a few characters from being hidden wherever a page has them by chance.
 const minHidden = 4
 
-var paramName = regexp.MustCompile(`^[\pL_][\pL\pN_-]{0,39}$`)
+var paramName = lazy.Regexp(`^[\pL_][\pL\pN_-]{0,39}$`)
 
 // Values gives parameters their texts.
 type Values map[string]string

@@ -5,19 +5,19 @@ import (
 	"encoding/csv"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/lazy"
 )
 
 // Suffixes are those of the formats. Any other name gets the first.
 var Suffixes = []string{".csv", ".json", ".jsonl", ".ndjson"}
 
 var (
-	formula = regexp.MustCompile(`^[\s\p{Cf}]*[=+\-@＝＋－＠]`)
+	formula = lazy.Regexp(`^[\s\p{Cf}]*[=+\-@＝＋－＠]`)
 	// negative is a number or an amount, or a dash that stands for none.
-	negative = regexp.MustCompile(`^-+$|^-\p{Sc}?(\d[\d.,]*|\.\d+)([eE][-+]?\d+)?( ?[%\p{Sc}])?$`)
+	negative = lazy.Regexp(`^-+$|^-\p{Sc}?(\d[\d.,]*|\.\d+)([eE][-+]?\d+)?( ?[%\p{Sc}])?$`)
 )
 
 // asText keeps a spreadsheet from running a cell as a formula.

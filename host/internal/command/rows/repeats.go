@@ -2,10 +2,10 @@ package rows
 
 import (
 	"hash/maphash"
-	"regexp"
 	"slices"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	identityKey = -1
 )
 
-var keyName = regexp.MustCompile(`(?i)^(#|no\.?|nr\.?|(.*[ _-])?(id|uuid|key|sku|ref|reference|number|sha1?|hash|isbn|e-?mail))$`)
+var keyName = lazy.Regexp(`(?i)^(#|no\.?|nr\.?|(.*[ _-])?(id|uuid|key|sku|ref|reference|number|sha1?|hash|isbn|e-?mail))$`)
 
 type digest = uint64
 

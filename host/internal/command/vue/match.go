@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 )
 
 // Lines returns the lines of the tags that can have made the node. It rules out only those that cannot, and ranks nothing.
@@ -68,11 +69,11 @@ func (t *tag) isNamed(node *wire.VueNode) bool {
 }
 
 var (
-	binding  = regexp.MustCompile(`^(?::|v-bind:)([\w-]+)$`)
-	listener = regexp.MustCompile(`^(?:@|v-on:)([\w:-]+)$`)
+	binding  = lazy.Regexp(`^(?::|v-bind:)([\w-]+)$`)
+	listener = lazy.Regexp(`^(?:@|v-on:)([\w:-]+)$`)
 	// makesNoProp has the directives that add no prop, and the attributes that Vue takes for itself.
-	makesNoProp = regexp.MustCompile(`^(v-(if|else|else-if|for|show|once|memo|cloak|slot.*)|#.*|:?(key|ref|is)|v-bind:(key|ref|is))$`)
-	directive   = regexp.MustCompile(`^(v-|[:@#.])`)
+	makesNoProp = lazy.Regexp(`^(v-(if|else|else-if|for|show|once|memo|cloak|slot.*)|#.*|:?(key|ref|is)|v-bind:(key|ref|is))$`)
+	directive   = lazy.Regexp(`^(v-|[:@#.])`)
 )
 
 func (t *tag) fitsProps(node *wire.VueNode) bool {

@@ -2,11 +2,12 @@
 package vue
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"tabwire/host/internal/lazy"
 )
 
 // tag is an element or a component as the template has it.
@@ -23,8 +24,8 @@ type tag struct {
 const hole = "\x01"
 
 var (
-	interpolation = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
-	tagName       = regexp.MustCompile(`^</?([^\s/>]+)`)
+	interpolation = lazy.Regexp(`(?s)\{\{.*?\}\}`)
+	tagName       = lazy.Regexp(`^</?([^\s/>]+)`)
 	voidElements  = strings.Fields("area base br col embed hr img input link meta param source track wbr")
 )
 

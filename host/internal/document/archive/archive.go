@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"tabwire/host/internal/document"
+	"tabwire/host/internal/lazy"
 )
 
 // maxExpanded counts the parts that are read, so pictures and films cost nothing.
@@ -123,7 +123,7 @@ func (a *Archive) Text(name string) (string, error) {
 	return string(data), nil
 }
 
-var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
+var declaration = lazy.Regexp(`^\s*<\?xml[^>]*encoding=["']([\w-]+)`)
 
 // Count returns how often a part has some markup, at the speed of unpacking it. Damage is left for the reading to report.
 func (a *Archive) Count(name, markup string) int {

@@ -1,10 +1,11 @@
 package cellformat
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 type kind int
@@ -38,9 +39,9 @@ type section struct {
 }
 
 var (
-	tokenPattern = regexp.MustCompile(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|g/標準|g/通用格式|am/pm|a/p|上午/下午|e[+-]|y+|m+|d+|h+|s+|e+|g+|b+|a{3,}|.`)
-	condition    = regexp.MustCompile(`^\[(<=|>=|<>|<|>|=) *(-?[\d.]+)\]$`)
-	elapsedUnit  = regexp.MustCompile(`^\[(?:h+|m+|s+)\]$`)
+	tokenPattern = lazy.Regexp(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|g/標準|g/通用格式|am/pm|a/p|上午/下午|e[+-]|y+|m+|d+|h+|s+|e+|g+|b+|a{3,}|.`)
+	condition    = lazy.Regexp(`^\[(<=|>=|<>|<|>|=) *(-?[\d.]+)\]$`)
+	elapsedUnit  = lazy.Regexp(`^\[(?:h+|m+|s+)\]$`)
 	signs        = map[string]kind{
 		"0": digit, "#": digit, "?": digit, ".": point, ",": comma, "%": percent, "/": slash, "@": textMark, "e+": exponent, "e-": exponent,
 		"general": generalMark, "g/標準": generalMark, "g/通用格式": generalMark, "am/pm": halfDay, "a/p": halfDay, "上午/下午": halfDay,

@@ -2,7 +2,6 @@ package epub
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,15 +11,16 @@ import (
 	"tabwire/host/internal/document/archive"
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/lazy"
 )
 
 const maxTags = 300_000
 
 var (
 	// An HTML parser takes XHTML's <title/> or <a/> for a start tag, which then holds the rest of the chapter.
-	emptyElement = regexp.MustCompile(`<([A-Za-z][\w:-]*)(\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*)?/>`)
-	verbatim     = regexp.MustCompile(`(?s)<!\[CDATA\[.*?\]\]>`)
-	external     = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+	emptyElement = lazy.Regexp(`<([A-Za-z][\w:-]*)(\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*)?/>`)
+	verbatim     = lazy.Regexp(`(?s)<!\[CDATA\[.*?\]\]>`)
+	external     = lazy.Regexp(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 	pictures     = htmltree.NewSet(".png .jpg .jpeg .gif .webp")
 )
 

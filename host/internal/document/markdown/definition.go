@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // signature is a name with its parameters, as in "open(path, mode)", "class Path(*parts)" or "fn len(&self) -> usize".
-var signature = regexp.MustCompile(`^[^()]*[\w>\]]\(.*\)`)
+var signature = lazy.Regexp(`^[^()]*[\w>\]]\(.*\)`)
 
 // isGlossary reports whether a <dl> explains its terms, as a manual's does. Other lists only label values.
 func isGlossary(list *html.Node) bool {

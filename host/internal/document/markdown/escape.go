@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // paragraph gathers the text of one block. Most marks mean something only in pairs, so a lone one needs no escape.
@@ -122,12 +122,12 @@ func canFlank(s string, start, end int) bool {
 }
 
 var (
-	blockStart = regexp.MustCompile("^(?:#{1,6}(?: |$)|>|[-+*](?: |$)|[|: ]*[-=_*][-=_*|: ]*$|```|~~~|\\[[^\\]]*\\]:|\\[[ xX]\\] |<[A-Za-z/])")
-	listNumber = regexp.MustCompile(`^\d{1,9}[.)](?: |$)`)
-	entity     = regexp.MustCompile(`^&(?:#[xX]?[0-9a-fA-F]{1,7}|[A-Za-z][A-Za-z0-9]{1,31});`)
-	tagStart   = regexp.MustCompile(`<([A-Za-z/!?])`)
+	blockStart = lazy.Regexp("^(?:#{1,6}(?: |$)|>|[-+*](?: |$)|[|: ]*[-=_*][-=_*|: ]*$|```|~~~|\\[[^\\]]*\\]:|\\[[ xX]\\] |<[A-Za-z/])")
+	listNumber = lazy.Regexp(`^\d{1,9}[.)](?: |$)`)
+	entity     = lazy.Regexp(`^&(?:#[xX]?[0-9a-fA-F]{1,7}|[A-Za-z][A-Za-z0-9]{1,31});`)
+	tagStart   = lazy.Regexp(`<([A-Za-z/!?])`)
 	// The argument of a generic type, or a placeholder: Vec<T>, Map<K, V>, --out <file>.
-	typeArgument = regexp.MustCompile(`^<([A-Za-z]\w*)[\w, .'&?\[\]-]*[<>]`)
+	typeArgument = lazy.Regexp(`^<([A-Za-z]\w*)[\w, .'&?\[\]-]*[<>]`)
 )
 
 func (p *paragraph) escape(t textRun) string {

@@ -1,13 +1,13 @@
 package markdown
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // footnotes gives the label of each link to a footnote, and of each footnote.
@@ -15,7 +15,7 @@ type footnotes struct {
 	references, notes map[*html.Node]string
 }
 
-var noteLabel = regexp.MustCompile(`^(?:\d{1,4}|[a-zA-Z]{1,2}|(?:[nN]ote|nb|n) ?\d{1,3}|[*†‡]{1,3})$`)
+var noteLabel = lazy.Regexp(`^(?:\d{1,4}|[a-zA-Z]{1,2}|(?:[nN]ote|nb|n) ?\d{1,3}|[*†‡]{1,3})$`)
 
 func findFootnotes(root *html.Node) footnotes {
 	found := footnotes{references: map[*html.Node]string{}, notes: map[*html.Node]string{}}

@@ -2,19 +2,19 @@ package markdown
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 const maxIconLabel = 60
 
 var (
-	tickName  = regexp.MustCompile(`(?:^|[\s_#-])(?:check|checkmark|tick)(?:$|[\s_-])`)
-	crossName = regexp.MustCompile(`(?:^|[\s_#-])(?:times|cross|xmark)(?:$|[\s_-])|[a-z]-x(?:$|\s|-circle)`)
+	tickName  = lazy.Regexp(`(?:^|[\s_#-])(?:check|checkmark|tick)(?:$|[\s_-])`)
+	crossName = lazy.Regexp(`(?:^|[\s_#-])(?:times|cross|xmark)(?:$|[\s_-])|[a-z]-x(?:$|\s|-circle)`)
 )
 
 // nameIcons writes out the icons of a table's cell, where they are values and not ornaments.

@@ -1,17 +1,17 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 var (
-	languageClass = regexp.MustCompile(`(?:^|[\s-])(?:language-|lang-|lang:|highlight-source-|highlight-text-|brush:\s*)([\w+#]+(?:-c\b)?)|(?:^|\s)(?:highlight|src)-([\w+#]+)(?:\s|$)`)
-	languageName  = regexp.MustCompile(`^[a-z][\w+#.-]{0,23}$`)
+	languageClass = lazy.Regexp(`(?:^|[\s-])(?:language-|lang-|lang:|highlight-source-|highlight-text-|brush:\s*)([\w+#]+(?:-c\b)?)|(?:^|\s)(?:highlight|src)-([\w+#]+)(?:\s|$)`)
+	languageName  = lazy.Regexp(`^[a-z][\w+#.-]{0,23}$`)
 	noLanguage    = htmltree.NewSet("none default plain plaintext nohighlight undefined null auto en container wrapper wrap block code line lines")
 	// Pandoc, highlight.js and rustdoc give the language as a class with no prefix.
 	bareLanguages = htmltree.NewSet(`bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go graphql groovy haskell

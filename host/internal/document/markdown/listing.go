@@ -2,22 +2,22 @@ package markdown
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // A listing is source code or a diff that is laid out as a table: a row to a line, with numbers and signs in cells before it.
 
 var (
-	gutterName  = regexp.MustCompile(`(?i)lines?[-_]?n(?:o|um)|blob-num|gutter|(?:old|new)[-_]line`)
-	codeName    = regexp.MustCompile(`(?i)(?:^|[\s_-])code(?:$|[\s_-])|line[-_]?content`)
-	addedName   = regexp.MustCompile(`(?:^|[\s_-])(?:add|added|addition|ins|insert|inserted)(?:$|[\s_-])`)
-	removedName = regexp.MustCompile(`(?:^|[\s_-])(?:del|delete|deleted|deletion|removed)(?:$|[\s_-])`)
+	gutterName  = lazy.Regexp(`(?i)lines?[-_]?n(?:o|um)|blob-num|gutter|(?:old|new)[-_]line`)
+	codeName    = lazy.Regexp(`(?i)(?:^|[\s_-])code(?:$|[\s_-])|line[-_]?content`)
+	addedName   = lazy.Regexp(`(?:^|[\s_-])(?:add|added|addition|ins|insert|inserted)(?:$|[\s_-])`)
+	removedName = lazy.Regexp(`(?:^|[\s_-])(?:del|delete|deleted|deletion|removed)(?:$|[\s_-])`)
 	diffSigns   = map[string]string{"+": "+", "-": "-", "−": "-"}
 )
 

@@ -4,13 +4,12 @@ package notebook
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 
 	"tabwire/host/internal/document"
 	"tabwire/host/internal/document/markdown"
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -45,14 +44,11 @@ func (l *lines) UnmarshalJSON(data []byte) error {
 }
 
 var (
-	opening      = regexp.MustCompile(`^\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:`)
-	languageName = regexp.MustCompile(`^[\w+#-]{1,20}$`)
+	opening      = lazy.Regexp(`^\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:`)
+	languageName = lazy.Regexp(`^[\w+#-]{1,20}$`)
 	// embedded is a picture in Markdown or HTML whose bytes are in the notebook.
-	embedded = regexp.MustCompile(`!\[([^\]]*)\]\((?:data|attachment):[^)]*\)|<img\s[^>]*src=["']?(?:data|attachment):[^>]*>`)
-	// base64 is large when compiled, which every command would pay for at its start.
-	base64 = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`;base64,[A-Za-z0-9+/=]{64,}(?:\n[A-Za-z0-9+/=]{64,})*|[A-Za-z0-9+/]{200,}[0-9+/][A-Za-z0-9+/]{800,}=*`)
-	})
+	embedded = lazy.Regexp(`!\[([^\]]*)\]\((?:data|attachment):[^)]*\)|<img\s[^>]*src=["']?(?:data|attachment):[^>]*>`)
+	base64   = lazy.Regexp(`;base64,[A-Za-z0-9+/=]{64,}(?:\n[A-Za-z0-9+/=]{64,})*|[A-Za-z0-9+/]{200,}[0-9+/][A-Za-z0-9+/]{800,}=*`)
 )
 
 // Is reports whether content looks like a notebook, whole or not.
@@ -121,7 +117,7 @@ func fenced(code, language string) string {
 }
 
 func withoutBase64(block string) string {
-	return base64().ReplaceAllStringFunc(block, func(run string) string {
+	return base64.ReplaceAllStringFunc(block, func(run string) string {
 		// A long number, a digest or a gene has no such mixture.
 		if strings.ToLower(run) == run || strings.ToUpper(run) == run {
 			return run

@@ -3,13 +3,13 @@ package notebook
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/document"
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/lazy"
 )
 
 type output struct {
@@ -22,9 +22,9 @@ type output struct {
 }
 
 var (
-	terminalCode = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[()][0-9A-B])`)
+	terminalCode = lazy.Regexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|[()][0-9A-B])`)
 	// objectName is the text that stands in for a rich output, such as <Figure size 640x480 with 1 Axes>.
-	objectName = regexp.MustCompile(`^(?:<[^\n]*>)?\s*$`)
+	objectName = lazy.Regexp(`^(?:<[^\n]*>)?\s*$`)
 )
 
 func outputBlocks(outputs []output) []string {

@@ -2,12 +2,12 @@ package office
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tabwire/host/internal/document"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -24,7 +24,7 @@ type field struct {
 // maxFields bounds the open fields, which every run looks through.
 const maxFields = 50
 
-var hyperlinkCode = regexp.MustCompile(`(?i)^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s"\\]\S*))(?:.*\\l\s+"([^"]+)")?`)
+var hyperlinkCode = lazy.Regexp(`(?i)^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s"\\]\S*))(?:.*\\l\s+"([^"]+)")?`)
 
 // linkOf returns the address in a field's code, or "". A link to a place in the document has none.
 func linkOf(code string) string {

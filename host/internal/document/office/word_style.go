@@ -2,11 +2,11 @@ package office
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // runStyle is how a run of text is set.
@@ -55,7 +55,7 @@ func (s *styles) chain(id string) []*element {
 
 var (
 	// Word stores the English name whatever its language. Other writers store the one that they show.
-	headingName = regexp.MustCompile(`^(?:heading|überschrift|titre|título|titolo|kop|rubrik|overskrift|otsikko|nagłówek|nadpis|заголовок|标题|標題|見出し|제목) ?([1-9])$`)
+	headingName = lazy.Regexp(`^(?:heading|überschrift|titre|título|titolo|kop|rubrik|overskrift|otsikko|nagłówek|nadpis|заголовок|标题|標題|見出し|제목) ?([1-9])$`)
 	quoteNames  = htmltree.NewSet("quote intensequote blocktext quotations blockquotation")
 	codeNames   = htmltree.NewSet("sourcecode htmlpreformatted preformattedtext code codeblock verbatimchar htmlcode sourcetext")
 )

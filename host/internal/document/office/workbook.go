@@ -2,12 +2,12 @@ package office
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"tabwire/host/internal/document"
 	"tabwire/host/internal/document/cellformat"
+	"tabwire/host/internal/lazy"
 )
 
 const maxCells = 2_000_000
@@ -101,7 +101,7 @@ func stringOf(item *element) string {
 	return unescaped(words.String())
 }
 
-var escapedCharacter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+var escapedCharacter = lazy.Regexp(`_x[0-9A-Fa-f]{4}_`)
 
 func unescaped(words string) string {
 	if !strings.Contains(words, "_x") {

@@ -3,8 +3,9 @@
 package passage
 
 import (
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // block is a heading, a code fence, or a run of lines up to a blank one.
@@ -20,11 +21,11 @@ type block struct {
 }
 
 var (
-	atxHeading  = regexp.MustCompile(`^ {0,3}(#{1,6})(?:[ \t]+(.*?))??(?:[ \t]+#+)?\s*$`)
-	underline   = regexp.MustCompile(`^ {0,3}(?:=+|-+)\s*$`)
-	notATitle   = regexp.MustCompile(`^(?: {4}|\t|\s*(?:[>|<]|[-+*]\s|\d+[.)]\s|[-*_]{3}))`)
-	tableRule   = regexp.MustCompile(`^[\s>]*\|(?:\s*:?-+:?\s*\|)+\s*$`)
-	frontMatter = regexp.MustCompile(`^---\r?\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\r?\n`)
+	atxHeading  = lazy.Regexp(`^ {0,3}(#{1,6})(?:[ \t]+(.*?))??(?:[ \t]+#+)?\s*$`)
+	underline   = lazy.Regexp(`^ {0,3}(?:=+|-+)\s*$`)
+	notATitle   = lazy.Regexp(`^(?: {4}|\t|\s*(?:[>|<]|[-+*]\s|\d+[.)]\s|[-*_]{3}))`)
+	tableRule   = lazy.Regexp(`^[\s>]*\|(?:\s*:?-+:?\s*\|)+\s*$`)
+	frontMatter = lazy.Regexp(`^---\r?\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\r?\n`)
 )
 
 func parse(md string) []block {

@@ -1,8 +1,9 @@
 package passage
 
 import (
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // fence is an open code fence, which may stand inside quotes and list items.
@@ -13,7 +14,7 @@ type fence struct {
 	listed bool
 }
 
-var fenceLine = regexp.MustCompile("^((?:[ \t>]|[-+*] |\\d{1,9}[.)] )*)(?:(`{3,})[^`]*|(~{3,})(?s:.*))$")
+var fenceLine = lazy.Regexp("^((?:[ \t>]|[-+*] |\\d{1,9}[.)] )*)(?:(`{3,})[^`]*|(~{3,})(?s:.*))$")
 
 func openFence(line string) (fence, bool) {
 	if !strings.Contains(line, "```") && !strings.Contains(line, "~~~") {

@@ -2,12 +2,13 @@ package passage
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // codeOrLink matches a span of code first, since `f[0](x)` is no link.
-var codeOrLink = regexp.MustCompile("``(?:[^`]|`[^`])+``|\\\\.|`[^`\n]+`|" + `!?\[((?:\\.|` + "`[^`\n]+`" + `|[^\[\]\\]|!\[[^\]]*\]\([^)]*\))*)\]\(((?:\\.|[^()\\]|\([^()]*\))*)\)`)
+var codeOrLink = lazy.Regexp("``(?:[^`]|`[^`])+``|\\\\.|`[^`\n]+`|" + `!?\[((?:\\.|` + "`[^`\n]+`" + `|[^\[\]\\]|!\[[^\]]*\]\([^)]*\))*)\]\(((?:\\.|[^()\\]|\([^()]*\))*)\)`)
 
 // WithoutLinks reduces links to their text and images to their descriptions. Code is left as it is.
 func WithoutLinks(md string) string {

@@ -1,9 +1,10 @@
 package passage
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Heading is one line of an outline.
@@ -27,8 +28,8 @@ func Outline(md string) []Heading {
 }
 
 var (
-	link   = regexp.MustCompile(`!?\[((?:\\.|[^\[\]\\])*)\]\((?:\\.|[^()\\]|\([^()]*\))*\)`)
-	escape = regexp.MustCompile(`\\([[:punct:]])`)
+	link   = lazy.Regexp(`!?\[((?:\\.|[^\[\]\\])*)\]\((?:\\.|[^()\\]|\([^()]*\))*\)`)
+	escape = lazy.Regexp(`\\([[:punct:]])`)
 )
 
 func plainTitle(title string) string {

@@ -3,11 +3,11 @@ package pdf
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/document/pdf/layout"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -84,7 +84,7 @@ func (d *document) addAnnotation(a *annotations, annotation handle) {
 }
 
 // readableName leaves out names such as f1_01[0] and Text12, which say less than the label beside the field.
-var readableName = regexp.MustCompile(`^\pL[\pL '/_-]{2,59}$`)
+var readableName = lazy.Regexp(`^\pL[\pL '/_-]{2,59}$`)
 
 // field gives no value for one that is empty or is only a button.
 func (d *document) field(widget handle, own func(key string) string) (name, value string) {

@@ -2,10 +2,10 @@ package pdf
 
 import (
 	"math"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/pdf/layout"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -15,10 +15,10 @@ const (
 
 // Many embedded fonts leave their flags unset, and PDFium guesses a weight from the width of the stems, so names say more.
 var (
-	monospacedFont = regexp.MustCompile(`(?i)mono(?:[^t]|$)|monl|courier|consol|menlo|typewriter|code|(?:cm|sf|ec|tx|t1x)[si]?l?tt`)
-	boldFont       = regexp.MustCompile(`(?i)bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx|b\d|rb)|-bd|[a-z]tb(?:i|$)|-w[6-9]`)
+	monospacedFont = lazy.Regexp(`(?i)mono(?:[^t]|$)|monl|courier|consol|menlo|typewriter|code|(?:cm|sf|ec|tx|t1x)[si]?l?tt`)
+	boldFont       = lazy.Regexp(`(?i)bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx|b\d|rb)|-bd|[a-z]tb(?:i|$)|-w[6-9]`)
 	// A CJK font has one pitch too, and is not for code.
-	squareFont = regexp.MustCompile(`(?i)gothic|mincho|song|hei|kai|sun|batang|gulim|cjk|glyphless`)
+	squareFont = lazy.Regexp(`(?i)gothic|mincho|song|hei|kai|sun|batang|gulim|cjk|glyphless`)
 )
 
 type font struct {

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"regexp"
 	"strconv"
 
 	"tabwire/host/internal/document/picture"
+	"tabwire/host/internal/lazy"
 )
 
 const pictureNote = "(Page %d is a picture, and its text cannot be searched.)"
 
-var pictureNotes = regexp.MustCompile(`(?m)^\(Page (\d+) is a picture,`)
+var pictureNotes = lazy.Regexp(`(?m)^\(Page (\d+) is a picture,`)
 
 // PicturesIn returns the pages in a part of a PDF's Markdown that can be read only as pictures.
 func PicturesIn(markdown string) []int {

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"html"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/mmcdole/gofeed"
 
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/lazy"
 )
 
 // The text is UTF-8 by now, whatever its declaration still says.
-var xmlDeclaration = regexp.MustCompile(`\A\s*<\?xml[^>]*>`)
+var xmlDeclaration = lazy.Regexp(`\A\s*<\?xml[^>]*>`)
 
 // feed lists the entries of an RSS, Atom or JSON feed.
 func feed(text string, address *url.URL) (title, list string, ok bool) {

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/markdown"
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
 // longLine is where JSON counts as minified. Indenting gives it lines at which a budget can cut.
@@ -18,9 +18,9 @@ const longLine = 2000
 
 var (
 	proseSuffixes = map[string]bool{"": true, "txt": true, "text": true, "md": true, "markdown": true, "mdx": true, "rst": true}
-	languageName  = regexp.MustCompile(`^[a-z][a-z0-9+#]{0,9}$`)
+	languageName  = lazy.Regexp(`^[a-z][a-z0-9+#]{0,9}$`)
 	lineEnds      = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	firstHeading  = regexp.MustCompile(`\A(?:---\n(?:.*\n){0,40}?title: *["']?(.*?)["']?\n|\s*# +(.+))`)
+	firstHeading  = lazy.Regexp(`\A(?:---\n(?:.*\n){0,40}?title: *["']?(.*?)["']?\n|\s*# +(.+))`)
 )
 
 // Markdown converts text of a media type, which may be empty, found at an address. The title is empty if the text has none.

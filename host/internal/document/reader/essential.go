@@ -1,10 +1,10 @@
 package reader
 
 import (
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // markEssentials finds the content that looks like clutter, by its tag or by its links, so that no later stage drops it.
@@ -129,7 +129,7 @@ func (p *page) isOwnAddress(reference string) bool {
 	return target != nil && p.url != nil && target.Host == p.url.Host && target.Path == p.url.Path
 }
 
-var price = regexp.MustCompile(`\p{Sc} ?\d|\d ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|kr)\.? ?\d|\d ?(?:USD|EUR|GBP|CHF|kr|zł|Kč|円|元)`)
+var price = lazy.Regexp(`\p{Sc} ?\d|\d ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|kr)\.? ?\d|\d ?(?:USD|EUR|GBP|CHF|kr|zł|Kč|円|元)`)
 
 // purchase returns the form or side panel, soon after the title, that has a price and a button to buy with.
 func (p *page) purchase(area *box) *box {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -30,7 +30,7 @@ func (m metadata) declares(types ...string) bool {
 	return slices.ContainsFunc(types, func(name string) bool { return m.types[name] })
 }
 
-var schemaType = regexp.MustCompile(`"@type"\s*:\s*\[?\s*"(\w+)"`)
+var schemaType = lazy.Regexp(`"@type"\s*:\s*\[?\s*"(\w+)"`)
 
 func readMetadata(doc *html.Node, pageURL *url.URL) metadata {
 	meta := metadata{url: pageURL, types: htmltree.Set{}}

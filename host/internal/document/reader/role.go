@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
 // role is what an element's tag, ARIA role, class and id say that it is for.
@@ -159,7 +159,7 @@ func profileAddress(href string) bool {
 }
 
 // sectionNumber matches "4.1 " and "A.2. ", but not the count in "12 comments".
-var sectionNumber = regexp.MustCompile(`^(?:\d+\.|[A-Z]\.\d)[\d.]*[\s\x{a0}]*\pL`)
+var sectionNumber = lazy.Regexp(`^(?:\d+\.|[A-Z]\.\d)[\d.]*[\s\x{a0}]*\pL`)
 
 func isTitledBy(section *html.Node, id string) bool {
 	seen := 0

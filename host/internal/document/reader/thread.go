@@ -1,13 +1,13 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
-var threadAddress = regexp.MustCompile(`(?i)^(?:community|discuss\w*|boards?)\.|forums?\b|viewtopic|showthread|` +
+var threadAddress = lazy.Regexp(`(?i)^(?:community|discuss\w*|boards?)\.|forums?\b|viewtopic|showthread|` +
 	`/(?:discussions?|threads?|boards?|topics?|t|questions|comments|issues|pull|post|item)[/?]`)
 
 // isThread tells a discussion, where the replies are the content, from a story with comments below it.

@@ -2,14 +2,14 @@ package reader
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
-var titleSeparator = regexp.MustCompile(` [-|–—·•»:/]+ `)
+var titleSeparator = lazy.Regexp(` [-|–—·•»:/]+ `)
 
 // findTitle looks for the heading that repeats the declared title. Its wording is preferred, as it lacks the site's name.
 func (p *page) findTitle() {

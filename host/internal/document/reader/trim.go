@@ -1,15 +1,15 @@
 package reader
 
 import (
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)\W*$`)
+func anyOf(patterns ...string) lazy.Pattern {
+	return lazy.Regexp(`^(?:` + strings.Join(patterns, "|") + `)\W*$`)
 }
 
 // The wordings are English. Pages in other languages rely on their markup alone.

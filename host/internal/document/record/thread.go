@@ -3,10 +3,10 @@ package record
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 )
 
 // maxIndent is how deep replies are indented. Deeper ones name whom they answer.
@@ -83,7 +83,7 @@ func marks(post *wire.Post) string {
 	return join(" · ", score, accepted)
 }
 
-var fractionOfSecond = regexp.MustCompile(`(:\d\d)\.\d+`)
+var fractionOfSecond = lazy.Regexp(`(:\d\d)\.\d+`)
 
 func (w *writer) details(post *wire.Post) string {
 	time := fractionOfSecond.ReplaceAllString(post.GetTime(), "$1")

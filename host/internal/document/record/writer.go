@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"html"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/lazy"
 )
 
 // writer makes pieces of Markdown, and keeps the first conversion error so that its callers need not check each.
@@ -30,11 +30,11 @@ func (w *writer) html(fragment string) string {
 
 var (
 	// harmless matches text that means itself wherever it stands in Markdown.
-	harmless = regexp.MustCompile(`^[\pL@][\pL\pN]*(?:_[\pL\pN]+|[ ,/@'-]+[\pL\pN]+)*$`)
+	harmless = lazy.Regexp(`^[\pL@][\pL\pN]*(?:_[\pL\pN]+|[ ,/@'-]+[\pL\pN]+)*$`)
 	// underline matches a line that would make a heading of the one above it.
-	underline = regexp.MustCompile(`^(=+|-+)$`)
+	underline = lazy.Regexp(`^(=+|-+)$`)
 	// address matches a URL that can stand bare. Escaping its underscores would break it for whoever copies it.
-	address = regexp.MustCompile("^https?://[^\\s<>\\[\\]`*]+$")
+	address = lazy.Regexp("^https?://[^\\s<>\\[\\]`*]+$")
 )
 
 // text puts plain text on one line, escaped so that it cannot be taken for markup.
@@ -112,7 +112,7 @@ func paragraphs(blocks ...string) string {
 	return join("\n\n", blocks...)
 }
 
-var startsBlock = regexp.MustCompile("^([-=*+#>|`~]|\\d+[.)])")
+var startsBlock = lazy.Regexp("^([-=*+#>|`~]|\\d+[.)])")
 
 // lead puts a head on the line above a body, with a gap only where the body would otherwise be misread.
 func lead(head, body string) string {
@@ -145,7 +145,7 @@ func quote(content string) string {
 	return strings.Join(lines, "\n")
 }
 
-var languageName = regexp.MustCompile(`^[\w+#-]*`)
+var languageName = lazy.Regexp(`^[\w+#-]*`)
 
 // sourceBlock shows source verbatim, if there is any.
 func sourceBlock(source, language string) string {

@@ -3,18 +3,19 @@ package wall
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Strong signs of a challenge, which count on any page that has next to no content.
 var (
-	captchaMarkup = regexp.MustCompile(`(?i)g-recaptcha\b|h-captcha|cf-turnstile|px-captcha|captcha-delivery|validateCaptcha|` +
+	captchaMarkup = lazy.Regexp(`(?i)g-recaptcha\b|h-captcha|cf-turnstile|px-captcha|captcha-delivery|validateCaptcha|` +
 		`captcha-form|challenge-(form|running|stage|error)|/orchestrate/chl_|_Incapsula_Resource\?CWUDNSAI|anubis_challenge`)
-	challengeTitle = regexp.MustCompile(`(?i)^(just a moment|attention required|pardon our interruption|robot check|` +
+	challengeTitle = lazy.Regexp(`(?i)^(just a moment|attention required|pardon our interruption|robot check|` +
 		`are you a (robot|human)|human verification|security check|client challenge|checking your browser)\W*($|[|-])`)
-	challengeWords = regexp.MustCompile(`verify(ing)? (that )?you(.| a)re (a )?human|unusual traffic from your|` +
+	challengeWords = lazy.Regexp(`verify(ing)? (that )?you(.| a)re (a )?human|unusual traffic from your|` +
 		`checking (if the site connection|your browser before)|performing security verification|` +
 		`enable javascript and cookies to continue|(confirm|sure|prove) (that )?you(.| a)re (not a (ro)?bot|(a )?human)|` +
 		`blocked by network security|verifying your (request|browser)`)
@@ -22,8 +23,8 @@ var (
 
 // Weak signs, which count only where search results were due and none came.
 var (
-	widgetClass = regexp.MustCompile(`(^|\s)(captcha|g-recaptcha|h-captcha|cf-turnstile)($|\s)`)
-	widgetID    = regexp.MustCompile(`turnstile|^(captcha-form|challenge-form|anubis_challenge)$`)
+	widgetClass = lazy.Regexp(`(^|\s)(captcha|g-recaptcha|h-captcha|cf-turnstile)($|\s)`)
+	widgetID    = lazy.Regexp(`turnstile|^(captcha-form|challenge-form|anubis_challenge)$`)
 	weakPhrases = []string{
 		"captcha", "unusual traffic", "too many requests", "rate limit", "access denied", "just a moment",
 		"verify you are", "verifying you", "security verification", "not a bot", "not a robot", "bots use",

@@ -2,13 +2,13 @@ package wall
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/bridge/policy"
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 var signs = policy.ThinPage()
@@ -37,12 +37,12 @@ type Shape struct {
 }
 
 var (
-	executable  = regexp.MustCompile("(?i)" + signs.ExecutableScriptType)
-	mountID     = regexp.MustCompile(`(?i)^_*(root|app|next|nuxt|gatsby|main|content|(main|page|app|react)[-_]?(content|root|app|outlet))$`)
-	spinner     = regexp.MustCompile("(?i)" + strings.Join(signs.SpinnerNameParts, "|") + "|(^| )(" + strings.Join(signs.SpinnerNames, "|") + ")($| )")
-	frameNames  = regexp.MustCompile(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
-	sideForm    = regexp.MustCompile(`(?i)newsletter|subscribe|(^|[ _-])(footer|sidebar)($| )`)
-	refreshTo   = regexp.MustCompile(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+	executable  = lazy.Regexp("(?i)" + signs.ExecutableScriptType)
+	mountID     = lazy.Regexp(`(?i)^_*(root|app|next|nuxt|gatsby|main|content|(main|page|app|react)[-_]?(content|root|app|outlet))$`)
+	spinner     = lazy.Regexp("(?i)" + strings.Join(signs.SpinnerNameParts, "|") + "|(^| )(" + strings.Join(signs.SpinnerNames, "|") + ")($| )")
+	frameNames  = lazy.Regexp(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
+	sideForm    = lazy.Regexp(`(?i)newsletter|subscribe|(^|[ _-])(footer|sidebar)($| )`)
+	refreshTo   = lazy.Regexp(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 	invisible   = htmltree.NewSet("script style noscript template svg iframe textarea select")
 	furniture   = htmltree.NewSet(strings.Join(signs.FurnitureTags, " "))
 	frameRoles  = htmltree.NewSet(strings.Join(signs.FurnitureRoles, " "))

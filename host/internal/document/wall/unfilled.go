@@ -2,20 +2,20 @@ package wall
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // maxPlaceholder is the most bytes of text that a placeholder has.
 const maxPlaceholder = 120
 
 var (
-	waitingText  = regexp.MustCompile("(?i)" + signs.WaitingText)
-	templateSlot = regexp.MustCompile(`^\{\{[^{}]+\}\}$`)
+	waitingText  = lazy.Regexp("(?i)" + signs.WaitingText)
+	templateSlot = lazy.Regexp(`^\{\{[^{}]+\}\}$`)
 	headings     = htmltree.NewSet("h1 h2 h3 h4 h5 h6")
 	// In these, "Loading" is the subject and no placeholder.
 	literal    = htmltree.NewSet("h1 h2 h3 h4 h5 h6 a pre code kbd samp label")

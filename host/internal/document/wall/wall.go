@@ -5,8 +5,9 @@ package wall
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Kind is what stands in front of a page.
@@ -30,8 +31,8 @@ type Page struct {
 }
 
 var (
-	signInHost = regexp.MustCompile(`^(login|signin|auth|sso|accounts|idp)\.|\.(auth0|okta|onelogin|cloudflareaccess)\.com$`)
-	signInPath = regexp.MustCompile(`(?i)(^|[/_.-])(log[-_]?[io]n|sign[-_]?[io]n|sso|saml2?|authorize|authwall|sessions?/new)(\.\w+)?(/|$)`)
+	signInHost = lazy.Regexp(`^(login|signin|auth|sso|accounts|idp)\.|\.(auth0|okta|onelogin|cloudflareaccess)\.com$`)
+	signInPath = lazy.Regexp(`(?i)(^|[/_.-])(log[-_]?[io]n|sign[-_]?[io]n|sso|saml2?|authorize|authwall|sessions?/new)(\.\w+)?(/|$)`)
 )
 
 // Judge says what the page is to someone who asked for an address. A consent or sign-in page is no wall to one who asked for it.

@@ -5,10 +5,11 @@ package engine
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Engine describes one search engine.
@@ -155,7 +156,7 @@ func (e *Engine) Overlong(q Query) string {
 	return ""
 }
 
-var bang = regexp.MustCompile(`(^|\s)(![^\s"]+)`)
+var bang = lazy.Regexp(`(^|\s)(![^\s"]+)`)
 
 // withoutBangs quotes a word such as !important, which would send the search on to another site.
 func withoutBangs(terms string) string { return bang.ReplaceAllString(terms, "$1'$2'") }

@@ -3,13 +3,13 @@ package engine
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/publicsuffix"
 
 	"tabwire/host/internal/document/wall"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -127,7 +127,7 @@ func unwrapGoogle(link *url.URL) string {
 	return ""
 }
 
-var breadcrumbHost = regexp.MustCompile(`^(?:https?://)?([\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,})\s*(?:[›/]|$)`)
+var breadcrumbHost = lazy.Regexp(`^(?:https?://)?([\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,})\s*(?:[›/]|$)`)
 
 // citedHost reads "https://example.com › docs". Forums and videos cite a count of comments or views instead.
 func citedHost(card *goquery.Selection) string {

@@ -2,12 +2,12 @@ package engine
 
 import (
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"tabwire/host/internal/config"
+	"tabwire/host/internal/lazy"
 )
 
 var googleAPIEntry = Entry{
@@ -41,7 +41,7 @@ func GoogleAPI(key, engineID string) *Engine {
 
 var (
 	googleAPIEnd   = time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC)
-	blamesTheOwner = regexp.MustCompile(`(?i)\b(key|quota|billing)\b`)
+	blamesTheOwner = lazy.Regexp(`(?i)\b(key|quota|billing)\b`)
 )
 
 // afterGoogleRefusal goes by the date, since nobody knows in which words the ended API will refuse.

@@ -3,8 +3,9 @@ package engine
 import (
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"tabwire/host/internal/lazy"
 )
 
 // login is the user and password in a configured address. They travel in a header: a worker's fetch rejects them in a URL,
@@ -12,7 +13,7 @@ import (
 type login struct{ scheme, host, authorization string }
 
 // loginPattern stands in for url.Parse, which rejects the %s of a template.
-var loginPattern = regexp.MustCompile(`^(\w+)://([^/?#]*)@([^/?#]*)`)
+var loginPattern = lazy.Regexp(`^(\w+)://([^/?#]*)@([^/?#]*)`)
 
 // splitLogin returns an address without its login, and that login or nil.
 func splitLogin(address string) (string, *login) {

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/wall"
+	"tabwire/host/internal/lazy"
 )
 
 // Yahoo serves seven results a page.
@@ -36,8 +36,8 @@ var Yahoo = &Engine{
 }
 
 var (
-	yahooWebHost = regexp.MustCompile(`^([a-z]{2}\.)?search\.yahoo\.com$`)
-	yahooTarget  = regexp.MustCompile(`/RU=([^/]+)`)
+	yahooWebHost = lazy.Regexp(`^([a-z]{2}\.)?search\.yahoo\.com$`)
+	yahooTarget  = lazy.Regexp(`/RU=([^/]+)`)
 )
 
 func parseYahoo(doc *document) Page {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/snapshot"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/tools"
 )
 
@@ -164,9 +164,9 @@ func formOf(values map[string]any, order []string) (command.Command, error) {
 }
 
 var (
-	selectorStart = regexp.MustCompile(`^\s*[.#\[]`)
+	selectorStart = lazy.Regexp(`^\s*[.#\[]`)
 	// The rest of browse97's rule, "holds > + ~ *", would also catch a label such as "Next >". A plain target is tried both ways.
-	eitherWay = regexp.MustCompile(`^\s*[(@]|[>+~*]|^\w+[.#\[:]\S`)
+	eitherWay = lazy.Regexp(`^\s*[(@]|[>+~*]|^\w+[.#\[:]\S`)
 )
 
 func selectorOrText(target string) (*wire.Target, error) {

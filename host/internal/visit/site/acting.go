@@ -3,12 +3,12 @@ package site
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/lazy"
 )
 
 // verdict says whether to request a link with the user's cookies.
@@ -32,22 +32,22 @@ const (
 )
 
 var (
-	identifier = regexp.MustCompile(`(?i)^(\d+|[0-9a-f-]*\d[0-9a-f-]{6,}|[a-z]{1,4}[_-]?\d{3,}|[^@]+@[^@]+)$`)
-	year       = regexp.MustCompile(`^(19|20)\d\d$`)
+	identifier = lazy.Regexp(`(?i)^(\d+|[0-9a-f-]*\d[0-9a-f-]{6,}|[a-z]{1,4}[_-]?\d{3,}|[^@]+@[^@]+)$`)
+	year       = lazy.Regexp(`^(19|20)\d\d$`)
 	// A page's name has hyphens between short words, and a ticket has none.
-	ticket = regexp.MustCompile(`[A-Za-z0-9]{20,}`)
+	ticket = lazy.Regexp(`[A-Za-z0-9]{20,}`)
 
-	ticketName  = regexp.MustCompile(`(?i)token|nonce|csrf|xsrf|sesskey|signature|^(sig|hmac|otp|ticket|secret|auth|jwt|sectok|sesc|form_?key)$`)
-	ticketIfOdd = regexp.MustCompile(`(?i)^(t|k|h|key|code|hash|sid|state|check)$`)
-	commandName = regexp.MustCompile(`(?i)^_?(action|act|do|op|operation|cmd|command|task|method|func|event)$`)
-	viewCommand = regexp.MustCompile(`(?i)^_?(|get|view|show|read|display|list|index|browse|(all_?)?pages?|contents|toc|sitemap|article|details?|help|docs?)$`)
-	pageName    = regexp.MustCompile(`(?i)^(page|p|title|topic|doc|article|name|path|file|slug|id|q|tag|category|section)$`)
-	paging      = regexp.MustCompile(`(?i)^(page|p|offset|start|v|version|view|tab)$`)
+	ticketName  = lazy.Regexp(`(?i)token|nonce|csrf|xsrf|sesskey|signature|^(sig|hmac|otp|ticket|secret|auth|jwt|sectok|sesc|form_?key)$`)
+	ticketIfOdd = lazy.Regexp(`(?i)^(t|k|h|key|code|hash|sid|state|check)$`)
+	commandName = lazy.Regexp(`(?i)^_?(action|act|do|op|operation|cmd|command|task|method|func|event)$`)
+	viewCommand = lazy.Regexp(`(?i)^_?(|get|view|show|read|display|list|index|browse|(all_?)?pages?|contents|toc|sitemap|article|details?|help|docs?)$`)
+	pageName    = lazy.Regexp(`(?i)^(page|p|title|topic|doc|article|name|path|file|slug|id|q|tag|category|section)$`)
+	paging      = lazy.Regexp(`(?i)^(page|p|offset|start|v|version|view|tab)$`)
 
 	// os.remove, delete(), git-reset(1) and "15.2 Delete" are no button's label.
-	namesCode  = regexp.MustCompile(`^[\w-]+((\.|::|_)\w+)+( |$)|^[\w.:-]+[(\[]\d?\w?[)\]]|^\w?[\d.]*\d\.\d*\s`)
-	capitals   = regexp.MustCompile(`^[A-Z]{3,}[A-Z_ ]*$`)
-	actingIcon = regexp.MustCompile(`(?i)trash|delete|remove|(log|sign)-?out|power-off`)
+	namesCode  = lazy.Regexp(`^[\w-]+((\.|::|_)\w+)+( |$)|^[\w.:-]+[(\[]\d?\w?[)\]]|^\w?[\d.]*\d\.\d*\s`)
+	capitals   = lazy.Regexp(`^[A-Z]{3,}[A-Z_ ]*$`)
+	actingIcon = lazy.Regexp(`(?i)trash|delete|remove|(log|sign)-?out|power-off`)
 )
 
 // judge weighs a link's markup, address and words.
@@ -136,7 +136,7 @@ func judgeLabel(label string, isCode, isStatic bool) verdict {
 }
 
 func addsNothing(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !filler[word] && !own[word] })
+	return !slices.ContainsFunc(words, func(word string) bool { return !filler()[word] && !own()[word] })
 }
 
 // judgeAddress also reports whether the page is named after a verb as its subject, as sql-delete.html is.
@@ -155,7 +155,7 @@ func (s scope) judgeAddress(link *url.URL) (worst verdict, isSubject bool) {
 		at := place{isLast: i == len(segments)-1, isStatic: staticSuffixes[suffixOf(route)] && !hasObject}
 		at.hasObject = hasObject && i >= len(segments)-2 || i > 0 && isObject(segments[i-1]) || !at.isLast && isObject(segments[i+1])
 		at.isDocument = at.isStatic && !strings.HasPrefix(suffixOf(route), "htm")
-		at.isOwn = i > 0 && own[strings.ToLower(segments[i-1])]
+		at.isOwn = i > 0 && own()[strings.ToLower(segments[i-1])]
 		found, named := judgeName(segment, at)
 		worst, isSubject = max(worst, found), named
 	}
@@ -222,7 +222,7 @@ func judgeName(name string, at place) (found verdict, isSubject bool) {
 	}
 }
 
-var joinedVerb = regexp.MustCompile(`^(do|user)?(log(out|off)|signout|delete|remove|destroy|unsubscribe|cancel|revoke|reset)[a-z]{3,}$|[a-z](logout|signout|delete)$`)
+var joinedVerb = lazy.Regexp(`^(do|user)?(log(out|off)|signout|delete|remove|destroy|unsubscribe|cancel|revoke|reset)[a-z]{3,}$|[a-z](logout|signout|delete)$`)
 
 // judgeJoined finds the commonest verbs in a name that has no mark between its words, such as deleteuser.php.
 func judgeJoined(words []string, at place) verdict {
@@ -252,7 +252,7 @@ func (s scope) judgeQuery(query string) (worst verdict, hasObject bool) {
 			return acts, true
 		case commandName.MatchString(name) && !viewCommand.MatchString(value):
 			worst = max(worst, personal) // a command that we do not know
-		case len(words) > 0 && mild[words[0]] && !paging.MatchString(name):
+		case len(words) > 0 && mild()[words[0]] && !paging.MatchString(name):
 			worst = max(worst, doubtful)
 		}
 		// A front controller takes its route from the query.
@@ -265,11 +265,11 @@ func (s scope) judgeQuery(query string) (worst verdict, hasObject bool) {
 }
 
 // A tab would follow these by itself.
-var movesOn = regexp.MustCompile(`(?i)\blocation(?:\.href)?\s*=\s*["'\x60]([^"'\x60]+)|\blocation\.(?:replace|assign)\(\s*["'\x60]([^"'\x60]+)|` +
+var movesOn = lazy.Regexp(`(?i)\blocation(?:\.href)?\s*=\s*["'\x60]([^"'\x60]+)|\blocation\.(?:replace|assign)\(\s*["'\x60]([^"'\x60]+)|` +
 	`content\s*=\s*["']\s*[\d.]+\s*[;,]\s*url\s*=\s*'?([^"']+)|<i?frame\s[^>]*\bsrc\s*=\s*["']?([^"'\s>]+)`)
 
 // handlerOrCallback is how the text before a redirect looks if it waits for a press or for some other event.
-var handlerOrCallback = regexp.MustCompile(`(?i)\bon(click|change|submit)\s*=[^>]*$|(click|function\s+\w+\s*\()[^}]*$`)
+var handlerOrCallback = lazy.Regexp(`(?i)\bon(click|change|submit)\s*=[^>]*$|(click|function\s+\w+\s*\()[^}]*$`)
 
 // wouldAct reports whether a page's scripts, refresh or frames plainly lead a tab to an address that acts.
 func (s scope) wouldAct(base *url.URL, page string) bool {

@@ -4,10 +4,10 @@ import (
 	"math"
 	"math/bits"
 	"path"
-	"regexp"
 	"strings"
 
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 )
 
 // A book's index names more pages, by more words, than any other page.
-var contentsLabel = regexp.MustCompile(`(?i)^((general|alphabetical|full|complete|keyword) )?(index|(table of )?contents|site ?map|all (pages|articles|topics))$`)
+var contentsLabel = lazy.Regexp(`(?i)^((general|alphabetical|full|complete|keyword) )?(index|(table of )?contents|site ?map|all (pages|articles|topics))$`)
 
 // frontier chooses the page that is likeliest to answer one question.
 type frontier struct {

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -12,6 +11,7 @@ import (
 
 	"tabwire/host/internal/document/htmltree"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -41,8 +41,8 @@ var (
 	contextTags = htmltree.NewSet("p li dt dd tr")
 	markdown    = goldmark.New(goldmark.WithExtensions(extension.Linkify, extension.Table))
 	// Libraries turn a link into a form by an attribute such as data-turbo-method or hx-delete.
-	methodAttribute  = regexp.MustCompile(`(^|[-:])(method|verb)$`)
-	writingAttribute = regexp.MustCompile(`[-:](post|put|patch|delete|csrf|nonce)(-url)?$`)
+	methodAttribute  = lazy.Regexp(`(^|[-:])(method|verb)$`)
+	writingAttribute = lazy.Regexp(`[-:](post|put|patch|delete|csrf|nonce)(-url)?$`)
 )
 
 func isHTML(page *fetch.Page) bool {

@@ -3,12 +3,12 @@ package site
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/lazy"
 )
 
 // maxAddress is where many servers refuse an address.
@@ -21,13 +21,13 @@ var (
 	assetSuffixes  = htmltree.NewSet("png jpg jpeg gif webp avif svg ico bmp tif tiff css map woff woff2 ttf otf eot mp3 mp4 m4a mov avi mkv webm ogg wav " +
 		"zip gz tgz bz2 xz zst tar 7z rar exe msi dmg pkg deb rpm apk iso jar whl wasm bin sig asc rss atom ics inv")
 
-	indexFile = regexp.MustCompile(`(?i)/(index|default)\.(x?html?|php|aspx?|jsp)$|/index$`)
+	indexFile = lazy.Regexp(`(?i)/(index|default)\.(x?html?|php|aspx?|jsp)$|/index$`)
 	// A parameter like these shows the same page in another way, and may store that choice for the user.
-	viewParameter = regexp.MustCompile(`(?i)^(ref|order)=\D*$|^(ref_src|referr?er|highlight|print|printable|sort|sort_?by|order_?by|` +
+	viewParameter = lazy.Regexp(`(?i)^(ref|order)=\D*$|^(ref_src|referr?er|highlight|print|printable|sort|sort_?by|order_?by|` +
 		`lang|language|locale|hl|uselang|setlang|theme|skin|useskin|currency|phpsessid|jsessionid)(=|$)`)
-	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*`)
+	sessionInPath = lazy.Regexp(`(?i);jsessionid=[^/]*`)
 	// Some servers read these as a step up, after the browser has passed them on.
-	climbs = regexp.MustCompile(`\\|(^|/)\.\.?(/|;|$)`)
+	climbs = lazy.Regexp(`\\|(^|/)\.\.?(/|;|$)`)
 )
 
 // scope is the part of a site that lies under an address.

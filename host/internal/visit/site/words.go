@@ -1,11 +1,13 @@
 package site
 
 import (
-	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"tabwire/host/internal/lazy"
 )
 
 // The words by which a link shows that it acts. In each list, a hyphen stands for a space that may be left out.
@@ -45,36 +47,38 @@ var (
 		yes please and se sich sie vous yap hier ici aqui`)
 
 	// explains marks the title of a page about an action.
-	explains = regexp.MustCompile(`^(how|why|what|when|where|about|wie|warum|comment|pourquoi|como|come|hoe|jak|как) |` +
+	explains = lazy.Regexp(`^(how|why|what|when|where|about|wie|warum|comment|pourquoi|como|come|hoe|jak|как) |` +
 		`\b(statement|command|function|method|operator|clause|syntax|endpoint|reference|guide|tutorial|overview|examples?|explained)\b`)
 
 	// These scripts have no spaces between words.
-	unspacedSignOut = regexp.MustCompile(norm.NFKD.String(`ログアウト|ログオフ|サインアウト|退出|登出|注销|註銷|로그아웃|ออกจากระบบ`))
-	unspacedHarsh   = regexp.MustCompile(norm.NFKD.String(`削除|退会|解約|解除|配信停止|取り消|删除|刪除|移除|取消|退订|退訂|清空|삭제|탈퇴|취소|해지`))
-	unspacedExplain = regexp.MustCompile(norm.NFKD.String(`方法|について|とは|如何|怎么|怎樣|说明|방법`))
+	unspacedSignOut = lazy.Regexp(norm.NFKD.String(`ログアウト|ログオフ|サインアウト|退出|登出|注销|註銷|로그아웃|ออกจากระบบ`))
+	unspacedHarsh   = lazy.Regexp(norm.NFKD.String(`削除|退会|解約|解除|配信停止|取り消|删除|刪除|移除|取消|退订|退訂|清空|삭제|탈퇴|취소|해지`))
+	unspacedExplain = lazy.Regexp(norm.NFKD.String(`方法|について|とは|如何|怎么|怎樣|说明|방법`))
 
-	hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	hump = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
 )
 
 // phrases finds any of several phrases in what wordsOf gives.
-type phrases map[string]bool
+type phrases func() map[string]bool
 
 // longestPhrase counts words.
 const longestPhrase = 3
 
 func anyOf(list string) phrases {
-	set := phrases{}
-	for phrase := range strings.FieldsSeq(list) {
-		set[strings.Join(wordsOf(phrase), "")] = true
-	}
-	return set
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for phrase := range strings.FieldsSeq(list) {
+			set[strings.Join(wordsOf(phrase), "")] = true
+		}
+		return set
+	})
 }
 
 // cut returns the words on either side of the first phrase among them.
 func (p phrases) cut(words []string) (before, after []string, found bool) {
 	for start := range words {
 		for end := min(start+longestPhrase, len(words)); end > start; end-- {
-			if p[strings.Join(words[start:end], "")] {
+			if p()[strings.Join(words[start:end], "")] {
 				return words[:start], words[end:], true
 			}
 		}

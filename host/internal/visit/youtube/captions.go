@@ -7,11 +7,11 @@ import (
 	"html"
 	"math"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/lazy"
 	"tabwire/host/internal/text"
 )
 
@@ -31,7 +31,7 @@ func (t track) address() string {
 	return address.String()
 }
 
-var languagePart = regexp.MustCompile(`^[A-Za-z]*`)
+var languagePart = lazy.Regexp(`^[A-Za-z]*`)
 
 func language(code string) string { return strings.ToLower(languagePart.FindString(code)) }
 
@@ -64,7 +64,7 @@ func ranked(tracks []track, locale string) []track {
 	return slices.SortedStableFunc(slices.Values(tracks), func(a, b track) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-var tags = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
+var tags = lazy.Regexp(`</?[a-zA-Z][^<>]*>`)
 
 // parseCues reads json3, or either XML format: <text start="seconds"> or <p t="milliseconds">.
 func parseCues(body []byte) []*wire.Cue {

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,16 +18,17 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fetch"
+	"tabwire/host/internal/lazy"
 )
 
 const origin = "https://www.youtube.com"
 
 var (
 	rules      = policy.YouTube()
-	hosts      = regexp.MustCompile(rules.Hosts)
-	videoPath  = regexp.MustCompile(rules.VideoPath)
-	videoID    = regexp.MustCompile(rules.VideoID)
-	playerData = regexp.MustCompile(`ytInitialPlayerResponse"?\]?\s*=\s*\{`)
+	hosts      = lazy.Regexp(rules.Hosts)
+	videoPath  = lazy.Regexp(rules.VideoPath)
+	videoID    = lazy.Regexp(rules.VideoID)
+	playerData = lazy.Regexp(`ytInitialPlayerResponse"?\]?\s*=\s*\{`)
 )
 
 // VideoID returns the id of the video that a URL shows, or "" for any other URL.

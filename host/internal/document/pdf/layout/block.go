@@ -2,12 +2,12 @@ package layout
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"tabwire/host/internal/document/markdown"
+	"tabwire/host/internal/lazy"
 )
 
 // block is a table, a heading, or the lines of a paragraph or a listing.
@@ -91,7 +91,7 @@ func isFull(line, next row, width float64) bool {
 }
 
 // What starts a line so would be read as a heading, a fence or the mark of a page.
-var markdownStructure = regexp.MustCompile("^(?:#{1,6}(?:\\s|$)|[>\\s]*(?:```|~~~)|[-=]+$|\\[Page \\d)")
+var markdownStructure = lazy.Regexp("^(?:#{1,6}(?:\\s|$)|[>\\s]*(?:```|~~~)|[-=]+$|\\[Page \\d)")
 
 // lines undoes the breaks that were made for lack of room, and keeps the others: they hold an address or a list together.
 func (b *block) lines() []string {

@@ -2,13 +2,13 @@ package layout
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"tabwire/host/internal/document/passage"
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 )
 
 var (
-	sectionNumber = regexp.MustCompile(`^(?:\d{1,2}|[A-Z])((?:\.\d{1,2})*)\.?\s+\S`)
-	caption       = regexp.MustCompile(`^(?i:fig(?:ure|\.)|table|listing)\s*\d`)
+	sectionNumber = lazy.Regexp(`^(?:\d{1,2}|[A-Z])((?:\.\d{1,2})*)\.?\s+\S`)
+	caption       = lazy.Regexp(`^(?i:fig(?:ure|\.)|table|listing)\s*\d`)
 )
 
 // levelByType judges a block by its tags, or else by its type. It is 0 for one that is no heading.

@@ -3,11 +3,12 @@ package layout
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"tabwire/host/internal/lazy"
 )
 
 const (
@@ -86,7 +87,7 @@ func isParted(a, b *Word, uprights []Box) bool {
 
 const bullets = "•◦▪▫‣⁃●○■□◆◇►▶➢·∙\uf0b7\uf0a7\uf0d8\uf076\uf0fc"
 
-var enumerator = regexp.MustCompile(`^(?:\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|\[\d{1,3}\]|[-–*])$`)
+var enumerator = lazy.Regexp(`^(?:\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|\[\d{1,3}\]|[-–*])$`)
 
 func isBullet(text string) bool {
 	return utf8.RuneCountInString(text) == 1 && strings.Contains(bullets, text)

@@ -2,9 +2,10 @@ package layout
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
+
+	"tabwire/host/internal/lazy"
 )
 
 // Neighbours is how many pages on each side are compared for running headers and footers.
@@ -24,7 +25,7 @@ type edge struct {
 	readings []running
 }
 
-var number = regexp.MustCompile(`\d+`)
+var number = lazy.Regexp(`\d+`)
 
 func edgesOf(rows []row, page int) []edge {
 	if len(rows) < 2 {
