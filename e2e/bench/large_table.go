@@ -4,17 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"tabwire/bridge/home"
 	"tabwire/e2e/rig"
 )
 
-// denseTableCost reads tables of 19 MB and of a tenth of that, each with a new host.
+// denseTableCost reads tables of 19 MB and of a fifth of that, each with a new host. A tenth would be too small to be folded.
 func denseTableCost() (rows []row, err error) {
-	const size, worstRatio = 19 << 20, 12
+	const size, worstRatio = 19 << 20, 6
 	for _, kind := range []struct{ name, cell string }{{"digits", "<td>%d"}, {"cells with a class", `<td class="number">%d</td>`}} {
-		small, _, err := readDenseTable(kind.cell, size/10)
+		small, _, err := readDenseTable(kind.cell, size/5)
 		if err != nil {
 			return rows, err
 		}
@@ -23,7 +25,7 @@ func denseTableCost() (rows []row, err error) {
 			return rows, err
 		}
 		memory.measure = "peak, a 19 MB table of " + kind.name
-		cpu := row{measure: "  CPU", ours: ms(large), peers: "ours at a tenth of the size " + ms(small)}
+		cpu := row{measure: "  CPU", ours: ms(large), peers: "ours at a fifth of the size " + ms(small)}
 		rows = append(rows, memory, cpu.judged(large.Seconds()/small.Seconds(), worstRatio))
 	}
 	return rows, nil
@@ -45,6 +47,10 @@ func readDenseTable(cell string, size int) (cpu time.Duration, memory row, err e
 	s := &stage{}
 	defer s.close()
 	if err := s.startTabwire(); err != nil {
+		return 0, row{}, err
+	}
+	// The measure is CPU time, so a busy machine must not end the read.
+	if err := home.WriteJSON(filepath.Join(s.chrome.Home, "config.json"), map[string]any{"read": map[string]any{"timeoutMs": 120_000}}); err != nil {
 		return 0, row{}, err
 	}
 	before, err := s.hostCPU()

@@ -100,8 +100,8 @@ func (s *simplifier) table(n, to *html.Node, in scope) {
 			row.RemoveChild(child)
 		}
 		for _, cell := range cells {
-			// Left out, folded rows stay unwritten, and so the page is read again without folding.
-			if htmltree.IsFolded(cell) && (heading || in.struck || in.spacing != collapsed) {
+			// Folded rows that are headings or have a style stay unwritten, and so the page is read again without folding.
+			if htmltree.IsFolded(cell) && (heading || in.struck || cell.FirstChild != nil || in.spacing != collapsed) {
 				continue
 			}
 			content := htmltree.NewElement("td", "style", htmltree.Attr(cell, "style"))

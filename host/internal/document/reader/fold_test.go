@@ -16,11 +16,11 @@ func randomTable(random *rand.Rand) string {
 			"&nbsp;", "é", "表", "\n", "\r\n", "\u200b", "\x07", "< ")
 	}
 	first, cellEnd, rowEnd, width := pick("<td>", "<th>", "<TD align=right>"), pick("", "</td>", "</td>\n "), pick("", "</tr>\n"), 1+random.IntN(4)
-	table := "<table>" + pick("", "<tr><th>A<th>B", "<thead><tr><th>A<th>B<tbody>", "<thead>")
+	table := pick("<table>", "<table>", "<table>", "<table class=strike>", "<table style=white-space:pre>") + pick("", "<tr><th>A<th>B", "<thead><tr><th>A<th>B<tbody>", "<thead>")
 	for range 40 {
 		if random.IntN(12) == 0 {
 			table += pick("<tr><td rowspan=9>Tall<td>x", "<tr><td colspan=2>Wide", "<tr hidden><td>No<td>no", "<tr><td><a href=/a>Link</a><td>x",
-				"<tr><th>Part<th>Two", "<tbody>", "<!-- <tr><td>no -->", "<tr><td>a</th>b<td>c\x1f", "<tr>", "<tr><td>1</td>stray<td>2")
+				"<tr><th>Part<th>Two", "<tbody>", "<tbody class=strike>", "<!-- <tr><td>no -->", "<tr><td>a</th>b<td>c\x1f", "<tr>", "<tr><td>1</td>stray<td>2")
 		}
 		table += "<tr>" + first + value() + value()
 		for range width - 1 {
@@ -58,7 +58,7 @@ func TestFoldingChangesNothing(t *testing.T) {
 			folded++
 		}
 	}
-	if folded < 100 {
+	if folded < 50 {
 		t.Errorf("only %d pages were read with folded rows", folded)
 	}
 }
