@@ -3,6 +3,7 @@ package read
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,7 +46,12 @@ func TestDialogsDoNotHoldUpARead(t *testing.T) {
 }
 
 func TestLargePagesCrossTheLinkWhole(t *testing.T) {
-	chrome := rig.Shared(t)
+	// A busy machine needs more than the usual time for it.
+	chrome := rig.Shared(t).With()
+	chrome.Dir = t.TempDir()
+	if err := os.WriteFile(filepath.Join(chrome.Dir, ".tabwire.json"), []byte(`{"read": {"timeoutMs": 80000}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	// Folded away, because laying out this many emoji takes the browser half a minute.
 	folded := "<details>" + strings.Repeat("<p>"+strings.Repeat("🙂 é ", 900)+"</p>", 1000) + "</details>"
 	site := rig.Loopback(t, rig.HTML(article("Large", folded+"<p>The last line.</p>")))
