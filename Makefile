@@ -42,9 +42,17 @@ unit: extension
 	$(NODE) --test "webext/**/*.test.ts" "extractors/**/*.test.ts"
 	$(GO_TEST) ./bridge/... ./host/... ./install/... ./webext
 
+# The browser tests that would take `test` past ten minutes.
+LONG = collect develop far faults flow install site
+
 test: build unit
 	e2e/need.sh chromium Xvfb openbox xdotool
-	$(GO_TEST) ./e2e/...
+	$(GO_TEST) $(filter-out $(LONG:%=tabwire/e2e/%),$(shell go list ./e2e/...))
+
+.PHONY: test-long
+test-long: build
+	e2e/need.sh chromium Xvfb openbox xdotool
+	$(GO_TEST) $(LONG:%=./e2e/%)
 
 # The Windows build under Wine.
 .PHONY: test-wine
@@ -64,7 +72,7 @@ test-firefox: build
 	e2e/need.sh firefox-esr chromium
 	e2e/firefox/run.sh '$(CORPUS)'
 
-# The long form of the load test that `make test` runs.
+# The long form of the load test that `make test-long` runs.
 .PHONY: load
 load: build
 	go test ./e2e/faults -run TestManyAgentsAtOnce -v -count=1 -timeout 30m -calls 2000
