@@ -115,7 +115,7 @@ func TestGiteaShowsADiffWithItsSignsAndIndentation(t *testing.T) {
 	r.call(http.MethodPut, "/contents/cart.py", object{"sha": file.SHA, "content": []byte(changed), "message": "Add the tax"}, &update)
 	request, err := http.NewRequest(http.MethodGet, g.URL+r.path+"/git/commits/"+update.Commit.SHA+".diff", nil)
 	must(t, err)
-	request.Header.Set("Authorization", g.authorization)
+	request.Header.Set("Authorization", g.Authorization)
 	diff := string(send(t, http.DefaultClient, request))
 	_, hunk, _ := strings.Cut(diff, "@@")
 	hunk = "@@" + hunk

@@ -3,49 +3,15 @@
 package apps
 
 import (
-	"encoding/base64"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"sync"
-	"syscall"
 	"testing"
+
+	"tabwire/e2e/appserver"
 )
 
-const (
-	// owner has every repository, and is the user whom the browser and the API sign in as.
-	owner = "owner"
-	// colleague may write to every repository.
-	colleague = "colleague"
-	password  = "only-on-loopback-1"
-	nobody    = 65534
-)
-
-const giteaSettings = `RUN_MODE = prod
-[server]
-HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %s
-ROOT_URL = %s/
-OFFLINE_MODE = true
-DISABLE_SSH = true
-[database]
-DB_TYPE = sqlite3
-SQLITE_JOURNAL_MODE = WAL
-[security]
-INSTALL_LOCK = true
-[picture]
-DISABLE_GRAVATAR = true
-ENABLE_FEDERATED_AVATAR = false
-[mailer]
-ENABLED = false
-[actions]
-ENABLED = false
-[cron.update_checker]
-ENABLED = false
-[log]
-LEVEL = Warn
-`
+const owner, colleague, password = appserver.Owner, appserver.Colleague, appserver.Password
 
 type gitea struct{ *server }
 
@@ -66,26 +32,7 @@ func sharedGitea(t *testing.T) *gitea {
 
 func startGitea(t *testing.T) *gitea {
 	g := &gitea{newServer(t)}
-	settings := filepath.Join(g.dir, "app.ini")
-	must(t, os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, g.port, g.URL), 0o600))
-	// Gitea refuses to run as root.
-	if os.Geteuid() == 0 {
-		g.user = &syscall.Credential{Uid: nobody, Gid: nobody}
-		must(t, os.Chown(g.dir, nobody, nobody))
-		must(t, os.Chown(settings, nobody, nobody))
-	}
-	place := []string{"--work-path", g.dir, "--config", settings}
-	run := func(args ...string) {
-		if output, err := g.command("gitea", append(place, args...)...).CombinedOutput(); err != nil {
-			t.Fatalf("gitea %q: %v\n%s\nIf the tests run as root, every user must be able to read %s.", args, err, output, *installed)
-		}
-	}
-	run("migrate")
-	run("admin", "user", "create", "--admin", "--username", owner, "--password", password, "--email", owner+"@example.com")
-	g.start(t, g.command("gitea", append(place, "web")...), "/api/healthz")
-	g.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(owner+":"+password))
-	user := object{"username": colleague, "password": password, "email": colleague + "@example.com", "must_change_password": false}
-	g.call(t, http.MethodPost, "/api/v1/admin/users", user, nil)
+	must(t, g.StartGitea())
 	return g
 }
 
@@ -120,17 +67,9 @@ func (g *gitea) newRepo(t *testing.T, files map[string]string) *repo {
 	t.Helper()
 	repoCount++
 	name := fmt.Sprint("project-", repoCount)
-	g.call(t, http.MethodPost, "/api/v1/user/repos", object{"name": name, "private": true, "default_branch": "main"}, nil)
-	r := &repo{URL: g.URL + "/" + owner + "/" + name, t: t, gitea: g, path: "/api/v1/repos/" + owner + "/" + name}
-	r.call(http.MethodPut, "/collaborators/"+colleague, object{"permission": "write"}, nil)
-	if len(files) > 0 {
-		var changes []object
-		for path, text := range files {
-			changes = append(changes, object{"operation": "create", "path": path, "content": []byte(text)})
-		}
-		r.call(http.MethodPost, "/contents", object{"message": "Add the first files", "files": changes}, nil)
-	}
-	return r
+	path, err := g.AddRepo(name, files)
+	must(t, err)
+	return &repo{URL: g.URL + "/" + owner + "/" + name, t: t, gitea: g, path: path}
 }
 
 // call uses a path of the API below the repository's own.

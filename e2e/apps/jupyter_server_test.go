@@ -36,12 +36,12 @@ func sharedJupyter(t *testing.T) *jupyter {
 
 func startJupyter(t *testing.T) *jupyter {
 	j := &jupyter{newServer(t), rand.Text()}
-	j.authorization = "token " + j.token
-	process := j.command("jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port="+j.port, "--ServerApp.port_retries=0",
+	j.Authorization = "token " + j.token
+	process := j.Command("jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port="+j.Port, "--ServerApp.port_retries=0",
 		"--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly")
 	process.Env = append(process.Env, "JUPYTER_TOKEN="+j.token, "SHELL=/bin/sh")
-	must(t, os.WriteFile(filepath.Join(j.dir, ".profile"), []byte("PS1='"+prompt+" '"), 0o600))
-	j.start(t, process, "/api")
+	must(t, os.WriteFile(filepath.Join(j.Dir, ".profile"), []byte("PS1='"+prompt+" '"), 0o600))
+	must(t, j.Start(process, "/api"))
 	// Or every new workspace asks whether to fetch the news.
 	j.call(t, http.MethodPut, "/lab/api/settings/@jupyterlab/apputils-extension:notification", object{"raw": `{"fetchNews": "false"}`}, nil)
 	return j

@@ -70,10 +70,10 @@ func TestEsbuildBundlesGoThroughTheirMaps(t *testing.T) {
 	w := copyWebApp(t, "react")
 	build := exec.Command(rig.Root("node_modules", ".bin", "esbuild"),
 		"src/main.tsx", "--bundle", "--minify", "--sourcemap", "--jsx=automatic", "--outdir=out")
-	build.Dir = w.dir
+	build.Dir = w.Dir
 	succeeds(t, build)
 	w.edit(t, "index.html", `src="/src/main.tsx"></script>`, `src="/out/main.js"></script><link rel="stylesheet" href="/out/main.css">`)
-	w.URL = rig.Loopback(t, http.FileServer(http.Dir(w.dir)))
+	w.URL = rig.Loopback(t, http.FileServer(http.Dir(w.Dir)))
 	a := w.open(t)
 	w.crashes(t, a, "react")
 	// The map has no true place for the padding, which esbuild rewrites.

@@ -28,15 +28,15 @@ func copyWebApp(t *testing.T, framework string) webApp {
 func copyWebAppWith(t *testing.T, framework, folder string) webApp {
 	t.Helper()
 	w := webApp{newServer(t)}
-	must(t, os.CopyFS(w.dir, os.DirFS(filepath.Join("testdata", framework))))
+	must(t, os.CopyFS(w.Dir, os.DirFS(filepath.Join("testdata", framework))))
 	// Each package is linked by itself, so that Vite's cache in node_modules is this copy's own.
 	packages, err := filepath.Glob(filepath.Join(*installed, folder, "node_modules", "[^.]*"))
 	if err != nil || len(packages) == 0 {
 		t.Fatalf("Vite is not in %s: run e2e/apps/install-web.sh", *installed)
 	}
-	must(t, os.Mkdir(filepath.Join(w.dir, "node_modules"), 0o700))
+	must(t, os.Mkdir(filepath.Join(w.Dir, "node_modules"), 0o700))
 	for _, path := range packages {
-		must(t, os.Symlink(path, filepath.Join(w.dir, "node_modules", filepath.Base(path))))
+		must(t, os.Symlink(path, filepath.Join(w.Dir, "node_modules", filepath.Base(path))))
 	}
 	return w
 }
@@ -50,7 +50,7 @@ func startVite(t *testing.T, framework string) webApp {
 }
 
 func (w webApp) vite(args ...string) *exec.Cmd {
-	command := w.command("node", append([]string{"node_modules/vite/bin/vite.js"}, args...)...)
+	command := w.Command("node", append([]string{"node_modules/vite/bin/vite.js"}, args...)...)
 	command.Path = rig.Root("node_modules", ".bin", "node")
 	return command
 }
@@ -58,7 +58,7 @@ func (w webApp) vite(args ...string) *exec.Cmd {
 // serve runs `vite dev` or `vite preview`.
 func (w webApp) serve(t *testing.T, mode string) {
 	t.Helper()
-	w.start(t, w.vite(mode, "--host", "127.0.0.1", "--port", w.port, "--strictPort"), "/")
+	must(t, w.Start(w.vite(mode, "--host", "127.0.0.1", "--port", w.Port, "--strictPort"), "/"))
 }
 
 // open returns an agent in front of the drawn shop.
@@ -72,7 +72,7 @@ func (w webApp) open(t *testing.T) agent {
 
 func (w webApp) source(t *testing.T, file string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(w.dir, file))
+	text, err := os.ReadFile(filepath.Join(w.Dir, file))
 	must(t, err)
 	return string(text)
 }
@@ -91,5 +91,5 @@ func (w webApp) placeOf(t *testing.T, file, text string) string {
 func (w webApp) edit(t *testing.T, file, old, with string) {
 	t.Helper()
 	w.placeOf(t, file, old)
-	must(t, os.WriteFile(filepath.Join(w.dir, file), []byte(strings.Replace(w.source(t, file), old, with, 1)), 0o600))
+	must(t, os.WriteFile(filepath.Join(w.Dir, file), []byte(strings.Replace(w.source(t, file), old, with, 1)), 0o600))
 }

@@ -22,7 +22,7 @@ func TestAFixInAViteAppIsRecorded(t *testing.T) {
 			started := time.Now()
 			a.Says("Paid 27", "click", "Buy Kettle")
 			const sheet = "src/product.css"
-			must(t, os.WriteFile(filepath.Join(app.dir, sheet), []byte(strings.Replace(app.source(t, sheet), "0, 90, 200", "0, 200, 0", 1)), 0o600))
+			must(t, os.WriteFile(filepath.Join(app.Dir, sheet), []byte(strings.Replace(app.source(t, sheet), "0, 90, 200", "0, 200, 0", 1)), 0o600))
 			a.OK("wait", "--fn", `getComputedStyle(Kettle).backgroundColor === "rgb(0, 200, 0)"`)
 			least := time.Since(started)
 			rig.Lacks(t, a.Says("✓ Video saved", "record", "stop"), "cut short")
