@@ -133,4 +133,5 @@ check-release: build
 .PHONY: bench
 bench: build
 	e2e/need.sh chromium postgresql-doc
-	go run ./e2e/bench -corpus '$(CORPUS)' $(BENCH)
+	e2e/apps/install.sh '$(APPS)'
+	go run ./e2e/bench -corpus '$(CORPUS)' -apps '$(APPS)' $(BENCH)

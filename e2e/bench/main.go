@@ -25,6 +25,7 @@ var measures = []struct {
 }{
 	{"reading", onStage(readingTime)},
 	{"acting", onStage(actingTime)},
+	{"jobs", onStage(wholeJobs)},
 	{"definitions", onStage(definitionTokens)},
 	{"conversion", conversionCPU},
 	{"pdf", pdfTime},

@@ -27,7 +27,7 @@ type stage struct {
 	// chromium is a script that starts Chromium cut off from all but loopback.
 	chromium         string
 	agentBrowserPath string
-	// playwright has its defaults. tuned neither waits for the page to settle nor takes a snapshot after each action.
+	// playwright has its defaults. tuned does not wait for the page to settle, take a snapshot after each action or echo its code.
 	playwright, tuned *mcp.ClientSession
 	cleanups          []func()
 }
@@ -132,7 +132,7 @@ func (s *stage) startPlaywright() error {
 	if s.playwright, err = s.connectMCP("node", args...); err != nil {
 		return err
 	}
-	s.tuned, err = s.connectMCP("node", append(args, "--timeout-settle", "0", "--snapshot-mode", "none")...)
+	s.tuned, err = s.connectMCP("node", append(args, "--timeout-settle", "0", "--snapshot-mode", "none", "--codegen", "none")...)
 	return err
 }
 
