@@ -20,11 +20,15 @@ const (
 	agents = 8
 	// Each agent drives one tab, beside the six that reads share.
 	tabCap = agents + 6
+	// plainKinds are the choices that mixedCall answers itself. The rest are jobs.
+	plainKinds = 10
 )
 
 // mixedCall makes one call whose answer must hold a word that no other call knows.
-func mixedCall(agent *rig.Agent, site, word string, choice int) (string, error) {
+func mixedCall(agent *rig.Agent, site, folder, word string, choice int) (string, error) {
 	switch {
+	case choice >= plainKinds:
+		return jobs[choice-plainKinds](agent, site, folder, word)
 	case choice < 4:
 		return agent.Tool("visit_page", map[string]any{"url": site + "/page?q=" + word})
 	case choice < 5:
@@ -48,20 +52,24 @@ func mixedCall(agent *rig.Agent, site, word string, choice int) (string, error) 
 
 func TestManyAgentsAtOnce(t *testing.T) {
 	chrome := rig.Own(t, rig.Options{})
-	site := rig.Loopback(t, rig.Paths{
+	site := rig.Loopback(t, withManuals(rig.Paths{
 		"/page": func(w http.ResponseWriter, r *http.Request) {
 			rig.HTML(page(r.FormValue("q"))+`<label>Name <input id="who"></label>
-				<button onclick="out.value = who.value">Greet</button><output id="out"></output>`)(w, r)
+				<button onclick="out.value = who.value">Greet</button><output id="out"></output>`+orders(r))(w, r)
 		},
-		"/large": rig.HTML(page("Large") + strings.Repeat("<p>Enough to fill any socket's buffer.</p>", 5000)),
+		"/word.pdf":  servePDF,
+		"/word.docx": serveDocument,
+		"/large":     rig.HTML(page("Large") + strings.Repeat("<p>Enough to fill any socket's buffer.</p>", 5000)),
 		"/search": func(w http.ResponseWriter, r *http.Request) {
 			rig.Reply(200, "application/json", fmt.Sprintf(`{"query": %q, "results": [{"title": %[1]q, "url": "https://found.test/"}]}`, r.FormValue("q")))(w, r)
 		},
-	})
+	}))
 	chrome.OK(t, "config", "set", "search.searxngUrl", site)
 	chrome.OK(t, "config", "set", "search.paceMs", "0")
+	folder := t.TempDir()
+	recordGreeting(t, chrome, site, folder)
 	watcher := connect(t, chrome, "watcher")
-	if _, err := mixedCall(watcher, site, "warm", 0); err != nil {
+	if _, err := mixedCall(watcher, site, folder, "warm", 0); err != nil {
 		t.Fatal(err)
 	}
 	before := held(t, chrome, watcher)
@@ -84,9 +92,9 @@ func TestManyAgentsAtOnce(t *testing.T) {
 		working.Go(func() {
 			defer agent.Close()
 			random := rand.New(rand.NewPCG(7, uint64(number)))
-			for call, choice := 0, 6; call < *calls/agents; call, choice = call+1, random.IntN(10) {
+			for call, choice := 0, 6; call < *calls/agents; call, choice = call+1, random.IntN(plainKinds+len(jobs)) {
 				word := fmt.Sprintf("agent%dcall%dz", number, call)
-				if text, err := mixedCall(agent, site, word, choice); err != nil || !strings.Contains(text, word) {
+				if text, err := mixedCall(agent, site, folder, word, choice); err != nil || !strings.Contains(text, word) {
 					t.Errorf("%s (kind %d) got %.300q, %v", word, choice, text, err)
 				}
 			}

@@ -32,7 +32,8 @@ type stall struct {
 func newStall(t *testing.T) *stall {
 	s := &stall{arrived: make(chan struct{}), released: make(chan struct{})}
 	s.origin = rig.Loopback(t, rig.Paths{
-		"/": rig.HTML(page("Shop") + `<form method="post" action="/slow"><button>Pay</button></form>`),
+		"/":     rig.HTML(page("Shop") + `<form method="post" action="/slow"><button>Pay</button></form>`),
+		"/list": rig.HTML(`<table><tr><th>Order<th>Sum<tr><td>Tea<td>1<tr><td>Milk<td>2<tr><td>Rye<td>3</table><a href="/slow">Next</a>`),
 		"/slow": func(w http.ResponseWriter, r *http.Request) {
 			if s.requests.Add(1) == 1 {
 				close(s.arrived)
@@ -100,6 +101,11 @@ func restartChrome(t *testing.T, chrome *rig.Chrome) {
 	}
 }
 
+func killChrome(t *testing.T, chrome *rig.Chrome) {
+	chrome.Kill()
+	restartChrome(t, chrome)
+}
+
 func closeTab(t *testing.T, chrome *rig.Chrome) {
 	chrome.InWorker(t, `chrome.tabs.query({active: false, muted: true}).then(tabs => chrome.tabs.remove(tabs.map(tab => tab.id)))`, nil)
 }
@@ -154,6 +160,23 @@ func TestAPaymentIsNeverSentTwice(t *testing.T) {
 			if posts := site.requests.Load(); posts != 1 {
 				t.Errorf("the form was sent %d times", posts)
 			}
+		})
+	}
+}
+
+func TestACollectionThatIsCutOffIsNoSuccess(t *testing.T) {
+	for name, fault := range map[string]func(*testing.T, *rig.Chrome){"the host is killed": killHost, "Chrome is killed": killChrome} {
+		t.Run(name, func(t *testing.T) {
+			chrome, site := rig.Shared(t), newStall(t)
+			chrome.OK(t, "browser", "open", site.origin+"/list")
+			collect := site.start(t, chrome, "call", "agent_browser", `{"args": ["collect"]}`)
+			fault(t, chrome)
+			if collect.code(t) == "" {
+				rig.Contains(t, collect.out.String(), "⚠ Incomplete")
+			}
+			close(site.released)
+			rig.Contains(t, chrome.OK(t, "browser", "open", site.origin), "Shop")
+			chrome.OK(t, "browser", "close")
 		})
 	}
 }

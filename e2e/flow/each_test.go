@@ -40,7 +40,7 @@ func TestEachGoesOnAfterAStop(t *testing.T) {
 func TestAKillDuringAWriteDoesNotRepeatIt(t *testing.T) {
 	chrome := rig.Own(t, rig.Options{})
 	a, site := agentIn(t, chrome), newApp(t, itemForm, nil)
-	job, rows := recordItem(a, site), a.write("rows.csv", "title\nclient\nhost\nlast\n")
+	job, rows := recordItem(a, site), a.write("rows.csv", "title\nclient\nhost\ninterrupt\nbrowser\nlast\n")
 	each := []string{"flow", "run", job, "kind=plain", "--each", rows}
 	arrived, killed := make(chan bool), make(chan bool)
 	site.answer(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -51,18 +51,36 @@ func TestAKillDuringAWriteDoesNotRepeatIt(t *testing.T) {
 		return false
 	})
 	host := chrome.Hosts()[0].PID
-	for _, victim := range []string{"client", "host"} {
+	for _, victim := range []string{"client", "host", "interrupt", "browser"} {
 		client := chrome.Command(t.Context(), append([]string{"browser", "--session", t.Name()}, each...)...)
 		if err := client.Start(); err != nil {
 			t.Fatal(err)
 		}
 		<-arrived
-		if err := syscall.Kill(map[string]int{"client": client.Process.Pid, "host": host}[victim], syscall.SIGKILL); err != nil || client.Wait() == nil {
+		var err error
+		switch victim {
+		case "client":
+			err = client.Process.Kill()
+		case "host":
+			err = syscall.Kill(host, syscall.SIGKILL)
+		case "interrupt":
+			err = client.Process.Signal(syscall.SIGINT)
+		case "browser":
+			chrome.Kill()
+		}
+		if err != nil || client.Wait() == nil {
 			t.Fatalf("the run outlasted its %s: %v", victim, err)
 		}
 		killed <- true
+		if victim == "browser" {
+			break
+		}
 		rig.Eventually(t, "the tab has its answer", func() bool { return a.Try("wait", "--url", "/items/").Status == 0 })
 	}
-	rig.Contains(t, a.stops(each...), `Row 1 "client": ⚠ outcome unknown`, `Row 2 "host": ⚠ outcome unknown`, `Row 3 "last": ✓ done`)
-	site.got(t, "client", "host", "last")
+	if err := chrome.Launch(); err != nil {
+		t.Fatal(err)
+	}
+	rig.Contains(t, a.stops(each...), `Row 1 "client": ⚠ outcome unknown`, `Row 2 "host": ⚠ outcome unknown`,
+		`Row 3 "interrupt": ⚠ outcome unknown`, `Row 4 "browser": ⚠ outcome unknown`, `Row 5 "last": ✓ done`)
+	site.got(t, "client", "host", "interrupt", "browser", "last")
 }
