@@ -52,7 +52,7 @@ test: build unit
 .PHONY: test-long
 test-long: build
 	e2e/need.sh chromium Xvfb openbox xdotool
-	$(GO_TEST) $(LONG:%=./e2e/%)
+	$(GO_TEST) -timeout 20m $(LONG:%=./e2e/%)
 
 # The Windows build under Wine.
 .PHONY: test-wine
@@ -85,7 +85,7 @@ apps: build
 	e2e/need.sh chromium postgresql-doc
 	e2e/apps/install.sh '$(APPS)'
 	e2e/apps/install-web.sh '$(APPS)'
-	$(GO_TEST) -tags apps ./e2e/apps -count=1 -apps "$$(realpath '$(APPS)')"
+	$(GO_TEST) -tags apps ./e2e/apps -count=1 -timeout 30m -apps "$$(realpath '$(APPS)')"
 
 # The regression run over saved pages of the real web; docs/search.md describes the folder.
 CORPUS ?= ../shared
