@@ -26,6 +26,8 @@ func (c Call) Run(ctx context.Context, reach Reach) (*wire.ToolResult, error) {
 		switch {
 		case wire.IsSilence(err) && !c.ReadOnly:
 			return nil, fault.New(fault.OutcomeUnknown, "%v. %s may or may not have happened; look at the page before you repeat it", err, c.Tool)
+		case errors.Is(err, context.Canceled) && sent && !c.ReadOnly:
+			return nil, fault.New(fault.Cancelled, "%s was cancelled under way, so it may or may not have happened; look at the page before you repeat it", c.Tool)
 		case !errors.Is(err, wire.ErrClosed):
 			return result, err
 		case sent && !c.ReadOnly:
