@@ -52,9 +52,12 @@ func TestAURLIsDownloadedWithNoTab(t *testing.T) {
 func TestAFailedDownloadOfAURLLeavesNothing(t *testing.T) {
 	t.Parallel()
 	site := rig.Loopback(t, rig.Paths{
-		"/cut":     withHeader("Content-Length", "9000", rig.Reply(http.StatusOK, "text/csv", "a,b\n")),
-		"/part":    withHeader("Content-Range", "bytes 0-3/90", rig.Reply(http.StatusPartialContent, "text/csv", "a,b\n")),
-		"/huge":    withHeader("Content-Length", "200000000", attachment("h.csv", noise(1<<20))),
+		"/cut":  withHeader("Content-Length", "9000", rig.Reply(http.StatusOK, "text/csv", "a,b\n")),
+		"/part": withHeader("Content-Range", "bytes 0-3/90", rig.Reply(http.StatusPartialContent, "text/csv", "a,b\n")),
+		"/huge": withHeader("Content-Length", "200000000", func(w http.ResponseWriter, r *http.Request) {
+			attachment("h.csv", noise(1<<20))(w, r)
+			<-r.Context().Done() // hanging up would race the headers
+		}),
 		"/expired": http.RedirectHandler("/login", http.StatusFound).ServeHTTP,
 		"/login":   page("<input type=password>"),
 		"/form":    rig.HTML("<form>Sign in <input type=password></form>"),
