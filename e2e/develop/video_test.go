@@ -56,7 +56,8 @@ func (a *agent) recorded(more int) {
 	rig.Eventually(a.T, "more frames are recorded", func() bool { return count() >= before+more })
 }
 
-// pictured waits until a video has taken two more pictures, of which the second began after the call.
+// pictured waits until a video has taken two more pictures, of which the second began after the call, and has
+// stored what it shows. A busy encoder skips a picture that a newer one replaces.
 func (a *agent) pictured() {
 	a.Helper()
 	a.chrome.InWorker(a.T, `new Promise((resolve) => {
@@ -70,6 +71,7 @@ func (a *agent) pictured() {
 			return send.apply(chrome.debugger, words);
 		};
 	})`, nil)
+	a.recorded(2)
 }
 
 func colored(color, html string) string {
