@@ -17,7 +17,13 @@ export function scrollPast(element: Element, scroller = scrollerOf(element.paren
   const top = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
   const distance =
     element.getBoundingClientRect().bottom - top - Math.min(scroller.clientHeight, innerHeight) * RESTING_HEIGHT;
-  if (distance > 1) scroller.scrollBy({ top: distance, behavior: "instant" });
+  if (distance <= 1) return;
+  const before = scroller.scrollTop;
+  scroller.scrollBy({ top: distance, behavior: "instant" });
+  // A hidden page hears of a scroll only with its next frame, which in Firefox is up to a second away.
+  if (!document.hidden || scroller.scrollTop === before) return;
+  const isWindow = scroller === document.scrollingElement;
+  (isWindow ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isWindow }));
 }
 
 /** Waits until the page has had its chance to answer a scroll. */
