@@ -1,7 +1,6 @@
 // Gets the whole document out of a code editor, which draws only the lines in view.
 
 import { nextFrame } from "../../../extractors/next-frame.ts";
-import { RowCollector } from "../../../extractors/row-collector.ts";
 import { overflows, scrollerOf } from "../../../extractors/scroll.ts";
 import { IS_MAC } from "../../policy/platform.ts";
 import { isProxy, surfaceOf } from "../proxy.ts";
@@ -85,14 +84,14 @@ export function hasFixedWidthFont(element: Element): boolean {
   return pen.measureText("i").width === pen.measureText("W").width;
 }
 
-/** A block with nothing in it, not even a <br>, only keeps the place of lines that are not drawn. */
-function isLine(element: Element): element is HTMLElement {
-  return element instanceof HTMLElement && element.hasChildNodes();
+function drawnLines(host: Element): HTMLElement[] {
+  // A block with nothing in it, not even a <br>, only keeps the place of lines that are not drawn.
+  return [...host.children].filter((line): line is HTMLElement => line instanceof HTMLElement && line.hasChildNodes());
 }
 
 /** Whether an editable element is far taller than the lines that it has drawn, and scrolls. */
 export function isWindowed(host: HTMLElement): boolean {
-  const drawn = [...host.children].filter(isLine).reduce((height, line) => height + line.offsetHeight, 0);
+  const drawn = drawnLines(host).reduce((height, line) => height + line.offsetHeight, 0);
   const scroller = scrollerOf(host, LINE);
   const room = host.scrollHeight - drawn;
   return (
@@ -100,23 +99,29 @@ export function isWindowed(host: HTMLElement): boolean {
   );
 }
 
+/** Lines are told apart by their place, since many are alike. */
 export async function scrollThrough(host: HTMLElement): Promise<Contents> {
   const scroller = scrollerOf(host, LINE);
-  const list = { scroller, holder: host, isWindowed: true, isRow: isLine };
-  const collector = new RowCollector(
-    list,
-    Number.POSITIVE_INFINITY,
-    (line) => lineText(line as HTMLElement),
-    () => host,
-  );
+  const [start, end] = [scroller.scrollTop, Date.now() + MAX_SCROLL_MS];
+  const lines: string[] = [];
+  let reached = Number.NEGATIVE_INFINITY;
   let isAtEnd = false;
-  for (const end = Date.now() + MAX_SCROLL_MS; !isAtEnd && Date.now() < end; ) {
-    const before = collector.count;
-    await collector.advance(true, false);
-    const isAtBottom = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 2;
-    isAtEnd = before > 0 && collector.count === before && (isAtBottom || !collector.hasUnreadRoom);
+  for (let top = 0; !isAtEnd && Date.now() < end; top += scroller.clientHeight * 0.8) {
+    scroller.scrollTo({ top, behavior: "instant" });
+    isAtEnd = top + scroller.clientHeight >= scroller.scrollHeight;
+    await nextFrame();
+    await nextFrame();
+    const origin = host.getBoundingClientRect().top - host.scrollTop;
+    const bottom = scroller === document.scrollingElement ? innerHeight : scroller.getBoundingClientRect().bottom;
+    for (const line of drawnLines(host)) {
+      const box = line.getBoundingClientRect();
+      // The line with the caret may stay drawn, far below the others.
+      if (box.top + box.height / 2 - origin < reached || (box.top > bottom && !isAtEnd)) continue;
+      lines.push(lineText(line));
+      reached = box.bottom - origin;
+    }
   }
-  await collector.restore();
-  const leftOut = isAtEnd ? undefined : `Only the first ${collector.count} lines could be scrolled through in time.`;
-  return { text: collector.values.join("\n").replaceAll("\u00a0", " "), leftOut };
+  scroller.scrollTo({ top: start, behavior: "instant" });
+  const leftOut = isAtEnd ? undefined : `Only the first ${lines.length} lines could be scrolled through in time.`;
+  return { text: lines.join("\n").replaceAll("\u00a0", " "), leftOut };
 }
