@@ -25,6 +25,8 @@ export const TIMEOUT = {
   start: 1500,
   /** For the answer to a navigation that an action began. */
   commit: 15_000,
+  /** For word of the navigation that took a document away. */
+  successor: 3000,
   /** For the rest of the HTML. */
   parse: 8000,
   /** For the load event, which images and third parties can hold up long after the page is usable. */

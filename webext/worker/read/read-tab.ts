@@ -3,7 +3,7 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ReadTab, TabPageJson } from "../../../bridge/wire/gen/tabwire/v1/read_pb.ts";
 import { blockedByFence } from "../../policy/places.ts";
-import { MAX_REDIRECTS } from "../../policy/settling.ts";
+import { MAX_REDIRECTS, TIMEOUT } from "../../policy/settling.ts";
 import { mayBeSingleUse } from "../../policy/single-use.ts";
 import { discardDownload } from "../browser/downloads.ts";
 import { DocumentGone } from "../browser/inject.ts";
@@ -81,15 +81,20 @@ export async function readTab(request: ReadTab, call: Call, hops = 0): Promise<T
 }
 
 async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
+  const { loading, navigation, call } = tab;
   for (let hop = 0; hop < MAX_REDIRECTS; hop++) {
-    const before = tab.navigation.documentId;
+    await awaitCommit(loading, Number.POSITIVE_INFINITY, call.signal);
+    const { documentId, startedAt } = navigation;
     try {
       return await readDocument(tab, request);
     } catch (error) {
       if (!(error instanceof DocumentGone)) throw error;
-      const { navigation } = tab;
-      const moved = (): boolean => navigation.documentId !== before || navigation.stage !== "idle";
-      if (!(await tab.loading.until(moved, 1000, tab.call.signal))) throw error;
+      // A document can be gone before Chrome tells of the navigation that replaced it.
+      const isTold = (): boolean =>
+        navigation.documentId !== documentId ||
+        navigation.startedAt !== startedAt ||
+        ["requested", "closed"].includes(navigation.stage);
+      if (!(await loading.until(isTold, TIMEOUT.successor, call.signal))) throw error;
     }
   }
   throw new Fault("network", `could not load ${request.url}: the page keeps redirecting or reloading itself`);
@@ -97,7 +102,6 @@ async function follow(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
 
 async function readDocument(tab: ReadingTab, request: ReadTab): Promise<TabPageJson> {
   const { loading, navigation, call } = tab;
-  await awaitCommit(loading, Number.POSITIVE_INFINITY, call.signal);
   if (navigation.stage === "committed") await tab.preload("capture");
   const parsed = await awaitParse(loading, call.signal);
   const describe = (): TabPageJson => ({ url: navigation.url, status: navigation.status, headers: navigation.headers });
