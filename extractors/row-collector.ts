@@ -139,7 +139,7 @@ export class RowCollector<T> {
 
   #drawn(): DrawnRow[] {
     if (!this.list.holder.isConnected) this.list.holder = this.#findHolder() ?? this.list.holder;
-    return drawnRows(this.list.holder, this.list.isRow);
+    return drawnRows(this.list.holder);
   }
 
   /** Takes the rows that follow those already taken, and returns the last. `settled` means that no more will be drawn. */

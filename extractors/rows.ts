@@ -11,8 +11,6 @@ export interface List {
   isWindowed: boolean;
   /** For a list that is not windowed and whose rows are known: all of them, in order, whatever their layout. */
   rows?(): Element[];
-  /** Tells a row from blank room, where a row may show nothing. */
-  isRow?(element: Element): boolean;
 }
 
 /** A stretch of the window's height. */
@@ -74,11 +72,11 @@ function listIn(scroller: Element, candidates: Element[]): List | undefined {
 }
 
 /** The rows that show something, in the order of the screen: a list that recycles its rows has them in any order. */
-export function drawnRows(holder: Element, isRow = showsSomething): DrawnRow[] {
+export function drawnRows(holder: Element): DrawnRow[] {
   const rows: DrawnRow[] = [];
   for (const element of childrenOf(holder)) {
     const { top, bottom, left } = boxOf(element);
-    if (bottom <= top || !isRow(element)) continue;
+    if (bottom <= top || !showsSomething(element)) continue;
     const { position, visibility } = getComputedStyle(element);
     if (position === "sticky" || position === "fixed" || visibility !== "visible") continue;
     rows.push({ element, top, bottom, left, text: textOf(element) });

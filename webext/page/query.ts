@@ -24,7 +24,7 @@ function spaced(text: Text): string {
 }
 
 /** innerText, which stops at shadow roots, continued through them. It leaves out the own words of `muted` elements. */
-export function renderedText(element: Element, muted: Element[] = []): string {
+function renderedText(element: Element, muted: Element[] = []): string {
   const silent = new Set(muted);
   const aroundSilent = new Set(muted.flatMap((at) => lineage(at).toArray()));
   const hosts = allRoots().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));

@@ -25,7 +25,7 @@ export class Monitor {
   askedForTabAt = 0;
   /** If another page opened this tab, when it asked for it. */
   askedForAt = 0;
-  /** When the page last raised a dialog or a file chooser, asked for a tab, began a download or wrote to a socket. */
+  /** When the page last raised a dialog or a file chooser, asked for a tab or began a download. */
   activeAt = 0;
   /** When the page last sent on any WebSocket, oldest first. */
   socketSends: number[] = [];

@@ -1,7 +1,7 @@
 // Source maps for a step.
 import { Fault } from "../../../../bridge/wire/fault.ts";
 import type { Realm } from "../../session/inspect/sources/scripts.ts";
-import type { CodePosition, Mapped } from "../../session/inspect/sources/source-maps.ts";
+import type { Mapped } from "../../session/inspect/sources/source-maps.ts";
 import { contextOf } from "../frames.ts";
 import type { Frame, Step } from "../step.ts";
 
@@ -11,13 +11,6 @@ export async function realmOf(step: Step, frame: Frame): Promise<Realm> {
   const realm = context && step.tab.inspectors.sourceMaps.realmOf(context.session, name);
   if (!realm) throw new Fault("not_actionable", "The debugger cannot reach that frame. Try again.");
   return realm;
-}
-
-/** The original of each position in the frame's scripts. Where there is none, show the position as it is. */
-export async function originalsOf(step: Step, frame: Frame, positions: CodePosition[]): Promise<Mapped[]> {
-  const realm = await realmOf(step, frame);
-  const { sourceMaps } = step.tab.inspectors;
-  return step.answered(Promise.all(positions.map((at) => sourceMaps.inScript(realm, at, (url) => step.permits(url)))));
 }
 
 /** Says why maps were not used, if any were not. */
