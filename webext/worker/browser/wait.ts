@@ -1,5 +1,8 @@
 // Waiting happens in the worker, because timers in a hidden tab tick once a second at best.
 
+/** The signal for work that nothing cancels. */
+export const NEVER = new AbortController().signal;
+
 /** Rejects with the signal's reason as soon as it aborts. The work itself is left to end on its own. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -6,15 +6,13 @@ import { ifFrameAnswers, inject, type Remote } from "../browser/inject.ts";
 import { dataRequests, refusedData } from "../browser/loading/data.ts";
 import { awaitText } from "../browser/loading/settle.ts";
 import type { TabRequest } from "../browser/loading/traffic.ts";
-import { sleep } from "../browser/wait.ts";
+import { NEVER, sleep } from "../browser/wait.ts";
 import { collect, endOfCollecting, IDLE_TIMEOUT_MS, POLL_MS, RESERVE_MS, type Tab } from "./collect.ts";
 
 /** The most rows that are collected from one list, unless the caller has named a number. */
 const MAX_ROWS = 2000;
 /** How long a placeholder's data is waited for. After that, its request is taken for a long poll. */
 const LATE_DATA_MS = 10_000;
-
-const NEVER = new AbortController().signal;
 
 type Page = Remote<CaptureFunctions>;
 

@@ -48,7 +48,7 @@ export class Overlay {
   constructor(tabId: number, signal: AbortSignal) {
     this.#tabId = tabId;
     this.#signal = signal;
-    this.#pointer = new Pointer(tabId, new AbortController().signal);
+    this.#pointer = new Pointer(tabId);
   }
 
   /** Returns what the user sent, and throws if they sent nothing. */

@@ -5,6 +5,7 @@ import type { ActFunctions } from "../../../page/bundles/act.ts";
 import type { PickedMark } from "../../../policy/ledger.ts";
 import type { Outline } from "../../../state/pick-messages.ts";
 import { ifFrameAnswers, inject } from "../../browser/inject.ts";
+import { NEVER } from "../../browser/wait.ts";
 import { linkChildren } from "../frames.ts";
 import { addressOf, type Frame } from "../step.ts";
 
@@ -24,18 +25,16 @@ export function keyOf({ frame, number }: Spot): string {
 
 export class Pointer {
   readonly #tab: { chromeId: number; linkedFrames: Set<string> };
-  readonly #signal: AbortSignal;
 
-  constructor(chromeId: number, signal: AbortSignal) {
+  constructor(chromeId: number) {
     this.#tab = { chromeId, linkedFrames: new Set() };
-    this.#signal = signal;
   }
 
   async frame(id = 0, parent?: Place): Promise<Place | undefined> {
     const tabId = this.#tab.chromeId;
     const { documentId } = (await chrome.webNavigation.getFrame({ tabId, frameId: id })) ?? {};
     if (!documentId) return undefined;
-    return { id, documentId, parent, page: inject<ActFunctions>("act", { tabId, documentId }, this.#signal) };
+    return { id, documentId, parent, page: inject<ActFunctions>("act", { tabId, documentId }, NEVER) };
   }
 
   /** The innermost element at the point. A frame that does not answer is itself the element. */

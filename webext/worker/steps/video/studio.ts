@@ -1,10 +1,9 @@
 // The worker's line to webext/studio, whose page is open while any video is being made.
 
 import type { StudioOrder, StudioReply } from "../../../state/studio.ts";
-import { Slots, within } from "../../browser/wait.ts";
+import { NEVER, Slots, within } from "../../browser/wait.ts";
 
 const ANSWER_MS = 20_000;
-const NEVER = new AbortController().signal;
 
 const users = new Set<string>();
 const door = new Slots(1);
