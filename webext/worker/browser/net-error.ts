@@ -1,4 +1,4 @@
-// Turns Chrome's network errors into messages that say what to do next.
+// Turns Chrome's network errors and a server's error statuses into messages that say what to do next.
 import { Fault, type FaultCode } from "../../../bridge/wire/fault.ts";
 
 const EXPLANATIONS: [RegExp, FaultCode, string][] = [
@@ -20,6 +20,11 @@ export function netFault(url: string, error: string): Fault {
   const [, code = "network", words = "the connection failed; check the address, or try again"] =
     EXPLANATIONS.find(([pattern]) => pattern.test(name)) ?? [];
   return new Fault(code, `could not load ${url}: ${words} (${name})`);
+}
+
+export function statusFault(url: string, status: number, advice = ""): Fault {
+  const message = `${url} answered HTTP ${status}. ${advice}`.trimEnd();
+  return new Fault(status === 401 ? "login_required" : "http_status", message);
 }
 
 /** Whether a response came, and its body was shorter than it said. */

@@ -5,6 +5,7 @@ import { CALM } from "../../policy/settling.ts";
 import { dataRequests, isOwnSite, wasRefused } from "../browser/loading/data.ts";
 import type { TabRequest } from "../browser/loading/traffic.ts";
 import { endpointOf, isReporting, wentWell } from "../browser/loading/writes.ts";
+import { statusFault } from "../browser/net-error.ts";
 import { sleep } from "../browser/wait.ts";
 import { POLL_MS } from "../read/collect.ts";
 import { awaitNavigation } from "./changes.ts";
@@ -71,7 +72,7 @@ export function requireData({ tab: { loading } }: Step, since: number, lateAt: n
   if (!failed) return;
   const { status, error } = failed;
   if (status < 400) throw new Fault("network", `The page's request to ${endpointOf(failed)} failed: ${error}.`);
-  throw new Fault(status === 401 ? "login_required" : "http_status", `${endpointOf(failed)} answered HTTP ${status}.`);
+  throw statusFault(endpointOf(failed), status);
 }
 
 export async function turn(step: Step, frame: Frame, progress: Progress): Promise<void> {
@@ -151,7 +152,6 @@ function requirePage({ tab }: Step, { askedAt }: Progress): void {
   if (stage === "requested" && Date.now() - askedAt > PAGE_MS)
     throw new Fault("timeout", `${url} did not answer in time.`);
   if (committedAt < askedAt) return;
-  if (status >= 400)
-    throw new Fault(status === 401 ? "login_required" : "http_status", `${url} answered HTTP ${status}.`);
+  if (status >= 400) throw statusFault(url, status);
   if (error) throw new Fault("network", `${url} failed to load: ${error}.`);
 }

@@ -1,7 +1,7 @@
 // Loading pages, and answering their dialogs.
 import { Fault } from "../../../bridge/wire/fault.ts";
 import type { ActedJson, DialogStep, HistoryStep, OpenStep } from "../../../bridge/wire/gen/tabwire/v1/act_pb.ts";
-import { netFault } from "../browser/net-error.ts";
+import { netFault, statusFault } from "../browser/net-error.ts";
 import { within } from "../browser/wait.ts";
 import { Held } from "../gate/held.ts";
 import { awaitNavigation } from "./changes.ts";
@@ -26,7 +26,7 @@ async function arrive(step: Step, requested: string): Promise<ActedJson> {
   monitor.drain();
   const shown = error ? "It sent no page." : "Its error page is open, and snapshot or read will show it.";
   const next = status === 401 ? `${shown} To let the user sign in, use \`handover "sign in"\`.` : shown;
-  throw new Fault(status === 401 ? "login_required" : "http_status", `${url} answered HTTP ${status}. ${next}`);
+  throw statusFault(url, status, next);
 }
 
 async function giveUp(step: Step, url: string): Promise<never> {
