@@ -26,6 +26,11 @@ export function maskHeaders(headers: Record<string, string>): Record<string, str
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(name, String(value))]));
 }
 
+/** Replaces a match whose groups are all that precedes a value, the value's name, and the value. */
+function maskNamed(whole: string, start: string, name: string, value: string): string {
+  return isSecretPair(name, value) ? start + HIDDEN : whole;
+}
+
 function maskMembers(json: string): string {
   return json.replace(JSON_MEMBER, (member, name, colon, text, number) =>
     isSecretPair(name, text ?? number) ? `"${name}"${colon}"${HIDDEN}"` : member,
@@ -36,10 +41,8 @@ function maskMembers(json: string): string {
 export function maskBody(body: string): string {
   if (/^\s*[[{]/.test(body)) return maskMembers(body);
   if (EVENT_STREAM.test(body)) return body.replace(EVENT_DATA, (_, start, data) => start + maskMembers(data));
-  const named = (whole: string, start: string, name: string, value: string): string =>
-    isSecretPair(name, value) ? start + HIDDEN : whole;
-  if (body.startsWith("--")) return body.replace(MULTIPART_FIELD, named);
-  if (/^\s*</.test(body)) return body.replace(XML_ELEMENT, named);
+  if (body.startsWith("--")) return body.replace(MULTIPART_FIELD, maskNamed);
+  if (/^\s*</.test(body)) return body.replace(XML_ELEMENT, maskNamed);
   return /^[^\s=]{1,100}=/.test(body) ? maskParameters(body) : body;
 }
 
@@ -59,7 +62,5 @@ export function maskRequestBody(body: string): string {
 export function maskMessage(message: string, event: string): string {
   // Streams of generated text call each word a token, so an event's name counts only for a value that looks random.
   if (isSecretPair(event, message) && isSecretPair("key", message)) return HIDDEN;
-  const named = (whole: string, start: string, name: string, value: string): string =>
-    isSecretPair(name, value) ? start + HIDDEN : whole;
-  return maskMembers(maskRequestBody(message)).replace(QUOTED_MEMBER, named).replace(HEADER_LINE, named);
+  return maskMembers(maskRequestBody(message)).replace(QUOTED_MEMBER, maskNamed).replace(HEADER_LINE, maskNamed);
 }

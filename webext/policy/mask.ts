@@ -1,4 +1,5 @@
 // Replaces known secrets in text, in the spellings that pages and protocols give them.
+import { escapeRegExp } from "./regexp.ts";
 import { HIDDEN, isSecretPair } from "./secrecy.ts";
 
 /** A shorter secret, such as a card's security code, would match any page. It is hidden only as a whole JSON string. */
@@ -34,8 +35,6 @@ export function isWeak(secret: string): boolean {
   return secret.length < MIN_STRONG_LENGTH || GUESSABLE.test(secret);
 }
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** A pattern for one character: literal, as an HTML entity, or as the UTF-8 bytes of a fetched body. */
 function inHtml(character: string): string {
   if (/[\w -]/.test(character)) return character;
@@ -43,7 +42,7 @@ function inHtml(character: string): string {
   const hex = code.toString(16);
   const entity = `&#0*${code};|&#x0*(?:${hex}|${hex.toUpperCase()});${code > 127 || `&<>"'`.includes(character) ? "|&[A-Za-z]{2,8};" : ""}`;
   const bytes = code > 127 ? `|${String.fromCharCode(...new TextEncoder().encode(character))}` : "";
-  return `(?:${entity}${bytes}|${literal(character)})`;
+  return `(?:${entity}${bytes}|${escapeRegExp(character)})`;
 }
 
 function spellings(secret: string): string[] {
@@ -56,7 +55,7 @@ function spellings(secret: string): string[] {
     new URLSearchParams({ "": whole }).toString().slice(1),
     encodeURI(whole),
   ];
-  return [...escaped.filter((text) => text !== whole).map(literal), [...whole].map(inHtml).join("")];
+  return [...escaped.filter((text) => text !== whole).map(escapeRegExp), [...whole].map(inHtml).join("")];
 }
 
 function patternsOf(secret: string): string[] {

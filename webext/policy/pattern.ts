@@ -1,5 +1,7 @@
 // The patterns of a flow's targets. host/internal/command/flow/template.go writes them.
 
+import { escapeRegExp } from "./regexp.ts";
+
 const WILDCARDS = new Map([
   ["*", ".*"],
   ["#", String.raw` ?(?:\d[\d.,]*[km]?\+?)? ?`],
@@ -25,9 +27,7 @@ export function matcher(pattern: string): (text: string) => boolean {
   // The wildcards are found first, since making text plain turns a wide ＊ into *.
   const pieces = pattern.trim().match(/ ?# ?|\*|(?:\\.|[^\\*# ]| (?!#))+/gsu) ?? [];
   const textIn = (piece: string): string => plain(piece.replace(/\\(.)/gsu, "$1"));
-  const source = pieces
-    .map((piece) => WILDCARDS.get(piece.trim()) ?? textIn(piece).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
-    .join("");
+  const source = pieces.map((piece) => WILDCARDS.get(piece.trim()) ?? escapeRegExp(textIn(piece))).join("");
   const whole = new RegExp(`^${source}$`);
   // Pages and snapshots cut long names short.
   const beginsWith = (text: string): boolean =>
