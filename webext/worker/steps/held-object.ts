@@ -2,10 +2,24 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { send } from "../browser/debugger.ts";
 import type { Realm } from "../session/inspect/sources/scripts.ts";
-import type { Frame } from "./step.ts";
+import type { Frame, Step } from "./step.ts";
 
-/** Returns its id among the page's own objects. The caller releases the group, whose name must be new. */
-export async function heldObject(frame: Frame, { process, id }: Realm, objectGroup: string): Promise<string> {
+/** Runs work with the element's id among the page's own objects. All in `objectGroup` is released afterwards. */
+export async function withHeldObject<T>(
+  step: Step,
+  frame: Frame,
+  realm: Realm,
+  work: (objectId: string, objectGroup: string) => Promise<T>,
+): Promise<T> {
+  const objectGroup = crypto.randomUUID();
+  try {
+    return await step.answered(heldObject(frame, realm, objectGroup).then((objectId) => work(objectId, objectGroup)));
+  } finally {
+    send(realm.process, "Runtime.releaseObjectGroup", { objectGroup }).catch(() => undefined);
+  }
+}
+
+async function heldObject(frame: Frame, { process, id }: Realm, objectGroup: string): Promise<string> {
   const call = async (objectId: string | undefined, functionDeclaration: string): Promise<string | undefined> =>
     (await send(process, "Runtime.callFunctionOn", { objectId, functionDeclaration, objectGroup, silent: true })).result
       .objectId;

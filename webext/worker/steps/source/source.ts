@@ -4,9 +4,9 @@ import type { SourcePlaceJson } from "../../../../bridge/wire/gen/tabwire/v1/pic
 import { oneLine } from "../../../policy/wording.ts";
 import { send } from "../../browser/debugger.ts";
 import type { Realm } from "../../session/inspect/sources/scripts.ts";
-import { heldObject } from "../held-object.ts";
+import { withHeldObject } from "../held-object.ts";
 import { realmOf } from "../inspect/sources.ts";
-import type { Frame, Step } from "../step.ts";
+import type { Step } from "../step.ts";
 import { onTarget } from "../target.ts";
 import { type Claim, type Claims, readClaims } from "./claims.ts";
 import { IN_LIBRARY, type Maps, reactPlace, type Writer } from "./react.ts";
@@ -36,9 +36,8 @@ async function sveltePlace({ written }: Claim): Promise<SourcePlaceJson> {
   return written?.line ? written : { ...written, unknown: "Svelte keeps true lines only from version 5" };
 }
 
-async function read(step: Step, frame: Frame, realm: Realm, objectGroup: string): Promise<ActedJson> {
+async function read(step: Step, realm: Realm, objectId: string, objectGroup: string): Promise<ActedJson> {
   const { process } = realm;
-  const objectId = await heldObject(frame, realm, objectGroup);
   const call = { objectId, functionDeclaration: String(readClaims), objectGroup, silent: true };
   const { result, exceptionDetails } = await send(process, "Runtime.callFunctionOn", call);
   if (exceptionDetails || !result.objectId) throw new Error("The framework's records are not in a form that is known.");
@@ -69,11 +68,7 @@ async function read(step: Step, frame: Frame, realm: Realm, objectGroup: string)
 export function sourceOf(step: Step, { target }: TargetStep): Promise<ActedJson> {
   return onTarget(step, target, async (frame, local) => {
     await frame.page.get(local, "box", "");
-    const [realm, objectGroup] = [await realmOf(step, frame), crypto.randomUUID()];
-    try {
-      return await step.answered(read(step, frame, realm, objectGroup));
-    } finally {
-      send(realm.process, "Runtime.releaseObjectGroup", { objectGroup }).catch(() => undefined);
-    }
+    const realm = await realmOf(step, frame);
+    return withHeldObject(step, frame, realm, (objectId, objectGroup) => read(step, realm, objectId, objectGroup));
   });
 }

@@ -6,7 +6,7 @@ import { maskUrl } from "../../../policy/secret-urls.ts";
 import { listen, send } from "../../browser/debugger.ts";
 import { cut } from "../../session/inspect/cut.ts";
 import type { Realm } from "../../session/inspect/sources/scripts.ts";
-import { heldObject } from "../held-object.ts";
+import { withHeldObject } from "../held-object.ts";
 import { mapProblems, realmOf } from "../inspect/sources.ts";
 import type { Frame, Step } from "../step.ts";
 import { type Block, type Declared, declarationsOf, levelsOf, winnerOf } from "./cascade.ts";
@@ -31,13 +31,11 @@ const MAX_TEXT = 300;
 export async function rulesOfHeld(step: Step, frame: Frame, properties: string[]): Promise<Styling> {
   const realm = await realmOf(step, frame);
   const { process } = realm;
-  const objectGroup = crypto.randomUUID();
   const headers: Headers = new Map();
   const stop = listen(step.tab.chromeId, "CSS.styleSheetAdded", ({ header }, { sessionId }) => {
     if (sessionId === process.sessionId) headers.set(header.styleSheetId, header);
   });
-  const read = async (): Promise<Styling> => {
-    const objectId = await heldObject(frame, realm, objectGroup);
+  const read = async (objectId: string): Promise<Styling> => {
     await send(process, "DOM.getDocument", { depth: 0 });
     await send(process, "CSS.enable");
     const { nodeId } = await send(process, "DOM.requestNode", { objectId });
@@ -46,12 +44,11 @@ export async function rulesOfHeld(step: Step, frame: Frame, properties: string[]
     return describe(step, frame, realm, headers, facts, winners(levels, properties, facts));
   };
   try {
-    return await step.answered(read());
+    return await withHeldObject(step, frame, realm, read);
   } finally {
     stop();
     send(process, "CSS.disable").catch(() => undefined);
     send(process, "DOM.disable").catch(() => undefined);
-    send(process, "Runtime.releaseObjectGroup", { objectGroup }).catch(() => undefined);
   }
 }
 
