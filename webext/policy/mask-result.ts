@@ -26,6 +26,11 @@ function sourcesOf({ url, title, requestHeaders }: Sourced, outer: string[]): st
   return [...outer, url, requestHeaders?.Referer ?? url];
 }
 
+/** A described element has its columns by the texts of its cells. Those of a collected list are an array. */
+function hasTextForKeys(name: string, value: unknown): value is Record<string, string> {
+  return name === "columns" && typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** A field named "scriptJson" holds JSON text, and stays valid. */
 export function maskResult<T>(result: T, tabUrl: string, maskAt: (urls: string[]) => Mask): T {
   function maskString(text: string, key: string, mask: Mask, isNode: boolean): string {
@@ -45,12 +50,12 @@ export function maskResult<T>(result: T, tabUrl: string, maskAt: (urls: string[]
     const own = sources === urls ? mask : maskAt(sources);
     const isVerbatim = (name: string): boolean =>
       VERBATIM.has(name) || VERBATIM.has(`${key}.${name}`) || (name === "responseBody" && !!(value as Sourced).base64);
-    return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [
-        name,
-        isVerbatim(name) ? item : walk(item, name, sources, own, isNode || PAGE_NODES.has(name)),
-      ]),
-    );
+    const maskMember = (name: string, item: unknown): unknown => {
+      if (isVerbatim(name)) return item;
+      if (!hasTextForKeys(name, item)) return walk(item, name, sources, own, isNode || PAGE_NODES.has(name));
+      return Object.fromEntries(Object.entries(item).map((texts) => texts.map((text) => own.text(text))));
+    };
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, maskMember(name, item)]));
   }
 
   return walk(result, "", [tabUrl], maskAt([tabUrl]), false) as T;

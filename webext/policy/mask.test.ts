@@ -47,6 +47,13 @@ test("a short secret is hidden where it is a whole value", () => {
   assert.deepEqual(deep(new Mask(["737"]), result("737")), result("[hidden]"));
 });
 
+test("a row's cells are masked where they are the keys of its columns", () => {
+  const result = (key: string) => ({
+    witness: { targets: { Revoke: { description: { row: [key] }, columns: { [key]: "Key", Ada: "Owner" } } } },
+  });
+  assert.deepEqual(deep(new Mask(["k7Qx2Lm9Zt4Vb8Rc"]), result("k7Qx2Lm9Zt4Vb8Rc")), result("[hidden]"));
+});
+
 test("credentials are told from other headers", () => {
   const headers = { Authorization: "Bearer abcdefghijklm", "X-Api-Key": "nopqrstuvwxyz", Accept: "application/json" };
   assert.deepEqual(tokensIn(headers), ["abcdefghijklm", "nopqrstuvwxyz"]);
