@@ -65,3 +65,10 @@ func TestTwoListsAreBothNamedAndKeepTheirOwnPagers(t *testing.T) {
 	rig.Contains(t, a.OK("collect"), "6 rows from 1 page", `table "Staff"`, "css=#staff", `also has the table "Orders"`)
 	a.collect("Orders").isComplete().has("Order", series("Order #", 1, 10)...)
 }
+
+func TestAnAttributeIsMaskedHoweverItsNameIsTyped(t *testing.T) {
+	a := onSite(t, page(`<table><tr><th>Name<th>Form`+repeat(`<tr><td><a href="/#?access_token=abcdef12345678#">Ada #</a>
+		<td>Edit<input type=hidden name=password value=k7Qx2Lm9Zt4Vb8R#>`, 1, 2)+"</table>"))
+	got := a.collect("--field", "secret=input@VALUE", "--field", "link=a@Href")
+	got.has("secret", "[hidden]", "[hidden]").has("link", series(a.origin+"/#?access_token=[hidden]", 1, 2)...)
+}

@@ -88,10 +88,10 @@ export function addressOf(link: string): string {
 
 /** The columns that the caller has defined. Each takes the first match in the row. */
 export function readFields(parts: Element[], fields: CollectFieldJson[]): Cell[] {
-  return fields.map(({ name = "", css, attribute }) => {
+  return fields.map(({ name = "", css, attribute = "" }) => {
     const element = css ? firstMatch(parts, css) : parts[0];
     const content = element ? fieldValue(element, attribute) : "";
-    return { key: name, name, content, isDeclared: true, isLink: attribute === "href" };
+    return { key: name, name, content, isDeclared: true, isLink: attribute.toLowerCase() === "href" };
   });
 }
 
@@ -104,9 +104,11 @@ export function firstMatch(parts: Element[], css: string): Element | undefined {
   return undefined;
 }
 
-function fieldValue(element: Element, attribute: string | undefined): string {
+function fieldValue(element: Element, attribute: string): string {
   if (!attribute) return shownText(element) || signIn(element);
   const value = element.getAttribute(attribute)?.trim() ?? "";
-  if (attribute === "value") return shown(element, rawValue(element) ?? value);
-  return attribute === "href" || attribute === "src" ? addressOf(value) || value : value;
+  // HTML finds an attribute by its name in any case.
+  const name = attribute.toLowerCase();
+  if (name === "value") return shown(element, rawValue(element) ?? value);
+  return name === "href" || name === "src" ? addressOf(value) || value : value;
 }
