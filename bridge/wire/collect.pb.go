@@ -155,7 +155,9 @@ type Collected struct {
 	// With the first rows: this list, and then any other that is about as likely to be meant.
 	Lists []string `protobuf:"bytes,9,rep,name=lists,proto3" json:"lists,omitempty"`
 	// The list has ended, with as many rows as it says that it has.
-	IsCounted     bool `protobuf:"varint,10,opt,name=is_counted,json=isCounted,proto3" json:"is_counted,omitempty"`
+	IsCounted bool `protobuf:"varint,10,opt,name=is_counted,json=isCounted,proto3" json:"is_counted,omitempty"`
+	// Why the list is taken to have ended, where nothing on the page says that it has.
+	Assumption    string `protobuf:"bytes,11,opt,name=assumption,proto3" json:"assumption,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,6 +260,13 @@ func (x *Collected) GetIsCounted() bool {
 		return x.IsCounted
 	}
 	return false
+}
+
+func (x *Collected) GetAssumption() string {
+	if x != nil {
+		return x.Assumption
+	}
+	return ""
 }
 
 type CollectedColumn struct {
@@ -402,7 +411,7 @@ const file_tabwire_v1_collect_proto_rawDesc = "" +
 	"\fCollectField\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03css\x18\x02 \x01(\tR\x03css\x12\x1c\n" +
-	"\tattribute\x18\x03 \x01(\tR\tattribute\"\x9d\x03\n" +
+	"\tattribute\x18\x03 \x01(\tR\tattribute\"\xbd\x03\n" +
 	"\tCollected\x125\n" +
 	"\acolumns\x18\x01 \x03(\v2\x1b.tabwire.v1.CollectedColumnR\acolumns\x12,\n" +
 	"\x04rows\x18\x02 \x03(\v2\x18.tabwire.v1.CollectedRowR\x04rows\x12.\n" +
@@ -415,7 +424,10 @@ const file_tabwire_v1_collect_proto_rawDesc = "" +
 	"\x05lists\x18\t \x03(\tR\x05lists\x12\x1d\n" +
 	"\n" +
 	"is_counted\x18\n" +
-	" \x01(\bR\tisCounted\"H\n" +
+	" \x01(\bR\tisCounted\x12\x1e\n" +
+	"\n" +
+	"assumption\x18\v \x01(\tR\n" +
+	"assumption\"H\n" +
 	"\x04Rest\x12\x14\n" +
 	"\x10REST_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11REST_ON_THIS_PAGE\x10\x01\x12\x13\n" +

@@ -63,7 +63,10 @@ func TestListsThatScriptsFill(t *testing.T) {
 func TestAControlThatTheCallerNames(t *testing.T) {
 	a := onSite(t, fed(`<button id=on>Onward</button><script>(on.onclick = () => load((html) => { list.innerHTML = html; on.disabled = at == 3 }))()</script>`, 0))
 	a.collect("--next", "#none").stoppedBy("", "--next matches nothing")
-	a.collect("--next", "Onward").isComplete().has("title", series("Post #", 1, 30)...)
+	a.Says("10 rows from 1 page, until no more came", "collect")
+	rig.Contains(t, a.collect().isComplete().Stopped, "No pager or count confirms", `If "Onward" leads to more`)
+	got := a.collect("--next", "Onward").isComplete().has("title", series("Post #", 1, 30)...)
+	rig.Contains(t, got.Stopped, "The list ended.")
 }
 
 func TestVirtualRowsThatAreAlike(t *testing.T) {

@@ -207,6 +207,7 @@ func (r *collection) take(batch *wire.Collected) error {
 		r.pages = int(batch.GetPage())
 	}
 	r.total, r.dividers = cmp.Or(int(batch.GetTotal()), r.total), r.dividers+int(batch.GetDividers())
+	r.assumption = batch.GetAssumption()
 	for _, doubt := range batch.GetDoubts() {
 		if !slices.Contains(r.doubts, doubt) {
 			r.doubts = append(r.doubts, doubt)

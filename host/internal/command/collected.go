@@ -31,6 +31,8 @@ type collected struct {
 	dropped, equal, dividers int
 	// unfilled are the caller's fields that matched nothing.
 	unfilled []string
+	// assumption says why the list is taken to have ended, where the page does not confirm it. It may quote the page.
+	assumption string
 
 	// Each of these makes the rows incomplete.
 	isAtLimit bool
@@ -83,6 +85,9 @@ func (c collected) Output() *Output {
 	if reason != "" {
 		output.Text, data["stopped"] = "⚠ Incomplete: collected "+amount+".", reason
 		lines = append(lines, reason)
+	} else if c.assumption != "" {
+		output.Text, data["stopped"] = "✓ Collected "+amount+", until no more came.", c.assumption
+		lines = append(lines, c.assumption)
 	}
 	if c.failure != nil {
 		data["code"] = c.failure.GetCode()

@@ -17,6 +17,8 @@ export interface Pager extends Claims {
   trouble?: string;
   /** The label of a control that suggests more rows, and is not ours to press unasked. */
   untried?: string;
+  /** The label of the first button below a list that has no pager, whatever it says. */
+  below?: string;
 }
 
 /** A list and the others on its page, which may have pagers of their own. */
@@ -235,18 +237,21 @@ export function findPager(list: Surroundings): Pager {
     const isLone = (at: Element): boolean =>
       at.matches("button, [role=button]") &&
       !sendsForm(at) &&
-      /more|next|load|batch|continue|older|mehr|plus|más/i.test(
-        labelsOf(at) + codeNames(at).replace(/download|upload/gi, ""),
-      ) &&
       !/download|upload|reload/i.test(`${labelsOf(at)}`) &&
       !at.matches("[aria-haspopup], [aria-expanded]") &&
       [...lineage(holder ?? null).take(3)].some((near) => near.contains(at));
+    const suggestsMore = (at: Element): boolean =>
+      /more|next|load|batch|continue|older|mehr|plus|más/i.test(
+        labelsOf(at) + codeNames(at).replace(/download|upload/gi, ""),
+      );
     const isInPager = (at: Element): boolean =>
       at.matches(CONTROL) && at.parentElement?.closest(PAGER)?.contains(list.root) === false;
     const unknown = pager.isThere
-      ? undefined
-      : controls.find((at) => (isInPager(at) || isLone(at)) && isUsable(at) && isBelow(at));
-    pager.untried ??= unknown && (labelsOf(unknown)[0] ?? "a pager");
+      ? []
+      : controls.filter((at) => (isInPager(at) || isLone(at)) && isUsable(at) && isBelow(at));
+    const likely = unknown.find((at) => isInPager(at) || suggestsMore(at));
+    pager.untried ??= likely && (labelsOf(likely)[0] ?? "a pager");
+    pager.below ??= unknown.flatMap(labelsOf)[0];
   }
   if (!pager.isThere) {
     pager.next = allElements(document.head).find((at) => at.matches("link[rel~=next i]") && addressBehind(at));

@@ -159,5 +159,12 @@ function judge(progress: Progress, onward: Onward, url: string): CollectedJson {
     doubts.push(
       `The page offers ${JSON.stringify(untried)}, which was not pressed. If it leads to more rows, name it with --next.`,
     );
-  return { total, doubts, mayBeLast, isCounted };
+  // Only a script can bring rows of which the page gives no sign.
+  const isAssumed = isFirst && progress.scrolls && !onward.isThere && !isCounted;
+  return { total, doubts, mayBeLast, isCounted, assumption: isAssumed ? assumptionAbout(onward) : "" };
+}
+
+function assumptionAbout({ below }: Onward): string {
+  const advice = below ? ` If ${JSON.stringify(below)} leads to more, name it with --next.` : "";
+  return `No pager or count confirms the list's end: scrolling brought no more rows.${advice}`;
 }

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tabwire/v1/collect.proto.
  */
 export const file_tabwire_v1_collect: GenFile = /*@__PURE__*/
-  fileDesc("Chh0YWJ3aXJlL3YxL2NvbGxlY3QucHJvdG8SCnRhYndpcmUudjEiPAoMQ29sbGVjdEZpZWxkEgwKBG5hbWUYASABKAkSCwoDY3NzGAIgASgJEhEKCWF0dHJpYnV0ZRgDIAEoCSLMAgoJQ29sbGVjdGVkEiwKB2NvbHVtbnMYASADKAsyGy50YWJ3aXJlLnYxLkNvbGxlY3RlZENvbHVtbhImCgRyb3dzGAIgAygLMhgudGFid2lyZS52MS5Db2xsZWN0ZWRSb3cSKAoEcmVzdBgDIAEoDjIaLnRhYndpcmUudjEuQ29sbGVjdGVkLlJlc3QSDAoEcGFnZRgEIAEoDRITCgttYXlfYmVfbGFzdBgFIAEoCBINCgV0b3RhbBgGIAEoDRIOCgZkb3VidHMYByADKAkSEAoIZGl2aWRlcnMYCCABKA0SDQoFbGlzdHMYCSADKAkSEgoKaXNfY291bnRlZBgKIAEoCCJICgRSZXN0EhQKEFJFU1RfVU5TUEVDSUZJRUQQABIVChFSRVNUX09OX1RISVNfUEFHRRABEhMKD1JFU1RfQUZURVJfVFVSThACIlIKD0NvbGxlY3RlZENvbHVtbhILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdpc19saW5rGAMgASgIEhMKC2lzX2RlY2xhcmVkGAQgASgIIkMKDENvbGxlY3RlZFJvdxIPCgdjb250ZW50GAEgAygJEhAKCGlkZW50aXR5GAIgASgJEhAKCGRlbGl2ZXJ5GAMgASgNQhVaE3RhYndpcmUvYnJpZGdlL3dpcmViBnByb3RvMw");
+  fileDesc("Chh0YWJ3aXJlL3YxL2NvbGxlY3QucHJvdG8SCnRhYndpcmUudjEiPAoMQ29sbGVjdEZpZWxkEgwKBG5hbWUYASABKAkSCwoDY3NzGAIgASgJEhEKCWF0dHJpYnV0ZRgDIAEoCSLgAgoJQ29sbGVjdGVkEiwKB2NvbHVtbnMYASADKAsyGy50YWJ3aXJlLnYxLkNvbGxlY3RlZENvbHVtbhImCgRyb3dzGAIgAygLMhgudGFid2lyZS52MS5Db2xsZWN0ZWRSb3cSKAoEcmVzdBgDIAEoDjIaLnRhYndpcmUudjEuQ29sbGVjdGVkLlJlc3QSDAoEcGFnZRgEIAEoDRITCgttYXlfYmVfbGFzdBgFIAEoCBINCgV0b3RhbBgGIAEoDRIOCgZkb3VidHMYByADKAkSEAoIZGl2aWRlcnMYCCABKA0SDQoFbGlzdHMYCSADKAkSEgoKaXNfY291bnRlZBgKIAEoCBISCgphc3N1bXB0aW9uGAsgASgJIkgKBFJlc3QSFAoQUkVTVF9VTlNQRUNJRklFRBAAEhUKEVJFU1RfT05fVEhJU19QQUdFEAESEwoPUkVTVF9BRlRFUl9UVVJOEAIiUgoPQ29sbGVjdGVkQ29sdW1uEgsKA2tleRgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB2lzX2xpbmsYAyABKAgSEwoLaXNfZGVjbGFyZWQYBCABKAgiQwoMQ29sbGVjdGVkUm93Eg8KB2NvbnRlbnQYASADKAkSEAoIaWRlbnRpdHkYAiABKAkSEAoIZGVsaXZlcnkYAyABKA1CFVoTdGFid2lyZS9icmlkZ2Uvd2lyZWIGcHJvdG8z");
 
 /**
  * CollectField is a column that the caller defines.
@@ -142,6 +142,13 @@ export type Collected = Message<"tabwire.v1.Collected"> & {
    * @generated from field: bool is_counted = 10;
    */
   isCounted: boolean;
+
+  /**
+   * Why the list is taken to have ended, where nothing on the page says that it has.
+   *
+   * @generated from field: string assumption = 11;
+   */
+  assumption: string;
 };
 
 /**
@@ -215,6 +222,13 @@ export type CollectedJson = {
    * @generated from field: bool is_counted = 10;
    */
   isCounted?: boolean;
+
+  /**
+   * Why the list is taken to have ended, where nothing on the page says that it has.
+   *
+   * @generated from field: string assumption = 11;
+   */
+  assumption?: string;
 };
 
 /**
