@@ -11,8 +11,11 @@ import (
 
 // Strong signs of a challenge, which count on any page that has next to no content.
 var (
-	captchaMarkup = lazy.Regexp(`(?i)g-recaptcha\b|h-captcha|cf-turnstile|px-captcha|captcha-delivery|validateCaptcha|` +
-		`captcha-form|challenge-(form|running|stage|error)|/orchestrate/chl_|_Incapsula_Resource\?CWUDNSAI|anubis_challenge`)
+	captchaNames = []string{
+		"h-captcha", "cf-turnstile", "px-captcha", "captcha-delivery", "validatecaptcha", "captcha-form", "challenge-form",
+		"challenge-running", "challenge-stage", "challenge-error", "/orchestrate/chl_", "_incapsula_resource?cwudnsai", "anubis_challenge",
+	}
+	recaptchaName  = lazy.Regexp(`g-recaptcha\b`)
 	challengeTitle = lazy.Regexp(`(?i)^(just a moment|attention required|pardon our interruption|robot check|` +
 		`are you a (robot|human)|human verification|security check|client challenge|checking your browser)\W*($|[|-])`)
 	challengeWords = lazy.Regexp(`verify(ing)? (that )?you(.| a)re (a )?human|unusual traffic from your|` +
@@ -22,14 +25,10 @@ var (
 )
 
 // Weak signs, which count only where search results were due and none came.
-var (
-	widgetClass = lazy.Regexp(`(^|\s)(captcha|g-recaptcha|h-captcha|cf-turnstile)($|\s)`)
-	widgetID    = lazy.Regexp(`turnstile|^(captcha-form|challenge-form|anubis_challenge)$`)
-	weakPhrases = []string{
-		"captcha", "unusual traffic", "too many requests", "rate limit", "access denied", "just a moment",
-		"verify you are", "verifying you", "security verification", "not a bot", "not a robot", "bots use",
-	}
-)
+var weakPhrases = []string{
+	"captcha", "unusual traffic", "too many requests", "rate limit", "access denied", "just a moment",
+	"verify you are", "verifying you", "security verification", "not a bot", "not a robot", "bots use",
+}
 
 // A challenge page links to little more than a privacy policy and some help.
 const maxChallengeLinks = 6
@@ -78,6 +77,12 @@ func (s Shape) ReplacesResults(terms string, outsideLinks int) bool {
 }
 
 func isWidget(tag string, attribute func(name string) string) bool {
-	return widgetClass.MatchString(attribute("class")) || widgetID.MatchString(attribute("id")) ||
+	id := attribute("id")
+	return names(attribute("class")).has(" \t\n\f\r", "captcha", "g-recaptcha", "h-captcha", "cf-turnstile") ||
+		strings.Contains(id, "turnstile") || id == "captcha-form" || id == "challenge-form" || id == "anubis_challenge" ||
 		tag == "form" && strings.Contains(attribute("action"), "anomaly") || tag == "iframe" && strings.Contains(attribute("src"), "captcha")
+}
+
+func isCaptcha(markup names) bool {
+	return markup.holds(captchaNames...) || recaptchaName.MatchString(string(markup))
 }

@@ -2,9 +2,11 @@ package wall
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"tabwire/bridge/policy"
 	"tabwire/host/internal/document/htmltree"
@@ -39,9 +41,7 @@ type Shape struct {
 var (
 	executable  = lazy.Regexp("(?i)" + signs.ExecutableScriptType)
 	mountID     = lazy.Regexp(`(?i)^_*(root|app|next|nuxt|gatsby|main|content|(main|page|app|react)[-_]?(content|root|app|outlet))$`)
-	spinner     = lazy.Regexp("(?i)" + strings.Join(signs.SpinnerNameParts, "|") + "|(^| )(" + strings.Join(signs.SpinnerNames, "|") + ")($| )")
-	frameNames  = lazy.Regexp(`(?i)cookie|consent|(^|[ _-])(nav|navbar|menu|footer|sidebar)($|[ _-])`)
-	sideForm    = lazy.Regexp(`(?i)newsletter|subscribe|(^|[ _-])(footer|sidebar)($| )`)
+	sideName    = lazy.Regexp(`(^|[ _-])(footer|sidebar)($| )`)
 	refreshTo   = lazy.Regexp(`(?i)^\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 	invisible   = htmltree.NewSet("script style noscript template svg iframe textarea select")
 	furniture   = htmltree.NewSet(strings.Join(signs.FurnitureTags, " "))
@@ -80,7 +80,12 @@ type shapeScanner struct {
 	mountText                                       int
 	text                                            strings.Builder
 	blanks                                          blankScanner
+	attributes                                      []rawAttribute
+	words                                           []byte
 }
+
+// rawAttribute points into the tokenizer's buffer.
+type rawAttribute struct{ key, value []byte }
 
 // ShapeOf works on bytes in any ASCII-compatible charset.
 func ShapeOf(page []byte) Shape {
@@ -93,25 +98,46 @@ func ShapeOf(page []byte) Shape {
 			s.unfilled = s.blanks.found
 			return s.Shape
 		case html.StartTagToken, html.SelfClosingTagToken:
-			s.startTag(tokens.Token(), kind == html.StartTagToken)
+			s.startTag(s.readTag(tokens), kind == html.StartTagToken)
 		case html.EndTagToken:
 			name, _ := tokens.TagName()
-			s.endTag(string(name))
+			s.endTag(atom.String(name))
 		case html.TextToken:
 			if !s.hidden.open() {
-				s.addText(bytes.Join(bytes.Fields(tokens.Text()), []byte(" ")))
+				s.addText(s.squeeze(tokens.Text()))
 			}
 		}
 	}
 }
 
-func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
-	tag := token.Data
+// readTag returns the tag's name and keeps its attributes, without the strings that a Token would make of them all.
+func (s *shapeScanner) readTag(tokens *html.Tokenizer) string {
+	name, more := tokens.TagName()
+	for s.attributes = s.attributes[:0]; more; {
+		var next rawAttribute
+		next.key, next.value, more = tokens.TagAttr()
+		s.attributes = append(s.attributes, next)
+	}
+	return atom.String(name)
+}
+
+func (s *shapeScanner) indexOf(attribute string) int {
+	return slices.IndexFunc(s.attributes, func(a rawAttribute) bool { return string(a.key) == attribute })
+}
+
+// squeeze leaves one space between words. Its result is good until the next call.
+func (s *shapeScanner) squeeze(text []byte) []byte {
+	s.words = s.words[:0]
+	for word := range bytes.FieldsSeq(text) {
+		s.words = append(append(s.words, ' '), word...)
+	}
+	return bytes.TrimPrefix(s.words, []byte(" "))
+}
+
+func (s *shapeScanner) startTag(tag string, hasEnd bool) {
 	attribute := func(name string) string {
-		for _, a := range token.Attr {
-			if a.Key == name {
-				return a.Val
-			}
+		if at := s.indexOf(name); at >= 0 {
+			return string(s.attributes[at].value)
 		}
 		return ""
 	}
@@ -145,15 +171,15 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 		}
 	}
 	// Past this much prose the page is plainly content, and names need no more matching.
-	names := ""
+	var named names
 	if s.prose < signs.Ample {
-		names = id + " " + attribute("class")
+		named = names(strings.ToLower(id + " " + attribute("class")))
 		if !s.badge.open() {
-			s.captcha = s.captcha || captchaMarkup.MatchString(names+" "+attribute("action")+" "+attribute("src"))
+			s.captcha = s.captcha || isCaptcha(named+names(strings.ToLower(" "+attribute("action")+" "+attribute("src"))))
 			s.widget = s.widget || isWidget(tag, attribute)
 		}
 		if !s.hidden.open() && !s.frame.open() {
-			s.placeholder = s.placeholder || attribute("aria-busy") == "true" || spinner.MatchString(names)
+			s.placeholder = s.placeholder || attribute("aria-busy") == "true" || named.isSpinner()
 		}
 	}
 	s.blanks.startTag(tag, attribute, s.inContent())
@@ -165,29 +191,18 @@ func (s *shapeScanner) startTag(token html.Token, hasEnd bool) {
 		// A wrapper with a name such as "has-sidebar" was no frame after all.
 		s.hasMain, s.frame = true, region{}
 	}
-	isMount := isMain || mountID.MatchString(id) || tag == "app-root"
-	if isMount && (tag == "div" || tag == "section" || isMain || tag == "app-root") {
+	isMount := isMain || tag == "app-root" || (tag == "div" || tag == "section") && mountID.MatchString(id)
+	if isMount {
 		s.mount, s.mountText = region{}, 0
-	} else {
-		isMount = false
 	}
 	s.mount.start(tag, isMount)
 	s.main.start(tag, isMain)
-	s.hidden.start(tag, invisible[tag] || hasAttribute(token, "hidden"))
-	s.frame.start(tag, !isMount && (furniture[tag] || frameRoles[role] || frameNames.MatchString(names)))
+	s.hidden.start(tag, invisible[tag] || s.indexOf("hidden") >= 0)
+	s.frame.start(tag, !isMount && (furniture[tag] || frameRoles[role] || named.isFrame()))
 	s.link.start(tag, tag == "a")
 	// An invisible reCAPTCHA puts its badge on every page of a site, and asks nothing. Nor does one on a form beside the content.
-	s.badge.start(tag, strings.Contains(names, "grecaptcha-badge") || s.prose > 0 && (tag == "footer" || tag == "aside" || sideForm.MatchString(names)))
+	s.badge.start(tag, named.holds("grecaptcha-badge") || s.prose > 0 && (tag == "footer" || tag == "aside" || named.isBesideContent()))
 	s.titled.start(tag, tag == "title")
-}
-
-func hasAttribute(token html.Token, name string) bool {
-	for _, attribute := range token.Attr {
-		if attribute.Key == name {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *shapeScanner) inContent() bool { return !s.hidden.open() && !s.frame.open() }
