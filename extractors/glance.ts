@@ -88,12 +88,13 @@ export function showsPlaceholder(root: Element | null): boolean {
   return false;
 }
 
-/** Whether a table has its headings and no rows. */
+/** Whether a table in the content has its headings and no rows. */
 export function hasEmptyTable(root: Element | null): boolean {
   return [...(root?.querySelectorAll("table, [role=table], [role=grid], [role=treegrid]") ?? [])].some(
     (table) =>
       table.querySelector("th, [role=columnheader]") &&
       !table.querySelector("td:not([colspan]), [role=cell], [role=gridcell]") &&
+      !table.closest(FURNITURE) &&
       table.checkVisibility(),
   );
 }

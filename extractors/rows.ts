@@ -45,30 +45,59 @@ function mayHoldRows(element: Element): boolean {
 
 function listIn(scroller: Element, candidates: Element[]): List | undefined {
   const rooms = blankRooms(scroller);
-  const end = viewOf(scroller).top - scroller.scrollTop + scroller.scrollHeight;
+  const view = viewOf(scroller);
+  const screen = view.bottom - view.top;
+  const end = view.top - scroller.scrollTop + scroller.scrollHeight;
+  const isNearEnd = (bottom: number): boolean => end - bottom < screen * 1.5;
   let best: { list: List; size: number } | undefined;
   for (const holder of candidates) {
-    if (rooms.length === 0 && holder.childElementCount < MIN_FEED_ROWS) continue;
+    if (rooms.length === 0 && (holder.childElementCount < MIN_FEED_ROWS || !isNearEnd(reachOf(holder)))) continue;
     const rows = drawnRows(holder);
     const [first, last] = [rows[0], rows.at(-1)];
     if (!first || !last || last.top < first.bottom - 1 || holder.closest(NOT_A_LIST)) continue;
     const kinds = Map.groupBy(rows, ({ element }) => element.tagName);
     const [kind, alike] = [...kinds].reduce((a, b) => (b[1].length > a[1].length ? b : a));
     const height = alike.reduce((sum, row) => sum + row.bottom - row.top, 0);
-    const view = viewOf(scroller);
-    const screen = view.bottom - view.top;
     const hasRoom = rooms.some((room) => rows.some((row) => touches(room, row)));
     // A list that draws what is in view fills much of the view, and a row is less than the room that it is drawn in.
     const fits = alike.every((row) => rooms.every((room) => room.top < row.top || room.bottom > row.bottom));
     const isWindowed = hasRoom && fits && alike.length >= MIN_WINDOWED_ROWS && last.bottom - first.top > screen / 3;
     const isProse = PROSE.test(kind) && holder.role !== "feed";
-    const mayBeFeed = alike.length >= MIN_FEED_ROWS && !isProse && end - last.bottom < screen * 1.5;
+    const mayBeFeed = alike.length >= MIN_FEED_ROWS && !isProse && isNearEnd(last.bottom);
     if (!isWindowed && !(mayBeFeed && hasScrollBar(scroller))) continue;
+    if (
+      !isWindowed &&
+      holder.role !== "feed" &&
+      (isFrameOfPage(alike, height) || isFootOfPage(alike, height, scroller))
+    )
+      continue;
     const size = alike.length * height * boxOf(first.element).width;
     const wins = !best || (isWindowed === best.list.isWindowed ? size > best.size : isWindowed);
     if (wins) best = { list: { scroller, holder, isWindowed }, size };
   }
   return best?.list;
+}
+
+/** How far down an element's rows may go, overflowing ones too. */
+function reachOf(holder: Element): number {
+  const { top, bottom } = boxOf(holder);
+  return Math.max(bottom, top + holder.scrollHeight, boxOf(holder.lastElementChild ?? holder).bottom);
+}
+
+/** A header, a body and a footer are no rows: each has a name of its own, and one is nearly all of the page. */
+function isFrameOfPage(parts: DrawnRow[], height: number): boolean {
+  const namesakes = Map.groupBy(parts, ({ element }) => element.getAttribute("class")?.split(" ")[0]);
+  return (
+    namesakes.values().every(({ length }) => length < MIN_FEED_ROWS / 2) &&
+    parts.some(({ top, bottom }) => bottom - top > height * 0.8)
+  );
+}
+
+/** A few bare links under a long page are its tags or its "see also". */
+function isFootOfPage(rows: DrawnRow[], height: number, scroller: Element): boolean {
+  const isBareLink = ({ element, text }: DrawnRow): boolean =>
+    Element.prototype.querySelector.call(element, "a[href]")?.textContent.trim() === text;
+  return height < scroller.scrollHeight / 20 && rows.every(isBareLink);
 }
 
 /** The rows that show something, in the order of the screen: a list that recycles its rows has them in any order. */
