@@ -17,16 +17,22 @@ export interface Context {
   text: string;
 }
 
+function wordsOf(cell: string): string {
+  return /[\p{L}\p{N}]/u.test(cell) ? squeeze(cell).replace(/[\s[(|·,:]+$/, "") : "";
+}
+
 /** The row's first pieces of text, one for each block, leaving out the control and other buttons. */
 export function cellsOf(row: Element, control: Element, most = MAX_CELLS, length = 60): string[] {
   const cells: string[] = [];
   let cell = "";
   const end = (): void => {
-    if (/[\p{L}\p{N}]/u.test(cell)) cells.push(clip(squeeze(cell).replace(/[\s[(|·,:]+$/, ""), length));
+    if (cells.length < most && wordsOf(cell)) cells.push(clip(wordsOf(cell), length));
     cell = "";
   };
   const visit = (parent: Element): void => {
     for (const node of childrenOf(parent)) {
+      // The rest of the last cell would be clipped off.
+      if (cells.length === most - 1 && cell.length > length && wordsOf(cell).length > length) end();
       if (cells.length >= most) return;
       if (node instanceof Text) cell += node.data;
       if (!(node instanceof Element)) continue;
@@ -73,7 +79,7 @@ export function headingAbove(element: Element): string {
 export function reread(control: Element, { levels, cells }: Context): string {
   const row = lineage(control).drop(levels).next().value;
   if (!row) return "";
-  return cells === 0 ? headingAbove(row) : cellsOf(row, control).slice(0, cells).join(" · ");
+  return cells === 0 ? headingAbove(row) : cellsOf(row, control, cells).join(" · ");
 }
 
 function levelsTo(row: Element, control: Element): number {
@@ -97,6 +103,13 @@ export function ownContext(control: Element, role: string): Context | undefined 
   return role === "button" ? { levels: 0, cells: 0, text: headingAbove(control) } : undefined;
 }
 
+interface Row {
+  control: Element;
+  row?: Element;
+  levels: number;
+  cells: string[];
+}
+
 /** For each of several look-alike controls, the shortest context that tells it from the others. */
 export function* distinguish(controls: Element[]): Look<Context[]> {
   const holders = new Map<Element, number>();
@@ -111,20 +124,29 @@ export function* distinguish(controls: Element[]): Look<Context[]> {
   const isRepeated = (block: Element): boolean =>
     siblings.get(parentOf(block))?.some((other) => other !== block && other.localName === block.localName) ?? false;
 
-  const rowOf = (control: Element, own: Element[]): { control: Element; levels: number; cells: string[] } => {
+  const rowOf = (control: Element, own: Element[]): Row => {
     const marked = own.findIndex((ancestor, level) => level > 0 && ancestor.matches(ROWS));
     // A block that is not one of a series can be half the page, whose first words say nothing of the control.
     const unmarked = isRepeated(own.at(-1) ?? control) ? [own.length - 1] : own.keys();
     for (const levels of [marked, ...unmarked]) {
       const row = own[levels];
-      const cells = row && levels > 0 ? cellsOf(row, control) : [];
-      if (cells.length > 0) return { control, levels, cells };
+      const cells = row && levels > 0 ? cellsOf(row, control, 1) : [];
+      if (cells.length > 0) return { control, row, levels, cells };
     }
     return { control, levels: 0, cells: [] };
   };
-  const rows = [];
+  const rows: Row[] = [];
   for (const [index, control] of controls.entries()) {
     rows.push(rowOf(control, owned[index] ?? []));
+    yield;
+  }
+
+  // Most rows are told apart by their first cell, and only the others are read on.
+  const byOpening = Map.groupBy(rows, ({ cells }) => cells[0]);
+  for (const each of rows) {
+    const [opening = ""] = each.cells;
+    if (each.row && (byOpening.get(opening)?.length !== 1 || !/\p{L}/u.test(opening)))
+      each.cells = cellsOf(each.row, each.control);
     yield;
   }
 

@@ -51,6 +51,8 @@ const REGIONS: Record<string, PageRegionJson> = {
 const SIGNPOSTS = new Set(["heading", "Iframe", "dialog", "alertdialog"]);
 const CELLS = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 const LEAVES = new Set(["input", "select", "textarea", "img", "iframe", "frame", "video", "audio", "option", "area"]);
+/** Inside a control, only these can get a line of their own in an interactive snapshot. */
+const NO_MERE_WORDS = ":not(span,b,i,em,strong,sup,sub,code,abbr,bdi,small,svg,path),[role],[contenteditable]";
 
 class Walk {
   readonly lines: PageNodeJson[] = [];
@@ -103,8 +105,9 @@ class Walk {
     if (element instanceof HTMLSelectElement) this.addOptions(element, inner);
     else if (element instanceof HTMLImageElement && element.useMap && visible) this.addAreas(element, inner);
     const folded = element instanceof HTMLDetailsElement && !element.open;
+    const isLeaf = LEAVES.has(element.localName) || (inner.inControl && this.holdsMereWords(element));
     return {
-      children: LEAVES.has(element.localName) ? [] : childrenOf(element),
+      children: isLeaf ? [] : childrenOf(element),
       next: 0,
       inner,
       wantsText: visible && !folded && !inner.named && !this.textless,
@@ -113,6 +116,11 @@ class Walk {
         if (line && !line.name && CELLS.has(role)) this.foldCell(line, before);
       },
     };
+  }
+
+  private holdsMereWords(control: Element): boolean {
+    if (!this.options.interactive || this.options.only || !control.matches("a,button")) return false;
+    return control.querySelector(NO_MERE_WORDS) === null;
   }
 
   private endText(where: Surroundings): void {

@@ -1,4 +1,5 @@
 // Where in an element the words of a text target stand.
+import { escapeRegExp } from "../policy/regexp.ts";
 import { childrenOf, isRendered } from "./dom.ts";
 import { fold } from "./locate.ts";
 
@@ -28,9 +29,7 @@ export function rangeOfWords(element: Element, words: string): Range | undefined
       letters.push(...Array<Letter>(folded.length).fill({ node, start: index, end: index + letter.length }));
     }
   }
-  const pattern = fold(words)
-    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-    .replaceAll(" ", " *");
+  const pattern = escapeRegExp(fold(words)).replaceAll(" ", " *");
   const found =
     new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "u").exec(text) ??
     new RegExp(pattern, "u").exec(text);

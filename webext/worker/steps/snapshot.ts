@@ -5,7 +5,7 @@ import { Refusal } from "../../page/refusal.ts";
 import type { SnapshotOptions } from "../../page/snapshot.ts";
 import type { LocalTarget } from "../../page/target.ts";
 import { FRAME_TIMEOUT_MS, ifFrameAnswers } from "../browser/inject.ts";
-import { within } from "../browser/wait.ts";
+import { NEVER, within } from "../browser/wait.ts";
 import { pointOutListeners } from "./click-listeners.ts";
 import { linkChildren } from "./frames.ts";
 import { readInternals } from "./internals.ts";
@@ -30,7 +30,7 @@ async function linesOf(
   } catch (error) {
     // Unless the page itself refused, it may still be at work for a step that was cancelled or ran out of time.
     if (!(error instanceof Refusal)) {
-      const page = step.tab.pageScript<ActFunctions>({ documentId: frame.documentId }, new AbortController().signal);
+      const page = step.tab.pageScript<ActFunctions>({ documentId: frame.documentId }, NEVER);
       page.stopLooking().catch(() => undefined);
     }
     throw error;

@@ -2,11 +2,11 @@
 
 import { blockedByFence } from "../../../policy/places.ts";
 import { sharedHeaders } from "../headers.ts";
+import { WEB_URLS } from "../request-filters.ts";
 import type { Loading } from "./loading.ts";
 import type { Answer, Navigation } from "./navigation.ts";
 import type { RequestKind, Traffic } from "./traffic.ts";
 
-const WEB = ["http://*/*", "https://*/*"];
 /** Reading waits for no other requests, and each event costs a message to the worker. */
 const KINDS = { xmlhttprequest: "data", script: "script", sub_frame: "frame" } satisfies Record<string, RequestKind>;
 
@@ -59,7 +59,7 @@ export class WebEvents {
   }
 
   #followPageRequest(): void {
-    const pages: chrome.webRequest.RequestFilter = { urls: WEB, types: ["main_frame"] };
+    const pages: chrome.webRequest.RequestFilter = { urls: WEB_URLS, types: ["main_frame"] };
     const send = (event: FrameEvent & RequestEvent): void => {
       const navigation = this.#navigationOf(event);
       navigation?.request(event.url, event.method);
@@ -102,7 +102,7 @@ export class WebEvents {
   }
 
   #followTraffic(tabId: number, traffic: Traffic): void {
-    const filter = { urls: WEB, tabId, types: Object.keys(KINDS) as RequestType[] };
+    const filter = { urls: WEB_URLS, tabId, types: Object.keys(KINDS) as RequestType[] };
     const begin = ({ requestId, type, method, url }: RequestEvent): undefined => {
       traffic.begin(requestId, { kind: KINDS[type as RequestType], method, url });
     };
