@@ -20,6 +20,8 @@ var (
 	// In these, "Loading" is the subject and no placeholder.
 	literal    = htmltree.NewSet("h1 h2 h3 h4 h5 h6 a pre code kbd samp label")
 	containers = htmltree.NewSet("div section ul ol dl table")
+	// The id of one of these is made from its words, so it says what the page is about and not what the element does.
+	anchors = htmltree.NewSet("h1 h2 h3 h4 h5 h6 a dt section")
 )
 
 // IsUnfilled reports whether a part of the page is a placeholder that its scripts may fill.
@@ -65,7 +67,8 @@ type sectionState int
 const (
 	sectionFilled sectionState = iota
 	sectionEmpty
-	sectionBoxed // only a box that a script could find by its id
+	sectionInBox // only the start of a box that a script could find by its id, and that may hold a subsection
+	sectionBoxed // only such a box, which has ended
 )
 
 func (b *blankScanner) startTag(tag string, attribute func(string) string, inContent bool) {
@@ -77,7 +80,7 @@ func (b *blankScanner) startTag(tag string, attribute func(string) string, inCon
 		}
 		return
 	}
-	b.found = b.found || attribute("aria-busy") == "true" || loadsItself(tag, attribute) || isLongList(attribute)
+	b.found = b.found || attribute("aria-busy") == "true" || loadsItself(tag, attribute) || isLongList(tag, attribute)
 	if tag == "table" && !b.table.open() {
 		b.hasHead, b.hasCells = false, false
 	}
@@ -87,15 +90,18 @@ func (b *blankScanner) startTag(tag string, attribute func(string) string, inCon
 	case headings[tag]:
 		b.endSection()
 	case b.section == sectionEmpty && containers[tag] && attribute("id") != "":
-		b.section = sectionBoxed
+		b.section = sectionInBox
 	case !containers[tag]:
 		b.section = sectionFilled
 	}
 }
 
 // isLongList reports whether an element is, or ends, a list of which the server may have sent only the start.
-func isLongList(attribute func(string) string) bool {
-	names := attribute("id") + " " + attribute("class")
+func isLongList(tag string, attribute func(string) string) bool {
+	names := attribute("class")
+	if !anchors[tag] {
+		names += " " + attribute("id")
+	}
 	return attribute("role") == "feed" || attribute("aria-rowcount") != "" ||
 		strings.Contains(names, "sentinel") || strings.Contains(names, "infinite-scroll")
 }
@@ -114,6 +120,9 @@ func (b *blankScanner) endTag(tag string) {
 	b.literal.end(tag)
 	if b.table.end(tag) && b.hasHead && !b.hasCells {
 		b.found = true
+	}
+	if b.section == sectionInBox && containers[tag] {
+		b.section = sectionBoxed
 	}
 	switch {
 	case headings[tag]:

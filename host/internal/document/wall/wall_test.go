@@ -73,3 +73,22 @@ func TestWallsAreToldFromPagesAboutThem(t *testing.T) {
 		}
 	}
 }
+
+func TestPlaceholdersAreToldFromAManualsSections(t *testing.T) {
+	for name, c := range map[string]struct {
+		part     string
+		unfilled bool
+	}{
+		"an empty box before a heading": {`<h2>Reviews</h2><div id="reviews"></div><h2>Delivery</h2>`, true},
+		"an empty box in a wrapper":     {`<h2>Reviews</h2><div id="rest"><ul id="reviews"></ul><h2>Delivery</h2></div>`, true},
+		"an empty section at the end":   {`<h2>Reviews</h2><section id="reviews"></section>`, true},
+		"the end of a feed":             {`<div id="scroll-sentinel"></div>`, true},
+		"a section of subsections":      {`<h2>Examples</h2><section id="hashing"><h3>Hashing</h3>` + prose(1) + `</section>`, false},
+		"a section about sentinels":     {`<section id="sentinel"><h3>sentinel</h3>` + prose(1) + `</section>`, false},
+		"a term of that name":           {`<dl><dt id="Process.sentinel">sentinel</dt><dd>A handle.</dd></dl>`, false},
+	} {
+		if ShapeOf([]byte("<main>"+prose(30)+c.part+"</main>"+script)).IsUnfilled() != c.unfilled {
+			t.Errorf("%s: unfilled is %v", name, !c.unfilled)
+		}
+	}
+}
