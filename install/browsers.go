@@ -135,14 +135,8 @@ func (s system) resolve(f family) Browser {
 		}
 	case s.os == "windows" && f.windows != "":
 		b.DataDir, b.registry = filepath.Join(s.getenv("LOCALAPPDATA"), f.windows), f.registry
-		for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-			// MCP clients pass on only some of these.
-			usual := filepath.Join(cmp.Or(s.getenv("SystemDrive"), "C:")+`\`, strings.NewReplacer("Files", " Files", "(", " (").Replace(root))
-			if folder := s.getenv(root); folder != "" {
-				programs = append(programs, filepath.Join(folder, f.exe))
-			} else if root != "LOCALAPPDATA" {
-				programs = append(programs, filepath.Join(usual, f.exe))
-			}
+		for _, folder := range s.programFolders() {
+			programs = append(programs, filepath.Join(folder, f.exe))
 		}
 	}
 	for _, program := range programs {
@@ -152,6 +146,19 @@ func (s system) resolve(f family) Browser {
 		}
 	}
 	return b
+}
+
+// programFolders are where Windows keeps programs. MCP clients pass on only some of these variables.
+func (s system) programFolders() []string {
+	drive := cmp.Or(s.getenv("SystemDrive"), "C:") + `\`
+	folders := []string{
+		cmp.Or(s.getenv("ProgramFiles"), filepath.Join(drive, "Program Files")),
+		cmp.Or(s.getenv("ProgramFiles(x86)"), filepath.Join(drive, "Program Files (x86)")),
+	}
+	if own := s.getenv("LOCALAPPDATA"); own != "" {
+		folders = append(folders, own)
+	}
+	return folders
 }
 
 // custom describes a folder given as --user-data-dir. Windows has no manifests per folder, so it gets the key that every browser reads.

@@ -65,8 +65,8 @@ func (s system) firefoxPrograms() []string {
 			if edition == "Firefox" {
 				edition = "Mozilla Firefox"
 			}
-			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-				candidates = append(candidates, filepath.Join(s.getenv(root), edition, "firefox.exe"))
+			for _, folder := range s.programFolders() {
+				candidates = append(candidates, filepath.Join(folder, edition, "firefox.exe"))
 			}
 		default:
 			candidates = firefoxCommands

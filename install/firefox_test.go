@@ -35,6 +35,25 @@ func TestWhereFirefoxLooksForTheHost(t *testing.T) {
 	}
 }
 
+func TestFirefoxIsNotLookedForInTheWorkingFolder(t *testing.T) {
+	project := t.TempDir()
+	t.Chdir(project)
+	program := filepath.Join(project, "Mozilla Firefox", "firefox.exe")
+	put(t, program, "")
+	if err := os.Chmod(program, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	env := map[string]string{}
+	windows := system{os: "windows", getenv: func(name string) string { return env[name] }}
+	if found := windows.firefoxPrograms(); len(found) > 0 {
+		t.Errorf("with no variables, found %q", found)
+	}
+	env["ProgramFiles"] = project
+	if found := windows.firefoxPrograms(); !slices.Equal(found, []string{program}) {
+		t.Errorf("in Program Files, found %q", found)
+	}
+}
+
 func TestFirefoxIsRegisteredDiagnosedAndLeftAsItWas(t *testing.T) {
 	user, dir := scratchUser(t)
 	root, elsewhere := filepath.Join(user, ".config", "mozilla", "firefox"), filepath.Join(user, "my profile")
