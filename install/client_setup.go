@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -106,8 +105,7 @@ func (r *Removal) unregisterClients(ctx context.Context, dir home.Dir, receipt r
 		}
 		for _, name := range skillNames() {
 			if folder := filepath.Join(client.skills, name); slices.Contains(receipt.Clients, client.Name) && exists(filepath.Join(folder, stamp)) {
-				r.warn(os.RemoveAll(folder))
-				r.Removed = append(r.Removed, Change{What: client.Title + " skill", Where: folder})
+				r.remove(Change{What: client.Title + " skill", Where: folder})
 			}
 		}
 	}

@@ -91,14 +91,9 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 		state = append(state, personal...)
 	}
 	for _, item := range state {
-		if !exists(item.Where) {
-			continue
+		if exists(item.Where) {
+			r.remove(item)
 		}
-		if err := os.RemoveAll(item.Where); err != nil {
-			r.warn(fmt.Errorf("%w; delete it by hand once nothing runs from it", err))
-			continue
-		}
-		r.Removed = append(r.Removed, item)
 	}
 	removeOldBinaries(dir.Binary())
 	_ = os.Remove(filepath.Dir(dir.Binary()))
@@ -116,6 +111,15 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 		r.Kept = append(r.Kept, kept)
 	}
 	_ = os.Remove(string(dir))
+}
+
+// remove deletes a file or a folder, and lists it only if that worked.
+func (r *Removal) remove(item Change) {
+	if err := os.RemoveAll(item.Where); err != nil {
+		r.warn(fmt.Errorf("%w; delete it by hand once nothing runs from it", err))
+		return
+	}
+	r.Removed = append(r.Removed, item)
 }
 
 func (r *Removal) warn(err error) {
