@@ -79,6 +79,9 @@ func TestStateIsSavedAndLoadedOnlyInABrowserThatTabwireStarts(t *testing.T) {
 		t.Errorf("the everyday browser answered %+v", out)
 	}
 
+	rig.Contains(t, cli.Run(t, "browser", "--state", "missing.json", "open", site).Stderr, "there is no file", "without the user's logins")
+	cli.OK(t, "browser", "close")
+
 	// As Windows PowerShell would copy it.
 	write(t, path, "\ufeff"+strings.ReplaceAll(string(must(os.ReadFile(path))), "\n", "\r\n"), 0o600)
 	rig.Contains(t, cli.OK(t, "browser", "--state", path, "--user-agent", "Survey/1.0", "open", site), "without the user's logins", "✓ Loaded 1 cookie")

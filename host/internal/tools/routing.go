@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/chrome"
@@ -30,22 +31,34 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 	case invocation.Entry.EndsSession && choice.Name == "":
 		return s.closeFresh(ctx, invocation.On("json"))
 	}
+	result, notes, err := s.runInFresh(ctx, invocation, choice, place.IsNews)
+	switch said := joinPresent("\n", notes...); {
+	case said == "" || invocation.On("json"):
+	case err != nil:
+		err = fmt.Errorf("%w\n%s", err, said) // the session has moved all the same, and no later command says so
+	default:
+		result.Text = joinPresent("\n", said, result.Text)
+	}
+	return result, err
+}
+
+// runInFresh runs a command in the session's own browser. The notes say what was done to get there, also if it then fails.
+func (s *Session) runInFresh(ctx context.Context, invocation *command.Invocation, choice route.Choice, isNews bool) (_ *Result, notes []string, _ error) {
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
 	renew := choice.Fresh && invocation.Entry.StartsJob
-	var notes []string
 	if renew {
 		saved, err := s.doInFresh(ctx, command.SaveVideos{All: true}, command.Options{})
 		if err != nil {
-			return nil, err
+			return nil, notes, err
 		}
 		notes = append(notes, saved.Text)
 	}
 	browser, release, err := s.Router.Fresh(ctx, choice, renew)
 	if err != nil {
-		return nil, err
+		return nil, notes, err
 	}
 	defer release()
-	if place.IsNews {
+	if isNews {
 		notes = append(notes, "This session is now in a throw-away browser, without the user's logins, until `close`.")
 	}
 	// Scripts repeat --state on every command, and only the first may set the cookies.
@@ -56,14 +69,11 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 			notes, err = append(notes, loaded.Text), s.Router.NoteLoaded(choice.State)
 		}
 		if err != nil {
-			return nil, err
+			return nil, notes, err
 		}
 	}
 	result, err := s.in(browser).run(ctx, invocation)
-	if err == nil && !invocation.On("json") {
-		result.Text = joinPresent("\n", append(notes, result.Text)...)
-	}
-	return result, err
+	return result, notes, err
 }
 
 // doInFresh runs a command in the browser that was started for the session or, if that is not running, with none.
