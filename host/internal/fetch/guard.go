@@ -38,9 +38,6 @@ func (c *Client) Admit(ctx context.Context, link *url.URL) error {
 	return err
 }
 
-// IsLoopback reports whether an address is spelt as one on this computer.
-func IsLoopback(link *url.URL) bool { return isLoopback(link) }
-
 func (c *Client) getGuarded(ctx context.Context, request Request) (*Page, error) {
 	link, err := address.Parse(request.URL)
 	if err != nil {

@@ -61,7 +61,7 @@ func (c *Client) isNamed(address, from string) bool {
 	}
 	key := namedPlace{c.Session, placeOf(link)}
 	source, err := url.Parse(from)
-	chosen := from == "" && !c.found || err == nil && isLoopback(source) && isLoopback(link)
+	chosen := from == "" && !c.found || err == nil && IsLoopback(source) && IsLoopback(link)
 	if c.Named == nil {
 		return chosen
 	}
@@ -97,17 +97,17 @@ func (f *fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	f.from = link.String()
 	// A far agent's own choice of server stands, but no name opens this machine's loopback to it.
 	if wire.IsFar(f.client.Session) {
-		if named = false; isLoopback(link) {
+		if named = false; IsLoopback(link) {
 			return nil, fault.New(fault.Denied, "%s is on the browser's machine, not on yours, and is closed to an agent on another machine", placeOf(link))
 		}
 	}
-	if isLoopback(link) && !named {
+	if IsLoopback(link) && !named {
 		return nil, fault.New(fault.Denied, "the web led to %s, on this computer, which you did not name; "+
 			"if the user wants it read, give that address yourself", placeOf(link))
 	}
 	// A proxy resolves names itself.
 	proxy, err := f.client.proxy().ProxyFunc()(link)
-	if proxy != nil || err != nil || named && (isLoopback(link) || provesServer(link)) {
+	if proxy != nil || err != nil || named && (IsLoopback(link) || provesServer(link)) {
 		return f.client.RoundTrip(request)
 	}
 	response, err := webTransport.RoundTrip(request)
@@ -152,8 +152,8 @@ func isLocalIP(ip netip.Addr) bool {
 	return ip.IsLoopback() || ip.IsUnspecified()
 }
 
-// isLoopback goes by the spelling alone.
-func isLoopback(link *url.URL) bool {
+// IsLoopback reports whether an address is spelt as one on this computer.
+func IsLoopback(link *url.URL) bool {
 	host := hostOf(link)
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return isLocalIP(ip)

@@ -15,7 +15,7 @@ func TestEverySpellingOfLoopback(t *testing.T) {
 		false: "localhost.example.com 127.0.0.1.example.com notlocalhost 128.0.0.1 1.127 127 [2001:db8::1]",
 	} {
 		for host := range strings.FieldsSeq(hosts) {
-			if link, err := url.Parse("http://" + host + ":81/"); err != nil || isLoopback(link) != want {
+			if link, err := url.Parse("http://" + host + ":81/"); err != nil || IsLoopback(link) != want {
 				t.Errorf("%s should give %v (%v)", host, want, err)
 			}
 		}
