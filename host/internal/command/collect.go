@@ -160,8 +160,7 @@ func (r *collection) gather(ctx context.Context) error {
 
 // wall returns the failure for a challenge or a sign-in page that has taken the list's place.
 func (r *collection) wall(ctx context.Context) error {
-	acted, err := r.call.Browser.Look(ctx, &wire.Act{Step: captureIfShort(), Quiet: true, TimeoutMs: uint32(lookTimeout.Milliseconds())})
-	if page := capturedPage(acted); err == nil && page.GetHtml() != "" {
+	if page, err := r.call.shortPage(ctx); err == nil && page.GetHtml() != "" {
 		return r.call.Pages.Wall(r.call.tab.GetUrl(), page)
 	}
 	return nil

@@ -3,19 +3,15 @@ package command
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"tabwire/bridge/wire"
-	"tabwire/host/internal/chrome"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/flow"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
 )
-
-const maxFlowBytes = 16 << 20
 
 var flowCommands = []*Entry{
 	{Name: "flow start", Summary: "record this session's steps from here on", Parse: always(startFlow{})},
@@ -115,26 +111,5 @@ func numbered(noun string, numbers []int) string {
 	if len(numbers) > 1 {
 		noun += "s"
 	}
-	return noun + " " + strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
-}
-
-func (c *Call) readTyped(ctx context.Context, path string) (file files.Entry, content []byte, err error) {
-	if file, err = c.Files.Find(ctx, path); err == nil {
-		content, err = c.readWhole(ctx, file)
-	}
-	return file, content, err
-}
-
-// readWhole returns the content of a caller's file.
-func (c *Call) readWhole(ctx context.Context, file files.Entry) ([]byte, error) {
-	if file.Size() > maxFlowBytes {
-		return nil, fault.New(fault.TooLarge, "%s is over the limit of %d MB.", file.Path, maxFlowBytes>>20)
-	}
-	return chrome.RetryAfterApproval(ctx, c.Browser, func(ctx context.Context) ([]byte, error) {
-		content, err := c.Files.Open(ctx, file)
-		if err != nil {
-			return nil, err
-		}
-		return io.ReadAll(io.LimitReader(content, maxFlowBytes))
-	})
+	return noun + " " + wording.Numbers(numbers)
 }

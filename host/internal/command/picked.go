@@ -162,6 +162,6 @@ func findVueLine(place *wire.SourcePlace) {
 	case 1:
 		place.Line = uint32(lines[0])
 	default:
-		place.Unknown = "the tags on lines " + strings.ReplaceAll(strings.Trim(fmt.Sprint(lines), "[]"), " ", ", ") + " all fit it"
+		place.Unknown = "the tags on lines " + wording.Numbers(lines) + " all fit it"
 	}
 }

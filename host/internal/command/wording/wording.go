@@ -39,6 +39,11 @@ func Plural(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
+// Numbers lists numbers, as in "2, 5".
+func Numbers(numbers []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
+}
+
 // JSON encodes a value with its <, > and & as they are.
 func JSON(value any) ([]byte, error) {
 	var encoded bytes.Buffer
