@@ -28,7 +28,7 @@ var (
 	keyText = lazy.Regexp(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----(\r?\n|\\n)|^PuTTY-User-Key-File`)
 )
 
-// judge is the rule for local files; docs/security.md has it in words. The path has its links resolved.
+// judge is the rule for local files; docs/files.md has it in words. The path has its links resolved.
 // A new picture or PDF is harmless: nothing runs it, and it takes no file's place.
 func judge(places *wire.Places, session, path string, harmless bool) concern {
 	switch {
