@@ -12,6 +12,7 @@ import (
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -46,7 +47,6 @@ type batch struct {
 }
 
 func parseBatch(in *argv.Line) (Command, error) {
-
 	var commands [][]string
 	if len(in.Args) == 0 && (json.Unmarshal([]byte(strings.TrimPrefix(in.Stdin, "\ufeff")), &commands) != nil || len(commands) == 0) {
 		return nil, fault.New(fault.BadInput, "`batch` needs quoted commands, or on stdin a JSON array of arrays of strings, such as [[\"open\",\"example.com\"],[\"wait\",\"500\"]].")
@@ -67,7 +67,6 @@ func parseBatch(in *argv.Line) (Command, error) {
 
 // splitAll checks every line before any runs, so that a slip in the last does not leave a job half done.
 func (b batch) splitAll(asJSON bool) ([]*Invocation, error) {
-
 	var steps []*Invocation
 	for i, words := range b.commands {
 		step, err := Split(words)
@@ -95,7 +94,7 @@ func (b batch) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	output := &Output{}
 	var entries []batchEntry
-	var texts []string
+	told := transcript{mark: c.Mark}
 	left := c.budget * batchBudgets
 	for i, step := range steps {
 		wire.Report(ctx, "%d/%d %s", i+1, len(steps), step.Entry.Name)
@@ -110,25 +109,44 @@ func (b batch) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 		if err == nil {
 			entry.Success, entry.Result = true, shown.data
-			texts = append(texts, shown.text)
+			told.add(shown.text, shown.report)
+			left -= budget.Weigh(shown.text)
 			output.Images = append(output.Images, shown.images...)
 			output.Listed = append(output.Listed, shown.files...)
 		} else {
 			entry.Error, entry.Code = new(err.Error()), fault.CodeOf(err)
 			failure := fault.From(fmt.Errorf("✗ %s (command %d): %w", step.Entry.Name, i+1, err))
-			texts, output.Failure = append(texts, failure.GetMessage()), cmp.Or(output.Failure, failure)
+			told.add(failure.GetMessage(), nil)
+			output.Failure, left = cmp.Or(output.Failure, failure), left-budget.Weigh(failure.GetMessage())
 		}
-		entries, left = append(entries, entry), left-budget.Weigh(texts[i])
+		entries = append(entries, entry)
 		// After a step that may or may not have happened, nothing can be built on it.
 		if err != nil && (b.bail || ctx.Err() != nil || fault.Is(err, fault.OutcomeUnknown, fault.NoBrowser)) {
 			break
 		}
 	}
 	if skipped := len(steps) - len(entries); skipped > 0 {
-		texts = append(texts, "Not run: the last "+wording.Plural(skipped, "command")+".")
+		told.add("Not run: the last "+wording.Plural(skipped, "command")+".", nil)
 	}
-	output.Text, output.Entries = strings.Join(texts, "\n\n"), entries
+	output.Text, output.Entries = strings.Join(told.texts, "\n\n"), entries
 	return output, nil
+}
+
+// transcript is the text of a batch. Reports in a row from one origin share a mark, which takes more tokens than most of them.
+type transcript struct {
+	mark  func(url, text string) string
+	texts []string
+	// last is what the last text marks, if that is a report.
+	last *report
+}
+
+func (t *transcript) add(shown string, next *report) {
+	if t.last == nil || next == nil || text.Origin(t.last.source) != text.Origin(next.source) {
+		t.texts, t.last = append(t.texts, shown), next
+		return
+	}
+	t.last = &report{next.source, t.last.lines + "\n\n" + next.lines}
+	t.texts[len(t.texts)-1] = t.mark(t.last.source, t.last.lines)
 }
 
 // runWithin runs one command of a batch, which inherits the batch's options.

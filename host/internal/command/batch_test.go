@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"tabwire/bridge/home"
 	"tabwire/host/internal/budget"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 // onePage gives the same page for every URL.
@@ -59,5 +61,19 @@ func TestABatchEchoesNoEnteredText(t *testing.T) {
 		if got := strings.Join(step.echo(), " "); got != want {
 			t.Errorf("%s is echoed as %s", line, got)
 		}
+	}
+}
+
+func TestReportsInARowShareAMark(t *testing.T) {
+	mark := func(url, lines string) string { return "<" + text.Origin(url) + ">" + lines + "</>" }
+	told := transcript{mark: mark}
+	for _, each := range []report{{"https://a.test/1", "one"}, {"https://a.test/2", "two"}, {"https://b.test/", "three"}} {
+		told.add(mark(each.source, each.lines), &each)
+	}
+	told.add("✗ click", nil)
+	told.add(mark("https://b.test/", "four"), &report{"https://b.test/", "four"})
+	want := []string{"<https://a.test>one\n\ntwo</>", "<https://b.test>three</>", "✗ click", "<https://b.test>four</>"}
+	if !slices.Equal(told.texts, want) {
+		t.Errorf("got %q", told.texts)
 	}
 }

@@ -24,7 +24,11 @@ type rendered struct {
 	data    object
 	entries any
 	failure *wire.Fault
+	// report is set where the whole text is one mark around what an action did.
+	report *report
 }
+
+type report struct{ source, lines string }
 
 // marksText is false under --json, where the envelope is marked whole.
 func (c *Call) marksText() bool { return c.Mark != nil && !c.options.JSON }
@@ -68,6 +72,7 @@ func (c *Call) render(output *Output) (*rendered, error) {
 	if output.Quote != "" {
 		ours, fromPage = "", wording.Lines(output.sentence(), fromPage)
 	}
+	unmarked := fromPage
 	if c.marksText() && fromPage != "" && !wordless.MatchString(fromPage) {
 		fromPage = c.Mark(source, fromPage)
 	}
@@ -81,10 +86,14 @@ func (c *Call) render(output *Output) (*rendered, error) {
 	for _, file := range output.Files {
 		text = wording.Lines(text, file.String())
 	}
-	return &rendered{
+	shown := &rendered{
 		text: wording.Lines(text, changes.advice()), images: output.Images, files: slices.Concat(output.Files, output.Listed),
 		data: data, entries: output.Entries, failure: output.Failure,
-	}, nil
+	}
+	if shown.text == fromPage && fromPage != unmarked && (page == "" || output.Arrived) {
+		shown.report = &report{source, unmarked}
+	}
+	return shown, nil
 }
 
 // reply ends a call with the output of its command, or with its error.

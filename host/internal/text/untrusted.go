@@ -15,11 +15,16 @@ func Untrusted(source, lines string) string {
 
 // UntrustedInline is Untrusted for a few words within a sentence of ours.
 func UntrustedInline(source, words string) string {
-	if link, err := url.Parse(source); err == nil && link.Host != "" {
-		source = link.Scheme + "://" + link.Host
-	} else if err == nil && link.Scheme != "" && link.Scheme != "file" {
-		source = link.Scheme + ":" // a data: or blob: address is itself the page's text
-	}
 	tag := "untrusted-" + strings.ToLower(rand.Text()[:8])
-	return fmt.Sprintf("<%s origin=%.300q>%s</%s>", tag, cmp.Or(source, "the page"), words, tag)
+	return fmt.Sprintf("<%s origin=%.300q>%s</%s>", tag, Origin(source), words, tag)
+}
+
+// Origin is what a mark says of its source.
+func Origin(source string) string {
+	if link, err := url.Parse(source); err == nil && link.Host != "" {
+		return link.Scheme + "://" + link.Host
+	} else if err == nil && link.Scheme != "" && link.Scheme != "file" {
+		return link.Scheme + ":" // a data: or blob: address is itself the page's text
+	}
+	return cmp.Or(source, "the page")
 }
