@@ -12,7 +12,7 @@ func actingTime(s *stage) ([]row, error) {
 	if err := s.openEverywhere("/wiki"); err != nil {
 		return nil, err
 	}
-	snapshot, finishes, err := s.compare("snapshot of Wikipedia", 0.4, "Rust", []string{"snapshot", "-i"}, "browser_snapshot", map[string]any{})
+	snapshot, finishes, err := s.compare("snapshot of Wikipedia", 0.2, "Rust", []string{"snapshot", "-i"}, "browser_snapshot", map[string]any{})
 	if err != nil {
 		return nil, err
 	}
@@ -25,14 +25,14 @@ func actingTime(s *stage) ([]row, error) {
 	if err := s.openEverywhere("/form"); err != nil {
 		return nil, err
 	}
-	click, _, err := s.compare("click", 6, "", []string{"click", "#add"}, "browser_click", map[string]any{"target": "#add"})
+	click, _, err := s.compare("click", 4, "", []string{"click", "#add"}, "browser_click", map[string]any{"target": "#add"})
 	if err != nil {
 		return nil, err
 	}
 	if count, err := s.agent.Browse("get", "text", "#count"); !strings.Contains(count, strconv.Itoa(2*(actingRounds+1))) {
 		return nil, errors.Join(err, fmt.Errorf("the page counted %q clicks", count))
 	}
-	fill, _, err := s.compare("fill", 4, "", []string{"fill", "#name", "Ada"}, "browser_type", map[string]any{"target": "#name", "text": "Ada"})
+	fill, _, err := s.compare("fill", 2.5, "", []string{"fill", "#name", "Ada"}, "browser_type", map[string]any{"target": "#name", "text": "Ada"})
 	return []row{snapshot, size, click, fill}, err
 }
 

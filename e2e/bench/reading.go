@@ -37,8 +37,8 @@ func readingTime(s *stage) (rows []row, err error) {
 			return rows, err
 		}
 		rows = append(rows,
-			row{measure: "read " + page.name, ours: ms(fetch), peers: listTimes(finishes, "agent-browser", "Playwright tuned", "Playwright")}.judged(fetch.Seconds()/fastest, 0.5),
-			row{measure: "  through a tab", ours: ms(tab), peers: "as above"}.judged(tab.Seconds()/fastest, 1.3),
+			row{measure: "read " + page.name, ours: ms(fetch), peers: listTimes(finishes, "agent-browser", "Playwright tuned", "Playwright")}.judged(fetch.Seconds()/fastest, 0.2),
+			row{measure: "  through a tab", ours: ms(tab), peers: "as above"}.judged(tab.Seconds()/fastest, 1.1),
 			row{measure: "  without cookies", peers: listTimes(finishes, "cookie-less agent-browser read")},
 			row{measure: "  tokens", ours: fmt.Sprintf("%d (uncut %d)", tokens[0], tokens[1]), peers: fmt.Sprintf("agent-browser %d, Playwright %d", tokens[2], tokens[3])},
 		)

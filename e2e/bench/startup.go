@@ -16,7 +16,7 @@ import (
 	"tabwire/e2e/rig"
 )
 
-// piStartup compares the time until Pi answers its first request, with the installed package and with none.
+// piStartup compares the time until Pi answers its first request, with the installed package and with an extension that does nothing.
 func piStartup() ([]row, error) {
 	cli, err := rig.NewCLI("none")
 	if err != nil {
@@ -51,7 +51,7 @@ func piStartup() ([]row, error) {
 	}
 	ours, alone, floor := median(times[0]), median(times[1]), median(times[2])
 	peers := fmt.Sprintf("Pi alone %s, with an empty extension %s", ms(alone), ms(floor))
-	return []row{row{measure: "Pi's start-up", ours: ms(ours), peers: peers}.judged(ours.Seconds()/alone.Seconds(), 1.05)}, nil
+	return []row{row{measure: "Pi's start-up", ours: ms(ours), peers: peers}.judged(ours.Seconds()/floor.Seconds(), 1.05)}, nil
 }
 
 func timePi(cli *rig.CLI) (took time.Duration, answer string, err error) {
