@@ -68,6 +68,7 @@ func TestAVideoThatIsCutShortStillPlays(t *testing.T) {
 		rig.Eventually(t, "another host has come", func() bool { hosts := chrome.Hosts(); return len(hosts) == 1 && hosts[0].PID != host })
 		a.OK("eval", `document.body.style.background = "#00f"`)
 		a.pictured()
+		a.recorded(2)
 		chrome.Kill()
 		rig.Eventually(t, "the host has gone", func() bool { return len(chrome.Hosts()) == 0 })
 		if err := chrome.Launch(); err != nil {

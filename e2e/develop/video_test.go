@@ -40,7 +40,7 @@ func (a *agent) play(name string) rig.Film {
 	return a.chrome.Play(a.T, filepath.Join(a.CLI.Dir, name), inks)
 }
 
-// recorded waits until the videos being made have stored so many more frames. A still page gets one a second.
+// recorded waits until the videos being made have stored so many more frames. A WebM of a still page gets one a second, and a GIF none.
 func (a *agent) recorded(more int) {
 	a.Helper()
 	count := func() (frames int) {
@@ -57,21 +57,25 @@ func (a *agent) recorded(more int) {
 }
 
 // pictured waits until a video has taken two more pictures, of which the second began after the call, and has
-// stored what it shows. A busy encoder skips a picture that a newer one replaces.
+// drawn what it shows. A busy encoder skips a picture that a newer one replaces.
 func (a *agent) pictured() {
 	a.Helper()
 	a.chrome.InWorker(a.T, `new Promise((resolve) => {
-		const send = chrome.debugger.sendCommand;
+		const [send, tell] = [chrome.debugger.sendCommand, chrome.runtime.sendMessage];
 		let pictures = 0;
 		chrome.debugger.sendCommand = (...words) => {
-			if (words[1] === "Page.captureScreenshot" && ++pictures === 3) {
-				chrome.debugger.sendCommand = send;
-				resolve();
-			}
+			if (words[1] === "Page.captureScreenshot") pictures++;
 			return send.apply(chrome.debugger, words);
 		};
+		chrome.runtime.sendMessage = (order) => {
+			const drawn = tell.call(chrome.runtime, order);
+			if (order.draw && pictures >= 3) {
+				[chrome.debugger.sendCommand, chrome.runtime.sendMessage] = [send, tell];
+				resolve(drawn);
+			}
+			return drawn;
+		};
 	})`, nil)
-	a.recorded(2)
 }
 
 func colored(color, html string) string {

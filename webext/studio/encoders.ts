@@ -1,5 +1,6 @@
 // Turns what is on a canvas into the frames from which the host makes a WebM or a GIF.
 
+import { base64Decode } from "@bufbuild/protobuf/wire";
 import type { StoredFrame } from "../state/videos.ts";
 
 export interface Encoder {
@@ -100,9 +101,13 @@ export function patchEncoder(pen: Pen, keep: Keep): Encoder {
         }
       }
       if (right < 0) return;
-      const patch = new OffscreenCanvas(right - left + 1, bottom - top + 1);
+      const patch = Object.assign(document.createElement("canvas"), {
+        width: right - left + 1,
+        height: bottom - top + 1,
+      });
       patch.getContext("2d", { willReadFrequently: true })?.putImageData(image, -left, -top);
-      const data = new Uint8Array(await (await patch.convertToBlob()).arrayBuffer());
+      // A blob is encoded in idle time, for which a hidden page waits a second.
+      const data = base64Decode(patch.toDataURL().replace("data:image/png;base64,", ""));
       keep({ frame: { timeMs, x: left, y: top }, data });
     },
     close: async () => undefined,
