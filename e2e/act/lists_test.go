@@ -131,6 +131,22 @@ func TestSelectUsesTheTargetsOwnListAndKeepsItsRef(t *testing.T) {
 	a.logged("")
 }
 
+func TestSelectSeesAChoiceThatIsListedBesideItsList(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<div><button aria-haspopup=listbox onclick="menu.hidden = !menu.hidden">Labels</button>
+		<ul role=listbox id=menu hidden><li role=option>bug<li role=option>docs<li role=option>locked</ul><div id=beside></div></div><script>
+		menu.onclick = ({target: {textContent: name}}) => { menu.hidden = true
+			const listed = [...beside.children].find(chip => chip.textContent === name)
+			if (listed) return listed.remove()
+			const chip = beside.appendChild(Object.assign(document.createElement("p"), {textContent: name}))
+			if (name === "locked") fetch("/").then(() => chip.remove()) }</script>`)
+	a.Says("✓", "select", "Labels", "bug")
+	a.Says("earlier choices may remain", "select", "Labels", "docs")
+	rig.Lacks(t, a.OK("select", "Labels", "locked"), "✓")
+	a.Says("a second put it back", "select", "Labels", "bug")
+	a.Is(`"docs,bug"`, "eval", "[...beside.children].map(chip => chip.textContent).join()")
+}
+
 func TestSelectOpensTheBranchesOfATree(t *testing.T) {
 	t.Parallel()
 	a := onPage(t, `<style>[aria-expanded=false]>ul{display:none}li>*{display:inline-block}li>ul{display:block}</style>

@@ -29,7 +29,7 @@ func TestGiteaFilesTenIssuesFromAFlow(t *testing.T) {
 	a.OK("click", "New Issue")
 	a.OK("fill", "#issue_title", "The total is wrong")
 	a.OK("fill", "Leave a comment", "It leaves out the tax.")
-	a.OK("select", "Labels", "bug")
+	a.Says("✓", "select", "Labels", "bug")
 	a.OK("find", "role", "button", "click", "--name", "Create Issue")
 	a.OK("wait", "--url", "/issues/1")
 	a.OK("flow", "save", job, "--param", "title=The total is wrong", "--param", "body=It leaves out the tax.", "--param", "label=bug")

@@ -18,6 +18,7 @@ import { captionOf, firstLine, isMarked, labelOf, Popup } from "./list-popup.ts"
 import type { Outcome, Work } from "./widget.ts";
 
 export const LEFT = "The list left the page before its choice could be read back.";
+const BESIDE = "The page shows the choice beside the list, where earlier choices may remain.";
 
 const includes = (labels: string[], label: string): boolean => labels.some((other) => fold(other) === fold(label));
 const areSame = (a: string[], b: string[]): boolean => a.every((x) => includes(b, x)) && b.every((x) => includes(a, x));
@@ -36,6 +37,8 @@ export class ListChoice {
   #chosenBefore: string[] = [];
   #isMultiple: boolean;
   #hasPressed = false;
+  /** An option that was pressed had a mark by which the list could be checked. */
+  #mayMark = false;
 
   constructor(find: () => Element, deadline: number, native?: HTMLSelectElement) {
     this.#popup = new Popup(find);
@@ -146,6 +149,7 @@ export class ListChoice {
     if (includes(held, label) || (isMarked(option) && countsMark)) return label;
     if (isDisabled(option))
       throw refuse(this.#popup.control, `has the option ${quoted([label])} disabled. Choose another.`);
+    this.#mayMark ||= canBeMarked(option);
     yield* this.#pressOption(value);
     await poll(EFFECT_MS, () => this.#isGone() || includes(this.#chosen(), label) || !this.#popup.isOpen);
     return label;
@@ -215,8 +219,9 @@ export class ListChoice {
     // Our own typing proves nothing until the field has been left.
     const showsQuery = this.#hands.query !== "" && input?.value === this.#hands.query && focusedElement() === input;
     if (showsQuery) input.blur();
-    await poll(EFFECT_MS, isWritten);
-    yield* awaitSecondThoughts(isWritten);
+    const isShown = (): boolean => isWritten() || (!this.#native && !this.#popup.isOpen && this.#isHandedOn(labels));
+    await poll(EFFECT_MS, isShown);
+    yield* awaitSecondThoughts(isShown);
     const refuted = (chosen: string[]): Fault => {
       const isOneOfMany = labels.length > 1 && chosen.length === 1 && !this.#isMultiple;
       const why = isOneOfMany ? `takes one option, not ${labels.length}` : `did not keep ${quoted(labels)}`;
@@ -225,10 +230,7 @@ export class ListChoice {
     if (isWritten()) return confirmed;
     const [written, words] = [this.#written(), this.#words()];
     const hasChanged = !areSame(words, this.#wordsBefore);
-    // Some fields hand the choice on to a list of their own, and stay empty.
-    const isHandedOn =
-      written.length === 0 &&
-      labels.every((label) => includes(this.#wordsAround(), label) && !includes(this.#aroundBefore, label));
+    const isHandedOn = this.#isHandedOn(labels);
     const isWhole = this.#isMultiple
       ? !this.#trustsMarks()
       : written.length > 0 || (input !== undefined && !isHandedOn && (words.length === 0 || !hasChanged));
@@ -240,6 +242,7 @@ export class ListChoice {
     const shows = words.length > 0 ? `It shows ${quoted(words)}.` : "";
     if (hasChanged && labels.length === 1 && !this.#isMultiple && this.#mentions(words, labels))
       return { ...confirmed, note: shows };
+    if (isHandedOn && !this.#mayMark && !this.#popup.isOpen) return { ...confirmed, note: BESIDE };
     const marked = yield* this.#hands.marked();
     const hasMarks = marked.length > 0 || this.#popup.options().some(canBeMarked);
     yield* this.#hands.close();
@@ -247,11 +250,37 @@ export class ListChoice {
     // In a combobox, a mark alone may only be the highlight.
     const isDoubtful = !hasChanged && this.#hasPressed && !this.#isMultiple && this.#popup.control.role === "combobox";
     if (hasMarks && !isDoubtful) return { ...confirmed, note: hasChanged ? shows : undefined };
+    const lost = this.#missingAround(labels).filter((label) => includes(this.#aroundBefore, label));
+    if (lost.length > 0 && !hasMarks) return yield* this.#putBack(lost, labels);
     return {
       ...confirmed,
       unconfirmed: true,
       note: `It was clicked, but the list does not say what is chosen. ${shows}`.trim(),
     };
+  }
+
+  /** A list with no marks gave no sign that these were chosen already, so the press took them off. */
+  async *#putBack(lost: string[], labels: string[]): Work {
+    for (const label of lost) yield* this.#add(label, false);
+    yield* this.#hands.close();
+    const isBack = (): boolean => !this.#popup.isOpen && this.#missingAround(labels).length === 0;
+    await poll(EFFECT_MS, isBack);
+    yield* awaitSecondThoughts(isBack);
+    if (isBack())
+      return { chosen: labels, note: `The first click took ${quoted(lost)} off, and a second put it back. ${BESIDE}` };
+    const note = `It was clicked twice, and the page has stopped showing ${quoted(lost)} beside the list.`;
+    return { chosen: labels, unconfirmed: true, note };
+  }
+
+  #missingAround(labels: string[]): string[] {
+    const around = this.#wordsAround();
+    return labels.filter((label) => !includes(around, label));
+  }
+
+  /** Some lists hand the choice on to a list of their own beside them, and name none themselves. */
+  #isHandedOn(labels: string[]): boolean {
+    const areNew = !labels.some((label) => includes(this.#aroundBefore, label));
+    return areNew && this.#written().length === 0 && this.#missingAround(labels).length === 0;
   }
 
   /** Whether the words hold the label, as "Sort by Price" does, or are a part of it; and fit no other option as well. */

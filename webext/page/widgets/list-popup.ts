@@ -80,6 +80,8 @@ export class Popup {
   #before: Set<Element> | undefined;
   /** Where the options were last found, if the control does not say. */
   #found: Element | undefined;
+  /** The words of the options that had a role. Without one, such words are a choice that is shown, and no list. */
+  readonly #optionWords = new Set<string>();
 
   constructor(find: () => Element) {
     this.#find = find;
@@ -122,6 +124,7 @@ export class Popup {
     if (!root) return [];
     const inside = seenIn(root);
     const withRole = inside.filter((element) => element.matches(OPTIONS));
+    for (const option of withRole) this.#optionWords.add(option.textContent.trim());
     return withRole.length > 0 ? withRole : rowsIn(root, inside);
   }
 
@@ -207,8 +210,11 @@ export class Popup {
     if (option) return closest(option, POPUPS) ?? parentOf(option) ?? undefined;
     // A hint may show up beside the face too, but the list has more lines.
     const lines = (element: Element): number => [element, ...seenIn(element)].filter(ownText).length;
+    const isChoice = (element: Element): boolean =>
+      [element, ...seenIn(element)].map(ownText).every((words) => words === "" || this.#optionWords.has(words));
     const [near] = fresh
       .filter((element) => isBeside(element, face) && textOf(element) !== "" && !element.matches(NOTICES))
+      .filter((element) => !isChoice(element))
       .sort((a, b) => lines(b) - lines(a));
     if (near) {
       // Rows may have come into a holder that was there, empty, all along.
