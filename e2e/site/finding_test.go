@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 
 	"tabwire/e2e/rig"
@@ -54,6 +55,27 @@ func TestPagesAreFoundByEveryMeansAndReadOnce(t *testing.T) {
 		rig.Contains(t, missed, "read only in part")
 		rig.Lacks(t, missed, "Nothing")
 	})
+}
+
+func TestAPartialPageLeavesTheSearchIncomplete(t *testing.T) {
+	site := rig.Loopback(t, rig.Paths{
+		"/range/":  page("Harbour", "Welcome.", "a Fees"),
+		"/range/a": rig.Reply(http.StatusPartialContent, "text/html", "<title>Fees</title><p>A night costs twelve crowns.</p>"),
+		"/packed/": page("Harbour", "Welcome.", "a Fees"),
+		"/packed/a": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Content-Encoding", "gzip")
+			packer := gzip.NewWriter(w)
+			fmt.Fprint(packer, "<title>Fees</title><div><p>"+strings.Repeat("A night costs twelve crowns. ", 80)+"A week costs")
+			packer.Flush()
+		},
+	})
+	for _, args := range [][]string{{"/range/"}, {"/range/", "--selector", "h1"}, {"/packed/"}} {
+		got := search(t, rig.Shared(t).CLI, site+args[0], append(args[1:], "--find", "zeppelin")...)
+		if rig.Contains(t, got.Text, "1 page was read only in part"); got.Complete {
+			t.Errorf("%s is complete", args)
+		}
+	}
 }
 
 func TestTheLikeliestPagesComeFirst(t *testing.T) {

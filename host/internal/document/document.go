@@ -11,6 +11,8 @@ type Text struct {
 	Title, Author, Markdown string
 	// Notes say what was left out or changed. They are shown as our own words, so they never quote the file.
 	Notes []string
+	// Gaps are those of the notes which say that something could not be read.
+	Gaps []string
 }
 
 // Damaged is the failure for a file that cannot be read to its end. The cause may quote the file.

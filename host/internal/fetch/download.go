@@ -75,14 +75,20 @@ func (p *Page) IsWebPage() bool {
 
 // MayLackEnd goes by the text, because Chrome unpacks a compressed body that lacks its end and reports nothing.
 func (p *Page) MayLackEnd() bool {
-	switch {
-	case p.Route != Worker || p.Header.Get("Content-Encoding") == "":
+	if p.Route != Worker || p.Unfinished || p.Header.Get("Content-Encoding") == "" {
 		return false
-	case p.MediaType() == "text/html":
-		return wall.MarkupStopsShort(p.Body)
-	default:
-		return strings.HasPrefix(p.Sniff().String(), "text/") && wall.TextStopsShort(p.Body, p.MediaType())
 	}
+	declared, sniffed := p.MediaType(), p.Sniff()
+	isMarkup := declared == "text/html" || declared == "application/xhtml+xml" || declared == "" && sniffed.Is("text/html")
+	// One control character makes a page sniff as binary.
+	isText := isMarkup && sniffed.Parent() == nil
+	for ; sniffed != nil; sniffed = sniffed.Parent() {
+		isText = isText || sniffed.Is("text/plain")
+	}
+	if isText && isMarkup {
+		return wall.MarkupStopsShort(p.Body)
+	}
+	return isText && wall.TextStopsShort(p.Body, declared)
 }
 
 // FileName is the name that the server gives the file, or else the end of its address. It names no folder and no dot-file.

@@ -135,7 +135,7 @@ func (j *Job) toDocument(ctx context.Context, page *fetch.Page, part Part, fragm
 	}
 	document.Title = cmp.Or(document.Title, fileName(page), base.Host)
 	if page.Unfinished {
-		document.Notes = append(document.Notes, "The page never finished loading; this is what had arrived.")
+		document.noteGap("The page never finished loading; this is what had arrived.")
 	}
 	if document.Image == nil && strings.TrimSpace(document.Markdown) == "" {
 		document.Notes = append(document.Notes, "The page has no text.")

@@ -62,7 +62,7 @@ func fromRecord(page *fetch.Page, fragment string) (*Document, error) {
 		Title: rendered.Title, Site: page.Extraction.GetSite(), Markdown: rendered.Markdown, Extracted: true,
 	}
 	if missing := page.Extraction.GetMissing(); len(missing) > 0 {
-		document.Notes = append(document.Notes, fmt.Sprintf("Missing from this result: %s. %s may have changed its layout; %s.",
+		document.noteGap(fmt.Sprintf("Missing from this result: %s. %s may have changed its layout; %s.",
 			strings.Join(missing, "; "), document.Site, wholePageAdvice))
 	}
 	if page.Extraction.GetArticle().GetBodyHtml() != "" {

@@ -68,6 +68,6 @@ func readPackage(ctx context.Context, page *fetch.Page) (*document.Text, error) 
 
 func (d *Document) take(content *document.Text, fragment string) {
 	d.Title, d.Author, d.Markdown = content.Title, content.Author, content.Markdown
-	d.Notes = append(d.Notes, content.Notes...)
+	d.Notes, d.gaps = append(d.Notes, content.Notes...), append(d.gaps, content.Gaps...)
 	d.startAtHeading(fragment)
 }

@@ -7,6 +7,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
@@ -38,16 +39,45 @@ func cutFault(page *fetch.Page) error {
 	return nil
 }
 
-// partialNotes say what the page has, or may have, beyond what was read. canRaise means that the caller has maxItems.
+// Gaps returns a sentence for each part of the page that the Markdown lacks, or may lack.
+func (d *Document) Gaps() []string {
+	if d.pdf != nil {
+		if unread := pdf.PicturesIn(d.Markdown); len(unread) > 0 {
+			return append(slices.Clip(d.gaps), fmt.Sprintf("Partial: %d of the %d pages are pictures, whose text cannot be searched; #page=%d shows the first.", len(unread), d.pdf.pages, unread[0]))
+		}
+	}
+	return d.gaps
+}
+
+// noteGap adds notes which say that something is missing.
+func (d *Document) noteGap(notes ...string) {
+	d.Notes, d.gaps = append(d.Notes, notes...), append(d.gaps, notes...)
+}
+
+// notePartial says what the page has, or may have, beyond what was read. canRaise means that the caller has maxItems.
+func (d *Document) notePartial(page *fetch.Page, canRaise bool) {
+	d.noteGap(partialNotes(page, canRaise)...)
+	if page.LacksCookies {
+		d.Notes = append(d.Notes, "Requested without the site's partitioned cookies, so this may be what a signed-out visitor gets.")
+	}
+}
+
+// IsPartial judges a page as it arrived, for a caller that has no document made of its body.
+func IsPartial(page *fetch.Page) bool {
+	return page.Unfinished || len(partialNotes(page, false)) > 0 || page.Route == fetch.HTTP && kindOf(page) == kindHTML && isUnbuilt(wall.ShapeOf(page.Body))
+}
+
+// isUnbuilt reports whether a page that was read with no browser lacks what its scripts would add.
+func isUnbuilt(shape wall.Shape) bool {
+	return shape.IsUnfilled() || shape.IsShell() && !shape.IsContents()
+}
+
 func partialNotes(page *fetch.Page, canRaise bool) []string {
 	var notes []string
 	if cut := cutOf(page); cut != "" {
 		notes = append(notes, "Partial: "+cut+", so the rest is missing.")
-	} else if mayBeCut(page) {
+	} else if page.MayLackEnd() {
 		notes = append(notes, "This may be partial: it came compressed, and stops abruptly.")
-	}
-	if page.LacksCookies {
-		notes = append(notes, "Requested without the site's partitioned cookies, so this may be what a signed-out visitor gets.")
 	}
 	for _, gap := range page.Gaps {
 		if note := gapNote(gap, canRaise); note != "" && !slices.Contains(notes, note) {
@@ -55,15 +85,6 @@ func partialNotes(page *fetch.Page, canRaise bool) []string {
 		}
 	}
 	return notes
-}
-
-// mayBeCut goes by the text, because Chrome unpacks a compressed body that lacks its end and reports nothing.
-func mayBeCut(page *fetch.Page) bool {
-	if page.Route != fetch.Worker || page.Unfinished || page.Header.Get("Content-Encoding") == "" {
-		return false
-	}
-	kind := kindOf(page)
-	return kind == kindHTML && wall.MarkupStopsShort(page.Body) || kind == kindText && wall.TextStopsShort(page.Body, page.MediaType())
 }
 
 func gapNote(gap *wire.Gap, canRaise bool) string {

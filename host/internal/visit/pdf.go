@@ -74,7 +74,7 @@ func (d *Document) fromPDF(ctx context.Context, pdfs *pdf.Reader, page *fetch.Pa
 		d.startAtHeading(fragment)
 	}
 	if text.IsDynamicForm {
-		d.Notes = append(d.Notes, "This is an XFA form, whose fields only Adobe's reader draws; they are not in this text.")
+		d.noteGap("This is an XFA form, whose fields only Adobe's reader draws; they are not in this text.")
 	}
 	return nil
 }

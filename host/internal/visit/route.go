@@ -174,8 +174,12 @@ func (l *load) finish(ctx context.Context, got *attempt) (*Document, error) {
 		return nil, err
 	}
 	if doubt := l.doubtAbout(got); doubt != "" && got.Route == fetch.HTTP {
-		document.Notes = append(document.Notes, "Read without a browser; "+doubt+".")
+		if note := "Read without a browser; " + doubt + "."; isUnbuilt(got.shape) {
+			document.noteGap(note)
+		} else {
+			document.Notes = append(document.Notes, note)
+		}
 	}
-	document.Notes = append(document.Notes, partialNotes(got.Page, true)...)
+	document.notePartial(got.Page, true)
 	return noteChangedLayout(got.Page, document)
 }

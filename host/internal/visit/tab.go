@@ -25,7 +25,7 @@ func (j *Job) ReadTab(ctx context.Context, page *fetch.Page, part Part, view Vie
 	if page.Status >= http.StatusBadRequest {
 		document.Notes = append(document.Notes, fmt.Sprintf("This is an error page: the site answered HTTP %d.", page.Status))
 	}
-	document.Notes = append(document.Notes, partialNotes(page, false)...)
+	document.notePartial(page, false)
 	return j.show(ctx, document, view)
 }
 

@@ -74,6 +74,8 @@ type Document struct {
 	Age time.Duration
 	// Notes say what a reader would otherwise get wrong, such as that the page was still loading.
 	Notes []string
+	// gaps are those of the notes which say that something is missing.
+	gaps []string
 }
 
 // Image is a picture in a format that models take.

@@ -42,6 +42,7 @@ func Read(parts *archive.Archive) (*document.Text, error) {
 	for _, name := range chapters {
 		if !parts.Has(name) {
 			result.Notes = []string{`Partial: the file is damaged, and lacks some of its chapters. Each is marked "missing" where it stands.`}
+			result.Gaps = result.Notes
 			out.WriteString("(Chapter missing)\n\n")
 			continue
 		}

@@ -12,9 +12,11 @@ import (
 	"tabwire/host/internal/document/cellformat"
 )
 
+const leftOutNote = `Some content could not be read, and is marked "left out" where it stands.`
+
 // leftOut returns the mark for something that cannot be read, and notes that there are such marks.
 func (f *file) leftOut(what string) string {
-	f.note(`Some content could not be read, and is marked "left out" where it stands.`)
+	f.note(leftOutNote)
 	return "(" + what + ", left out)"
 }
 

@@ -61,9 +61,13 @@ func Read(parts *archive.Archive) (*document.Text, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
+	var gaps []string
+	if slices.Contains(f.notes, leftOutNote) {
+		gaps = []string{leftOutNote}
+	}
 	return &document.Text{
 		Title:  text.OneLine(cmp.Or(f.title, stored)),
-		Author: text.OneLine(properties.Child("creator").Text()), Markdown: f.out.String(), Notes: f.notes,
+		Author: text.OneLine(properties.Child("creator").Text()), Markdown: f.out.String(), Notes: f.notes, Gaps: gaps,
 	}, nil
 }
 

@@ -199,7 +199,7 @@ func (a *Answer) noteCoverage(c *crawl, t tally) {
 		a.note("%s failed (%s).", counted(a.Failed, "page"), strings.Join(parts, "; "))
 	}
 	if len(t.partial) > 0 {
-		a.note("%s read only in part: the rest had not loaded, or may need scripts.", countedWere(len(t.partial), "page"))
+		a.note("%s read only in part: the rest had not loaded, is not text, or may need scripts.", countedWere(len(t.partial), "page"))
 	}
 	if len(t.acting) > 0 {
 		a.note("%s not followed, in case of signing out or changing something.", countedWere(len(t.acting), "link"))

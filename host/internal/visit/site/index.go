@@ -62,7 +62,7 @@ type label struct {
 type content struct {
 	url, title, markdown string
 	route                fetch.Route
-	// isPartial means that some of the page had not arrived.
+	// isPartial means that some of the page had not arrived, or is not text.
 	isPartial bool
 	// isDraft is for a signed-in page whose styles may hide some of its text. It must be seen in a tab before it is quoted.
 	isDraft bool

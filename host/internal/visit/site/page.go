@@ -66,7 +66,8 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 	if got.source, got.served = guard.last, guard.served; got.source == nil {
 		return got
 	}
-	if errors.Is(got.err, reader.ErrNoMatch) {
+	isUnmatched := errors.Is(got.err, reader.ErrNoMatch)
+	if isUnmatched {
 		document, got.err = &visit.Document{URL: got.source.URL, Route: got.source.Route}, nil
 	}
 	got.status = got.source.Status
@@ -75,7 +76,7 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 	}
 	got.content = &content{
 		url: document.URL, title: document.Title, markdown: document.Markdown, route: document.Route, isDraft: isDraft && got.source.SignedIn,
-		isPartial: got.source.Unfinished || got.source.Broken || len(got.source.Gaps) > 0 || document.Route == fetch.HTTP && len(document.Notes) > 0 && isUnbuilt(got.source),
+		isPartial: len(document.Gaps()) > 0 || (isUnmatched || document.Extracted) && visit.IsPartial(got.source),
 		mayVary:   slices.Contains(strings.Split(strings.ToLower(strings.ReplaceAll(got.source.Header.Get("Vary"), " ", "")), ","), "accept"),
 	}
 	if asked.Fragment != "" && !strings.Contains(got.content.url, "#") {
@@ -85,15 +86,6 @@ func (c *crawl) load(ctx context.Context, asked *url.URL, purpose purpose, mayDr
 		got.final.Fragment = asked.Fragment
 	}
 	return got
-}
-
-// isUnbuilt reports whether a page that was read with no browser lacks what its scripts would add.
-func isUnbuilt(page *fetch.Page) bool {
-	if !isHTML(page) {
-		return false
-	}
-	shape := wall.ShapeOf(page.Body)
-	return shape.IsUnfilled() || shape.IsShell() && !shape.IsContents()
 }
 
 // loadEntry reads a page and sifts its links. It runs beside others, so it is given copies of the entry's addresses.
