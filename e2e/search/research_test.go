@@ -93,3 +93,15 @@ func TestAResultIsNeverTakenForALocalFile(t *testing.T) {
 	rig.Lacks(t, text, "My private")
 	rig.Contains(t, text, "[Not read (http_status)")
 }
+
+func TestAPartialPageIsSaidToBe(t *testing.T) {
+	site := rig.Loopback(t, rig.Paths{
+		"/search": func(w http.ResponseWriter, r *http.Request) {
+			rig.Reply(http.StatusOK, "application/json", `{"results": [{"title": "Tide tables", "url": "http://`+r.Host+`/part"}]}`)(w, r)
+		},
+		"/part": rig.Reply(http.StatusPartialContent, "text/plain", "The tide tables give heights."),
+	})
+	cli := rig.WithoutBrowser(t).With("SEARXNG_URL=" + site)
+	rig.Contains(t, cli.OK(t, "search", "tide tables", "--content", "--engine", "searxng"), "give heights", "[Partial: the server sent only a part")
+	rig.Contains(t, cli.OK(t, "search", "tide tables", "--content", "--engine", "searxng", "--json"), `"notes"`, "HTTP 206")
+}

@@ -31,6 +31,8 @@ type Finding struct {
 	Source   string      `json:"source,omitempty"`
 	Passages []Quote     `json:"passages,omitempty"`
 	Error    *wire.Fault `json:"error,omitempty"`
+	// Notes say which part of the page could not be searched.
+	Notes []string `json:"notes,omitempty"`
 
 	// text is all of it as a model gets it.
 	text string
@@ -70,6 +72,9 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 			if finding.Source != finding.URL {
 				finding.text += "\n[Read from " + address.Short(text.OneLine(finding.Source)) + "]"
 			}
+			for _, note := range finding.Notes {
+				finding.text += "\n[" + note + "]"
+			}
 		}
 		left -= findings[i].size()
 	}
@@ -87,7 +92,7 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 	}
 }
 
-// readAll returns each finding's page as Markdown, and sets its Source or its Error.
+// readAll returns each finding's page as Markdown, and sets its Source and Notes, or its Error.
 func readAll(ctx context.Context, session *Session, findings []Finding) []string {
 	pages := make([]string, len(findings))
 	read := func(i int) (err error) {
@@ -95,7 +100,7 @@ func readAll(ctx context.Context, session *Session, findings []Finding) []string
 		request := visit.Request{Target: findings[i].URL, Timeout: session.Config.Search.ContentTimeoutMs.Duration()}
 		document, err := session.Visits.Load(ctx, session.Fetch.ForFound(), request)
 		if err == nil {
-			pages[i], findings[i].Source = document.Markdown, document.URL
+			pages[i], findings[i].Source, findings[i].Notes = document.Markdown, document.URL, document.Gaps()
 		}
 		return err
 	}
@@ -118,7 +123,9 @@ func (f *Finding) quote(markdown, words string, share int) {
 		return
 	}
 	matches := passage.Find(markdown, words, share-labelLength)
-	if len(matches) == 0 {
+	if len(matches) == 0 && len(f.Notes) > 0 {
+		f.text += "\n[No passage matches in the part that was read.]"
+	} else if len(matches) == 0 {
 		f.text += "\n[No passage of the main content matches. visit_page with find searches the whole page.]"
 	}
 	for _, match := range matches {
