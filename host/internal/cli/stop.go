@@ -24,19 +24,18 @@ func stopCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stopped, err := a.stop(cmd.Context())
-			if err != nil {
+			switch {
+			case a.json && err != nil:
 				return err
-			}
-			if a.json {
+			case a.json:
 				return a.printJSON(map[string]any{"ok": true, "stopped": stopped})
-			}
-			if len(stopped) == 0 {
+			case len(stopped) == 0 && err == nil:
 				fmt.Fprintln(a.stdout, "Nothing to stop.")
 			}
 			for _, host := range stopped {
 				fmt.Fprint(a.stdout, text.Printable(describeStop(host)))
 			}
-			return nil
+			return err
 		},
 	}
 }
@@ -86,7 +85,9 @@ func (a *app) stop(ctx context.Context) ([]launch.Stopped, error) {
 	stopped := []launch.Stopped{}
 	for _, host := range hosts {
 		outcome, err := launch.Stop(ctx, a.home, host)
-		stopped, failures = append(stopped, outcome), errors.Join(failures, err)
+		if failures = errors.Join(failures, err); err == nil {
+			stopped = append(stopped, outcome)
+		}
 	}
 	return stopped, failures
 }

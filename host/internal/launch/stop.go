@@ -51,8 +51,9 @@ type SessionTabs struct {
 }
 
 // Stop closes the agents' tabs, and then ends the host or, unless the user has work in it, the managed browser.
+// A host that does not answer is ended all the same.
 func Stop(ctx context.Context, dir home.Dir, host socket.Host) (Stopped, error) {
-	ended := closeTabs(ctx, host)
+	ended, unanswered := closeTabs(ctx, host)
 	stopped := Stopped{Host: host, Sessions: []SessionTabs{}, LeftRunning: host.Kind == socket.Visible && ended.GetUsersWork()}
 	for _, each := range ended.GetSessions() {
 		tabs := SessionTabs{each.GetSession(), each.GetTitle(), each.GetClosed(), each.GetLeft()}
@@ -64,20 +65,24 @@ func Stop(ctx context.Context, dir home.Dir, host socket.Host) (Stopped, error) 
 	if stopped.LeftRunning {
 		return stopped, nil
 	}
-	return stopped, halt(ctx, dir, host)
+	err := halt(ctx, dir, host)
+	// An everyday browser and its tabs outlast the host.
+	if unanswered != nil && host.Kind == socket.Everyday {
+		err = errors.Join(fault.New(fault.OutcomeUnknown, "The agents' tabs in %s may still be open. Run `tabwire stop` again, or close them by hand. The cause: %v", host.Label, unanswered), err)
+	}
+	return stopped, err
 }
 
-// closeTabs returns nil for a host that does not answer, which is to be stopped all the same.
-func closeTabs(ctx context.Context, host socket.Host) *wire.EndedSessions {
+func closeTabs(ctx context.Context, host socket.Host) (*wire.EndedSessions, error) {
 	ctx, cancel := context.WithTimeout(ctx, stopWait)
 	defer cancel()
 	connection, err := client.Dial(ctx, host.Socket, &wire.ClientHello{Agent: "The command line"})
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer connection.Close()
-	response, _ := connection.Peer().Call(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{TabsOnly: true}}})
-	return response.GetEnded()
+	response, err := connection.Peer().Call(ctx, &wire.Request{Op: &wire.Request_Stop{Stop: &wire.Stop{TabsOnly: true}}})
+	return response.GetEnded(), err
 }
 
 // halt ends a managed browser. Any other host closes its tabs and exits, and an everyday browser then starts a new one.

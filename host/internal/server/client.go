@@ -128,7 +128,7 @@ func (c *connection) stopAgents(ctx context.Context, stop *wire.Stop) (*wire.Res
 		return err
 	})
 	if stop.GetTabsOnly() {
-		return &wire.Response{Result: &wire.Response_Ended{Ended: ended}}, err
+		return &wire.Response{Result: &wire.Response_Ended{Ended: ended}}, errors.Join(err, c.mismatch)
 	}
 	if err != nil {
 		slog.Warn("stopping with tabs still open", "error", err)

@@ -1,0 +1,18 @@
+package launch
+
+import (
+	"path/filepath"
+	"testing"
+
+	"tabwire/bridge/home"
+	"tabwire/bridge/socket"
+	"tabwire/host/internal/fault"
+)
+
+func TestTabsAreNotSaidToBeClosedByAHostThatDoesNotAnswer(t *testing.T) {
+	dir := t.TempDir()
+	host := socket.Host{Label: "Work", Kind: socket.Everyday, Socket: filepath.Join(dir, "none")}
+	if _, err := Stop(t.Context(), home.Dir(dir), host); !fault.Is(err, fault.OutcomeUnknown) {
+		t.Errorf("got %v", err)
+	}
+}
