@@ -27,6 +27,13 @@ func TestTableWithSpansLinksAndFormulas(t *testing.T) {
 	}
 }
 
+func TestACellKeepsAllItsLinksAndTimes(t *testing.T) {
+	a := onSite(t, page(`<table><tr><th>Paper<th>By<th>Open<tr><td>Tides<td>`+repeat(`<a href=/u/#>Author #</a> `, 1, 5)+
+		`<td><time datetime=2020-05-01>May</time> to <time datetime=2020-06-01>June</time><tr><td>Ice<td>Nobody<td>Never</table>`))
+	a.collect("table").isComplete().has("By URL_3", a.origin+"/u/3", "").has("By other URLs", a.origin+"/u/4 "+a.origin+"/u/5", "").
+		has("Open time", "2020-05-01, 2020-06-01", "")
+}
+
 func TestCardsInRowsOfAGrid(t *testing.T) {
 	card := `<div class=col><div class="card p-2"><h3><a href=/p/#>Lamp #</a></h3><span class=card__price>$#</span> <button>Buy</button></div></div>`
 	sale := `<div class=col><div class="card sale"><em class=badge>Sale</em><h3><a href=/p/7>Lamp 7</a></h3><span class=card__price>$7</span>

@@ -7,7 +7,8 @@ import { type Cell, elementsIn, isShown, type Listing, linkOf, shownText, signIn
 const HEADING = "th:not([scope=row], [role=rowheader], [role=cell], [role=gridcell]), [role=columnheader]";
 const MAX_HEADING_ROWS = 6;
 const MAX_SPAN = 1000;
-const MAX_LINKS = 3;
+/** This many of a cell's links get a column each. The rest share one. */
+const LINK_COLUMNS = 3;
 const SPLIT_DEPTH = 5;
 /** A grid that draws this many rows is not one that draws them in parts, and the search for those would be slow. */
 const MAX_SPLIT_ROWS = 300;
@@ -206,15 +207,17 @@ export function headingsAbove(root: Element): string[] {
   return [];
 }
 
-/** A cell's links, and the exact time behind words such as "yesterday". */
+/** A cell's links, and the exact times behind words such as "yesterday". */
 function extrasIn(cell: Element, key: string, name: string, text: string): Cell[] {
   if (!cell.firstElementChild) return [];
   const inside = allElements(cell);
   const links = new Set(inside.filter((at) => at.localName === "a" && isShown(at)).map(linkOf));
   links.delete("");
-  const extras: Cell[] = [...links].slice(0, MAX_LINKS).map((content, at) => {
+  const extras: Cell[] = [...links].slice(0, LINK_COLUMNS).map((content, at) => {
     return { key: `${key} link ${at}`, name: `${name} URL`, isLink: true, content };
   });
-  const time = inside.find((at) => at.hasAttribute("datetime"))?.getAttribute("datetime");
+  const others = [...links].slice(LINK_COLUMNS).join(" ");
+  if (others) extras.push({ key: `${key} links`, name: `${name} other URLs`, isLink: true, content: others });
+  const time = [...new Set(inside.map((at) => at.getAttribute("datetime")))].filter(Boolean).join(", ");
   return time && time !== text ? [...extras, { key: `${key} time`, name: `${name} time`, content: time }] : extras;
 }
