@@ -32,4 +32,13 @@ func TestAFlowThatEndsInCollectIsAScraper(t *testing.T) {
 	a.Says("collected 6", "flow", "run", job, "--each", words)
 	rig.Contains(t, a.read("found-1.csv")+a.read("found-2.csv"), "oat 5", "nut 5")
 	rig.Lacks(t, a.OK("flow", "run", job, "--each", a.write("words.csv", "word\noat\n")), "earlier run")
+
+	job = a.write("short.json", `{"format": 1, "params": ["word"], "steps": [{"do": "open", "args": ["`+site.URL+`/find?q={{word}}"]},
+		{"do": "collect", "flags": ["--limit=2"]}, {"do": "reload"}]}`)
+	rig.Contains(t, a.OK("flow", "run", job, "word=rye"), "⚠ Incomplete: Ran 3 steps", "Raise --limit")
+	rig.Contains(t, a.OK("--json", "flow", "run", job, "word=rye"), `"complete":false`)
+	rig.Lacks(t, a.Says("⚠ Incomplete: 1 of 1 row done", "flow", "run", job, "--each", words), "✓")
+	again := a.OK("--json", "flow", "run", job, "--each", a.write("words.csv", "word\noat\nnut\n"))
+	rig.Contains(t, again, `"complete":false`)
+	rig.Lacks(t, again, `"complete":true`)
 }

@@ -46,6 +46,8 @@ type rowReport struct {
 	doubts  []int
 	URL     string   `json:"url,omitempty"`
 	Files   []string `json:"files,omitempty"`
+	// Incomplete says that a step collected less than its whole list.
+	Incomplete bool `json:"incomplete,omitempty"`
 	// Collected is the result of a collection that ends the flow.
 	Collected object `json:"collected,omitempty"`
 	label     string
@@ -179,6 +181,7 @@ func (e *eachRun) run(ctx context.Context) *Output {
 		report, state := &reports[row], e.progress.State(row)
 		status := map[flow.State]string{flow.Fresh: rowNotRun, flow.Begun: rowUnknown, flow.Done: rowDone, flow.Unconfirmed: rowDone, flow.Skipped: rowSkipped}[state]
 		*report = rowReport{Row: row + 1, Status: status, Earlier: state != flow.Fresh, Doubted: state == flow.Unconfirmed, label: values[e.labelled]}
+		report.Incomplete = e.progress.IsIncomplete(row)
 		if state != flow.Fresh || stopped != nil || halt != nil {
 			continue
 		}
@@ -207,11 +210,15 @@ func (e *eachRun) run(ctx context.Context) *Output {
 	} else if output.Text = summary; halt != nil {
 		output.Text = wording.Lines(halt.Error(), summary)
 		output.Failure = &wire.Fault{Code: string(fault.CodeOf(halt)), Message: output.Text}
-	} else if output.Data["complete"] == false {
+	} else if !haveAllEnded(reports) {
 		output.Failure = &wire.Fault{Code: string(fault.OutcomeUnknown), Message: summary}
 	}
 	e.hideInTab(output, hider)
 	return output
+}
+
+func haveAllEnded(reports []rowReport) bool {
+	return !slices.ContainsFunc(reports, func(r rowReport) bool { return r.Status != rowDone && r.Status != rowSkipped })
 }
 
 // settle notes how a row ended, in the record and in its report.
@@ -226,10 +233,9 @@ func (e *eachRun) settle(ctx context.Context, report *rowReport, player *player,
 		report.Status, report.doubts, report.Doubted = rowDone, player.unconfirmed, len(player.unconfirmed) > 0
 		if _, collected := player.last.Data["complete"]; collected {
 			report.Collected, report.remark = player.last.Data, fmt.Sprintf("collected %v", player.last.Data["count"])
-			if player.last.Data["complete"] == false {
-				report.remark += ", which is not the whole list"
-			}
 		}
+		report.Incomplete = len(player.incomplete) > 0
+		e.progress.SetIncomplete(row, report.Incomplete)
 		if report.Doubted {
 			return e.note(ctx, row, flow.Unconfirmed)
 		}
@@ -249,7 +255,7 @@ func (e *eachRun) settle(ctx context.Context, report *rowReport, player *player,
 // summarise gives the output a line for each row, and returns the sum of them.
 func (e *eachRun) summarise(output *Output, reports []rowReport) string {
 	var lines, parts []string
-	rows, earlier, unconfirmed := map[string][]int{}, 0, 0
+	rows, earlier, unconfirmed, incomplete := map[string][]int{}, 0, 0, 0
 	for _, report := range reports {
 		lines, rows[report.Status] = append(lines, report.String()), append(rows[report.Status], report.Row)
 		if report.Status == rowDone && report.Earlier {
@@ -257,6 +263,9 @@ func (e *eachRun) summarise(output *Output, reports []rowReport) string {
 		}
 		if report.Doubted {
 			unconfirmed++
+		}
+		if report.Incomplete {
+			incomplete++
 		}
 	}
 	parts = append(parts, fmt.Sprintf("%d of %s done", len(rows[rowDone]), wording.Plural(len(reports), "row")))
@@ -268,12 +277,17 @@ func (e *eachRun) summarise(output *Output, reports []rowReport) string {
 			parts = append(parts, fmt.Sprintf("%d %s", count, strings.ReplaceAll(status, "_", " ")))
 		}
 	}
-	summary, complete := strings.Join(parts, ", ")+".", len(rows[rowDone])+len(rows[rowSkipped]) == len(reports)
+	summary, complete := strings.Join(parts, ", ")+".", haveAllEnded(reports) && incomplete == 0
+	if incomplete > 0 {
+		summary += fmt.Sprintf(" In %d, a list was not collected to its end.", incomplete)
+	}
 	var advice []string
 	switch {
 	case unconfirmed > 0:
 		summary = fmt.Sprintf("⚠ Unconfirmed: %s In %d, the effect of a step was not seen.", summary, unconfirmed)
 		output.Data["confirmed"] = false
+	case incomplete > 0:
+		summary = "⚠ Incomplete: " + summary
 	case complete:
 		summary = "✓ " + summary
 	}
@@ -300,6 +314,8 @@ func (r rowReport) String() string {
 	switch {
 	case r.Earlier && r.Doubted:
 		return line + ": ⚠ done by an earlier run, with a step unconfirmed"
+	case r.Earlier && r.Incomplete:
+		return line + ": ⚠ done by an earlier run, without the whole list"
 	case r.Status == rowDone && r.Earlier:
 		return line + ": done by an earlier run"
 	case r.Status == rowUnknown:
@@ -310,11 +326,16 @@ func (r rowReport) String() string {
 		return line + ": " + strings.ReplaceAll(r.Status, "_", " ")
 	case r.Doubted:
 		line += ": ⚠ done, with " + numbered("step", r.doubts) + " unconfirmed"
+	case r.Incomplete:
+		line += ": ⚠ done"
 	default:
 		line += ": ✓ done"
 	}
 	if r.remark != "" {
 		line += ", " + r.remark
+	}
+	if r.Incomplete {
+		line += ", without the whole list"
 	}
 	return line + " → " + cmp.Or(strings.Join(r.Files, ", "), wording.URL(r.URL))
 }

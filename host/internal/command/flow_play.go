@@ -40,6 +40,8 @@ type player struct {
 	// unconfirmed are the steps, from 1, whose effect was not seen. wroteAt is the first that may have written.
 	unconfirmed []int
 	wroteAt     int
+	// incomplete are the steps that collected less than their whole list.
+	incomplete []int
 	// last is the output of the last step.
 	last *Output
 }
@@ -136,6 +138,9 @@ func (p *player) playStep(ctx context.Context, call *Call, step planned, outcome
 	}
 	if step.Do == "collect" {
 		outcome.Unconfirmed = p.last.Data["confirmed"] == false
+		if p.last.Data["complete"] == false {
+			p.incomplete = append(p.incomplete, len(p.lines)+1)
+		}
 	}
 	p.saved = slices.Concat(p.saved, p.last.Files, p.last.Listed)
 	p.lines = append(p.lines, lineOf(len(p.lines)+1, step, p.last, *outcome))
@@ -231,6 +236,9 @@ func lineOf(number int, step planned, output *Output, outcome flow.Outcome) stri
 	line, _, _ := strings.Cut(cmp.Or(output.sentence(), output.Page, "✓ "+step.Do), "\n")
 	if rest, doubted := strings.CutPrefix(line, "⚠ Unconfirmed: "); doubted && !outcome.Unconfirmed {
 		line = "✓ " + strings.TrimSuffix(rest, ". "+outcome.Note) // its effect came afterwards
+	}
+	if output.Data["complete"] == false {
+		line += fmt.Sprint(" ", output.Data["stopped"])
 	}
 	if step.Do == "open" {
 		line = "✓ Opened " + wording.URL(outcome.URL)

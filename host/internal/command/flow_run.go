@@ -83,18 +83,30 @@ func (r runFlow) Run(ctx context.Context, c *Call) (Result, error) {
 func (p *player) finish(output *Output, steps []planned, hider *strings.Replacer) {
 	ran := "Ran " + wording.Plural(len(steps), "step") + " as recorded"
 	output.Text = "✓ " + ran + "."
-	if len(p.unconfirmed) > 0 {
-		output.Text = fmt.Sprintf("⚠ Unconfirmed: %s, but the effect of %s was not seen.", ran, numbered("step", p.unconfirmed))
+	unconfirmed, incomplete := p.unconfirmed, p.incomplete
+	if len(unconfirmed) > 0 {
 		output.Data["confirmed"] = false
 	}
+	if slices.Contains(incomplete, len(steps)) { // its own sentence follows
+		output.Text, incomplete = ran+".", incomplete[:len(incomplete)-1]
+		unconfirmed = slices.DeleteFunc(slices.Clone(unconfirmed), func(step int) bool { return step == len(steps) })
+	}
+	var warnings []string
+	if len(unconfirmed) > 0 {
+		warnings = append(warnings, fmt.Sprintf("⚠ Unconfirmed: %s, but the effect of %s was not seen.", ran, numbered("step", unconfirmed)))
+	}
+	if len(incomplete) > 0 {
+		warnings = append(warnings, fmt.Sprintf("⚠ Incomplete: %s, but %s did not collect the whole list.", ran, numbered("step", incomplete)))
+	}
+	output.Text = cmp.Or(wording.Lines(warnings...), output.Text)
 	if steps[len(steps)-1].Do == "collect" {
 		maps.Copy(output.Data, p.last.Data)
 		output.Page, output.Footer = hider.Replace(p.last.Page), hider.Replace(p.last.Footer)
-		if p.last.Data["complete"] == false && !slices.ContainsFunc(p.unconfirmed, func(step int) bool { return step < len(steps) }) {
-			output.Text = ran + "."
-		}
 		output.Text = wording.Lines(output.Text, p.last.sentence())
 		output.Files, output.Listed = output.Files[:len(output.Files)-len(p.last.Listed)], p.last.Listed
+	}
+	if len(p.incomplete) > 0 {
+		output.Data["complete"] = false
 	}
 }
 

@@ -30,6 +30,8 @@ type entry struct {
 	// Key stands for the row's values, so that rows may be added and moved. Secrets have no part in it.
 	Key   string `json:"key"`
 	State State  `json:"state"`
+	// Incomplete says that the row collected less than a whole list.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // Progress says which rows of a table a flow has been run for. Rows count from 0.
@@ -59,9 +61,9 @@ func ReadProgress(record []byte, flow *Flow, rows []Values) (*Progress, error) {
 			return nil, mistake("It is not a progress record of format %d, so nobody can say which rows were run. To run them all, delete it.", progressFormat)
 		}
 	}
-	states, copies := map[string]State{}, map[string]int{}
+	states, copies := map[string]entry{}, map[string]int{}
 	for _, entry := range file.Rows {
-		states[entry.Key] = entry.State
+		states[entry.Key] = entry
 	}
 	progress := &Progress{}
 	for i, row := range rows {
@@ -71,10 +73,10 @@ func ReadProgress(record []byte, flow *Flow, rows []Values) (*Progress, error) {
 		}
 		copies[compact(values)]++
 		key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, compact(values), copies[compact(values)])))
-		progress.rows = append(progress.rows, entry{i + 1, key, states[key]})
+		progress.rows = append(progress.rows, entry{i + 1, key, states[key].State, states[key].Incomplete})
 		delete(states, key)
 	}
-	progress.gone = slices.DeleteFunc(file.Rows, func(e entry) bool { return states[e.Key] == Fresh })
+	progress.gone = slices.DeleteFunc(file.Rows, func(e entry) bool { return states[e.Key].State == Fresh })
 	return progress, nil
 }
 
@@ -91,6 +93,15 @@ func (p *Progress) Changed() (rows []int) {
 
 // State returns a row's.
 func (p *Progress) State(row int) State { return p.rows[row].State }
+
+// IsIncomplete reports whether a row that is done collected less than a whole list.
+func (p *Progress) IsIncomplete(row int) bool {
+	e := p.rows[row]
+	return e.Incomplete && (e.State == Done || e.State == Unconfirmed)
+}
+
+// SetIncomplete notes how a row's collecting went.
+func (p *Progress) SetIncomplete(row int, is bool) { p.rows[row].Incomplete = is }
 
 // Set changes a row's state.
 func (p *Progress) Set(row int, state State) {
@@ -112,7 +123,11 @@ func (p *Progress) Encode() []byte {
 	var lines []string
 	for _, entry := range slices.Concat(p.rows, p.gone) {
 		if entry.State != Fresh {
-			lines = append(lines, fmt.Sprintf("\n  {\"row\": %d, \"key\": %s, \"state\": %q}", entry.Row, compact(entry.Key), entry.State))
+			line := fmt.Sprintf("\n  {\"row\": %d, \"key\": %s, \"state\": %q", entry.Row, compact(entry.Key), entry.State)
+			if entry.Incomplete {
+				line += `, "incomplete": true`
+			}
+			lines = append(lines, line+"}")
 		}
 	}
 	return fmt.Appendf(nil, "{\"format\": %d, \"rows\": [%s\n]}\n", progressFormat, strings.Join(lines, ","))
