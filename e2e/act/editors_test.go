@@ -58,8 +58,9 @@ func TestCodeEditorsHoldExactlyTheText(t *testing.T) {
 
 func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	a := onPage(t, `<div id=pane style="height:300px;overflow:auto"><div id=code aria-label=Code contenteditable style="box-sizing:border-box;height:2000px;font:14px/20px monospace"></div></div><script>
-		(pane.onscroll = () => { const top = Math.min(pane.scrollTop / 20 | 0, 80); code.style.paddingTop = top * 20 + "px"
-			code.innerHTML = Array.from({length: 20}, (_, i) => "<div>n = " + ((top + i) >> 1) + "</div>").join("") })()</script>`)
+		const draw = () => { const top = Math.min(pane.scrollTop / 20 | 0, 80); code.style.paddingTop = top * 20 + "px"
+			code.innerHTML = Array.from({length: 20}, (_, i) => "<div>n = " + ((top + i) >> 1) + "</div>").join("") };
+		(pane.onscroll = draw)()</script>`)
 	var want []string
 	for i := range 100 {
 		want = append(want, fmt.Sprint("n = ", i/2))
@@ -69,6 +70,11 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	a.Says(strings.Join(want, "\n"), "read")
 	a.Is("0", "eval", "pane.scrollTop")
 	a.Says("draws only the lines in view", "get", "text", "#pane")
+
+	a.OK("eval", `pane.onscroll = () => { clearTimeout(window.late); window.late = setTimeout(draw, 200) }; 0`)
+	a.Is(strings.Join(want, "\n"), "get", "value", "Code")
+	a.OK("eval", `pane.onscroll = () => { if (pane.scrollTop < 400 || pane.scrollTop > 900) draw() }; 0`)
+	rig.Lacks(t, a.Says("Only the first", "get", "value", "Code"), "n = 49")
 }
 
 func TestAHiddenTextAreaAloneIsNoEditorToAReader(t *testing.T) {

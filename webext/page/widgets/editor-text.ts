@@ -10,6 +10,8 @@ import type { Contents } from "./widget.ts";
 /** Less overflow than a line, in pixels, hides nothing. */
 const LINE = 20;
 const MAX_SCROLL_MS = 8000;
+/** How long an editor has to draw the lines that have come into view. Its padding is waited for in vain. */
+const DRAW_MS = 1000;
 
 /** Offers a key to the editor's own bindings, and says whether one took it. The browser does nothing for such a key. */
 function offerKey(input: Element, init: KeyboardEventInit): boolean {
@@ -99,29 +101,70 @@ export function isWindowed(host: HTMLElement): boolean {
   );
 }
 
-/** Lines are told apart by their place, since many are alike. */
+function viewOf(scroller: Element): { top: number; bottom: number } {
+  if (scroller === document.scrollingElement) return { top: 0, bottom: scroller.clientHeight };
+  const top = scroller.getBoundingClientRect().top + scroller.clientTop;
+  return { top, bottom: top + scroller.clientHeight };
+}
+
+/** The room that an element takes, with its margins. */
+function extentOf(element: Element): { top: number; bottom: number } {
+  const [{ top, bottom }, { marginTop, marginBottom }] = [element.getBoundingClientRect(), getComputedStyle(element)];
+  return { top: top - (Number.parseFloat(marginTop) || 0), bottom: bottom + (Number.parseFloat(marginBottom) || 0) };
+}
+
+/** Whether lines cover the editor's part of the view. It compares no earlier places, which change as lines are measured. */
+function isViewFilled(host: HTMLElement, scroller: Element): boolean {
+  const [view, box] = [viewOf(scroller), host.getBoundingClientRect()];
+  const end = Math.min(view.bottom, box.top - host.scrollTop + host.scrollHeight);
+  let covered = Math.max(view.top, box.top);
+  for (const part of host.children) {
+    if (!part.hasChildNodes() && !part.matches("img, hr")) continue;
+    const { top, bottom } = extentOf(part);
+    if (top - covered <= LINE / 2) covered = Math.max(covered, bottom);
+  }
+  return end - covered <= LINE / 2;
+}
+
+async function awaitLines(host: HTMLElement, scroller: Element): Promise<boolean> {
+  await nextFrame();
+  await nextFrame();
+  for (const end = Date.now() + DRAW_MS; !isViewFilled(host, scroller); await nextFrame()) {
+    if (Date.now() > end) return false;
+  }
+  return true;
+}
+
+/** Lines are told apart by their place, since many are alike. What it gives is the document's start, with no holes. */
 export async function scrollThrough(host: HTMLElement): Promise<Contents> {
   const scroller = scrollerOf(host, LINE);
   const [start, end] = [scroller.scrollTop, Date.now() + MAX_SCROLL_MS];
   const lines: string[] = [];
-  let reached = Number.NEGATIVE_INFINITY;
-  let isAtEnd = false;
-  for (let top = 0; !isAtEnd && Date.now() < end; top += scroller.clientHeight * 0.8) {
+  let reached = 0;
+  let [isAtEnd, hasHole, wasFilled] = [false, false, true];
+  for (let top = 0; !isAtEnd && !hasHole && Date.now() < end; top += scroller.clientHeight * 0.8) {
     scroller.scrollTo({ top, behavior: "instant" });
+    const isFilled = await awaitLines(host, scroller);
     isAtEnd = top + scroller.clientHeight >= scroller.scrollHeight;
-    await nextFrame();
-    await nextFrame();
+    wasFilled &&= isFilled;
     const origin = host.getBoundingClientRect().top - host.scrollTop;
-    const bottom = scroller === document.scrollingElement ? innerHeight : scroller.getBoundingClientRect().bottom;
+    const { bottom } = viewOf(scroller);
     for (const line of drawnLines(host)) {
       const box = line.getBoundingClientRect();
+      const isTaken = lines.length > 0 && box.top + box.height / 2 - origin < reached;
       // The line with the caret may stay drawn, far below the others.
-      if (box.top + box.height / 2 - origin < reached || (box.top > bottom && !isAtEnd)) continue;
+      if (isTaken || (box.top > bottom && !isAtEnd)) continue;
+      // Room above the first line or below the last may be padding, unless it is more than a view.
+      const padding = lines.length > 0 ? LINE / 2 : scroller.clientHeight;
+      hasHole = !wasFilled && extentOf(line).top - origin - reached > padding;
+      if (hasHole) break;
       lines.push(lineText(line));
-      reached = box.bottom - origin;
+      [reached, wasFilled] = [extentOf(line).bottom - origin, isFilled];
     }
   }
+  hasHole ||= !wasFilled && isAtEnd && host.scrollHeight - reached > scroller.clientHeight + LINE;
   scroller.scrollTo({ top: start, behavior: "instant" });
-  const leftOut = isAtEnd ? undefined : `Only the first ${lines.length} lines could be scrolled through in time.`;
+  const why = hasHole ? "read: the editor did not draw the next" : "scrolled through";
+  const leftOut = isAtEnd && !hasHole ? undefined : `Only the first ${lines.length} lines could be ${why} in time.`;
   return { text: lines.join("\n").replaceAll("\u00a0", " "), leftOut };
 }
