@@ -82,6 +82,11 @@ func TestStateIsSavedAndLoadedOnlyInABrowserThatTabwireStarts(t *testing.T) {
 	rig.Contains(t, cli.Run(t, "browser", "--state", "missing.json", "open", site).Stderr, "there is no file", "without the user's logins")
 	cli.OK(t, "browser", "close")
 
+	rig.Contains(t, cli.Run(t, "browser", "--json", "--state", "missing.json", "open", site).Stdout, `"success":false`, "without the user's logins")
+	cli.OK(t, "browser", "close")
+	rig.Contains(t, cli.Run(t, "browser", "--json", "--user-agent", "Survey/1.0", "back").Stdout, `"success":false`, `"warning":"This session is now`)
+	cli.OK(t, "browser", "close")
+
 	// As Windows PowerShell would copy it.
 	write(t, path, "\ufeff"+strings.ReplaceAll(string(must(os.ReadFile(path))), "\n", "\r\n"), 0o600)
 	rig.Contains(t, cli.OK(t, "browser", "--state", path, "--user-agent", "Survey/1.0", "open", site), "without the user's logins", "✓ Loaded 1 cookie")

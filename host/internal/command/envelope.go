@@ -2,6 +2,7 @@ package command
 
 import (
 	"encoding/json"
+	"strings"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/budget"
@@ -36,16 +37,18 @@ func Failure(err error) string {
 }
 
 func (c *Call) successEnvelope(shown *rendered) (string, error) {
-	var value any = envelope{Success: true, Data: shown.data, Warning: summarise(c.changes, false).advice()}
+	warning := wording.Lines(c.Notice, summarise(c.changes, false).advice())
+	var whole string
 	if shown.entries != nil {
-		value = shown.entries
+		whole = c.withNotice(encode(shown.entries))
+	} else {
+		whole = encode(envelope{Success: true, Data: shown.data, Warning: warning})
 	}
-	whole := encode(value)
 	if !c.overflows(whole) {
 		return c.markJSON(whole), nil
 	}
 	path, err := c.store.Spill("output.json", []byte(whole))
-	return c.markJSON(encode(envelope{Success: true, Data: object{"truncated": true, "path": path, "preview": budget.Head(whole, c.budget)}})), err
+	return c.markJSON(encode(envelope{Success: true, Data: object{"truncated": true, "path": path, "preview": budget.Head(whole, c.budget)}, Warning: warning})), err
 }
 
 // failureEnvelope gives the whole JSON if it fits, and otherwise the failure and the files that were saved.
@@ -62,7 +65,15 @@ func (c *Call) failureEnvelope(failure *wire.Fault, whole string, saved []artifa
 		}
 		whole = encode(envelope{Data: data, Error: &message, Code: fault.CodeOf(failure)})
 	}
-	return &wire.Fault{Code: failure.GetCode(), Message: c.markJSON(whole)}
+	return &wire.Fault{Code: failure.GetCode(), Message: c.markJSON(c.withNotice(whole))}
+}
+
+// withNotice adds the warning to an envelope that has none, or to the first entry of a batch.
+func (c *Call) withNotice(whole string) string {
+	if c.Notice == "" {
+		return whole
+	}
+	return strings.Replace(whole, "{", `{"warning":`+encode(c.Notice)+",", 1)
 }
 
 // markJSON marks an envelope whole, since any of its strings may be the page's.

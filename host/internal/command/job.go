@@ -41,6 +41,8 @@ type Env struct {
 	Files *files.Access
 	// Mark sets a page's text apart as untrusted. Nil leaves it as it is.
 	Mark func(url, text string) string
+	// Notice is what was done before the command. Under --json it is the envelope's warning.
+	Notice string
 	// Pages reads and judges pages.
 	Pages Pages
 	// Viewer returns the model that describes a picture.

@@ -61,7 +61,7 @@ func ResultOf(reply *command.Reply, err error) (*Result, error) {
 }
 
 func (s *Session) commandEnv() command.Env {
-	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Files: s.Files, Mark: text.Untrusted, Pages: pages{s}, Viewer: s.viewer}
+	return command.Env{Browser: s.Browser, Session: s.Hello.GetSession(), Files: s.Files, Mark: text.Untrusted, Notice: s.notice, Pages: pages{s}, Viewer: s.viewer}
 }
 
 func (s *Session) viewer(ctx context.Context) (command.Viewer, error) {

@@ -33,16 +33,17 @@ func (s *Session) runRouted(ctx context.Context, invocation *command.Invocation)
 	}
 	result, notes, err := s.runInFresh(ctx, invocation, choice, place.IsNews)
 	switch said := joinPresent("\n", notes...); {
-	case said == "" || invocation.On("json"):
+	case said == "":
 	case err != nil:
 		err = fmt.Errorf("%w\n%s", err, said) // the session has moved all the same, and no later command says so
-	default:
+	case !invocation.On("json"):
 		result.Text = joinPresent("\n", said, result.Text)
 	}
 	return result, err
 }
 
 // runInFresh runs a command in the session's own browser. The notes say what was done to get there, also if it then fails.
+// Under --json, a command that runs puts them in its envelope.
 func (s *Session) runInFresh(ctx context.Context, invocation *command.Invocation, choice route.Choice, isNews bool) (_ *Result, notes []string, _ error) {
 	// Models repeat the mode on every call. Only a command that begins a job gets a new profile.
 	renew := choice.Fresh && invocation.Entry.StartsJob
@@ -66,13 +67,20 @@ func (s *Session) runInFresh(ctx context.Context, invocation *command.Invocation
 		options := command.Options{Session: choice.Name, Unmarked: invocation.Flag("content-boundaries") == "false"}
 		loaded, err := s.in(browser).Do(ctx, command.LoadState{Path: choice.State}, options)
 		if err == nil {
-			notes, err = append(notes, loaded.Text), s.Router.NoteLoaded(choice.State)
+			if loaded.Unconfirmed || !invocation.On("json") {
+				notes = append(notes, loaded.Text)
+			}
+			err = s.Router.NoteLoaded(choice.State)
 		}
 		if err != nil {
 			return nil, notes, err
 		}
 	}
-	result, err := s.in(browser).run(ctx, invocation)
+	moved := s.in(browser)
+	if invocation.On("json") {
+		moved.notice, notes = joinPresent("\n", notes...), nil
+	}
+	result, err := moved.run(ctx, invocation)
 	return result, notes, err
 }
 

@@ -54,6 +54,8 @@ type Session struct {
 	Router  *route.Router
 	// KeyOrder is that of wire.CallTool.
 	KeyOrder []string
+	// notice is that of command.Env.
+	notice string
 }
 
 // NewSession reads the caller's settings afresh, so that an edit takes effect at the next call.
