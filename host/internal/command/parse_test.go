@@ -61,6 +61,7 @@ func TestBadLinesAreRefusedBeforeTheBrowser(t *testing.T) {
 		"wait":                                "bad_input: exactly one",
 		"wait 5 --text x":                     "bad_input: exactly one",
 		"wait 5 --state hidden":               "bad_input: only with a target",
+		"wait --url ''":                       "bad_input: is empty",
 		"wait 99999999":                       "bad_input: whole number",
 		"find text a --name b":                "bad_input: only with `find role`",
 		"find label a fill":                   "bad_input: takes text after",

@@ -96,7 +96,12 @@ func inState(in *argv.Line, step *wire.WaitStep, data object) (Command, error) {
 
 type urlWait struct{ glob string }
 
-func waitForURL(in *argv.Line) (Command, error) { return urlWait{in.Flag("url")}, nil }
+func waitForURL(in *argv.Line) (Command, error) {
+	if strings.TrimSpace(in.Flag("url")) == "" {
+		return nil, fault.New(fault.BadInput, "--url is empty. Give a part of the address to wait for.")
+	}
+	return urlWait{in.Flag("url")}, nil
+}
 
 func (u urlWait) Run(ctx context.Context, c *Call) (Result, error) {
 	step := &wire.WaitStep{Until: &wire.WaitStep_Url{Url: globPattern(u.glob)}, Description: "a URL like " + wording.URL(u.glob)}
