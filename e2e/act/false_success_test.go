@@ -89,6 +89,12 @@ func TestAnUnreadResponseDoesNotKeepTheNetworkBusy(t *testing.T) {
 	a.Says("networkidle", "wait", "--load", "networkidle", "--timeout", "10000")
 }
 
+func TestAClickThatOpensNoNewTabIsNoSuccess(t *testing.T) {
+	a := onPage(t, `<button onclick="this.after('More')">Show</button>`)
+	rig.Lacks(t, a.Says("opened no new tab", "click", "Show", "--new-tab"), "✓")
+	rig.Contains(t, a.OK("--json", "click", "Show", "--new-tab"), `"confirmed":false`, "opened no new tab")
+}
+
 func TestANewTabPastTheLimitIsReported(t *testing.T) {
 	a := onPage(t, `<a href=/ target=_blank>More</a>`)
 	for range 29 {

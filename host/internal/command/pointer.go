@@ -104,21 +104,14 @@ func (k Click) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	changes := clicked.GetChanges()
 	if len(changes.GetOpened()) == 0 {
-		return noNewTab{result}, nil
+		result.unconfirmed, result.note = true, strings.TrimSpace(result.note+" It opened no new tab.")
+		return result, nil
 	}
 	opened := changes.GetOpened()[0]
 	changes.Opened = changes.GetOpened()[1:]
 	switched, err := c.Act(ctx, &wire.Act{Step: &wire.Act_SwitchTab{SwitchTab: &wire.TabStep{Tab: opened.GetId()}}})
 	result.page, result.data["tabId"] = "Current tab: "+tabLine(switched.GetTab()), opened.GetId()
 	return result, err
-}
-
-type noNewTab struct{ *performed }
-
-func (n noNewTab) Output() *Output {
-	output := n.performed.Output()
-	output.Quote += ". It opened no new tab."
-	return output
 }
 
 func parseDoubleClick(in *argv.Line, target *wire.Target, _ []string) (Command, error) {
