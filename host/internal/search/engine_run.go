@@ -121,7 +121,11 @@ func (r *engineRun) collect(ctx context.Context) []Result {
 		return rank(found, r.plan.Query, "")
 	}
 	page, siteLinks := r.first, r.first.SiteLinks
-	for number := 2; number <= maxPages && page.Next != "" && r.wantsMore(found, number); number++ {
+	for number := 2; page.Next != "" && r.wantsMore(found, number); number++ {
+		if number > maxPages {
+			r.note("Only the first %d pages of %s were read, so there may be more.", maxPages, r.engine.Name)
+			break
+		}
 		route := r.route
 		if r.needsScripts(page.Next) {
 			route = fetch.Tab

@@ -102,6 +102,8 @@ func (r *engineRun) interpret(response *fetch.Page) (engine.Page, error) {
 		err = fault.New(fault.Blocked, "a challenge to prove that you are human")
 	case page.Outcome == engine.Refused:
 		err = fault.New(fault.Blocked, "%s", text.UntrustedInline(response.URL, text.ClipWords(page.Reason, maxReason)))
+	case response.Broken:
+		err = fault.New(fault.Network, "the transfer broke off before the end")
 	case page.Outcome == engine.Changed && response.Unfinished:
 		err = context.DeadlineExceeded
 	case page.Outcome == engine.Changed:

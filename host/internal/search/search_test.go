@@ -93,6 +93,27 @@ func TestPaging(t *testing.T) {
 	}
 }
 
+func TestPagingThatIsGivenUpSaysSo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, _ := searcherOf(map[string]site{"searx": endless})
+		s.Settings.SearXNGURL = "https://searx.test"
+		answer := mustSearch(t, s, Request{Engine: "searxng", Count: 50, Filter: Filter{Exclude: []string{"odd.test"}}})
+		equal(t, "results", len(answer.Results), 40)
+		equal(t, "note", strings.Join(answer.Notes, ""), "Only the first 8 pages of searxng were read, so there may be more.")
+	})
+}
+
+func TestAPageOfResultsThatBrokeOffIsNoAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, _ := searcherOf(map[string]site{"bing": shows(t, "bing.html"), "google": func(ctx context.Context, r request) (*fetch.Page, error) {
+			page, err := shows(t, "google.html")(ctx, r)
+			page.Broken = true
+			return page, err
+		}})
+		equal(t, "engine", mustSearch(t, s, Request{}).Engine, "bing")
+	})
+}
+
 func TestAFailedSecondPageKeepsTheFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, _ := searcherOf(map[string]site{"google": func(ctx context.Context, r request) (*fetch.Page, error) {
