@@ -27,6 +27,8 @@ func TestFreeWebSearch(t *testing.T) {
 	rig.Lacks(t, lean.Text, "6. ", "# Search", strings.Repeat("All about Bun runtime documentation. ", 4))
 	a.call("free_web_search", `{"query": "React server components caching", "includeContent": true}`,
 		"Sources:", "[1] https://a.test/\n", "about React server components caching takes", "[3] https://c.test/\nNot read: ")
+	a.site("b.test", rig.Reply(http.StatusPartialContent, "text/plain", "Only the start."))
+	a.call("free_web_search", `{"query": "React server components caching", "includeContent": true}`, "[2] https://b.test/\nNo passage", "[Partial: ")
 	full := a.call("free_web_search", `{"query": "Supabase RLS docs", "domainFilter": ["supabase.com"], "detail": "full"}`,
 		"# Search: Supabase RLS docs\nContext: engine=yahoo, mode=auto, browserFallback=no", "https://supabase.com/rls", strings.Repeat("All about Supabase RLS docs. ", 7))
 	rig.Lacks(t, full.Text, "a.test")

@@ -97,11 +97,15 @@ func TestAResultIsNeverTakenForALocalFile(t *testing.T) {
 func TestAPartialPageIsSaidToBe(t *testing.T) {
 	site := rig.Loopback(t, rig.Paths{
 		"/search": func(w http.ResponseWriter, r *http.Request) {
-			rig.Reply(http.StatusOK, "application/json", `{"results": [{"title": "Tide tables", "url": "http://`+r.Host+`/part"}]}`)(w, r)
+			var results []string
+			for i := range 11 {
+				results = append(results, `{"title": "Tide tables", "url": "http://`+r.Host+`/part?n=`+strconv.Itoa(i)+`"}`)
+			}
+			rig.Reply(http.StatusOK, "application/json", `{"results": [`+strings.Join(results, ",")+`]}`)(w, r)
 		},
 		"/part": rig.Reply(http.StatusPartialContent, "text/plain", "The tide tables give heights."),
 	})
 	cli := rig.WithoutBrowser(t).With("SEARXNG_URL=" + site)
 	rig.Contains(t, cli.OK(t, "search", "tide tables", "--content", "--engine", "searxng"), "give heights", "[Partial: the server sent only a part")
-	rig.Contains(t, cli.OK(t, "search", "tide tables", "--content", "--engine", "searxng", "--json"), `"notes"`, "HTTP 206")
+	rig.Contains(t, cli.OK(t, "search", "tide tables", "--content", "--engine", "searxng", "-n", "11", "--json"), `"notes"`, "Only the first 10 pages were read")
 }

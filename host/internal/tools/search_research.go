@@ -38,6 +38,14 @@ type Finding struct {
 	text string
 }
 
+// NoteLines gives each note in brackets, after a line break.
+func (f Finding) NoteLines() (lines string) {
+	for _, note := range f.Notes {
+		lines += "\n[" + note + "]"
+	}
+	return lines
+}
+
 // Quote is a verbatim part of a page's Markdown.
 type Quote struct {
 	Section string `json:"section,omitempty"`
@@ -72,9 +80,7 @@ func research(ctx context.Context, session *Session, findings []Finding, words s
 			if finding.Source != finding.URL {
 				finding.text += "\n[Read from " + address.Short(text.OneLine(finding.Source)) + "]"
 			}
-			for _, note := range finding.Notes {
-				finding.text += "\n[" + note + "]"
-			}
+			finding.text += finding.NoteLines()
 		}
 		left -= findings[i].size()
 	}

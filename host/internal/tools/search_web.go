@@ -93,6 +93,9 @@ func runSearch(ctx context.Context, session *Session, args searchArgs) (*Result,
 	if args.Content && len(findings) > 0 {
 		research(ctx, session, findings, search.Subject(answer.Query)+" "+args.Context, maxChars)
 		answer.Notes = append(answer.Notes, "Passages are excerpts; visit_page reads on from an offset.")
+		if len(findings) > maxURLs {
+			answer.Notes = append(answer.Notes, fmt.Sprintf("Only the first %d pages were read.", maxURLs))
+		}
 	}
 
 	text := searchText(answer, findings)

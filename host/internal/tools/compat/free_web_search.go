@@ -101,7 +101,8 @@ func excerpts(ctx context.Context, session *tools.Session, answer search.Answer,
 		} else if len(finding.Passages) > 0 {
 			excerpt = finding.Passages[0].Text
 		}
-		entries = append(entries, fmt.Sprintf("[%d] %s\n%s", i+1, address.Short(cmp.Or(finding.Source, finding.URL)), text.ClipWords(text.OneLine(excerpt), length)))
+		entry := fmt.Sprintf("[%d] %s\n%s", i+1, address.Short(cmp.Or(finding.Source, finding.URL)), text.ClipWords(text.OneLine(excerpt), length))
+		entries = append(entries, entry+finding.NoteLines())
 	}
 	return entries
 }
