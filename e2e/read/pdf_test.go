@@ -69,6 +69,7 @@ func TestALongPDFWithScannedPages(t *testing.T) {
 	}
 	rig.Contains(t, whole.Text, "page 91, 92, 93, 94.", "2 more pages", "#page=95")
 	rig.Contains(t, read(url, "--find", "lighthouse").Text, "Nothing in", "6 of the 96 pages are pictures")
+	rig.Contains(t, chrome.OK(t, "read", url, "--site", "--find", "lighthouse"), "1 page was read only in part")
 	rig.Contains(t, read(url+"#autumn", "--max-chars", "100").Markdown, "# Autumn", "day 70 ")
 
 	one := read(url+"#page=30&zoom=80", "--max-chars", "100")
@@ -81,5 +82,8 @@ func TestALongPDFWithScannedPages(t *testing.T) {
 	saved, err := os.ReadFile(strings.TrimPrefix(regexp.MustCompile("Picture saved: .*").FindString(printed), "Picture saved: "))
 	if err != nil || http.DetectContentType(saved) != "image/jpeg" {
 		t.Errorf("%v; the command printed %s", err, printed)
+	}
+	for _, args := range [][]string{{"browser", "read", url + "#page=96"}, {"call", "visit_page", `{"url": "` + url + `#page=96"}`}} {
+		rig.Contains(t, chrome.With("TMPDIR="+t.TempDir()).OK(t, args...), "Attached as pictures", "Picture saved: ")
 	}
 }

@@ -33,17 +33,20 @@ func browserCommand(a *app) *cobra.Command {
 			if err != nil {
 				return a.browserFailed(err, slices.Contains(args, "--json"), false)
 			}
-			text, err := a.browse(cmd.Context(), invocation, cmd.InOrStdin())
+			result, err := a.browse(cmd.Context(), invocation, cmd.InOrStdin())
 			if err != nil {
 				return a.browserFailed(err, invocation.On("json"), invocation.Entry.RunsOthers)
 			}
-			_, err = fmt.Fprintln(a.stdout, text)
+			if !invocation.On("json") {
+				return a.printText(result)
+			}
+			_, err = fmt.Fprintln(a.stdout, result.GetText())
 			return err
 		},
 	}
 }
 
-func (a *app) browse(ctx context.Context, invocation *command.Invocation, input io.Reader) (string, error) {
+func (a *app) browse(ctx context.Context, invocation *command.Invocation, input io.Reader) (*wire.ToolResult, error) {
 	// These flags choose the connection. The host interprets the rest of the line.
 	a.session = cmp.Or(invocation.Take("session"), a.session)
 	a.profile = cmp.Or(invocation.Take("profile"), a.profile)
@@ -56,9 +59,9 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 		invocation.TakePlace()
 		result, err := command.NewJob(a.home).Run(ctx, command.Env{}, invocation)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		return result.Text, nil
+		return &wire.ToolResult{Text: result.Text}, nil
 	}
 
 	var argv []any
@@ -69,21 +72,20 @@ func (a *app) browse(ctx context.Context, invocation *command.Invocation, input 
 	if invocation.ReadsStdin() {
 		stdin, err := io.ReadAll(io.LimitReader(input, maxStdinBytes+1))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if len(stdin) > maxStdinBytes {
-			return "", fault.New(fault.TooLarge, "Standard input is over the limit of %d MB.", maxStdinBytes>>20)
+			return nil, fault.New(fault.TooLarge, "Standard input is over the limit of %d MB.", maxStdinBytes>>20)
 		}
 		if !utf8.Valid(stdin) {
-			return "", fault.New(fault.BadInput, "Standard input is not UTF-8 text. Save it as UTF-8.")
+			return nil, fault.New(fault.BadInput, "Standard input is not UTF-8 text. Save it as UTF-8.")
 		}
 		arguments["stdin"] = string(stdin)
 	}
 	if invocation.Entry.SavesIfCancelled {
 		ctx = wire.WithLastWord(ctx, savingWait)
 	}
-	result, err := a.callTool(ctx, "agent_browser", arguments)
-	return result.GetText(), err
+	return a.callTool(ctx, "agent_browser", arguments)
 }
 
 // browserFailed prints a failure as agent-browser would. That of a batch holds the output of all its commands.

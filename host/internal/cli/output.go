@@ -3,12 +3,18 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"mime"
 	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"golang.org/x/term"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/fault"
@@ -25,8 +31,7 @@ func (a *app) printJSON(value any) error {
 // printResult prints a tool's text or, under --json, its data with the text.
 func (a *app) printResult(result *wire.ToolResult) error {
 	if !a.json {
-		_, err := fmt.Fprintln(a.stdout, result.GetText())
-		return err
+		return a.printText(result)
 	}
 	fields := map[string]any{"ok": true, "text": result.GetText()}
 	if images := result.GetImages(); len(images) > 0 {
@@ -41,6 +46,30 @@ func (a *app) printResult(result *wire.ToolResult) error {
 	}
 	maps.Copy(fields, result.GetData().AsMap())
 	return a.printJSON(fields)
+}
+
+// printText puts pictures that are in no file yet where an agent that has only a shell can open them.
+func (a *app) printText(result *wire.ToolResult) error {
+	if _, err := fmt.Fprintln(a.stdout, result.GetText()); err != nil || hasSavedPictures(result) {
+		return err
+	}
+	for _, image := range result.GetImages() {
+		file, err := os.CreateTemp("", "tabwire-*."+path.Base(image.GetMediaType()))
+		if err != nil {
+			return err
+		}
+		if _, err := file.Write(image.GetData()); errors.Join(err, file.Close()) != nil {
+			return fmt.Errorf("cannot save a picture to %s", file.Name())
+		}
+		fmt.Fprintln(a.stdout, "Picture saved:", file.Name())
+	}
+	return nil
+}
+
+func hasSavedPictures(result *wire.ToolResult) bool {
+	return slices.ContainsFunc(result.GetDetails().GetFields()["artifacts"].GetListValue().GetValues(), func(file *structpb.Value) bool {
+		return strings.HasPrefix(mime.TypeByExtension(path.Ext(file.GetStructValue().GetFields()["path"].GetStringValue())), "image/")
+	})
 }
 
 func (a *app) printFailure(err error) {

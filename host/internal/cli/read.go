@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -85,11 +81,6 @@ func (a *app) printPages(result *wire.ToolResult) error {
 			return err
 		}
 	}
-	if !a.json {
-		if err := a.saveImages(result.GetImages()); err != nil {
-			return err
-		}
-	}
 	var outcome error
 	for _, page := range pages {
 		if !page.GetStructValue().GetFields()["ok"].GetBoolValue() {
@@ -102,19 +93,4 @@ func (a *app) printPages(result *wire.ToolResult) error {
 		}
 	}
 	return outcome
-}
-
-// saveImages puts pictures where an agent that has only a shell can open them.
-func (a *app) saveImages(images []*wire.Image) error {
-	for _, image := range images {
-		file, err := os.CreateTemp("", "tabwire-*."+path.Base(image.GetMediaType()))
-		if err != nil {
-			return err
-		}
-		if _, err := file.Write(image.GetData()); errors.Join(err, file.Close()) != nil {
-			return fmt.Errorf("cannot save a picture to %s", file.Name())
-		}
-		fmt.Fprintln(a.stdout, "Picture saved:", file.Name())
-	}
-	return nil
 }
