@@ -71,7 +71,7 @@ func TestAnEditorWithNoCopyOfItsOwnIsScrolledThrough(t *testing.T) {
 	a.Is("0", "eval", "pane.scrollTop")
 	a.Says("draws only the lines in view", "get", "text", "#pane")
 
-	a.OK("eval", `pane.onscroll = () => { clearTimeout(window.late); window.late = setTimeout(draw, 200) }; 0`)
+	a.OK("eval", `pane.onscroll = () => { clearTimeout(window.late); window.late = setTimeout(draw, 120) }; 0`)
 	a.Is(strings.Join(want, "\n"), "get", "value", "Code")
 	a.OK("eval", `pane.onscroll = () => { if (pane.scrollTop < 400 || pane.scrollTop > 900) draw() }; 0`)
 	rig.Lacks(t, a.Says("Only the first", "get", "value", "Code"), "n = 49")
