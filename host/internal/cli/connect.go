@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"tabwire/bridge/disk"
@@ -21,6 +22,8 @@ const (
 	dialTimeout = 10 * time.Second
 	dialTries   = 5
 	dialPause   = 100 * time.Millisecond
+	// oneCallGCPercent lets a process that makes one call end before its first collection, which is a sixth of its work.
+	oneCallGCPercent = 400
 )
 
 func (a *app) hello() *wire.ClientHello {
@@ -113,6 +116,7 @@ func redial(ctx context.Context, find finder, options launch.Options, dial func(
 
 // callTool runs one tool, showing its progress.
 func (a *app) callTool(ctx context.Context, name string, arguments map[string]any, keyOrder ...string) (*wire.ToolResult, error) {
+	debug.SetGCPercent(oneCallGCPercent)
 	tool, err := catalogue.Find(name)
 	if err != nil {
 		return nil, err

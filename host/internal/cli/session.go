@@ -6,8 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"tabwire/host/internal/lazy"
+	"unicode"
 )
 
 const (
@@ -45,13 +44,11 @@ func defaultSession(cwd string) (session, agent string) {
 	}
 }
 
-var notInName = lazy.Regexp(`[^\pL\pN]+`)
-
 // sessionName is a word that people recognise, and a digest that tells namesakes apart.
 func sessionName(word, identity string) string {
 	digest := sha256.Sum256([]byte(identity))
-	word = notInName.ReplaceAllString(strings.ToLower(word), "-")
-	return strings.TrimLeft(strings.TrimRight(word, "-")+"-"+hex.EncodeToString(digest[:4]), "-")
+	parts := strings.FieldsFunc(strings.ToLower(word), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return strings.Join(append(parts, hex.EncodeToString(digest[:4])), "-")
 }
 
 // projectOf returns the repository that holds the folder, or else the folder. Each work tree is a project of its own.
