@@ -54,6 +54,9 @@ type SessionTabs struct {
 // A host that does not answer is ended all the same.
 func Stop(ctx context.Context, dir home.Dir, host socket.Host) (Stopped, error) {
 	ended, unanswered := closeTabs(ctx, host)
+	if unanswered != nil && host.Kind == socket.Visible {
+		return Stopped{Host: host}, fault.New(fault.OutcomeUnknown, "%s was left running, since it may hold the user's work and did not answer. Close its window. The cause: %v", host.Label, unanswered)
+	}
 	stopped := Stopped{Host: host, Sessions: []SessionTabs{}, LeftRunning: host.Kind == socket.Visible && ended.GetUsersWork()}
 	for _, each := range ended.GetSessions() {
 		tabs := SessionTabs{each.GetSession(), each.GetTitle(), each.GetClosed(), each.GetLeft()}

@@ -11,8 +11,10 @@ import (
 
 func TestTabsAreNotSaidToBeClosedByAHostThatDoesNotAnswer(t *testing.T) {
 	dir := t.TempDir()
-	host := socket.Host{Label: "Work", Kind: socket.Everyday, Socket: filepath.Join(dir, "none")}
-	if _, err := Stop(t.Context(), home.Dir(dir), host); !fault.Is(err, fault.OutcomeUnknown) {
-		t.Errorf("got %v", err)
+	for _, kind := range []string{socket.Everyday, socket.Visible} {
+		host := socket.Host{Label: "Work", Kind: kind, Socket: filepath.Join(dir, "none")}
+		if _, err := Stop(t.Context(), home.Dir(dir), host); !fault.Is(err, fault.OutcomeUnknown) {
+			t.Errorf("%s: got %v", kind, err)
+		}
 	}
 }
