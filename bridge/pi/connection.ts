@@ -10,6 +10,7 @@ const HANDSHAKE_MS = 10_000;
 /** Quiet seconds before a waiting call pings the host, and before it gives the host up for frozen. */
 const PING_AFTER = 2;
 const SILENT_AFTER = 10;
+export const NO_ANSWER = "the host does not answer";
 
 /** One socket to one host. It keeps Pi's process alive only while a call is waiting. */
 export class Connection {
@@ -37,7 +38,7 @@ export class Connection {
 
   static async open(path: string, client: ClientHelloJson, handler: Handler): Promise<Connection> {
     const connection = new Connection(path, client, handler);
-    const timer = setTimeout(() => connection.#socket.destroy(new Error("the host does not answer")), HANDSHAKE_MS);
+    const timer = setTimeout(() => connection.#socket.destroy(new Error(NO_ANSWER)), HANDSHAKE_MS);
     const hello = await connection.#peer.hello.finally(() => clearTimeout(timer));
     if (hello.protocol !== PROTOCOL) {
       connection.close();
@@ -77,7 +78,7 @@ export class Connection {
     this.#quietSeconds = 0;
     this.#watch = setInterval(() => {
       if (++this.#quietSeconds === PING_AFTER) this.#peer.call({ ping: {} }).catch(() => undefined);
-      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error("the host does not answer"));
+      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error(NO_ANSWER));
     }, 1000);
   }
 

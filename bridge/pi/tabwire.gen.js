@@ -501,6 +501,7 @@ var LENGTH_BYTES = 4;
 var HANDSHAKE_MS = 1e4;
 var PING_AFTER = 2;
 var SILENT_AFTER = 10;
+var NO_ANSWER = "the host does not answer";
 var Connection = class _Connection {
   #socket;
   #peer;
@@ -523,7 +524,7 @@ var Connection = class _Connection {
   }
   static async open(path, client, handler) {
     const connection = new _Connection(path, client, handler);
-    const timer = setTimeout(() => connection.#socket.destroy(new Error("the host does not answer")), HANDSHAKE_MS);
+    const timer = setTimeout(() => connection.#socket.destroy(new Error(NO_ANSWER)), HANDSHAKE_MS);
     const hello = await connection.#peer.hello.finally(() => clearTimeout(timer));
     if (hello.protocol !== PROTOCOL) {
       connection.close();
@@ -558,7 +559,7 @@ var Connection = class _Connection {
     this.#quietSeconds = 0;
     this.#watch = setInterval(() => {
       if (++this.#quietSeconds === PING_AFTER) this.#peer.call({ ping: {} }).catch(() => void 0);
-      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error("the host does not answer"));
+      if (this.#quietSeconds === SILENT_AFTER) this.#socket.destroy(new Error(NO_ANSWER));
     }, 1e3);
   }
   #endWaiting() {
@@ -611,21 +612,22 @@ var visits = lasting.tabwireVisits;
 function rememberVisit(socket, hello) {
   visits.set(`${hello.session} ${socket}`, { socket, hello });
 }
-function askVisited(session, request) {
+async function askVisited(session, request) {
   const ofSession = [...visits.values()].filter(({ hello }) => hello.session === session);
-  return askEach(ofSession, request);
+  return (await Promise.all(askEach(ofSession, request))).filter((answer) => answer !== void 0);
 }
 async function endVisits() {
-  await askEach([...visits.values()], { endSession: {} });
+  await Promise.allSettled(askEach([...visits.values()], { endSession: {} }));
   visits.clear();
 }
-async function askEach(some, request) {
+function askEach(some, request) {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const answers = some.map(async ({ socket, hello }) => {
-    const connection = await Connection.open(socket, hello, async () => ({}));
-    return connection.call(request, { signal }).finally(() => connection.close());
+  return some.map(async ({ socket, hello }) => {
+    const connection = await Connection.open(socket, hello, async () => ({})).catch((error) => {
+      if (!(error instanceof LinkLost) || error.reason === NO_ANSWER) throw error;
+    });
+    return connection?.call(request, { signal }).finally(() => connection.close());
   });
-  return (await Promise.allSettled(answers)).flatMap((answer) => answer.status === "fulfilled" ? [answer.value] : []);
 }
 
 // bridge/pi/catalogue.json

@@ -1,7 +1,7 @@
 // An agent session's tabs outlive reload, resume and fork, and are closed when Pi quits.
 import type { ClientHelloJson } from "../wire/gen/tabwire/v1/client_pb.ts";
 import type { RequestJson, ResponseJson } from "../wire/gen/tabwire/v1/envelope_pb.ts";
-import { Connection } from "./connection.ts";
+import { Connection, LinkLost, NO_ANSWER } from "./connection.ts";
 
 interface Visit {
   socket: string;
@@ -19,22 +19,23 @@ export function rememberVisit(socket: string, hello: ClientHelloJson): void {
   visits.set(`${hello.session} ${socket}`, { socket, hello });
 }
 
-/** Sends a request to each host that a session has used. It starts none, and leaves out those that have gone. */
-export function askVisited(session: string, request: RequestJson): Promise<ResponseJson[]> {
+/** Sends a request to each host that a session has used. It starts none, leaves out those that have gone, and fails if another does not answer. */
+export async function askVisited(session: string, request: RequestJson): Promise<ResponseJson[]> {
   const ofSession = [...visits.values()].filter(({ hello }) => hello.session === session);
-  return askEach(ofSession, request);
+  return (await Promise.all(askEach(ofSession, request))).filter((answer) => answer !== undefined);
 }
 
 export async function endVisits(): Promise<void> {
-  await askEach([...visits.values()], { endSession: {} });
+  await Promise.allSettled(askEach([...visits.values()], { endSession: {} }));
   visits.clear();
 }
 
-async function askEach(some: Visit[], request: RequestJson): Promise<ResponseJson[]> {
+function askEach(some: Visit[], request: RequestJson): Promise<ResponseJson | undefined>[] {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const answers = some.map(async ({ socket, hello }) => {
-    const connection = await Connection.open(socket, hello, async () => ({}));
-    return connection.call(request, { signal }).finally(() => connection.close());
+  return some.map(async ({ socket, hello }) => {
+    const connection = await Connection.open(socket, hello, async () => ({})).catch((error: unknown) => {
+      if (!(error instanceof LinkLost) || error.reason === NO_ANSWER) throw error;
+    });
+    return connection?.call(request, { signal }).finally(() => connection.close());
   });
-  return (await Promise.allSettled(answers)).flatMap((answer) => (answer.status === "fulfilled" ? [answer.value] : []));
 }

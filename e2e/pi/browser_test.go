@@ -50,3 +50,15 @@ func TestDetailsTellOfSpilledFiles(t *testing.T) {
 	second := pi.use("agent_browser", line("batch", "get text p", "get title"))
 	rig.Contains(t, encode(second.Details), `"fullOutputPath"`, `"evictedCount":1`, `"liveCount":1`, `"status":"evicted"`, path)
 }
+
+func TestTheTabsOfAFrozenHostAreNotSaidToBeNone(t *testing.T) {
+	t.Parallel()
+	chrome := rig.Own(t, rig.Options{})
+	pi := install(t, chrome.CLI).start(t)
+	pi.use("agent_browser", line("open", rig.Loopback(t, rig.HTML("Open"))))
+	thaw := rig.Freeze(t, chrome.Hosts()[0].PID)
+	said := pi.types("/browser")
+	thaw()
+	rig.Contains(t, said, "does not answer")
+	rig.Lacks(t, said, "no tabs")
+}
