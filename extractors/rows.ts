@@ -62,7 +62,8 @@ function listIn(scroller: Element, candidates: Element[]): List | undefined {
     // A list that draws what is in view fills much of the view, and a row is less than the room that it is drawn in.
     const fits = alike.every((row) => rooms.every((room) => room.top < row.top || room.bottom > row.bottom));
     const isWindowed = hasRoom && fits && alike.length >= MIN_WINDOWED_ROWS && last.bottom - first.top > screen / 3;
-    const isProse = PROSE.test(kind) && holder.role !== "feed";
+    const isRunningText = getComputedStyle(first.element).display === "inline" && hasOwnText(holder);
+    const isProse = (PROSE.test(kind) || isRunningText) && holder.role !== "feed";
     const mayBeFeed = alike.length >= MIN_FEED_ROWS && !isProse && isNearEnd(last.bottom);
     if (!isWindowed && !(mayBeFeed && hasScrollBar(scroller))) continue;
     if (

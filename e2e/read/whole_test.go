@@ -133,15 +133,16 @@ func TestListsAreCollectedFromTheirFirstRow(t *testing.T) {
 
 func TestOnlyWhatMayBeAFeedIsScrolled(t *testing.T) {
 	t.Parallel()
-	story := `<div style="height:9000px">` + prose(200) + `</div>`
+	story := `<div style="line-height:100px">` + prose(200) + `</div>`
 	const tell = `<script>addEventListener("scr" + "oll", () => document.body.append("It was scrolled."))</script>`
 	site := rig.Loopback(t, rig.Paths{
 		"/tags":   rig.HTML(`<!doctype html>` + story + `<ul>` + strings.Repeat(`<li><a href=/tag>Boats</a>`, 8) + `</ul>` + tell),
 		"/frame":  rig.HTML(`<!doctype html><div class=top>Top</div><div class=bar>Bar</div><div class=text>` + story + `</div><div class=bar>Bar</div><div class=end>End</div>` + tell),
+		"/small":  rig.HTML(`<!doctype html>` + story + `<div>` + strings.Repeat(`See <a href=/terms>the terms</a> and <b>more</b>.<br>`, 40) + `</div>` + tell),
 		"/box":    rig.HTML(`<!doctype html>` + story + `<div role=navigation><table><tr><th>Ports<tr><td colspan=2>Oban</table></div>` + tell),
 		"/thread": rig.HTML(`<!doctype html><div class="post first">` + story + `</div>` + strings.Repeat(`<div class=post>A reply.</div>`, 5) + tell),
 	})
-	for path, mayBeFeed := range map[string]bool{"/tags": false, "/frame": false, "/box": false, "/thread": true} {
+	for path, mayBeFeed := range map[string]bool{"/tags": false, "/frame": false, "/box": false, "/small": false, "/thread": true} {
 		page := rig.Shared(t).Read(t, site+path, "--render", "--full", "--max-chars", "0")
 		if scrolled := strings.Contains(page.Markdown, "It was scrolled."); scrolled != mayBeFeed {
 			t.Errorf("%s: scrolled is %v, want %v", path, scrolled, mayBeFeed)
