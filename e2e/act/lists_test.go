@@ -143,8 +143,8 @@ func TestSelectSeesAChoiceThatIsListedBesideItsList(t *testing.T) {
 	a.Says("✓", "select", "Labels", "bug")
 	a.Says("earlier choices may remain", "select", "Labels", "docs")
 	rig.Lacks(t, a.OK("select", "Labels", "locked"), "✓")
-	a.Says("a second put it back", "select", "Labels", "bug")
-	a.Is(`"docs,bug"`, "eval", "[...beside.children].map(chip => chip.textContent).join()")
+	rig.Lacks(t, a.Says("may have taken a choice off", "select", "Labels", "bug"), "✓")
+	a.Is("docs", "get", "text", "#beside")
 }
 
 func TestSelectOpensTheBranchesOfATree(t *testing.T) {

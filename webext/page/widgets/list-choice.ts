@@ -251,25 +251,14 @@ export class ListChoice {
     const isDoubtful = !hasChanged && this.#hasPressed && !this.#isMultiple && this.#popup.control.role === "combobox";
     if (hasMarks && !isDoubtful) return { ...confirmed, note: hasChanged ? shows : undefined };
     const lost = this.#missingAround(labels).filter((label) => includes(this.#aroundBefore, label));
-    if (lost.length > 0 && !hasMarks) return yield* this.#putBack(lost, labels);
+    // It is not pressed again to put that back, since the option may be an action.
+    const sight =
+      lost.length > 0 ? `${quoted(lost)} no longer shows beside it, so the click may have taken a choice off.` : shows;
     return {
       ...confirmed,
       unconfirmed: true,
-      note: `It was clicked, but the list does not say what is chosen. ${shows}`.trim(),
+      note: `It was clicked, but the list does not say what is chosen. ${sight}`.trim(),
     };
-  }
-
-  /** A list with no marks gave no sign that these were chosen already, so the press took them off. */
-  async *#putBack(lost: string[], labels: string[]): Work {
-    for (const label of lost) yield* this.#add(label, false);
-    yield* this.#hands.close();
-    const isBack = (): boolean => !this.#popup.isOpen && this.#missingAround(labels).length === 0;
-    await poll(EFFECT_MS, isBack);
-    yield* awaitSecondThoughts(isBack);
-    if (isBack())
-      return { chosen: labels, note: `The first click took ${quoted(lost)} off, and a second put it back. ${BESIDE}` };
-    const note = `It was clicked twice, and the page has stopped showing ${quoted(lost)} beside the list.`;
-    return { chosen: labels, unconfirmed: true, note };
   }
 
   #missingAround(labels: string[]): string[] {
