@@ -10,7 +10,6 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/budget"
 	"tabwire/host/internal/command/argv"
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/text"
 )
@@ -126,7 +125,7 @@ func (b batch) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 	}
 	if skipped := len(steps) - len(entries); skipped > 0 {
-		told.add("Not run: the last "+wording.Plural(skipped, "command")+".", nil)
+		told.add("Not run: the last "+text.Plural(skipped, "command")+".", nil)
 	}
 	output.Text, output.Entries = strings.Join(told.texts, "\n\n"), entries
 	return output, nil

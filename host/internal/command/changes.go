@@ -12,6 +12,7 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/snapshot"
 	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/text"
 )
 
 // changes is what the steps of one command did, taken together.
@@ -84,7 +85,7 @@ func (c changes) text(tab *wire.DrivenTab) string {
 		add("… and %d more, which a snapshot shows.", more)
 	}
 	if gone := int(c.GetVanished()); gone > 0 {
-		add("Gone: %s.", wording.Plural(gone, "element"))
+		add("Gone: %s.", text.Plural(gone, "element"))
 	}
 	if dialog := c.GetDialog(); dialog != nil {
 		add("%s", dialogLine(dialog))

@@ -19,6 +19,7 @@ import (
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
 	"tabwire/host/internal/lazy"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -181,7 +182,7 @@ func (r *collection) walk(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		wire.Report(ctx, "%s, page %d", wording.Plural(min(r.sheet.Count(), r.limit), "row"), r.pages)
+		wire.Report(ctx, "%s, page %d", text.Plural(min(r.sheet.Count(), r.limit), "row"), r.pages)
 		rest := batch.GetRest()
 		if rest != wire.Collected_REST_ON_THIS_PAGE && r.isCircling(batch) {
 			return nil

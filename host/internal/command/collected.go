@@ -59,13 +59,13 @@ func (c collected) reason() string {
 
 func (c collected) notes() (notes []string) {
 	if c.dropped > 0 {
-		notes = append(notes, "Left out "+wording.Plural(c.dropped, "row")+" that the list showed again.")
+		notes = append(notes, "Left out "+text.Plural(c.dropped, "row")+" that the list showed again.")
 	}
 	if c.equal > 0 {
-		notes = append(notes, "Kept "+wording.Plural(c.equal, "row")+" equal to an earlier one, since no id or link shows them to be the same.")
+		notes = append(notes, "Kept "+text.Plural(c.equal, "row")+" equal to an earlier one, since no id or link shows them to be the same.")
 	}
 	if c.dividers > 0 {
-		notes = append(notes, "Left out "+wording.Plural(c.dividers, "line")+" between the rows, such as a group's heading.")
+		notes = append(notes, "Left out "+text.Plural(c.dividers, "line")+" between the rows, such as a group's heading.")
 	}
 	if len(c.unfilled) > 0 {
 		notes = append(notes, "Empty in every row: "+strings.Join(c.unfilled, ", ")+".")
@@ -78,7 +78,7 @@ func (c collected) notes() (notes []string) {
 
 func (c collected) Output() *Output {
 	reason, note := c.reason(), strings.Join(c.notes(), " ")
-	amount := wording.Plural(c.count, "row") + " from " + wording.Plural(c.pages, "page")
+	amount := text.Plural(c.count, "row") + " from " + text.Plural(c.pages, "page")
 	output := &Output{Text: "✓ Collected " + amount + ", to the end of the list.", Listed: []artifact.File{c.file}}
 	data := object{"columns": c.columns, "count": c.count, "complete": reason == "", "path": c.file.Path, "pages": c.pages, "stopped": "The list ended."}
 	var lines []string

@@ -6,7 +6,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
-	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/text"
 )
 
 var cookieCommands = []*Entry{
@@ -100,5 +100,5 @@ func (clearCookies) Run(ctx context.Context, c *Call) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &performed{did: "Removed " + wording.Plural(len(acted.GetCookies()), "cookie") + " of " + acted.GetSubject(), data: object{"cleared": true}}, nil
+	return &performed{did: "Removed " + text.Plural(len(acted.GetCookies()), "cookie") + " of " + acted.GetSubject(), data: object{"cleared": true}}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/text"
 )
 
 var flowCommands = []*Entry{
@@ -40,7 +41,7 @@ func (startFlow) Run(ctx context.Context, c *Call) (Result, error) {
 	recording.Add(flow.Taken{}, acted)
 	output := &Output{Text: "✓ Recording. Do the job once, then use `flow save PATH --param NAME=VALUE`.", Data: object{"recording": true}}
 	if dropped > 0 {
-		output.Footer = fmt.Sprintf("The last recording, of %s, is dropped.", wording.Plural(dropped, "step"))
+		output.Footer = fmt.Sprintf("The last recording, of %s, is dropped.", text.Plural(dropped, "step"))
 	}
 	return output, nil
 }
@@ -82,7 +83,7 @@ type savedFlow struct {
 
 func (s savedFlow) Output() *Output {
 	output, steps := s.saved.Output(), s.flow.Steps
-	output.Text = "The flow has " + wording.Plural(len(steps), "step") + "."
+	output.Text = "The flow has " + text.Plural(len(steps), "step") + "."
 	if steps[0].Note != "" {
 		output.Text += " The first opens the page on which the recording began."
 	}

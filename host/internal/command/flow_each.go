@@ -131,7 +131,7 @@ func (e *eachRun) readProgress(ctx context.Context, path string, retry, skip []i
 	}
 	for _, row := range slices.Concat(retry, skip) {
 		if row > len(e.table.Rows) || slices.Contains(retry, row) && slices.Contains(skip, row) {
-			return fault.New(fault.BadInput, "Row %d cannot be given so: there are %s, and each is either retried or skipped.", row, wording.Plural(len(e.table.Rows), "row"))
+			return fault.New(fault.BadInput, "Row %d cannot be given so: there are %s, and each is either retried or skipped.", row, text.Plural(len(e.table.Rows), "row"))
 		}
 		e.progress.Set(row-1, map[bool]flow.State{true: flow.Fresh, false: flow.Skipped}[slices.Contains(retry, row)])
 	}
@@ -268,7 +268,7 @@ func (e *eachRun) summarise(output *Output, reports []rowReport) string {
 			incomplete++
 		}
 	}
-	parts = append(parts, fmt.Sprintf("%d of %s done", len(rows[rowDone]), wording.Plural(len(reports), "row")))
+	parts = append(parts, fmt.Sprintf("%d of %s done", len(rows[rowDone]), text.Plural(len(reports), "row")))
 	if earlier > 0 {
 		parts[0] += fmt.Sprintf(" (%d by an earlier run)", earlier)
 	}

@@ -15,6 +15,7 @@ import (
 	"tabwire/host/internal/command/snapshot"
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 type runFlow struct {
@@ -81,7 +82,7 @@ func (r runFlow) Run(ctx context.Context, c *Call) (Result, error) {
 
 // finish words a run that reached its end. A collection at the end is its result.
 func (p *player) finish(output *Output, steps []planned, hider *strings.Replacer) {
-	ran := "Ran " + wording.Plural(len(steps), "step") + " as recorded"
+	ran := "Ran " + text.Plural(len(steps), "step") + " as recorded"
 	output.Text = "✓ " + ran + "."
 	unconfirmed, incomplete := p.unconfirmed, p.incomplete
 	if len(unconfirmed) > 0 {

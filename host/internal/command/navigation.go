@@ -9,6 +9,7 @@ import (
 	"tabwire/host/internal/address"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/text"
 )
 
 var navigationCommands = []*Entry{
@@ -112,7 +113,7 @@ func (s closeSession) Run(ctx context.Context, c *Call) (Result, error) {
 		return nil, err
 	}
 	tabs := acted.GetReleased()
-	result := &performed{did: "Closed " + wording.Plural(len(tabs.GetClosed()), "tab"), data: object{"closed": true}}
+	result := &performed{did: "Closed " + text.Plural(len(tabs.GetClosed()), "tab"), data: object{"closed": true}}
 	if left := tabs.GetLeft(); len(left) > 0 {
 		result.remark = "Left open for the user: " + strings.Join(left, ", ") + "."
 	}

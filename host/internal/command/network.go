@@ -20,6 +20,7 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/lazy"
+	"tabwire/host/internal/text"
 )
 
 var resourceTypes = strings.Fields("document stylesheet image media font script xhr fetch prefetch eventsource websocket manifest ping preflight other")
@@ -159,7 +160,7 @@ func (l requestList) Output() *Output {
 	}
 	none := "No requests."
 	if l.total > 0 {
-		none = "No match among " + wording.Plural(l.total, "request") + "."
+		none = "No match among " + text.Plural(l.total, "request") + "."
 	}
 	return listing(shown, none, l.note, l.cleared, object{"requests": requests})
 }

@@ -32,7 +32,7 @@ type pickedElement struct {
 }
 
 func (p *picked) Output() *Output {
-	output := &Output{Text: "Picked in the browser: " + wording.Plural(len(p.elements), "element"), Source: p.GetUrl()}
+	output := &Output{Text: "Picked in the browser: " + text.Plural(len(p.elements), "element"), Source: p.GetUrl()}
 	if p.tab != "" {
 		output.Text += " in tab " + p.tab
 	}

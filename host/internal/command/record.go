@@ -12,8 +12,8 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/artifact"
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/text"
 )
 
 var recordCommands = []*Entry{
@@ -73,7 +73,7 @@ type savedHAR struct {
 
 func (s savedHAR) Output() *Output {
 	output := s.saved.Output()
-	output.Text, output.Data["requestCount"] = "Recorded "+wording.Plural(s.requests, "request")+".", s.requests
+	output.Text, output.Data["requestCount"] = "Recorded "+text.Plural(s.requests, "request")+".", s.requests
 	return output
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 var routeCommands = []*Entry{
@@ -75,5 +75,5 @@ func (u unroute) Run(ctx context.Context, c *Call) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &performed{did: "Removed " + wording.Plural(int(acted.GetRemovedRoutes()), "route"), data: object{"unrouted": cmp.Or(u.glob, "all")}}, nil
+	return &performed{did: "Removed " + text.Plural(int(acted.GetRemovedRoutes()), "route"), data: object{"unrouted": cmp.Or(u.glob, "all")}}, nil
 }

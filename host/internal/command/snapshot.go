@@ -11,9 +11,9 @@ import (
 	"tabwire/host/internal/budget"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/snapshot"
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/text"
 )
 
 // shapeFlags say which lines a snapshot has.
@@ -170,7 +170,7 @@ func (d difference) Output() *Output {
 	}
 	switch {
 	case d.Unified != "":
-		output.Footer = fmt.Sprintf("%s added, %d removed.", wording.Plural(d.Added, "line"), d.Removed)
+		output.Footer = fmt.Sprintf("%s added, %d removed.", text.Plural(d.Added, "line"), d.Removed)
 	case d.revision > 0:
 		output.Text = fmt.Sprintf("unchanged (revision %d)", d.revision)
 	default:

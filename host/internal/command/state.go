@@ -11,7 +11,6 @@ import (
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/argv"
 	"tabwire/host/internal/command/state"
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/files"
 	"tabwire/host/internal/text"
 )
@@ -36,7 +35,7 @@ func (c *Call) state(ctx context.Context, step *wire.StateStep) (answer state.An
 }
 
 func counted(s state.State) string {
-	return wording.Plural(len(s.Cookies), "cookie") + " and the storage of " + wording.Plural(len(s.Origins), "origin")
+	return text.Plural(len(s.Cookies), "cookie") + " and the storage of " + text.Plural(len(s.Origins), "origin")
 }
 
 func listed(names []string) string {
@@ -102,7 +101,7 @@ func (l LoadState) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	result := &performed{did: "Loaded " + counted(loaded), data: object{"loaded": true, "path": path}}
 	if expired > 0 {
-		result.remark = "The file's other " + wording.Plural(expired, "cookie") + " had expired."
+		result.remark = "The file's other " + text.Plural(expired, "cookie") + " had expired."
 	}
 	if len(answer.Missed) > 0 {
 		result.unconfirmed, result.page = true, "Chrome refused these cookies: "+listed(answer.Missed)

@@ -7,6 +7,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/text"
 )
 
 // streamSummary ends the line of a WebSocket or an event stream.
@@ -14,7 +15,7 @@ func streamSummary(e *wire.NetworkExchange) string {
 	if e.GetStream() == "" || e.GetStatus() == 0 {
 		return ""
 	}
-	return ", " + wording.Plural(int(e.GetMessageCount()), "message") + ", " + e.GetStream()
+	return ", " + text.Plural(int(e.GetMessageCount()), "message") + ", " + e.GetStream()
 }
 
 func messageLines(e *wire.NetworkExchange) string {
@@ -28,7 +29,7 @@ func messageLines(e *wire.NetworkExchange) string {
 			line += " id=" + m.GetEventId()
 		}
 		if m.BinaryBytes != nil {
-			line += " " + wording.Plural(int(m.GetBinaryBytes()), "byte") + " of binary data"
+			line += " " + text.Plural(int(m.GetBinaryBytes()), "byte") + " of binary data"
 		} else {
 			line += ": " + strings.ReplaceAll(m.GetText(), "\n", "\n    ")
 		}

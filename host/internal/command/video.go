@@ -14,6 +14,7 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -104,7 +105,7 @@ func (s startVideo) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 		return nil, err
 	}
-	output.Text = fmt.Sprintf("✓ Recording to %s, for up to %s or %d MB. `record stop` saves it.", to.Path, wording.Plural(s.seconds, "second"), maxVideoBytes>>20)
+	output.Text = fmt.Sprintf("✓ Recording to %s, for up to %s or %d MB. `record stop` saves it.", to.Path, text.Plural(s.seconds, "second"), maxVideoBytes>>20)
 	return output, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/document/video"
 	"tabwire/host/internal/fault"
+	"tabwire/host/internal/text"
 )
 
 const (
@@ -135,7 +136,7 @@ func (s *savedVideo) addTo(output *Output) {
 
 func (s *savedVideo) Output() *Output {
 	output := saved{s.file, wording.Lines(s.notes()...)}.Output()
-	output.Text = fmt.Sprintf("Recorded %.1f s at %dx%d, in %s.", s.length.Seconds(), s.GetWidth(), s.GetHeight(), wording.Plural(s.count, "frame"))
+	output.Text = fmt.Sprintf("Recorded %.1f s at %dx%d, in %s.", s.length.Seconds(), s.GetWidth(), s.GetHeight(), text.Plural(s.count, "frame"))
 	maps.Copy(output.Data, object{
 		"frames": s.count, "capturedFrames": s.GetPictures(), "fps": s.GetSettings().GetFps(), "durationMs": s.length.Milliseconds(),
 		"width": s.GetWidth(), "height": s.GetHeight(), "complete": s.GetCutShort() == "",

@@ -1,8 +1,9 @@
-// Package deadline holds work that cannot be interrupted to its caller's deadline.
+// Package deadline holds work to its caller's deadline, and reads how long a server asks it to wait.
 package deadline
 
 import (
 	"context"
+	"time"
 
 	"tabwire/bridge/wire"
 )
@@ -25,4 +26,10 @@ func Run[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	case <-ctx.Done():
 		return none, ctx.Err()
 	}
+}
+
+// IsNear holds when the extension has given up, which it does just before we would.
+func IsNear(ctx context.Context) bool {
+	end, ok := ctx.Deadline()
+	return ok && time.Until(end) < time.Second
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tabwire/bridge/wire"
+	"tabwire/host/internal/deadline"
 )
 
 const (
@@ -59,7 +60,7 @@ func (c *patientClient) Do(request *http.Request) (*http.Response, error) {
 		if !refused.busy || retries == maxRetries {
 			return nil, refused
 		}
-		pause := retryAfter(response.Header, time.Second<<retries)
+		pause := deadline.RetryAfter(response.Header, time.Second<<retries)
 		if pause > longestRetry {
 			refused.status += fmt.Sprintf(" for the next %s", pause.Round(time.Second))
 			return nil, refused
@@ -101,15 +102,4 @@ func refusalIn(response *http.Response, body []byte) *refusal {
 	// OpenAI sends 429 for an empty account too, which no wait will fill.
 	refused.busy = code != "insufficient_quota" && (slices.Contains(busyStatuses, response.StatusCode) || slices.Contains(busyStatuses, number))
 	return refused
-}
-
-func retryAfter(header http.Header, otherwise time.Duration) time.Duration {
-	value := header.Get("Retry-After")
-	if pause, err := time.ParseDuration(value + "s"); err == nil {
-		return max(pause, 0)
-	}
-	if when, err := http.ParseTime(value); err == nil {
-		return max(time.Until(when), 0)
-	}
-	return otherwise
 }

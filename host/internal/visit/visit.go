@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/expirable"
 
 	"tabwire/bridge/home"
+	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/document/pdf"
 	"tabwire/host/internal/document/reader"
@@ -136,14 +137,8 @@ func (j *Job) load(ctx context.Context, client *fetch.Client, request Request) (
 	load := &load{job: j, client: client, request: request, address: target.address}
 	document, err := load.run(ctx)
 	_, converting := errors.AsType[slowConversion](err)
-	if fault.Is(err, fault.Timeout) && !converting && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || nearDeadline(ctx)) {
+	if fault.Is(err, fault.Timeout) && !converting && outer.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || deadline.IsNear(ctx)) {
 		err = fault.New(fault.Timeout, "%s did not load in %v; the server may be overloaded, so try again later", target.address, request.Timeout)
 	}
 	return conceal(request.Target, document, markRedirects(err, target.address))
-}
-
-// nearDeadline holds when the extension has given up, which it does just before we would.
-func nearDeadline(ctx context.Context) bool {
-	deadline, ok := ctx.Deadline()
-	return ok && time.Until(deadline) < time.Second
 }

@@ -1,6 +1,7 @@
 // Gets the whole document out of a code editor, which draws only the lines in view.
 
 import { nextFrame } from "../../../extractors/next-frame.ts";
+import { viewOf } from "../../../extractors/rows.ts";
 import { overflows, scrollerOf } from "../../../extractors/scroll.ts";
 import { IS_MAC } from "../../policy/platform.ts";
 import { isProxy, surfaceOf } from "../proxy.ts";
@@ -99,12 +100,6 @@ export function isWindowed(host: HTMLElement): boolean {
   return (
     drawn > 0 && room > drawn && overflows(scroller, LINE) && room > scroller.clientHeight && host.children.length > 10
   );
-}
-
-function viewOf(scroller: Element): { top: number; bottom: number } {
-  if (scroller === document.scrollingElement) return { top: 0, bottom: scroller.clientHeight };
-  const top = scroller.getBoundingClientRect().top + scroller.clientTop;
-  return { top, bottom: top + scroller.clientHeight };
 }
 
 /** The room that an element takes, with its margins. */

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"tabwire/host/internal/command/wording"
 	"tabwire/host/internal/files"
+	"tabwire/host/internal/text"
 )
 
 const maxManifestEntries = 100
@@ -86,7 +86,7 @@ func (m *Manifests) Record(ctx context.Context, session string, store *Store, sa
 		entries := m.add(session, written)
 		live := checkOnDisk(ctx, store.files, entries)
 		report.Manifest = &Manifest{entries, live, len(entries) - live, maxManifestEntries}
-		report.Retention = fmt.Sprintf("%d of this session's %s still on disk.", live, wording.Plural(len(entries), "recent file"))
+		report.Retention = fmt.Sprintf("%d of this session's %s still on disk.", live, text.Plural(len(entries), "recent file"))
 	}
 	return report
 }

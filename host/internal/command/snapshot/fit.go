@@ -5,7 +5,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/budget"
-	"tabwire/host/internal/command/wording"
+	"tabwire/host/internal/text"
 )
 
 // optionsShown is how many of a long list's options are worth their room when room is short.
@@ -55,7 +55,7 @@ func Fit(nodes Tree, lines []string, limit int) (shown []string, shownNodes Tree
 	skipped := 0
 	endGap := func() {
 		if skipped > 0 {
-			shown = append(shown, "… "+wording.Plural(skipped, "line"))
+			shown = append(shown, "… "+text.Plural(skipped, "line"))
 		}
 		skipped = 0
 	}

@@ -111,7 +111,7 @@ func (c *crawl) answer(ctx context.Context, start *url.URL, age time.Duration) *
 	}
 	if age > 0 {
 		a.note("From an index begun %v ago and kept for %d minutes, with %s read just now; read a page itself for its present text.",
-			age, int(keptFor.Minutes()), counted(c.fresh, "page"))
+			age, int(keptFor.Minutes()), text.Plural(c.fresh, "page"))
 	}
 	if a.Refusal != nil {
 		a.note("Some pages wait for approval: %v", a.Refusal)
@@ -140,13 +140,13 @@ func (a *Answer) quote(c *crawl, unseen int) {
 		a.note("The best passages, best first. Read around one with its URL and offset.")
 	case unseen > 0:
 	case a.Complete:
-		a.note("Nothing in %sthe %s matches %q. Try other words%s.", where, counted(a.Read, "page"), c.request.Find, wider)
+		a.note("Nothing in %sthe %s matches %q. Try other words%s.", where, text.Plural(a.Read, "page"), c.request.Find, wider)
 	default:
 		a.note("No match for %q in %sthe %s read, but the site was read only in part, so the answer may be on another page.",
-			c.request.Find, where, counted(a.Read, "page"))
+			c.request.Find, where, text.Plural(a.Read, "page"))
 	}
 	if unseen > 0 {
-		a.note("Left out: %s that matched, but could not be checked in a tab; repeat the call.", counted(unseen, "page"))
+		a.note("Left out: %s that matched, but could not be checked in a tab; repeat the call.", text.Plural(unseen, "page"))
 	}
 }
 
@@ -172,9 +172,9 @@ func (a *Answer) list(c *crawl, t tally) {
 func (a *Answer) noteCoverage(c *crawl, t tally) {
 	switch known := a.Read + a.Unread + a.Failed; {
 	case a.Complete:
-		a.note("Read %s, all that were found under this address.", counted(known, "page"))
+		a.note("Read %s, all that were found under this address.", text.Plural(known, "page"))
 	case known == a.Read:
-		a.note("Read %s under this address.", counted(known, "page"))
+		a.note("Read %s under this address.", text.Plural(known, "page"))
 	default:
 		a.note("Read %d of the %d pages found under this address.", a.Read, known)
 	}
@@ -196,7 +196,7 @@ func (a *Answer) noteCoverage(c *crawl, t tally) {
 		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 			parts = append(parts, fmt.Sprintf("%s: %d", reason, reasons[reason]))
 		}
-		a.note("%s failed (%s).", counted(a.Failed, "page"), strings.Join(parts, "; "))
+		a.note("%s failed (%s).", text.Plural(a.Failed, "page"), strings.Join(parts, "; "))
 	}
 	if len(t.partial) > 0 {
 		a.note("%s read only in part: the rest had not loaded, is not text, or may need scripts.", countedWere(len(t.partial), "page"))
@@ -255,16 +255,9 @@ func rankOf(e *entry) int {
 	return 0
 }
 
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 func countedWere(count int, noun string) string {
 	if count == 1 {
-		return counted(count, noun) + " was"
+		return text.Plural(count, noun) + " was"
 	}
-	return counted(count, noun) + " were"
+	return text.Plural(count, noun) + " were"
 }

@@ -9,6 +9,7 @@ import (
 
 	"tabwire/bridge/wire"
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
 	"tabwire/host/internal/visit"
@@ -125,10 +126,9 @@ func (c *crawl) readPages(ctx context.Context, limit int) {
 	c.stop = cmp.Or(c.stop, AtLimit)
 }
 
-// isLate reports whether a page timed out only because the search's time was up. The extension gives up just before we do.
+// isLate reports whether a page timed out only because the search's time was up.
 func isLate(ctx context.Context, err error) bool {
-	end, _ := ctx.Deadline()
-	return fault.Is(err, fault.Timeout) && time.Until(end) < time.Second
+	return fault.Is(err, fault.Timeout) && deadline.IsNear(ctx)
 }
 
 func (c *crawl) record(got outcome, frontier *frontier) {

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
 	"sync"
-	"time"
 
 	"tabwire/host/internal/address"
+	"tabwire/host/internal/deadline"
 	"tabwire/host/internal/document/wall"
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/fetch"
@@ -108,7 +107,7 @@ func (g *guard) After(page *fetch.Page) error {
 	}
 	after := page.Header.Get("Retry-After")
 	if page.Status == http.StatusTooManyRequests || page.Status == http.StatusServiceUnavailable && after != "" {
-		g.pace.halt(delayOf(after))
+		g.pace.halt(deadline.RetryAfter(page.Header, usualRest))
 	}
 	if page.Route != fetch.Tab || g.purpose == forStart {
 		return nil
@@ -119,14 +118,4 @@ func (g *guard) After(page *fetch.Page) error {
 		return errOutside
 	}
 	return g.check(final)
-}
-
-func delayOf(retryAfter string) time.Duration {
-	if seconds, err := strconv.ParseUint(retryAfter, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(retryAfter); err == nil {
-		return time.Until(date)
-	}
-	return usualRest
 }

@@ -65,7 +65,7 @@ func (c *crawl) find(ctx context.Context) (passages []Passage, unseen int) {
 
 // confirm reads pages as a read of each alone would, and reports whether any could be.
 func (c *crawl) confirm(ctx context.Context, drafts []*entry) (confirmed bool) {
-	wire.Report(ctx, "Rendering the best %s in background tabs", counted(len(drafts), "page"))
+	wire.Report(ctx, "Rendering the best %s in background tabs", text.Plural(len(drafts), "page"))
 	outcomes := make([]outcome, len(drafts))
 	var loads sync.WaitGroup
 	for i, e := range drafts {
