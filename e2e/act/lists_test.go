@@ -62,7 +62,12 @@ func (a *agent) holds(list, want string) {
 
 func TestSelectLeavesExactlyTheChoice(t *testing.T) {
 	t.Parallel()
-	a := onPage(t, listKit+`<script>list("Chips", teas, {many: true, chosen: ["Assam", "Ceylon"]}); list("One", teas, {chosen: ["Assam"]})</script>`)
+	a := onPage(t, listKit+`<script>list("Chips", teas, {many: true, chosen: ["Assam", "Ceylon"]}); list("One", teas, {chosen: ["Assam"]})
+		list("Described", teas, {many: true, chosen: ["Assam"]})
+		Object.assign(Described.firstChild, {id: "tags", role: "listbox"})
+		Described.lastChild.setAttribute("aria-describedby", "tags")</script>`)
+	a.Says("✓", "select", "Described", "Oolong")
+	a.holds("Described", "Oolong")
 	a.Says("✓", "select", "Chips", "Ceylon", "Sencha")
 	a.holds("Chips", "Ceylon,Sencha")
 	a.Is("Ceylon, Sencha", "get", "value", "Chips")

@@ -54,7 +54,8 @@ export function piecesOf(control: Element): Piece[] {
   const isAside = (element: Element): boolean => {
     if (encloses(element, control)) return false;
     if (element.matches("label,legend,textarea,select,svg,[aria-live]")) return true;
-    if (hints.includes(element) && !element.matches("ul")) return true;
+    // A list that describes the field is its chips.
+    if (hints.includes(element) && !element.matches("ul,[role=list],[role=listbox]")) return true;
     const box = element.getBoundingClientRect();
     if (box.height > 0 && (box.top >= bottom - 2 || box.bottom <= top + 2)) return true;
     return element.ariaHidden === "true" && /^[a-z_]+$/.test(element.textContent);
