@@ -12,13 +12,20 @@ func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 		<label>Guests <input value=1 onblur="value = Math.min(value, 8)"></label>
 		<label>Day <input onblur="value = value.split('-').reverse().join('/')"></label>
 		<label>Town <input oninput="hint.hidden = false" onblur="hint.hidden = true"></label><div id=hint hidden style="position:absolute;left:0;right:0;height:60px">Oban</div>
-		<p style="margin-top:90px"><button onclick="rename.hidden = false; rename.focus()">Rename</button><input id=rename hidden onblur="hidden = true" onchange="log('renamed')">`)
+		<p style="margin-top:90px"><button onclick="rename.hidden = false; rename.focus()">Rename</button><input id=rename hidden onblur="hidden = true" onchange="log('renamed')">
+		<p><input aria-label=Due role=combobox aria-haspopup=grid aria-expanded=false onblur="dataset.kept = value">
+		<p><input id=price value=$5.00 onfocus="queueMicrotask(() => { hidden = true; plain.hidden = false; plain.focus() })">
+		<input id=plain value=5 hidden onblur="hidden = true; price.hidden = false; price.value = '$' + Math.min(value, 99).toFixed(2)">`)
 	a.Says("✓", "fill", "Name", "Ada")
 	a.OK("press", "Enter")
 	a.logged("keyup change sent")
 	a.Fails("not_actionable", `holds "8"`, "fill", "Guests", "12")
 	a.Fails("not_actionable", `holds "8"`, "fill", "Guests", "13")
 	a.Says(`shows it as "09/03/2031"`, "fill", "Day", "2031-03-09")
+	a.Says("✓", "fill", "Due", "3/9/2031")
+	a.Is("3/9/2031", "get", "attr", "Due", "data-kept")
+	a.Says(`shows it as "$12.50"`, "fill", "#price", "12.5")
+	a.Fails("not_actionable", `holds "$99.00"`, "fill", "#price", "120")
 	a.OK("fill", "Town", "Ob")
 	a.Is("true", "is", "visible", "#hint")
 
@@ -76,10 +83,11 @@ func TestLongTextComesFromStandardInput(t *testing.T) {
 func TestControlsThatKeepTheirStateElsewhere(t *testing.T) {
 	a := onPage(t, `<input id=drifting type=checkbox role=switch aria-checked=false onclick="ariaChecked = ariaChecked != 'true'; return false">
 		<input id=stale type=checkbox role=switch aria-checked=false>
+		<p><input type=checkbox style="position:absolute;z-index:-1;opacity:0"><label style="display:block;padding:4px 30px" onclick="previousSibling.click()">Alerts</label></p>
 		<p><select aria-label=Port style="position:absolute;width:1px;height:1px;border:0;padding:0;clip:rect(0 0 0 0)"><option>Leith<option>Oban</select><span>
 		<span id=port role=combobox aria-label=Port aria-controls=ports tabindex=0 onclick="ports.hidden = false">Leith</span></span></p>
 		<ul id=ports role=listbox hidden onmousedown="log(port.textContent = port.parentNode.previousSibling.value = event.target.textContent); innerHTML = innerHTML" onmouseup="hidden = true"><li role=option>Leith<li role=option>Oban</ul>`)
-	for _, toggle := range []string{"#drifting", "#stale"} {
+	for _, toggle := range []string{"#drifting", "#stale", "Alerts"} {
 		a.Says("✓", "check", toggle)
 		a.Is("true", "is", "checked", toggle)
 		a.Says("✓", "uncheck", toggle)

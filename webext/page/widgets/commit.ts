@@ -4,8 +4,7 @@ import { awaitDrawing } from "../changes.ts";
 import { closest, elementAt, encloses, focusedElement, lineage } from "../dom.ts";
 import { isTextField } from "../fields.ts";
 
-const SUGGESTS =
-  "[role=combobox],[aria-autocomplete]:not([aria-autocomplete=none]),[aria-haspopup],[list],[type=search]";
+const SEARCHES = "[aria-autocomplete]:not([aria-autocomplete=none]),[list],[type=search]";
 const IN_CELL = "[role=gridcell],[role=cell][tabindex]";
 
 /** Fields that have been left once, and were still there afterwards. */
@@ -22,6 +21,12 @@ function hasPopup(field: Element): boolean {
   const floats = (at: Element): boolean =>
     /absolute|fixed/.test(getComputedStyle(at).position) && !encloses(at, field) && at.clientHeight > 24;
   return [bottom + 16, top - 16].some((y) => lineage(elementAt(left + 16, y)).some(floats));
+}
+
+/** A field whose popup is a calendar, and is shut, has no suggestions to lose. It reads its text when it is left. */
+function maySuggest(field: Element): boolean {
+  const hasShutPicker = field.ariaExpanded === "false" && /^(dialog|grid)$/.test(field.ariaHasPopup ?? "");
+  return field.matches(hasShutPicker ? SEARCHES : `${SEARCHES},[role=combobox],[aria-haspopup]`);
 }
 
 function releaseKey(field: Element, text: string): void {
@@ -51,7 +56,7 @@ export async function commit(field: Element, text: string, isInline: boolean): P
   if (focusedElement() !== field) return;
   releaseKey(field, text);
   if (!isTextField(field)) return;
-  if (field.matches(SUGGESTS) || hasPopup(field)) {
+  if (maySuggest(field) || hasPopup(field)) {
     // To these, a change means that the user has finished choosing.
     if (field.matches("[type=search],[list]")) announceOnce(field);
     return;

@@ -3,7 +3,7 @@
 import { Fault } from "../../../bridge/wire/fault.ts";
 import { nextFrame } from "../../../extractors/next-frame.ts";
 import { addedContent, awaitDrawing, hasMutated } from "../changes.ts";
-import { focusedElement } from "../dom.ts";
+import { focusedElement, isVisible } from "../dom.ts";
 import {
   fieldFor,
   focusWritable,
@@ -25,6 +25,7 @@ import type { Input, Outcome, Widget, Work } from "./widget.ts";
 const MAX_RETYPED = 64;
 /** How long a field may take to show what it was given. */
 const ECHO_MS = 150;
+const REPLACED = "Another field took its place as the text went in. Take a snapshot.";
 const CLEAR: Input = { kind: "chord", chord: "Backspace" };
 const KEYS_WITH_A_MEANING = /[\n\r\t]/;
 
@@ -33,16 +34,20 @@ export const text: Widget = {
   ifPageLeft: LEFT,
   matches: (element) => fieldFor(element, takesText),
   read: (field) => rawValue(field) ?? "",
-  async *set(field, { command, values: [value], deadline, atCaret }) {
-    if (command === "type") return yield* append(field, value, atCaret);
-    requireFit(field, value);
-    const isInline = command !== undefined && isInlineEditor(field);
+  async *set(control, { command, values: [value], deadline, atCaret }) {
+    if (command === "type") return yield* append(atCaret ? control : await enterAtEnd(control), value);
+    requireFit(control, value);
+    const isInline = command !== undefined && isInlineEditor(control);
+    const twins = twinsOf(control);
+    const field = await enter(control, twins);
     const finish = async (): Promise<Outcome> => {
       await commit(field, value, isInline);
       await awaitDrawing();
-      return verdictOn(field, readBack(field, value));
+      if (successorOf(field, twins)) return { unconfirmed: true, note: REPLACED };
+      const shown = !isVisible(field) && isVisible(control) ? control : field;
+      return verdictOn(shown, readBack(shown, value));
     };
-    selectAll(field);
+    selectContents(field);
     const hasNothingToDo = value === "" && rawValue(field) === "";
     const input: Input = value === "" ? CLEAR : { kind: "insert", text: value };
     yield hasNothingToDo ? { kind: "script" } : input;
@@ -67,19 +72,42 @@ export const text: Widget = {
   },
 };
 
-async function* append(field: Element, value: string, atCaret: boolean): Work {
-  if (!atCaret) {
-    const hadFocus = focusedElement() === field;
-    requireReachable(field);
-    focusWritable(field);
-    if (!hadFocus) {
-      selectContents(field);
-      // This also moves the caret in inputs such as email, which have no setSelectionRange.
-      getSelection()?.modify("move", "forward", "documentboundary");
-      // A rich editor learns of the selection a moment later.
-      if (!isTextField(field)) await nextFrame();
-    }
+/** The hidden fields that share a wrapper with one that shows. */
+function twinsOf(field: Element): Element[] {
+  const hidden = [...(field.parentNode?.children ?? [])].filter((other) => isTextField(other) && !isVisible(other));
+  return hidden.includes(field) ? [] : hidden;
+}
+
+/** The twin that has taken the field's place and its focus, as a plain number does a formatted one's. */
+function successorOf(field: Element, twins: Element[]): Element | undefined {
+  return twins.find((twin) => twin === focusedElement() && !isVisible(field));
+}
+
+/** Focuses the field, and returns the one that takes the keys. */
+async function enter(field: Element, twins: Element[]): Promise<Element> {
+  requireReachable(field);
+  if (twins.length > 0 && focusedElement() !== field) {
+    (field as HTMLElement).focus({ preventScroll: true });
+    await poll(ECHO_MS, () => successorOf(field, twins));
   }
+  const entered = successorOf(field, twins) ?? field;
+  focusWritable(entered);
+  return entered;
+}
+
+async function enterAtEnd(control: Element): Promise<Element> {
+  const focused = focusedElement();
+  const field = await enter(control, twinsOf(control));
+  if (field === focused) return field;
+  selectContents(field);
+  // This also moves the caret in inputs such as email, which have no setSelectionRange.
+  getSelection()?.modify("move", "forward", "documentboundary");
+  // A rich editor learns of the selection a moment later.
+  if (!isTextField(field)) await nextFrame();
+  return field;
+}
+
+async function* append(field: Element, value: string): Work {
   const before = rawValue(field);
   yield { kind: "type", text: value };
   const outcome = await checkTyped(field, value);
