@@ -14,6 +14,7 @@ func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 		<label>Town <input oninput="hint.hidden = false" onblur="hint.hidden = true"></label><div id=hint hidden style="position:absolute;left:0;right:0;height:60px">Oban</div>
 		<p style="margin-top:90px"><button onclick="rename.hidden = false; rename.focus()">Rename</button><input id=rename hidden onblur="hidden = true" onchange="log('renamed')">
 		<p><input aria-label=Due role=combobox aria-haspopup=grid aria-expanded=false onblur="dataset.kept = value">
+		<p><input id=code onfocus="setTimeout(() => setSelectionRange(0, 0), 10)">
 		<p><input id=price value=$5.00 onfocus="queueMicrotask(() => { hidden = true; plain.hidden = false; plain.focus() })">
 		<input id=plain value=5 hidden onblur="hidden = true; price.hidden = false; price.value = '$' + Math.min(value, 99).toFixed(2)">`)
 	a.Says("✓", "fill", "Name", "Ada")
@@ -24,6 +25,7 @@ func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 	a.Says(`shows it as "09/03/2031"`, "fill", "Day", "2031-03-09")
 	a.Says("✓", "fill", "Due", "3/9/2031")
 	a.Is("3/9/2031", "get", "attr", "Due", "data-kept")
+	a.Says("✓", "type", "#code", "0123456789")
 	a.Says(`shows it as "$12.50"`, "fill", "#price", "12.5")
 	a.Fails("not_actionable", `holds "$99.00"`, "fill", "#price", "120")
 	a.OK("fill", "Town", "Ob")
@@ -34,6 +36,17 @@ func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 	a.Is("true", "is", "visible", "#rename")
 	a.OK("press", "Tab")
 	a.logged("keyup change sent renamed")
+}
+
+func TestADateIsJudgedByItsOpenCalendar(t *testing.T) {
+	a := onPage(t, `<input id=due onfocus="month.hidden = false" oninput="draw(.../^\d+\/(\d+)\/(\d{4})$/.exec(value) ?? [])">
+		<div id=month hidden style="position:absolute;width:200px"></div><script>
+		function draw(_, day, year = 2030) {
+			month.innerHTML = "March " + year + Array.from({length: 31}, (_, n) => " <b aria-selected=" + (n + 1 == day) + ">" + (n + 1) + "</b>").join("")
+		}
+		draw()</script>`)
+	a.Says("✓", "fill", "#due", "3/9/2031")
+	a.Says("calendar does not show that date", "fill", "#due", "2030-03-09")
 }
 
 func TestSlidersAreSetOrLeftAsTheyWere(t *testing.T) {

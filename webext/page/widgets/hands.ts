@@ -11,7 +11,7 @@ export const EFFECT_MS = 1000;
 const VETO_MS = 350;
 const ANSWER_MS = 1500;
 
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function poll<T>(ms: number, ask: () => T | Promise<T>): Promise<T> {
   return askUntil(sleep, ms, ask);

@@ -15,8 +15,9 @@ import {
 } from "../fields.ts";
 import { describe, rawValue } from "../names.ts";
 import { causeOfStirrings } from "../stirrings.ts";
+import { calendarDisagrees } from "./calendar.ts";
 import { commit, isInlineEditor } from "./commit.ts";
-import { poll, withRetries } from "./hands.ts";
+import { EFFECT_MS, poll, sleep, withRetries } from "./hands.ts";
 import { picker } from "./picker.ts";
 import { LEFT, type Reading, readBack, verdictOn } from "./reading.ts";
 import type { Input, Outcome, Widget, Work } from "./widget.ts";
@@ -25,7 +26,10 @@ import type { Input, Outcome, Widget, Work } from "./widget.ts";
 const MAX_RETYPED = 64;
 /** How long a field may take to show what it was given. */
 const ECHO_MS = 150;
+const MASK_MS = 25;
 const REPLACED = "Another field took its place as the text went in. Take a snapshot.";
+const UNREAD =
+  "Its calendar does not show that date. Press Enter or Tab, then check the value: it may want another format.";
 const CLEAR: Input = { kind: "chord", chord: "Backspace" };
 const KEYS_WITH_A_MEANING = /[\n\r\t]/;
 
@@ -45,7 +49,9 @@ export const text: Widget = {
       await awaitDrawing();
       if (successorOf(field, twins)) return { unconfirmed: true, note: REPLACED };
       const shown = !isVisible(field) && isVisible(control) ? control : field;
-      return verdictOn(shown, readBack(shown, value));
+      const outcome = verdictOn(shown, readBack(shown, value));
+      const isRead = await poll(EFFECT_MS / 2, () => !calendarDisagrees(field, value));
+      return isRead ? outcome : { unconfirmed: true, note: UNREAD };
     };
     selectContents(field);
     const hasNothingToDo = value === "" && rawValue(field) === "";
@@ -104,6 +110,8 @@ async function enterAtEnd(control: Element): Promise<Element> {
   getSelection()?.modify("move", "forward", "documentboundary");
   // A rich editor learns of the selection a moment later.
   if (!isTextField(field)) await nextFrame();
+  // A mask draws itself and places the caret on a timer, which would go off among the keys.
+  else if (field.value === "") await sleep(MASK_MS);
   return field;
 }
 

@@ -1,0 +1,43 @@
+// A date field is not left while its calendar is open, so only the calendar tells whether the page has read the text.
+
+import { encloses } from "../dom.ts";
+import { ownText } from "../list-face.ts";
+import { seenIn } from "../sight.ts";
+
+const DAYS = ` ${Array.from({ length: 28 }, (_, index) => index + 1).join(" ")} `;
+
+const DATE = /^(\d{4}\D{1,2}\d\d?\D{1,2}\d\d?|\D{0,20}(\d\d?\D{1,12}){1,2}\d{4})(\D.{0,12})?$/;
+/** How far from its field a calendar may open, in pixels. */
+const REACH = 48;
+
+const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
+
+/** What floats just below or above the field. One that is still sliding in is not yet under any given point. */
+function popupsAt(field: Element): Element[] {
+  const own = field.getBoundingClientRect();
+  const popups = seenIn(document.body).filter((element) => {
+    if (!/absolute|fixed/.test(getComputedStyle(element).position) || encloses(element, field)) return false;
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const gap = Math.min(Math.abs(top - own.bottom), Math.abs(own.top - bottom));
+    return left < own.right && right > own.left && gap < REACH;
+  });
+  return popups.filter((popup) => !popups.some((outer) => outer !== popup && encloses(outer, popup)));
+}
+
+/** Whether a calendar is open at the field, and shows another year than the text, or marks none of its days. */
+export function calendarDisagrees(field: Element, text: string): boolean {
+  if (!DATE.test(text)) return false;
+  const year = Number(/\d{4}/.exec(text));
+  return popupsAt(field).some((popup) => {
+    const parts = seenIn(popup);
+    const words = parts.map((part) =>
+      part.matches("input,select") ? (part as HTMLInputElement).value : ownText(part),
+    );
+    const shown = numbersIn(words.join(" "));
+    if (!` ${shown.join(" ")} `.includes(DAYS)) return false;
+    const days = parts.filter((part) => part.ariaSelected !== null);
+    const isTyped = (day: Element): boolean =>
+      day.ariaSelected === "true" && numbersIn(text).includes(Number.parseInt(day.textContent, 10));
+    return !shown.includes(year) || (days.length > 0 && !days.some(isTyped));
+  });
+}
