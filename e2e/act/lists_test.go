@@ -186,3 +186,16 @@ func TestChipsWithNoButtonAreTakenOffToo(t *testing.T) {
 	a.Says("✓", "select", "Tea", "Ceylon", "Oolong")
 	a.Is(`"Ceylon,Oolong"`, "eval", "chosen().join()")
 }
+
+func TestSelectSearchesInAnEditableElement(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<div id=box style="display:flex;gap:6px;border:1px solid;width:300px"><span><span>Assam</span><b onclick="parentNode.remove()">×</b></span>
+		<span id=tea contenteditable role=textbox aria-autocomplete=both aria-multiline=false style="flex:1"></span></div><div id=menu role=listbox></div><script>
+		tea.onclick = tea.oninput = () => menu.innerHTML = ["Ceylon", "Oolong", "Sencha"].filter(name => name.includes(tea.textContent))
+			.slice(0, 2).map(name => "<div role=option>" + name + "</div>").join("")
+		menu.onclick = ({target: {textContent: name}}) => {
+			tea.insertAdjacentHTML("beforebegin", "<span><span>" + name + "</span><b onclick=parentNode.remove()>×</b></span>")
+			menu.innerHTML = tea.textContent = "" }</script>`)
+	a.Says("✓", "select", "#tea", "Ceylon", "Sencha")
+	a.Is(`"Ceylon×Sencha×"`, "eval", "box.textContent.replace(/\\s/g, '')")
+}

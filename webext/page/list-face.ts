@@ -5,6 +5,10 @@ import { labelsOf } from "./labels.ts";
 import { seenIn, showsItself } from "./sight.ts";
 
 export const POPUPS = "[role=listbox],[role=tree],[role=menu],[role=grid]";
+/** An editable element that stands where a list's input would. */
+export const EDITABLE_SEARCH =
+  "[contenteditable][aria-multiline=false]:is([aria-autocomplete=list],[aria-autocomplete=both])";
+const INPUTS = `input,textarea,${EDITABLE_SEARCH}`;
 const FIELDS = "input:not([type=hidden],[type=checkbox]),textarea,select,[role=combobox]";
 const CROSS = /^[×✕✖✗⨯x]$/;
 const SIGNS = /^[\s\u200b×✕✖✗⨯▼▾▲▴⌄⌃∨,*\p{Co}]*$/u;
@@ -29,7 +33,7 @@ function isBoxed(element: Element): boolean {
 
 /** A list's input is often a sliver inside the box that shows the choice. */
 export function faceOf(control: Element): Element {
-  if (!control.matches("input,textarea") || (isBoxed(control) && showsItself(control))) return control;
+  if (!control.matches(INPUTS) || (isBoxed(control) && showsItself(control))) return control;
   const labels = [...labelsOf(control), ...(control.ariaLabelledByElements ?? [])];
   const isOther = (field: Element): boolean => !encloses(field, control) && showsItself(field);
   let face = control;
@@ -63,7 +67,7 @@ export function piecesOf(control: Element): Piece[] {
   const pieces = [face, ...seenIn(face, isAside)]
     .map((element) => ({
       element,
-      text: element.matches("textarea") ? "" : ownText(element).replace(/^×|×$/, "").trim(),
+      text: element.matches(INPUTS) ? "" : ownText(element).replace(/^×|×$/, "").trim(),
     }))
     .filter(({ text }) => !SIGNS.test(text) && text !== "x" && text !== control.getAttribute("placeholder"));
   // A label may float inside the box. Some lists, though, take the choice as their name.
@@ -73,17 +77,22 @@ export function piecesOf(control: Element): Piece[] {
 }
 
 /** The text field on the face, if it has one. */
-export function inputOf(control: Element): HTMLInputElement | undefined {
-  if (control.matches("input,textarea")) return control as HTMLInputElement;
+export function inputOf(control: Element): HTMLElement | undefined {
+  if (control.matches(INPUTS)) return control as HTMLElement;
   return seenIn(control).find(
     (inner): inner is HTMLInputElement =>
       inner instanceof HTMLInputElement && /^(text|search)$/.test(inner.type) && !closest(inner, POPUPS),
   );
 }
 
+export function typedIn(input: Element | undefined): string {
+  if (input?.matches(EDITABLE_SEARCH)) return squeeze(input.textContent);
+  return (input as HTMLInputElement | undefined)?.value ?? "";
+}
+
 /** What the face says, piece by piece. */
 export function wordsOf(control: Element): string[] {
-  const typed = inputOf(control)?.value ?? "";
+  const typed = typedIn(inputOf(control));
   return [...new Set([...piecesOf(control).map(({ text }) => text), typed])].filter(Boolean);
 }
 
@@ -91,8 +100,8 @@ export function wordsOf(control: Element): string[] {
 export function shownChoice(control: Element): string {
   if (control.ariaValueText) return control.ariaValueText;
   if (control instanceof HTMLElement && control.isContentEditable) return control.innerText;
-  const typed = inputOf(control)?.value;
-  if (control.hasAttribute("list")) return typed ?? "";
+  const typed = typedIn(inputOf(control));
+  if (control.hasAttribute("list")) return typed;
   return (typed ? [...chipsOf(control).map(({ text }) => text), typed] : wordsOf(control)).join(", ");
 }
 

@@ -2,7 +2,7 @@
 
 import { closest, lineage } from "../dom.ts";
 import { fieldFor } from "../fields.ts";
-import { inputOf, POPUPS, shownChoice } from "../list-face.ts";
+import { EDITABLE_SEARCH, inputOf, POPUPS, shownChoice } from "../list-face.ts";
 import { Refusal } from "../refusal.ts";
 import { CONTROLS, isReadOnly } from "../roles.ts";
 import { seenIn, showsItself } from "../sight.ts";
@@ -66,6 +66,7 @@ async function* chooseOrType(find: () => Element, input: Element, wanted: Wanted
 
 /** What `select` may open although no role calls it a list. A link or a plain button does something else when pressed. */
 export function unmarkedList(element: Element): Element | undefined {
+  if (element.matches(EDITABLE_SEARCH)) return element;
   const control = closest(element, "[role=combobox],[aria-haspopup],[aria-expanded]");
   if (control) return control;
   if (element.matches("input"))

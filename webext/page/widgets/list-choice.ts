@@ -5,7 +5,7 @@ import { requireEnabled } from "../aim.ts";
 import { awaitDrawing } from "../changes.ts";
 import { focusedElement, lineage } from "../dom.ts";
 import { refuse } from "../fields.ts";
-import { chipsOf, faceOf, inputOf, ownText, piecesOf, wordsOf } from "../list-face.ts";
+import { chipsOf, faceOf, inputOf, ownText, piecesOf, typedIn, wordsOf } from "../list-face.ts";
 import { fold } from "../locate.ts";
 import { describe } from "../names.ts";
 import { Refusal } from "../refusal.ts";
@@ -47,7 +47,7 @@ export class ListChoice {
     this.#isMultiple = native?.multiple ?? false;
     this.#wordsBefore = this.#words();
     this.#aroundBefore = this.#wordsAround();
-    this.#typedBefore = inputOf(find())?.value ?? "";
+    this.#typedBefore = typedIn(inputOf(find()));
   }
 
   /** Without `insists`, an option that is not there gives undefined, and soon. */
@@ -79,8 +79,8 @@ export class ListChoice {
     const input = inputOf(this.#popup.control);
     input?.blur();
     await awaitDrawing();
-    yield* awaitSecondThoughts(() => input?.value === text);
-    return input?.value === text;
+    yield* awaitSecondThoughts(() => typedIn(input) === text);
+    return typedIn(input) === text;
   }
 
   /** Puts back the choice and the text that were there, and says how that went. */
@@ -98,7 +98,7 @@ export class ListChoice {
     const input = inputOf(this.#popup.control);
     if (this.#hands.query) {
       const isOnFace = this.#popup.searchField() === input;
-      if (!isOnFace || input?.value !== this.#typedBefore) yield* this.#hands.type(isOnFace ? this.#typedBefore : "");
+      if (!isOnFace || typedIn(input) !== this.#typedBefore) yield* this.#hands.type(isOnFace ? this.#typedBefore : "");
     }
     yield* this.#hands.close();
     await awaitDrawing();
@@ -217,8 +217,8 @@ export class ListChoice {
     yield* this.#hands.close();
     const input = inputOf(this.#popup.control);
     // Our own typing proves nothing until the field has been left.
-    const showsQuery = this.#hands.query !== "" && input?.value === this.#hands.query && focusedElement() === input;
-    if (showsQuery) input.blur();
+    const showsQuery = this.#hands.query !== "" && typedIn(input) === this.#hands.query && focusedElement() === input;
+    if (showsQuery) input?.blur();
     const isShown = (): boolean => isWritten() || (!this.#native && !this.#popup.isOpen && this.#isHandedOn(labels));
     await poll(EFFECT_MS, isShown);
     yield* awaitSecondThoughts(isShown);
@@ -340,7 +340,7 @@ export class ListChoice {
     const { control } = this.#popup;
     const input = inputOf(control);
     if (this.#native) return false;
-    if (!input || input.readOnly || faceOf(control) === input) return true;
+    if (!input || input.matches("[readonly]") || faceOf(control) === input) return true;
     return piecesOf(control).some(({ text }) => /\d/.test(text) && !includes(this.labels, text));
   }
 

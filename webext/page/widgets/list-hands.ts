@@ -5,7 +5,7 @@ import { expose } from "../aim.ts";
 import { awaitDrawing } from "../changes.ts";
 import { closest, encloses, focusedElement } from "../dom.ts";
 import { focus, refuse, selectContents } from "../fields.ts";
-import { faceOf, inputOf, ownText } from "../list-face.ts";
+import { faceOf, inputOf, ownText, typedIn } from "../list-face.ts";
 import { fold } from "../locate.ts";
 import { Refusal } from "../refusal.ts";
 import { seenIn } from "../sight.ts";
@@ -122,7 +122,7 @@ export class ListHands {
   /** Puts the text in place of what the search field holds. */
   async *type(text: string, field = this.popup.searchField()): Work<void> {
     this.query = text;
-    if (!field || (text === "" && field.value === "")) return;
+    if (!field || (text === "" && typedIn(field) === "")) return;
     if (!this.popup.root()) this.popup.noteWhatShows();
     focus(field);
     selectContents(field);
@@ -133,7 +133,7 @@ export class ListHands {
     yield last ? { kind: "type", text: last } : { kind: "chord", chord: "Backspace" };
     await awaitDrawing();
     // On a busy machine Chrome has been seen to drop the key, and a search for less than the name may not find it.
-    if (last && letters.length > 0 && field.value === letters.join("")) {
+    if (last && letters.length > 0 && typedIn(field) === letters.join("")) {
       yield { kind: "insert", text: last };
       await awaitDrawing();
     }

@@ -1,13 +1,14 @@
 // Finds the options that belong to one list: those that it names as its own, or else those that came when it was opened.
 
 import { closest, encloses, isRendered, lineage, parentOf } from "../dom.ts";
-import { faceOf, inputOf, ownText, POPUPS } from "../list-face.ts";
+import { EDITABLE_SEARCH, faceOf, inputOf, ownText, POPUPS } from "../list-face.ts";
 import { nameOf, textOf } from "../names.ts";
 import { isReadOnly } from "../roles.ts";
 import { seenIn, showsItself } from "../sight.ts";
 import { named } from "./options.ts";
 
 const OPTIONS = "[role=option],[role=treeitem],[role=menuitemradio],[role=menuitemcheckbox],[role=menuitem]";
+const SEARCH_FIELDS = `textarea,input:not([type]),[type=text],[type=search],[type=email],${EDITABLE_SEARCH}`;
 const MARKS = "[aria-selected=true],[aria-checked=true],[data-state=checked]";
 const NOTICES = "[role=alert],[role=status],[role=tooltip],label[for],h1,h2,h3";
 /** How far from its face a list may open, in pixels. */
@@ -145,7 +146,7 @@ export class Popup {
   }
 
   /** The field that narrows the list: on the face, or in what opened. */
-  searchField(): HTMLInputElement | undefined {
+  searchField(): HTMLElement | undefined {
     const around = lineage(this.root() ?? null)
       .take(4)
       .toArray();
@@ -154,10 +155,8 @@ export class Popup {
       .at(-1);
     const fields = [inputOf(this.control), ...(opened ? seenIn(opened) : [])];
     return fields.find(
-      (field): field is HTMLInputElement =>
-        field?.matches("textarea,input:not([type]),[type=text],[type=search],[type=email]") === true &&
-        !isReadOnly(field) &&
-        field.getAttribute("inputmode") !== "none",
+      (field): field is HTMLElement =>
+        field?.matches(SEARCH_FIELDS) === true && !isReadOnly(field) && field.getAttribute("inputmode") !== "none",
     );
   }
 
