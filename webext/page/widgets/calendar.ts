@@ -29,7 +29,7 @@ export function calendarDisagrees(field: Element, text: string): boolean {
   if (!DATE.test(text)) return false;
   const year = Number(/\d{4}/.exec(text));
   return popupsAt(field).some((popup) => {
-    const parts = seenIn(popup);
+    const parts = [popup, ...seenIn(popup)];
     const words = parts.map((part) =>
       part.matches("input,select") ? (part as HTMLInputElement).value : ownText(part),
     );
