@@ -62,7 +62,12 @@ func (a *agent) holds(list, want string) {
 
 func TestSelectLeavesExactlyTheChoice(t *testing.T) {
 	t.Parallel()
-	a := onPage(t, listKit+`<script>list("Chips", teas, {many: true, chosen: ["Assam", "Ceylon"]}); list("One", teas, {chosen: ["Assam"]})</script>`)
+	a := onPage(t, listKit+`<script>list("Chips", teas, {many: true, chosen: ["Assam", "Ceylon"]}); list("One", teas, {chosen: ["Assam"]})
+		list("Described", teas, {many: true, chosen: ["Assam"]})
+		Object.assign(Described.firstChild, {id: "tags", role: "listbox"})
+		Described.lastChild.setAttribute("aria-describedby", "tags")</script>`)
+	a.Says("✓", "select", "Described", "Oolong")
+	a.holds("Described", "Oolong")
 	a.Says("✓", "select", "Chips", "Ceylon", "Sencha")
 	a.holds("Chips", "Ceylon,Sencha")
 	a.Is("Ceylon, Sencha", "get", "value", "Chips")
@@ -180,4 +185,17 @@ func TestChipsWithNoButtonAreTakenOffToo(t *testing.T) {
 		tea.onkeydown = ({key}) => { if (key == "Backspace") tea.previousElementSibling?.remove(); show(key != "Escape") }</script>`)
 	a.Says("✓", "select", "Tea", "Ceylon", "Oolong")
 	a.Is(`"Ceylon,Oolong"`, "eval", "chosen().join()")
+}
+
+func TestSelectSearchesInAnEditableElement(t *testing.T) {
+	t.Parallel()
+	a := onPage(t, `<div id=box style="display:flex;gap:6px;border:1px solid;width:300px"><span><span>Assam</span><b onclick="parentNode.remove()">×</b></span>
+		<span id=tea contenteditable role=textbox aria-autocomplete=both aria-multiline=false style="flex:1"></span></div><div id=menu role=listbox></div><script>
+		tea.onclick = tea.oninput = () => menu.innerHTML = ["Ceylon", "Oolong", "Sencha"].filter(name => name.includes(tea.textContent))
+			.slice(0, 2).map(name => "<div role=option>" + name + "</div>").join("")
+		menu.onclick = ({target: {textContent: name}}) => {
+			tea.insertAdjacentHTML("beforebegin", "<span><span>" + name + "</span><b onclick=parentNode.remove()>×</b></span>")
+			menu.innerHTML = tea.textContent = "" }</script>`)
+	a.Says("✓", "select", "#tea", "Ceylon", "Sencha")
+	a.Is(`"Ceylon×Sencha×"`, "eval", "box.textContent.replace(/\\s/g, '')")
 }
