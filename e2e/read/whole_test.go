@@ -102,7 +102,12 @@ func TestListsAreCollectedFromTheirFirstRow(t *testing.T) {
 		"/windowed": rig.HTML(article("Log", windowed)), "/batch": rig.HTML(""),
 		"/feed":    rig.HTML("<!doctype html><title>Feed</title><h1>Feed</h1>" + feed),
 		"/unbegun": rig.HTML("<!doctype html>" + unbegunFeed),
-		"/framed":  rig.HTML(`<iframe src=/windowed width=600 height=500></iframe>`),
+		"/framed":  rig.HTML(`<iframe src=/slow width=600 height=500></iframe>`),
+		// It comes when the tab is awake already, and its frame still blank.
+		"/slow": func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(300 * time.Millisecond)
+			rig.HTML(article("Log", windowed))(w, r)
+		},
 	})
 	for _, c := range []struct {
 		path, maxItems string

@@ -53,9 +53,14 @@ export function hasten(beat: string): void {
   wrap("setTimeout", "clearTimeout", "once");
   wrap("setInterval", "clearInterval", "repeated");
   wrap("requestAnimationFrame", "cancelAnimationFrame", "frame");
-  document.addEventListener(beat, () => {
-    for (const each of beats) each();
-  });
+  // A frame's first page takes over the window of the blank one before it, but not its document.
+  addEventListener(
+    beat,
+    () => {
+      for (const each of beats) each();
+    },
+    true,
+  );
 }
 
 /** Runs as text in the page's world. Many pages draw nothing while hidden, so they are visible as long as beats come. */
