@@ -69,6 +69,8 @@ func TestWaits(t *testing.T) {
 	a.Fails("timeout", "networkidle", "wait", "--load", "networkidle", "--timeout", "700")
 	close(release)
 	a.OK("wait", "--load", "networkidle")
+	a.OK("eval", `history.replaceState(null, "", "/login?next=/done")`)
+	a.Fails("timeout", "a URL like", "wait", "--url", "**/done", "--timeout", "100")
 	a.OK("eval", `later(() => location = "/done?id=1")`)
 	a.OK("wait", "--url", "**/done")
 	a.Is("Finished", "get", "text", "body")

@@ -121,6 +121,26 @@ func TestGlobPattern(t *testing.T) {
 	}
 }
 
+func TestAPathThatIsAwaitedIsNotFoundInAQuery(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"**/done", "https://shop.test/login?next=/done"}:                                 false,
+		{"/done", "https://shop.test/login?next=/done&lang=en"}:                           false,
+		{"**/done", "https://shop.test/#/login?next=/done"}:                               false,
+		{"https://shop.test/cart", "https://id.test/authorize?to=https://shop.test/cart"}: false,
+		{"**/done", "https://shop.test/done?from=/login"}:                                 true,
+		{"**/done", "https://shop.test/?lang=en#/done"}:                                   true,
+		{"**/search*", "https://shop.test/search?q=a/b#top"}:                              true,
+		{"/cart/", "https://shop.test/cart/7"}:                                            true,
+		{"next=/done", "https://shop.test/login?next=/done"}:                              true,
+		{"**/login?next=*", "https://shop.test/login?next=/done"}:                         true,
+		{"paid", "https://shop.test/order?status=paid"}:                                   true,
+	} {
+		if got := regexp.MustCompile(destinationPattern(pair[0])).MatchString(pair[1]); got != want {
+			t.Errorf("%s matches %s: %v, want %v", pair[0], pair[1], got, want)
+		}
+	}
+}
+
 // Any line either parses, and then means the same when spelt out again, or is refused as the caller's mistake.
 func FuzzParse(f *testing.F) {
 	for _, command := range grammar.Specs {

@@ -104,7 +104,7 @@ func waitForURL(in *argv.Line) (Command, error) {
 }
 
 func (u urlWait) Run(ctx context.Context, c *Call) (Result, error) {
-	step := &wire.WaitStep{Until: &wire.WaitStep_Url{Url: globPattern(u.glob)}, Description: "a URL like " + wording.URL(u.glob)}
+	step := &wire.WaitStep{Until: &wire.WaitStep_Url{Url: destinationPattern(u.glob)}, Description: "a URL like " + wording.URL(u.glob)}
 	result, err := waitUntil(step, object{"waited": "url"}).perform(ctx, c)
 	if err == nil {
 		result.data["url"] = c.tab.GetUrl()
@@ -124,14 +124,28 @@ func waitForText(in *argv.Line) (Command, error) {
 // globPattern turns a URL glob into a regular expression that JavaScript also reads. A * stands for anything,
 // and a query or fragment may follow. With no *, the text may stand anywhere in the URL.
 func globPattern(glob string) string {
+	return expandGlob(glob, ".*")
+}
+
+// destinationPattern is globPattern for the place that a tab should reach. A path there does not match inside the
+// query, where a sign-in page names it, as in /login?next=/done.
+func destinationPattern(glob string) string {
+	if !strings.Contains(glob, "/") || strings.ContainsAny(glob, "?&=") {
+		return globPattern(glob)
+	}
+	// A whole query may lie before a #/route.
+	return expandGlob(glob, `(?:[^?]|\?[^#]*#)*`)
+}
+
+// expandGlob puts star for each run of *, and before a glob that need not begin where the URL does.
+func expandGlob(glob, star string) string {
 	if !strings.Contains(glob, "*") {
-		return regexp.QuoteMeta(glob)
+		return "^" + star + regexp.QuoteMeta(glob)
 	}
-	pattern := regexp.MustCompile(`(\\\*)+`).ReplaceAllLiteralString(regexp.QuoteMeta(glob), ".*")
-	if strings.HasPrefix(glob, "*") || strings.Contains(glob, "://") {
-		pattern = "^" + pattern
+	if !strings.Contains(glob, "://") {
+		glob = "*" + glob
 	}
-	return pattern + "([?#].*)?$"
+	return "^" + regexp.MustCompile(`(\\\*)+`).ReplaceAllLiteralString(regexp.QuoteMeta(glob), star) + "([?#].*)?$"
 }
 
 func waitForLoad(in *argv.Line) (Command, error) {
