@@ -39,14 +39,23 @@ func TestFillIsHeardOnceAndJudgedAfterBlur(t *testing.T) {
 }
 
 func TestADateIsJudgedByItsOpenCalendar(t *testing.T) {
-	a := onPage(t, `<input id=due onfocus="month.hidden = false" oninput="draw(.../^\d+\/(\d+)\/(\d{4})$/.exec(value) ?? [])">
-		<div id=month hidden style="position:absolute;width:200px"></div><script>
-		function draw(_, day, year = 2030) {
-			month.innerHTML = "March " + year + Array.from({length: 31}, (_, n) => " <b aria-selected=" + (n + 1 == day) + ">" + (n + 1) + "</b>").join("")
-		}
-		draw()</script>`)
-	a.Says("✓", "fill", "#due", "3/9/2031")
-	a.Says("calendar does not show that date", "fill", "#due", "2030-03-09")
+	for mark, cell := range map[string]string{
+		"ARIA":      `"<b aria-selected=" + isChosen + ">" + n + "</b>"`,
+		"class":     `"<i class='day " + (isChosen ? "on" : n == 20 ? "today" : "") + "' title=" + n + "><b>" + n + "</b></i>"`,
+		"attribute": `"<b data-on=" + isChosen + (n % 7 == 2 ? " class=weekend>" : ">") + n + "</b>"`,
+	} {
+		t.Run(mark, func(t *testing.T) {
+			a := onPage(t, `<input id=due onfocus="month.hidden = false" oninput="draw(.../^\d+\/(\d+)\/(\d{4})$/.exec(value) ?? [])">
+				<div id=month hidden style="position:absolute;width:200px"></div><script>
+				const cell = (n, isChosen) => `+cell+`
+				function draw(_, day, year = 2030) {
+					month.innerHTML = "March " + year + " " + Array.from({length: 31}, (_, n) => cell(n + 1, n + 1 == day)).join(" ")
+				}
+				draw()</script>`)
+			a.Says("✓", "fill", "#due", "3/9/2031")
+			a.Says("calendar does not show that date", "fill", "#due", "2030-03-09")
+		})
+	}
 }
 
 func TestSlidersAreSetOrLeftAsTheyWere(t *testing.T) {

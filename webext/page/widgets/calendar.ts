@@ -9,6 +9,8 @@ const DAYS = ` ${Array.from({ length: 28 }, (_, index) => index + 1).join(" ")} 
 const DATE = /^(\d{4}\D{1,2}\d\d?\D{1,2}\d\d?|\D{0,20}(\d\d?\D{1,12}){1,2}\d{4})(\D.{0,12})?$/;
 /** How far from its field a calendar may open, in pixels. */
 const REACH = 48;
+/** A range has two ends, and one may show in the month beside it too. A weekday's mark is on at least four days. */
+const FEW_DAYS = 3;
 
 const numbersIn = (text: string): number[] => (text.match(/\d+/g) ?? []).map(Number);
 
@@ -24,6 +26,23 @@ function popupsAt(field: Element): Element[] {
   return popups.filter((popup) => !popups.some((outer) => outer !== popup && encloses(outer, popup)));
 }
 
+/** The classes and attributes of a day's number and of its wrappers. Other values than true and false name the date. */
+function marksOf(day: Element): string[] {
+  const marks = [...day.classList];
+  for (const { name, value } of day.attributes) marks.push(/^(true|false)$/.test(value) ? `${name}=${value}` : name);
+  const wrapper = day.parentElement;
+  return wrapper?.textContent.trim() === day.textContent.trim() ? [...marks, ...marksOf(wrapper)] : marks;
+}
+
+/** The days that may be the chosen one: those that ARIA names or, without it, those that are marked as few others are. */
+function markedDays(parts: Element[]): Element[] {
+  if (parts.some((part) => part.ariaSelected !== null)) return parts.filter((part) => part.ariaSelected === "true");
+  const days = parts.filter((part) => /^\s*\d\d?\s*$/.test(ownText(part)));
+  const marks = days.map((day) => new Set(marksOf(day)));
+  const isRare = (mark: string): boolean => marks.filter((others) => others.has(mark)).length <= FEW_DAYS;
+  return days.filter((_, index) => [...marks[index]].some(isRare));
+}
+
 /** Whether a calendar is open at the field, and shows another year than the text, or marks none of its days. */
 export function calendarDisagrees(field: Element, text: string): boolean {
   if (!DATE.test(text)) return false;
@@ -35,9 +54,7 @@ export function calendarDisagrees(field: Element, text: string): boolean {
     );
     const shown = numbersIn(words.join(" "));
     if (!` ${shown.join(" ")} `.includes(DAYS)) return false;
-    const days = parts.filter((part) => part.ariaSelected !== null);
-    const isTyped = (day: Element): boolean =>
-      day.ariaSelected === "true" && numbersIn(text).includes(Number.parseInt(day.textContent, 10));
-    return !shown.includes(year) || (days.length > 0 && !days.some(isTyped));
+    const isTyped = (day: Element): boolean => numbersIn(text).includes(Number.parseInt(day.textContent, 10));
+    return !shown.includes(year) || !markedDays(parts).some(isTyped);
   });
 }
