@@ -65,6 +65,19 @@ func TestShapesOfLists(t *testing.T) {
 	}
 }
 
+func TestAPartThatEachItemHasIsNotTheList(t *testing.T) {
+	result := func(extra, authors string) string {
+		return `<div class=result>` + extra + `<div class=about><h3><a href=/p/#>Paper #</a></h3><div class=by>` + authors + `</div>
+			<div class=gist>What paper # found about <b>tides</b>, in a sentence that runs on for a while.</div>
+			<div class=tools><a href=/cited/#>Cited by #</a> <i class=save>Save</i> <i class=cite>Cite</i> <i class=share>Share</i> <i class=flag>Flag</i></div></div></div>`
+	}
+	const file = `<div class=file><div class=frame><div class=links><p class=first><i class=kind><u>PDF</u></i><s class=size>1 MB</s></div></div></div>`
+	a := onSite(t, page(`<main>`+repeat(result("", `<a href=/u/#>Author #</a>, 2020`), 1, 3)+
+		repeat(result(file, `<a href=/u/#>Author #</a>, 2021`), 4, 9)+repeat(result("", `Nobody, 2022`), 10, 10)+
+		repeat(result("", `<a href=/u/#>Author #</a>, 2023`), 11, 13)+`</main>`))
+	a.collect().isComplete().has("title", series("Paper #", 1, 13)...)
+}
+
 func TestTwoListsAreBothNamedAndKeepTheirOwnPagers(t *testing.T) {
 	a := onSite(t, paged(func(number int) string {
 		return `<h2>Staff</h2><table id=staff><tr><th>Name<th>Desk` + repeat("<tr><td>Person #<td>Desk #", 1, 6) + `</table><h2>Orders</h2>` + orders(number) + nextLink(number, 2)

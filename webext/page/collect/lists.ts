@@ -81,13 +81,21 @@ function givesWay(list: Found, other: Found): boolean {
   const isGrouping = (outer: Found, inner: Found): boolean => {
     const share = (inner.length * inner.rows.length) / (outer.length * outer.rows.length);
     const isRecord = inner.width >= 2 || inner.rows[0]?.localName === "li";
-    const isHeaded = inner.listing instanceof Table && inner.listing.names.length > 0;
-    return (
-      isHeaded || (isRecord && ((share > 0.75 && inner.rows.length > outer.rows.length) || inner.score > outer.score))
-    );
+    if (inner.listing instanceof Table && inner.listing.names.length > 0) return true;
+    const isMost = share > 0.75 && inner.rows.length > outer.rows.length;
+    return isRecord && (isMost || (inner.score > outer.score && !isPartOfEach(inner, outer)));
   };
   if (holds(list, other)) return isGrouping(list, other);
   return holds(other, list) && !isGrouping(other, list);
+}
+
+/** Whether most rows of one list hold one row of another, and none holds more. Those are then parts, as a byline is. */
+function isPartOfEach(inner: Found, outer: Found): boolean {
+  const own = inner.rows.slice(0, SAMPLE * 4);
+  const counts = outer.rows
+    .slice(0, SAMPLE)
+    .map((row) => own.filter((at) => outer.listing.parts(row).some((part) => encloses(part, at))).length);
+  return counts.every((count) => count <= 1) && counts.filter(Boolean).length > counts.length / 2;
 }
 
 /** Items may come in groups: the rows of a grid of cards, the days of a log, the batches of a feed. */
