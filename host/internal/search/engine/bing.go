@@ -30,7 +30,7 @@ var Bing = &Engine{
 	owns:   func(u *url.URL) bool { return under(u.Hostname(), "bing.com") && u.Path == "/search" },
 	unwrap: unwrapBing,
 	ownLink: func(u *url.URL) bool {
-		return under(u.Hostname(), "bing.com") && inSection(u, "search", "ck", "aclick", "aclk", "alink", "images", "videos")
+		return under(u.Hostname(), "bing.com") && (isSearchIn(u, "search", "images", "videos") || inSection(u, "ck", "aclick", "aclk", "alink"))
 	},
 	parseHTML: parseBing,
 }

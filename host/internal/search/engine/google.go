@@ -32,7 +32,7 @@ var Google = &Engine{
 	unwrap: unwrapGoogle,
 	ownLink: func(u *url.URL) bool {
 		host := u.Hostname()
-		return isGoogleHost(host) && inSection(u, "search", "url", "goto", "aclk", "imgres", "sorry") ||
+		return isGoogleHost(host) && (isSearchIn(u, "search") || inSection(u, "url", "goto", "aclk", "imgres", "sorry")) ||
 			host == "consent.google.com" || under(host, "googleadservices.com") || under(host, "doubleclick.net")
 	},
 	parseHTML: parseGoogle,

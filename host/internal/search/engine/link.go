@@ -2,6 +2,7 @@ package engine
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -41,6 +42,11 @@ func isEngineLink(link *url.URL) bool {
 func inSection(link *url.URL, sections ...string) bool {
 	section, _, _ := strings.Cut(strings.TrimPrefix(link.Path, "/"), "/")
 	return slices.Contains(sections, section)
+}
+
+// isSearchIn tells a search in one of the sections from the articles and tools that an engine also keeps there.
+func isSearchIn(link *url.URL, sections ...string) bool {
+	return inSection(link, sections...) && (path.Base(link.Path) == "search" || link.Query().Has("q"))
 }
 
 // Merge keeps the first of the results that address one page, with the first snippet among them.

@@ -21,6 +21,12 @@ func TestDestination(t *testing.T) {
 		"https://google.evil.test/search":               "https://google.evil.test/search",
 		"https://www.google.co.uk/search?q=more":        "",
 		"https://www.googleadservices.com/pagead/aclk?": "",
+		"https://www.google.com/search/howsearchworks/": "https://www.google.com/search/howsearchworks/",
+		"https://www.bing.com/images/create?FORM=A":     "https://www.bing.com/images/create?FORM=A",
+		"https://www.bing.com/images/search?q=more":     "",
+		"https://www.bing.com/ck/a?p=1":                 "",
+		"https://search.brave.com/a/redirect?id=1":      "",
+		"https://www.google.com/sorry/index":            "",
 		"javascript:alert(1)":                           "",
 		"https://a.test/" + strings.Repeat("x", 3000):   "",
 	} {
