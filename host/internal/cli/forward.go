@@ -100,7 +100,8 @@ func (a *app) keepForwarding(ctx context.Context, forwarder *far.Forwarder, word
 		case errors.Is(err, far.ErrMismatch):
 			return fault.New(fault.NoBrowser, "%v", err)
 		case !hasWorked:
-			return fault.New(fault.NoBrowser, "cannot forward to %s: %v. Install tabwire there, and name it with --program if it is not on that PATH", forwarder.Machine, err)
+			return fault.New(fault.NoBrowser, "cannot forward to %s: %v. Any error above says why. "+
+				"Install tabwire there if it is missing, and name it with --program if it is not on that PATH", forwarder.Machine, err)
 		case time.Since(started) > longestPause:
 			pause = shortestPause
 		}

@@ -33,10 +33,11 @@ type Forwarder struct {
 	Dial func(ctx context.Context, hello *wire.ClientHello, answer wire.Handler) (*client.Client, error)
 }
 
-// Serve returns when the link ends. It calls connected once the other side has answered.
+// Serve returns when the link ends. It calls connected once the other side listens for agents.
 func (f *Forwarder) Serve(ctx context.Context, conn io.ReadWriteCloser, connected func()) error {
 	defer conn.Close()
-	_, rest, err := greet(ctx, conn, greeting{Label: f.Profile.Label, Browser: f.Profile.Browser})
+	greet(conn, greeting{Label: f.Profile.Label, Browser: f.Profile.Browser})
+	_, rest, err := awaitGreeting(ctx, conn)
 	if err != nil {
 		return err
 	}

@@ -47,13 +47,17 @@ type streams struct {
 	io.WriteCloser
 }
 
-// greet exchanges first lines, and returns the streams from there on.
-func greet(ctx context.Context, conn io.ReadWriteCloser, ours greeting) (theirs greeting, rest io.ReadWriteCloser, err error) {
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
+// greet writes this side's first line.
+func greet(conn io.Writer, ours greeting) {
 	ours.Format, ours.Protocol, ours.Version = linkFormat, wire.Protocol, wire.Version
 	line, _ := json.Marshal(ours)
 	// If this fails the other side has gone, which reading finds out too.
 	_, _ = fmt.Fprintf(conn, "\n%s%s\n", greetingMark, line)
+}
+
+// awaitGreeting reads the other side's first line, and returns the streams from there on.
+func awaitGreeting(ctx context.Context, conn io.ReadWriteCloser) (theirs greeting, rest io.ReadWriteCloser, err error) {
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	reader := bufio.NewReader(conn)
 	for noise := 0; noise < maxNoise; {
 		line, err := reader.ReadSlice('\n')
@@ -65,8 +69,8 @@ func greet(ctx context.Context, conn io.ReadWriteCloser, ours greeting) (theirs 
 		case !isGreeting || json.Unmarshal([]byte(text), &theirs) != nil:
 		case strings.HasSuffix(text, "\r\n"):
 			return theirs, nil, fmt.Errorf("%w: the command made a terminal, so leave out its -t", ErrNoGreeting)
-		case theirs.Format != ours.Format || theirs.Protocol != ours.Protocol:
-			return theirs, nil, fmt.Errorf("%w: this one has %s and the other %.20q", ErrMismatch, ours.Version, theirs.Version)
+		case theirs.Format != linkFormat || theirs.Protocol != wire.Protocol:
+			return theirs, nil, fmt.Errorf("%w: this one has %s and the other %.20q", ErrMismatch, wire.Version, theirs.Version)
 		default:
 			return theirs, streams{reader, conn}, nil
 		}

@@ -16,15 +16,11 @@ import (
 // Relay offers a host's socket on the agent's machine, and passes each connection over the link until that ends.
 func Relay(ctx context.Context, dir home.Dir, conn io.ReadWriteCloser) error {
 	defer conn.Close()
-	profile, rest, err := greet(ctx, conn, greeting{})
+	profile, rest, err := awaitGreeting(ctx, conn)
 	if err != nil {
+		greet(conn, greeting{}) // from which the other side learns the same
 		return err
 	}
-	link, err := yamux.Client(rest, muxSettings())
-	if err != nil {
-		return err
-	}
-	defer link.Close()
 	label := text.Field(profile.Label)
 	if err := launch.NoteRelay(dir, label); err != nil {
 		return err
@@ -33,6 +29,14 @@ func Relay(ctx context.Context, dir home.Dir, conn io.ReadWriteCloser) error {
 	if err != nil {
 		return err
 	}
+	defer listener.Close()
+	// The other side takes the greeting to mean that agents here can use its browser.
+	greet(conn, greeting{})
+	link, err := yamux.Client(rest, muxSettings())
+	if err != nil {
+		return err
+	}
+	defer link.Close()
 	go func() {
 		select {
 		case <-ctx.Done():
