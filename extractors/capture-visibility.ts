@@ -1,7 +1,7 @@
 // Decides what a person could read: what is on the screen, and what one click on a tab or a disclosure would show.
 
 import { CELL } from "./capture-style.ts";
-import { hasScrollBar, pageScroller, scrollerOf } from "./scroll.ts";
+import { hasScrollBar, pageScroller, parentOf, scrollerOf } from "./scroll.ts";
 
 /**
  * "collapsed" is folded away but kept. "textless" hides its own text, though a child may show again.
@@ -32,13 +32,27 @@ export function sightOf(document: Document): (element: Element) => Sight {
   const isPanel = (element: Element): boolean =>
     (controlled.has(element.id) || matches.call(element, PANEL)) && !closest.call(element, NOT_CONTENT);
 
+  // A shut box, and what leads from it to the parts that it does not clip. Nothing else in it is seen.
+  const leading = new Set<Element | null>();
+  const escaped = new Set<Element>();
+  const letsOut = (box: Element, style: CSSStyleDeclaration): boolean => {
+    for (const part of unclipped(box, style)) {
+      escaped.add(part);
+      for (let at = parentOf(part); at && at !== box; at = parentOf(at)) leading.add(at);
+      leading.add(box);
+    }
+    return leading.has(box);
+  };
+
   return (element) => {
     if (element instanceof HTMLHtmlElement || element instanceof HTMLBodyElement) return "shown";
+    if (leading.size > 0 && leading.has(parentOf(element)) && !escaped.has(element))
+      return leading.has(element) ? "textless" : "hidden";
     const style = getComputedStyle(element);
     if (style.display === "none" || style.contentVisibility === "hidden" || isOutOfSight(element, style)) {
       if (matches.call(element, VERBATIM)) return "verbatim";
       if (style.display !== "none" && namesIconInCell(element)) return "verbatim";
-      if (!isPanel(element)) return "hidden";
+      if (!isPanel(element)) return letsOut(element, style) ? "textless" : "hidden";
       return isViewOfApp(element, style) ? "shelved" : "collapsed";
     }
     if (element.localName === "math") return "verbatim";
@@ -79,13 +93,35 @@ export function remarkOnShelved(panel: Element): string {
 
 function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.opacity === "0" && !fadesIn(element, style)) return true;
-  const { position, overflowY } = style;
-  const positioned = position === "absolute" || position === "fixed";
-  const clips = overflowY === "hidden" || overflowY === "clip";
+  const positioned = isPositioned(style);
+  const clips = clipsOverflow(style);
   if ((!positioned && !clips) || element.getClientRects().length === 0) return false;
   const { width, height, right, bottom } = element.getBoundingClientRect();
   if (clips && Math.min(width, height) <= 1 && style.display !== "inline") return true;
   return positioned && (right + scrollX < -500 || (bottom + scrollY < -500 && Number.parseFloat(style.top) < 0));
+}
+
+function isPositioned({ position }: CSSStyleDeclaration): boolean {
+  return position === "absolute" || position === "fixed";
+}
+
+function clipsOverflow({ overflowY }: CSSStyleDeclaration): boolean {
+  return overflowY === "hidden" || overflowY === "clip";
+}
+
+/** A box's overflow does not clip what is placed against something outside it, such as an application fixed to the window. */
+function unclipped(box: Element, style: CSSStyleDeclaration): Element[] {
+  if (style.display === "none" || !clipsOverflow(style)) return [];
+  if (style.clipPath !== "none" || (isPositioned(style) && style.clip !== "auto")) return [];
+  const { checkVisibility, contains, querySelectorAll } = Element.prototype;
+  const parts: Element[] = [];
+  for (const part of querySelectorAll.call(box, "*")) {
+    const last = parts.at(-1);
+    if (!(part instanceof HTMLElement) || (last && contains.call(last, part))) continue;
+    if (!isPositioned(getComputedStyle(part)) || contains.call(box, part.offsetParent)) continue;
+    if (checkVisibility.call(part, { opacityProperty: true })) parts.push(part);
+  }
+  return parts;
 }
 
 /** A table's ticks and crosses often have their words beside them, for screen readers alone. */

@@ -87,7 +87,8 @@ export function capture(
     if (seen === "hidden" || seen === "shelved") continue;
 
     if (FRAMES.has(name)) {
-      if (Math.min(node.clientWidth, node.clientHeight) < MIN_FRAME_PIXELS) continue;
+      // A frame's document does not inherit its invisibility.
+      if (seen === "textless" || Math.min(node.clientWidth, node.clientHeight) < MIN_FRAME_PIXELS) continue;
       const { src: url, contentWindow } = node as HTMLIFrameElement;
       result.slots.push({ url, index: view && contentWindow ? indexIn(view, contentWindow) : -1 });
       result.parts.push(`${html}<div>`);

@@ -23,6 +23,7 @@ func TestCaptureIsWhatAPersonCouldRead(t *testing.T) {
 		"Kept: open shadow root", "Kept: closed shadow root", "Before slot, slotted text, after slot",
 		"Kept: collapsed details", "Kept: second tab", "Kept: accordion", "Kept: fades in", "Kept: a script fades it in", "Kept: visible again",
 		"Kept: srcdoc frame", "Kept: nested frame", "Kept: frame in a shadow root", "[frame](https://widget.test/terms)",
+		"Kept: fixed in a box of no height", "Kept: placed outside its box", "Kept: fixed beside it",
 		"Kept: form with awkward names", "Kept: lone surrogate \ufffd", "not markup")
 	rig.Lacks(t, page.Text, "**not markup**", "Dropped", "planted-password")
 }
