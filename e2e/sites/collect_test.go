@@ -90,6 +90,17 @@ func TestAPageThatNeedsNoScrollingIsNotWoken(t *testing.T) {
 	rig.Contains(t, serve(t, address, rig.HTML(page+`<div style="height: 9000px"></div>`)).Read(t, address).Markdown, "Woken")
 }
 
+// From 10,000 posts on, the API leaves out the list of their ids.
+func TestAHugeDiscourseTopicSaysHowMuchIsLeft(t *testing.T) {
+	chrome := rig.Shared(t)
+	origin := chrome.Site(t, "boats.test", rig.Paths{
+		"/t/lounge/9": rig.HTML(`<meta name="generator" content="Discourse 3.5.0"><body>`),
+		"/t/9.json": rig.Reply(http.StatusOK, "application/json", `{"title": "Lounge", "posts_count": 10002, "post_stream": {"isMegaTopic": true,
+			"posts": [{"id": 1, "username": "a", "cooked": "Item 1."}, {"id": 2, "username": "b", "cooked": "Item 2."}]}}`),
+	})
+	rig.Contains(t, chrome.Read(t, origin+"/t/lounge/9").Markdown, "Item 2.", "10000 more items are not shown")
+}
+
 func TestDiscourseIsReadThroughItsAPI(t *testing.T) {
 	const total = 75
 	post := func(id int) map[string]any {

@@ -25,6 +25,8 @@ interface ApiPost {
 interface ApiTopic {
   title: string;
   tags?: (string | { name: string })[];
+  posts_count?: number;
+  /** A topic of 10,000 posts or more has no stream. */
   post_stream?: { posts: ApiPost[]; stream?: number[] };
 }
 
@@ -56,8 +58,8 @@ async function readApi(url: URL, limit: number): Promise<Reading | undefined> {
   apiFailed = !topic?.post_stream;
   if (!topic?.post_stream) return undefined;
 
-  const { posts, stream = [] } = topic.post_stream;
-  const wanted = stream.slice(posts.length, limit + 1);
+  const { posts, stream } = topic.post_stream;
+  const wanted = stream?.slice(posts.length, limit + 1) ?? [];
   const deadline = Date.now() + LOADING_MS;
   while (wanted.length > 0 && Date.now() < deadline) {
     const query = wanted.slice(0, POSTS_PER_REQUEST).map((post) => `post_ids[]=${post}`);
@@ -69,10 +71,11 @@ async function readApi(url: URL, limit: number): Promise<Reading | undefined> {
 
   const [post, ...replies] = posts.filter((each) => each.post_type !== SMALL_ACTION).map(fromApi);
   const tags = topic.tags?.map((tag) => (typeof tag === "string" ? tag : tag.name));
-  const count = Math.max(0, stream.length - posts.length);
+  const count = (stream?.length ?? topic.posts_count ?? 0) - posts.length;
+  const cutoff = wanted.length > 0 ? "CUTOFF_STALLED" : "CUTOFF_ITEM_LIMIT";
   return {
     thread: { title: topic.title, facts: facts({ Tags: tags?.join(", ") }), post, replies: markOp(post, replies) },
-    remainder: count > 0 ? { count, cutoff: wanted.length > 0 ? "CUTOFF_STALLED" : "CUTOFF_ITEM_LIMIT" } : undefined,
+    remainder: count > 0 ? { count, cutoff: stream && cutoff } : undefined,
   };
 }
 

@@ -13,11 +13,23 @@ interface About {
   topics?: { name?: string }[];
 }
 
+interface TreeItem {
+  name: string;
+  contentType: string;
+}
+
+interface Tree {
+  items?: TreeItem[];
+  totalCount?: number;
+}
+
 export function readRepository(pathname: string): Reading | undefined {
   const readme =
     one(document, "article.markdown-body", "#readme", 'article[itemprop="text"]', 'article:has([dir="auto"])') ??
     one(parseHtml(preloaded<{ richText: string }>("richText")?.richText ?? ""), "article");
-  const names = fileNames();
+  // GitHub lists a thousand entries at most.
+  const { items = [], totalCount = 0 } = preloaded<{ tree: Tree }>("tree")?.tree ?? {};
+  const names = fileNames(items);
   if (!readme && names.length === 0) return undefined;
   const hasReadme = names.some((name) => /^readme\.(md|markdown|rst)$/i.test(name));
   return {
@@ -27,13 +39,15 @@ export function readRepository(pathname: string): Reading | undefined {
       bodyHtml: written(readme),
     },
     missing: hasReadme && !readme ? ["the README"] : [],
+    reason:
+      totalCount > names.length ? `only ${names.length} of the folder's ${totalCount} entries are listed` : undefined,
   };
 }
 
-function fileNames(): string[] {
+function fileNames(items: TreeItem[]): string[] {
   const drawn = all(document, ENTRY).map((entry) => text(entry) + (href(entry).includes("/tree/") ? "/" : ""));
-  if (drawn.length > 0) return [...new Set(drawn)];
-  const { items = [] } = preloaded<{ tree: { items?: { name: string; contentType: string }[] } }>("tree")?.tree ?? {};
+  const distinct = [...new Set(drawn)];
+  if (distinct.length >= items.length) return distinct;
   return items.map(({ name, contentType }) => name + (contentType === "directory" ? "/" : ""));
 }
 

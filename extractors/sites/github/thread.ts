@@ -1,4 +1,4 @@
-import { all, integer, one, parseHtml, precedes, sum, text } from "../../dom.ts";
+import { all, attribute, integer, one, parseHtml, precedes, sum, text } from "../../dom.ts";
 import { facts, type More, type Post, type Reading } from "../../site.ts";
 import { findComments, isReply, readComment } from "./comments.ts";
 import { preloaded } from "./embedded.ts";
@@ -78,8 +78,19 @@ export function readThread(number: number): Reading | undefined {
       post,
       replies: replies.map((reply) => ({ ...reply, op: !!post?.author && reply.author === post.author })),
     },
+    reason: foldedComments(),
     remainder: { count: hidden, cutoff: one(document, LOAD_MORE) ? "CUTOFF_STALLED" : undefined },
   };
+}
+
+/** A resolved review thread names its comments, and fetches them only when it is opened. */
+function foldedComments(): string | undefined {
+  const ids = all(document, "[data-hidden-comment-ids]")
+    .filter((thread) => !one(thread, LOAD_MORE))
+    .flatMap((thread) => attribute(thread, "data-hidden-comment-ids").match(/\d+/g) ?? []);
+  const { size } = new Set(ids.filter((id) => !one(document, `#discussion_r${id}, #r${id}`)));
+  if (size === 0) return undefined;
+  return `${size} ${size === 1 ? "comment is" : "comments are"} not shown: open the folded review threads in the page to read them`;
 }
 
 export function moreComments(): More | undefined {
