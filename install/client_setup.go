@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tabwire/bridge"
 	"tabwire/bridge/home"
@@ -43,10 +44,12 @@ func (r *Report) registerClients(ctx context.Context, dir home.Dir, receipt *rec
 // register leaves an entry that the user wrote as it is. It ends by reading the file, whatever the client's command said.
 func (c Client) register(ctx context.Context, dir home.Dir) (Change, error) {
 	change := Change{What: c.Title + " settings", Where: c.file}
-	_, listed, err := c.entry()
+	program, listed, err := c.entry()
 	switch {
 	case err != nil:
 		return change, err
+	case listed && !canRun(program):
+		return change, fmt.Errorf("its entry starts %q, which cannot be run; take tabwire out of %s, and install again", program, c.file)
 	case listed:
 		change.Note = "already lists tabwire"
 		return change, nil
@@ -63,6 +66,12 @@ func (c Client) register(ctx context.Context, dir home.Dir) (Change, error) {
 		err = fmt.Errorf("its command left %s without the entry", c.file)
 	}
 	return change, err
+}
+
+// canRun trusts a path with a variable in it, which only the client can fill in.
+func canRun(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil || strings.Contains(program, "${")
 }
 
 func skillNames() (names []string) {
@@ -112,10 +121,14 @@ func (r *Removal) unregisterClients(ctx context.Context, dir home.Dir, receipt r
 }
 
 func (c Client) unregister(ctx context.Context) error {
-	if c.ownsFile || c.remove != nil && c.command() != "" {
-		return runCommand(ctx, c.program, c.remove...)
+	if !c.ownsFile && (c.remove == nil || c.command() == "") {
+		return c.edit(nil)
 	}
-	return c.edit(nil)
+	err := runCommand(ctx, c.program, c.remove...)
+	if _, listed, _ := c.entry(); err == nil && listed {
+		return errEntryLeft
+	}
+	return err
 }
 
 // DiagnoseClients reports on each client that lists tabwire, or that install registered it with.
@@ -123,7 +136,6 @@ func DiagnoseClients(dir home.Dir) (checks []Check) {
 	registered := readReceipt(dir).Clients
 	for _, client := range thisSystem().clients() {
 		program, listed, err := client.entry()
-		_, missing := exec.LookPath(program)
 		again := "Run `tabwire install --client " + client.Name + "`."
 		switch {
 		case !listed && !slices.Contains(registered, client.Name):
@@ -131,7 +143,7 @@ func DiagnoseClients(dir home.Dir) (checks []Check) {
 			checks = append(checks, Check{client.Title, Warn, err.Error() + ".", "Correct that file."})
 		case !listed:
 			checks = append(checks, Check{client.Title, Warn, client.file + " no longer lists tabwire.", again})
-		case missing != nil:
+		case !canRun(program):
 			checks = append(checks, Check{client.Title, Fail, fmt.Sprintf("It starts %q, which cannot be run.", program), "Take tabwire out of " + client.file + ". " + again})
 		default:
 			checks = append(checks, Check{client.Title, OK, "Starts " + program, ""})

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -69,5 +70,38 @@ func TestAClientsOwnCommandIsUsedAndChecked(t *testing.T) {
 	}
 	if _, err := Install(t.Context(), Options{Home: dir, Clients: []string{"emacs"}}); err == nil || !strings.Contains(err.Error(), "claude, codex") {
 		t.Errorf("an unknown client gave %v", err)
+	}
+}
+
+func TestAnEntryThatStartsNothingIsNoRegistration(t *testing.T) {
+	user, dir := scratchUser(t)
+	const theirs = `{"mcpServers": {"tabwire": {"command": "/gone/tabwire"}}}`
+	file := filepath.Join(user, ".cursor/mcp.json")
+	put(t, file, theirs)
+	report := mustInstall(t, Options{Home: dir, NoPi: true, Clients: []string{"cursor"}})
+	if left, _ := os.ReadFile(file); len(report.Failed) != 1 || !strings.Contains(strings.Join(report.Warnings, " "), "/gone/tabwire") || string(left) != theirs {
+		t.Errorf("report is %+v, and the file %s", report, left)
+	}
+	put(t, file, strings.Replace(theirs, "/gone", "${userHome}", 1))
+	if report := mustInstall(t, Options{Home: dir, NoPi: true, Clients: []string{"cursor"}}); len(report.Failed) > 0 {
+		t.Errorf("with a variable in the path, the report is %+v", report)
+	}
+}
+
+func TestARemovalThatDidNothingIsNotListed(t *testing.T) {
+	user, dir := scratchUser(t)
+	for _, name := range []string{"claude", "pi"} {
+		put(t, filepath.Join(user, "bin", name), "#!/bin/sh\n")
+		if err := os.Chmod(filepath.Join(user, "bin", name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", filepath.Join(user, "bin"))
+	mustInstall(t, Options{Home: dir})
+	put(t, filepath.Join(user, ".claude.json"), `{"mcpServers": {"tabwire": {"command": `+strconv.Quote(dir.Binary())+`}}}`)
+	put(t, piSettings(), `{"packages": [`+strconv.Quote(dir.Pi())+`]}`)
+	removal := Uninstall(t.Context(), dir, false, noHosts)
+	if len(removal.Warnings) != 2 || slices.ContainsFunc(removal.Removed, func(c Change) bool { return strings.HasPrefix(c.What, "Entry") }) {
+		t.Errorf("removal is %+v", removal)
 	}
 }

@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -9,6 +10,8 @@ import (
 )
 
 const commandTimeout = time.Minute
+
+var errEntryLeft = errors.New("its command left the entry")
 
 // runCommand runs another program's own command, so that it alone writes its settings.
 func runCommand(ctx context.Context, name string, args ...string) error {

@@ -41,7 +41,7 @@ type Report struct {
 	Wrote []Change `json:"wrote"`
 	// Warnings are steps that could not be taken, each with what to do about it.
 	Warnings []string `json:"warnings,omitempty"`
-	// Failed are the clients that were named and are not registered.
+	// Failed are the clients, and the user data folder, that were named and are not registered.
 	Failed []string `json:"failed,omitempty"`
 	// Upgraded is set when another build was replaced, so running hosts are out of date.
 	Upgraded bool `json:"upgraded"`
@@ -122,6 +122,9 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 		if err := home.WriteJSON(dir.Receipt(), receipt); err != nil {
 			return report, err
 		}
+		if err := renewManifests(dir, receipt.browsers(sys)); err != nil {
+			return report, err
+		}
 	}
 	report.Wrote = []Change{{What: "Program", Where: dir.Binary()}, {What: "Extension", Where: dir.Extension()}}
 	if err := report.packAddOn(dir, targets); err != nil {
@@ -139,6 +142,9 @@ func Install(ctx context.Context, opts Options) (Report, error) {
 		report.Wrote = append(report.Wrote, written...)
 		if err != nil {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("The host was not registered with %s: %v.", browser.Name, err))
+			if browser.Custom {
+				report.Failed = append(report.Failed, browser.DataDir)
+			}
 			continue
 		}
 		report.Browsers++

@@ -117,6 +117,60 @@ func TestAMistakenHomeLosesNothing(t *testing.T) {
 	}
 }
 
+func TestAHomeThatIsSharedLosesNothing(t *testing.T) {
+	for _, other := range []string{"notes.txt", "bin/mine"} {
+		theirs := []string{other, "logs/mine.log", "cache/mine", "run/mine.sh", "profile/me.png", "config.json"}
+		user, _ := scratchUser(t, theirs...)
+		dir := home.Dir(user)
+		mustInstall(t, Options{Home: dir, NoPi: true})
+		kept := Uninstall(t.Context(), dir, true, noHosts).Kept
+		for _, file := range theirs {
+			if !exists(dir.Join(file)) {
+				t.Errorf("beside %s, %s was lost", other, file)
+			}
+		}
+		if exists(dir.Binary()) || exists(dir.Extension()) || !slices.ContainsFunc(kept, func(c Change) bool { return c.What == "Logs" }) {
+			t.Errorf("kept %+v", kept)
+		}
+	}
+}
+
+func TestStrayFilesDoNotMakeAHomeShared(t *testing.T) {
+	_, dir := scratchUser(t)
+	mustInstall(t, Options{Home: dir, NoPi: true})
+	for _, file := range []string{".DS_Store", "config.json.bak", "profile/Cookies"} {
+		put(t, dir.Join(file), "")
+	}
+	if Uninstall(t.Context(), dir, true, noHosts); exists(dir.Profile()) || !exists(dir.Join("config.json.bak")) {
+		t.Errorf("--purge left %q", listing(t, string(dir)))
+	}
+}
+
+func TestAStoreIDReachesEveryRegistration(t *testing.T) {
+	user, dir := scratchUser(t, chromeState)
+	id := strings.Repeat("ab", 16)
+	allows := func(manifest string) bool {
+		content, _ := os.ReadFile(filepath.Join(user, manifest))
+		return strings.Contains(string(content), id)
+	}
+	mustInstall(t, Options{Home: dir, NoPi: true})
+	mustInstall(t, Options{Home: dir, NoPi: true, UserDataDir: "~/work", StoreID: id})
+	if !allows(chromeManifest) {
+		t.Error("Chrome's manifest lacks the id that doctor now expects in it")
+	}
+	mustInstall(t, Options{Home: dir, NoPi: true, StoreID: "none"})
+	if allows("work/NativeMessagingHosts/dev.tabwire.host.json") {
+		t.Error("an extension that was forgotten can still start the host")
+	}
+}
+
+func TestANamedFolderThatIsNotRegisteredFails(t *testing.T) {
+	_, dir := scratchUser(t, "work/NativeMessagingHosts")
+	if report := mustInstall(t, Options{Home: dir, NoPi: true, UserDataDir: "~/work"}); len(report.Failed) != 1 {
+		t.Errorf("report is %+v", report)
+	}
+}
+
 func TestInstallingAgainUpgradesWithoutWritingIntoTheRunningBinary(t *testing.T) {
 	_, dir := scratchUser(t)
 	mustInstall(t, Options{Home: dir, NoPi: true})

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -83,6 +84,18 @@ func (b Browser) register(dir home.Dir) (written []Change, err error) {
 		written = append(written, change)
 	}
 	return written, nil
+}
+
+// renewManifests rewrites the manifests that start this home's binary, and no other copy's.
+func renewManifests(dir home.Dir, browsers []Browser) (err error) {
+	for _, browser := range browsers {
+		for _, path := range browser.manifests(dir) {
+			if hostNamedIn(path) == dir.Binary() {
+				err = errors.Join(err, browser.writeManifest(dir, path))
+			}
+		}
+	}
+	return err
 }
 
 // unregister undoes register, but leaves a registration that another copy of tabwire has since taken over.

@@ -95,3 +95,11 @@ func registerPi(ctx context.Context, dir home.Dir) (Change, error) {
 	}
 	return change, nil
 }
+
+func unregisterPi(ctx context.Context, dir home.Dir) error {
+	err := runCommand(ctx, "pi", "remove", dir.Pi())
+	if err == nil && slices.Contains(piCopies(), dir.Pi()) {
+		return errEntryLeft
+	}
+	return err
+}

@@ -8,14 +8,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tabwire/bridge/home"
 )
 
 // Removal is the outcome of Uninstall.
 type Removal struct {
-	Removed  []Change `json:"removed"`
-	Kept     []Change `json:"kept"`
+	Removed []Change `json:"removed"`
+	Kept    []Change `json:"kept"`
+	// Warnings are the steps that failed.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -50,7 +52,7 @@ func Uninstall(ctx context.Context, dir home.Dir, purge bool, stopHosts func() e
 		_ = os.Remove(folder) // Fails, as it should, once the browser has put something there.
 	}
 	if slices.Contains(piCopies(), dir.Pi()) {
-		if err := runCommand(ctx, "pi", "remove", dir.Pi()); err != nil {
+		if err := unregisterPi(ctx, dir); err != nil {
 			r.warn(fmt.Errorf("Pi still lists the package (%w). Run: pi remove %s", err, ShellWord(dir.Pi())))
 		} else {
 			r.Removed = append(r.Removed, Change{What: "Entry in Pi's settings", Where: piSettings()})
@@ -70,47 +72,82 @@ func isHome(dir home.Dir) bool {
 }
 
 func (r *Removal) removeState(dir home.Dir, purge bool) {
-	state := []Change{
+	own := []Change{
 		{What: "Program", Where: dir.Binary()},
 		{What: "Firefox add-on", Where: dir.AddOn()},
+		{What: "Receipt", Where: dir.Receipt()},
+	}
+	for _, unpacked := range []Change{{What: "Extension", Where: dir.Extension()}, {What: "Pi package", Where: dir.Pi()}} {
+		if exists(filepath.Join(unpacked.Where, stamp)) {
+			own = append(own, unpacked)
+		}
+	}
+	r.removeEach(own)
+	removeOldBinaries(dir.Binary())
+	_ = os.Remove(filepath.Dir(dir.Binary()))
+	_ = os.Remove(dir.Join(stamp))
+
+	// Other programs use these names too.
+	state := []Change{
 		{What: "Logs", Where: dir.Logs()},
 		{What: "Saved results", Where: dir.Spill()},
 		{What: "Cache", Where: dir.Cache()},
 		{What: "Throw-away profiles", Where: dir.Fresh()},
 		{What: "List of profiles", Where: dir.Known()},
 		{What: "Sockets", Where: dir.Run()},
-		{What: "Receipt", Where: dir.Receipt()},
-	}
-	for _, unpacked := range []Change{{What: "Extension", Where: dir.Extension()}, {What: "Pi package", Where: dir.Pi()}} {
-		if exists(filepath.Join(unpacked.Where, stamp)) {
-			state = append(state, unpacked)
-		}
 	}
 	personal := []Change{{What: "Settings", Where: dir.Config()}, {What: "Managed profile", Where: dir.Profile()}, {What: "Named profiles", Where: dir.Named()}}
-	if purge {
-		state = append(state, personal...)
+	common := slices.Concat(state, personal)
+	spared, note := personal, "--purge removes it"
+	switch {
+	case isShared(dir, slices.Concat(own, common)):
+		spared, note = common, "the folder also holds what is not tabwire's, so check this and delete it by hand"
+	case purge:
+		r.removeEach(common)
+	default:
+		r.removeEach(state)
 	}
-	for _, item := range state {
-		if exists(item.Where) {
-			r.remove(item)
-		}
-	}
-	removeOldBinaries(dir.Binary())
-	_ = os.Remove(filepath.Dir(dir.Binary()))
-	_ = os.Remove(dir.Join(stamp))
 
 	left, _ := os.ReadDir(string(dir))
 	for _, entry := range left {
 		kept := Change{What: "Other", Where: dir.Join(entry.Name())}
-		if at := slices.IndexFunc(personal, func(c Change) bool { return c.Where == kept.Where }); at >= 0 {
-			kept = personal[at]
-			kept.Note = "--purge removes it"
+		if at := slices.IndexFunc(spared, func(c Change) bool { return c.Where == kept.Where }); at >= 0 {
+			kept = spared[at]
+			kept.Note = note
 			// A later --purge must still recognise the folder.
 			r.warn(os.WriteFile(dir.Join(stamp), nil, 0o600))
 		}
 		r.Kept = append(r.Kept, kept)
 	}
 	_ = os.Remove(string(dir))
+}
+
+// isShared reports whether the folder, or its bin, holds something that tabwire has no name for.
+func isShared(dir home.Dir, known []Change) bool {
+	bin := filepath.Dir(dir.Binary())
+	for _, folder := range []string{string(dir), bin} {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
+			// Windows' manifests and old binaries have our name, and editors and file managers leave their own files beside ours.
+			isKnown := path == bin || strings.Contains(entry.Name(), "tabwire") || entry.Name() == ".DS_Store" ||
+				slices.ContainsFunc(known, func(c Change) bool {
+					return path == c.Where || filepath.Ext(c.Where) != "" && strings.HasPrefix(path, c.Where)
+				})
+			if !isKnown {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *Removal) removeEach(items []Change) {
+	for _, item := range items {
+		if exists(item.Where) {
+			r.remove(item)
+		}
+	}
 }
 
 // remove deletes a file or a folder, and lists it only if that worked.

@@ -13,6 +13,7 @@ import (
 	"tabwire/host/internal/fault"
 	"tabwire/host/internal/launch"
 	"tabwire/host/internal/text"
+	"tabwire/install"
 )
 
 func stopCommand(a *app) *cobra.Command {
@@ -63,6 +64,10 @@ func describeStop(host launch.Stopped) string {
 
 // stop stops what the flags name, or everything. Settings do not narrow it, and a damaged settings file does not prevent it.
 func (a *app) stop(ctx context.Context) ([]launch.Stopped, error) {
+	if a.session != "" {
+		return nil, fault.New(fault.BadInput, "stop closes every agent's tabs, so it takes no --session; `tabwire browser --session %s close` closes that one's",
+			install.ShellWord(a.session))
+	}
 	hosts, err := launch.Running(a.home)
 	if err != nil {
 		return nil, err

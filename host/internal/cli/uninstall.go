@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,19 +18,23 @@ func uninstallCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			removal := install.Uninstall(cmd.Context(), a.home, purge, func() error { return launch.StopAll(cmd.Context(), a.home) })
+			var outcome error
+			if len(removal.Warnings) > 0 {
+				outcome = errReported
+			}
 			if a.json {
-				return a.printJSON(struct {
+				return cmp.Or(a.printJSON(struct {
 					OK bool `json:"ok"`
 					install.Removal
-				}{true, removal})
+				}{outcome == nil, removal}), outcome)
 			}
-			if len(removal.Removed) == 0 {
+			if len(removal.Removed) == 0 && outcome == nil {
 				fmt.Fprintf(a.stdout, "Found nothing to remove for %s.\n", a.home)
 			}
 			a.printChanges("Removed", removal.Removed)
 			a.printChanges("Kept", removal.Kept)
 			a.printWarnings(removal.Warnings)
-			return nil
+			return outcome
 		},
 	}
 	command.Flags().BoolVar(&purge, "purge", false, "also remove your settings and the managed browser's profile, with its logins")
