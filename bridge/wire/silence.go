@@ -9,7 +9,7 @@ import (
 )
 
 // A call may rightly take minutes, so a frozen peer is known by its silence: it is pinged after pingAfter quiet
-// seconds, and given up after silentAfter. peer.ts has the same figures.
+// seconds, and given up after silentAfter. bridge/pi/connection.ts has the same figures.
 const (
 	pingAfter   = 2
 	silentAfter = 10
