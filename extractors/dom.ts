@@ -98,6 +98,12 @@ export function integer(label: string): number | undefined {
   return found[1] ? -value : value;
 }
 
+/** Reads a count. One that the site has rounded, as in "53.5K", stays as it is shown. */
+export function tally(label: string): number | string | undefined {
+  const rounded = /^\P{Nd}*?([-−]?\p{Nd}+(?:[.,]\p{Nd}+)?\s?(?:[kKM](?!\p{L})|[千万萬億천만]))/u.exec(label);
+  return rounded?.[1] ?? integer(label);
+}
+
 // Unicode lays out each script's digits as a run from zero to nine.
 function digitValue(digit: string): number {
   const code = digit.codePointAt(0) ?? 0;

@@ -1,4 +1,4 @@
-import { all, attribute, href, html, integer, one, text } from "../dom.ts";
+import { all, attribute, href, html, one, tally, text } from "../dom.ts";
 import { challenge, type Entry, type Fact, facts, loginWall, type Post, type Reading, type Site } from "../site.ts";
 
 const HOST =
@@ -74,7 +74,7 @@ function readProduct(url: URL): Reading | undefined {
         Format: text(one(document, "#tmmSwatches .selected .slot-title")),
         Brand: text(one(document, ".po-brand td + td", "#bylineInfo:not(:has(.author))"), ".a-popover-preload"),
         Rating: stars(one(document, "#acrPopover", '[data-hook="rating-out-of-text"]')),
-        Ratings: integer(text(one(document, "#acrCustomerReviewText"))),
+        Ratings: tally(text(one(document, "#acrCustomerReviewText"))),
         ASIN: asin,
         Link: `${url.origin}/dp/${asin}`,
       }),
@@ -186,7 +186,7 @@ function readCard(card: HTMLElement, url: URL): Entry {
         one(card, '[data-cy="secondary-offer-recipe"] :is(.a-color-price, span.a-color-base)'),
       ),
       rating: stars(one(card, '[class*="a-icon-star"]')),
-      ratings: integer(attribute(ratings, "aria-label") || text(ratings)),
+      ratings: tally(attribute(ratings, "aria-label") || text(ratings)),
       ASIN: asin,
     }),
   };

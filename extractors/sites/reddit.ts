@@ -1,4 +1,4 @@
-import { absolute, all, attribute, html, integer, one, own, sum, text } from "../dom.ts";
+import { absolute, all, attribute, html, integer, one, own, sum, tally, text } from "../dom.ts";
 import { challenge, type Fact, facts, loginWall, type Post, type Reading, type Site, unfound } from "../site.ts";
 
 const POST = "shreddit-post";
@@ -139,7 +139,7 @@ function readOldComment(comment: HTMLElement): Post {
     id: attribute(comment, "data-fullname") || attribute(comment, "data-permalink"),
     author: user(oldAuthor(entry)),
     op: !!one(entry, ".author.submitter"),
-    score: integer(attribute(score, "title") || text(score)),
+    score: tally(attribute(score, "title") || text(score)),
     depth: depthOf(comment, OLD_COMMENT),
     bodyHtml: html(one(entry, ".usertext-body .md")),
     unloaded: sum(own(comment, OLD_COMMENT, OLD_MORE).map((stub) => integer(text(stub)))),
