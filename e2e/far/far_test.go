@@ -128,7 +128,7 @@ func TestAFarAgentGetsNothingOfTheBrowsersMachine(t *testing.T) {
 		rig.Contains(t, far.Run(t, "browser", "open", flag).Stderr, "another machine")
 	}
 	far.With("TABWIRE_SUMMARY_BASE_URL="+local, "TABWIRE_SUMMARY_MODEL=m").Fails(t, "unsupported", "summary.baseUrl", "read", local, "--summary")
-	rig.Contains(t, far.OK(t, "stop"), "Nothing to stop")
+	far.Fails(t, "denied", "run stop there", "stop")
 
 	// A project's settings at the same path on the browser's machine would have cut this short.
 	write(t, filepath.Join(far.Dir, ".tabwire.json"), `{"read": {"maxChars": 5}}`)

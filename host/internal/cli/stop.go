@@ -80,9 +80,13 @@ func (a *app) stop(ctx context.Context) ([]launch.Stopped, error) {
 	if !slices.ContainsFunc(hosts, socket.Host.IsRelay) {
 		launch.ForgetRelay(a.home)
 	}
-	hosts = slices.DeleteFunc(hosts, func(host socket.Host) bool {
-		return host.IsRelay() || a.profile != "" && !strings.EqualFold(a.profile, host.Label) && a.profile != host.ID || mode != launch.Auto && mode != host.Kind
+	named := slices.DeleteFunc(hosts, func(host socket.Host) bool {
+		return a.profile != "" && !strings.EqualFold(a.profile, host.Label) && a.profile != host.ID || mode != launch.Auto && mode != host.Kind
 	})
+	hosts = slices.DeleteFunc(slices.Clone(named), socket.Host.IsRelay)
+	if len(hosts) == 0 && len(named) > 0 {
+		return nil, fault.New(fault.Denied, "the browser is on another machine, so run stop there; `tabwire browser close` closes this session's tabs")
+	}
 	if a.profile != "" && len(hosts) == 0 {
 		return nil, fault.New(fault.NotFound, "no running profile is labelled %q; `tabwire status` lists them", a.profile)
 	}
