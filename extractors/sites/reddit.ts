@@ -134,12 +134,13 @@ function readOld(url: URL): Reading | undefined {
 
 function readOldComment(comment: HTMLElement): Post {
   const entry = one(comment, ":scope > .entry");
-  const score = one(entry, ".score.unvoted");
+  const label = one(entry, ".score.unvoted");
+  const score = tally(attribute(label, "title") || text(label));
   return {
     id: attribute(comment, "data-fullname") || attribute(comment, "data-permalink"),
     author: user(oldAuthor(entry)),
     op: !!one(entry, ".author.submitter"),
-    score: tally(attribute(score, "title") || text(score)),
+    score: typeof score === "number" ? score : undefined,
     depth: depthOf(comment, OLD_COMMENT),
     bodyHtml: html(one(entry, ".usertext-body .md")),
     unloaded: sum(own(comment, OLD_COMMENT, OLD_MORE).map((stub) => integer(text(stub)))),

@@ -40,7 +40,7 @@ function markedDays(parts: Element[]): Element[] {
   const days = parts.filter((part) => /^\s*\d\d?\s*$/.test(ownText(part)));
   const marks = days.map((day) => new Set(marksOf(day)));
   const isRare = (mark: string): boolean => marks.filter((others) => others.has(mark)).length <= FEW_DAYS;
-  return days.filter((_, index) => [...marks[index]].some(isRare));
+  return days.filter((_, index) => [...(marks[index] ?? [])].some(isRare));
 }
 
 /** Whether a calendar is open at the field, and shows another year than the text, or marks none of its days. */
