@@ -35,7 +35,7 @@ func (r *boxRow) separatorBefore(n *html.Node) string {
 		part.text = n.Data
 	case !htmltree.IsBlock(n) && tag != "br":
 		part.isBox = r.allBoxes || isBox(n)
-		part.mayPart = tag == "span" || tag == "a" || tag == "time" || tag == "small"
+		part.mayPart = tag == "span" || tag == "a" || tag == "time" || tag == "small" || strings.Contains(tag, "-")
 		if part.isBox || part.mayPart {
 			part.text, _ = htmltree.ShortText(n, longest)
 		}

@@ -28,6 +28,7 @@ func normalizeCode(n *html.Node) bool {
 	}
 	var code codeText
 	for _, part := range parts {
+		writeScripts(part)
 		code.line(part, true)
 	}
 	language := languageOf(parts[0])

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
@@ -30,7 +31,7 @@ func isGlossary(list *html.Node) bool {
 			if _, short := htmltree.ShortText(n, maxTerm); !short || htmltree.Find(n, htmltree.IsHeading) != nil {
 				return false
 			}
-			if htmltree.Tag(previousElement(n)) != "dt" {
+			if htmltree.Tag(dom.PrevSiblingElement(n)) != "dt" {
 				terms++
 			}
 			// An API's entry may have a one-line description.
@@ -65,13 +66,6 @@ func entriesOf(list *html.Node) func(yield func(*html.Node) bool) {
 			}
 		}
 	}
-}
-
-func previousElement(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
-		n = n.PrevSibling
-	}
-	return n
 }
 
 // glossary makes each term a heading, so that it enters the outline and stays with its definition.

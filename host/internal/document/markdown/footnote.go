@@ -99,12 +99,21 @@ func removeBacklinks(parent *html.Node, referenceIDs htmltree.Set, notes map[*ht
 	for n := range htmltree.Children(parent) {
 		switch {
 		case n.Type != html.ElementNode || notes[n] != "":
-		case isBacklink(n), n.Data == "a" && referenceIDs[fragmentOf(n)], htmltree.HasClass(n, "label", "footnote-definition-label"):
+		case isBacklink(n), n.Data == "a" && referenceIDs[fragmentOf(n)], isNoteLabel(n):
 			parent.RemoveChild(n)
 		default:
 			removeBacklinks(n, referenceIDs, notes)
 		}
 	}
+}
+
+// isNoteLabel reports whether n is the number with which a footnote opens.
+func isNoteLabel(n *html.Node) bool {
+	if !htmltree.HasClass(n, "label", "footnote-definition-label") {
+		return false
+	}
+	label, short := htmltree.ShortText(n, 16)
+	return short && noteLabel.MatchString(strings.Trim(label, "[](). "))
 }
 
 // footnote adds n if it is a footnote or a link to one.

@@ -3,6 +3,7 @@ package markdown
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -50,7 +51,7 @@ func restateListing(table *html.Node) {
 		}
 	}
 	// A table of numbers and names, such as exit codes, has the same shape.
-	if !named && (others > 0 || !signed && !indented) || !signed && codeCells(table) != nil {
+	if !named && (others > 0 || !signed && !indented) || !signed && (codeCells(table) != nil || holdsFigures(rows)) {
 		return
 	}
 	listing := htmltree.NewElement("div")
@@ -78,6 +79,32 @@ func restateListing(table *html.Node) {
 	}
 	table.Data, table.DataAtom = listing.Data, listing.DataAtom
 	moveChildren(listing, table)
+}
+
+// holdsFigures reports whether the numbers beside the code, which a listing drops, do anything but count its lines.
+func holdsFigures(rows []listedRow) bool {
+	last := map[int]int{} // by column
+	steps, jumps := 0, 0
+	for _, row := range rows {
+		if len(row.lines) != 1 {
+			continue
+		}
+		cells := cellsOf(row.node)
+		for i, cell := range cells[:len(cells)-1] {
+			label, _ := htmltree.ShortText(cell, 16)
+			if label = strings.Trim(label, ".:| "); label == "" || isNamedGutter(cell) || !onlyNumbers(cell) {
+				continue
+			}
+			number, err := strconv.Atoi(label)
+			if above, found := last[i]; err != nil || found && number != above+1 {
+				jumps++
+			} else if found {
+				steps++
+			}
+			last[i] = number
+		}
+	}
+	return jumps > steps
 }
 
 func isNamedGutter(cell *html.Node) bool {

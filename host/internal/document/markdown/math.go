@@ -3,8 +3,10 @@ package markdown
 import (
 	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
@@ -23,6 +25,11 @@ func normalizeMath(n *html.Node) bool {
 		removeTypeset(n)
 	}
 	setText(n, tex)
+	// A cell or an item that is all formula still has its place among the others.
+	if isCell(n) || n.Data == "li" || htmltree.IsHeading(n) {
+		wrapChildren(n, "math")
+		n = n.FirstChild
+	}
 	htmltree.Reset(n, "math")
 	if display {
 		htmltree.Reset(n, "math", "display", "block")
@@ -135,14 +142,41 @@ func toTeX(n *html.Node, depth int) string {
 		return texBase(parts[0]) + "_" + texGroup(parts[1])
 	case (n.Data == "msubsup" || n.Data == "munderover") && count == 3:
 		return texBase(parts[0]) + "_" + texGroup(parts[1]) + "^" + texGroup(parts[2])
+	case n.Data == "mmultiscripts" && count > 0:
+		return multiscripts(n, parts)
 	case n.Data == "mfenced":
-		return texEscapes.Replace(cmp.Or(htmltree.Attr(n, "open"), "(")) + strings.Join(parts, ",") + texEscapes.Replace(cmp.Or(htmltree.Attr(n, "close"), ")"))
+		return texEscapes.Replace(dom.GetAttributeOr(n, "open", "(")) + strings.Join(parts, ",") + texEscapes.Replace(dom.GetAttributeOr(n, "close", ")"))
 	case n.Data == "mtable":
 		return `\begin{matrix}` + strings.Join(parts, ` \\ `) + `\end{matrix}`
 	case n.Data == "mtr":
 		return strings.Join(parts, " & ")
 	}
 	return all
+}
+
+// multiscripts writes a base with pairs of a lower and an upper script. Those after <mprescripts> stand before it.
+func multiscripts(n *html.Node, parts []string) string {
+	var before, after strings.Builder
+	side, i, place := &after, -1, 0
+	for child := range n.ChildNodes() {
+		if child.Type != html.ElementNode && !htmltree.IsText(child) {
+			continue
+		}
+		switch i++; {
+		case i == 0:
+		case child.Data == "mprescripts":
+			side, place = &before, 0
+		default:
+			if place%2 == 0 {
+				side.WriteString("{}")
+			}
+			if parts[i] != "" {
+				side.WriteString([]string{"_", "^"}[place%2] + texGroup(parts[i]))
+			}
+			place++
+		}
+	}
+	return before.String() + parts[0] + after.String()
 }
 
 func texBase(tex string) string {
@@ -162,14 +196,15 @@ func texGroup(tex string) string {
 var (
 	superscripts = strings.NewReplacer(strings.Fields("0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹ + ⁺ - ⁻ − ⁻")...)
 	subscripts   = strings.NewReplacer(strings.Fields("0 ₀ 1 ₁ 2 ₂ 3 ₃ 4 ₄ 5 ₅ 6 ₆ 7 ₇ 8 ₈ 9 ₉ + ₊ - ₋ − ₋")...)
+	scriptSigns  = map[string]string{"sup": "^", "sub": "_"}
 	plainScripts = htmltree.NewSet("st nd rd th er re e ® ™ © TM * ** † ‡ $ € £")
 )
 
 // Scripted writes the text of a <sup> or <sub> so that it does not run into its base: 10³, x^n, a_{i+1}.
 func Scripted(tag, text string) string {
-	digits, sign := superscripts, "^"
+	digits := superscripts
 	if tag == "sub" {
-		digits, sign = subscripts, "_"
+		digits = subscripts
 	}
 	switch {
 	case strings.Trim(text, "0123456789+-−") == "":
@@ -177,5 +212,26 @@ func Scripted(tag, text string) string {
 	case plainScripts[text] && (text != "e" || tag == "sup"), strings.ContainsAny(text[:1], "[:"):
 		return text
 	}
-	return sign + texGroup(text)
+	return scriptSigns[tag] + texGroup(text)
+}
+
+// writeScripts puts each short <sup> and <sub> below n in writing, for code, which has no markup: 2³² is not 232.
+func writeScripts(n *html.Node) {
+	for child := range n.ChildNodes() {
+		if tag := htmltree.Tag(child); tag != "sup" && tag != "sub" || !writeScript(child) {
+			writeScripts(child)
+		}
+	}
+}
+
+// writeScript reports whether n was plain and short enough to be put in writing.
+func writeScript(n *html.Node) bool {
+	const longest = 24
+	words, short := htmltree.ShortText(n, longest)
+	if !short || words == "" || htmltree.FindTag(n, "a", "img", "math", "sup", "sub") != nil {
+		return false
+	}
+	raw := htmltree.RawText(n)
+	setText(n, Scripted(n.Data, words)+raw[len(strings.TrimRightFunc(raw, unicode.IsSpace)):])
+	return true
 }

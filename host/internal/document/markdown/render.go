@@ -120,17 +120,17 @@ func renderHeading(w converter.Writer, level int, text string) {
 }
 
 func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
-	number, err := strconv.Atoi(htmltree.Attr(list, "start"))
-	if err != nil || number < 0 || number > 1e8 {
-		number = 1
-	}
+	number := 0
 	tight := list.Parent.Data == "li" && (list.PrevSibling == nil || !isBlock(list.PrevSibling))
 	first := true
 	for item := range list.ChildNodes() {
 		bullet := "- "
 		if list.Data == "ol" {
-			bullet = strconv.Itoa(number) + ". "
 			number++
+			if value, err := strconv.Atoi(htmltree.Attr(item, "value")); err == nil {
+				number = value
+			}
+			bullet = strconv.Itoa(number) + ". "
 		}
 		if content := tidy(rendered(ctx, item)); len(content) > 0 {
 			// A list may follow the text of its parent item at once, unless it starts at another number than 1.

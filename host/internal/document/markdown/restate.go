@@ -33,9 +33,15 @@ func restate(parent *html.Node) {
 	}
 }
 
+const permalinkKey = "data-permalink"
+
+// Permalink returns the address of the link that Normalize took out of a heading, or "".
+func Permalink(heading *html.Node) string { return htmltree.Attr(heading, permalinkKey) }
+
 func removePermalinks(heading *html.Node) {
 	for _, link := range slices.Collect(heading.Descendants()) {
 		if htmltree.Tag(link) == "a" && leadsToItself(link) {
+			heading.Attr = append(heading.Attr, html.Attribute{Key: permalinkKey, Val: htmltree.Attr(link, "href")})
 			htmltree.Remove(link)
 		}
 	}

@@ -2,9 +2,11 @@ package markdown
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -39,7 +41,6 @@ type scope struct {
 	inLine                     bool // in a heading or in inline markup, where a block cannot start
 	inHeading, inCell, inLink  bool
 	inStrong, inEm, inDeletion bool
-	inScript                   bool
 	struck                     bool // in a deletion that spans blocks or lines, so each text is marked by itself
 	spacing                    spacing
 }
@@ -155,34 +156,6 @@ func (s *simplifier) block(n, to *html.Node, in scope) {
 	}
 }
 
-func isListItem(n *html.Node) bool { return htmltree.Attr(n, "role") == "listitem" }
-
-func (s *simplifier) list(n, to *html.Node, in scope) {
-	in.indent++
-	var list, item *html.Node
-	for child := range htmltree.Children(n) {
-		if child.Type == html.TextNode && !htmltree.IsText(child) {
-			continue
-		}
-		n.RemoveChild(child)
-		if s.footnote(child, to, in) {
-			list, item = nil, nil
-			continue
-		}
-		if list == nil {
-			list = add(to, "ul")
-			if n.Data == "ol" {
-				htmltree.Reset(list, "ol", "start", htmltree.Attr(n, "start"))
-			}
-		}
-		// A list that is the direct child of a list belongs to the item before it.
-		if tag := htmltree.Tag(child); item == nil || htmltree.IsBlock(child) && tag != "ul" && tag != "ol" && tag != "pre" {
-			item = add(list, "li")
-		}
-		s.node(child, item, in)
-	}
-}
-
 // emphasis wraps n's content in tag, unless that is already active or the content has blocks. active is a field of in.
 func (s *simplifier) emphasis(n, to *html.Node, tag string, active *bool, in *scope) {
 	if !*active && htmltree.Find(n, htmltree.IsBlock) == nil {
@@ -208,6 +181,21 @@ func (s *simplifier) between(n, to *html.Node, in scope, before, after string) {
 
 func (s *simplifier) inlineCode(n, to *html.Node, in scope) {
 	if htmltree.FindTag(n, "pre", "kbd") != nil {
+		s.children(n, to, in)
+		return
+	}
+	writeScripts(n)
+	if htmltree.FindTag(n, "del", "s", "strike") != nil {
+		// A span of code cannot hold the marks of a deletion, so they go around its parts.
+		for _, part := range slices.Collect(n.Descendants()) {
+			if htmltree.IsText(part) {
+				span := htmltree.NewElement("code")
+				part.Parent.InsertBefore(span, part)
+				htmltree.Move(part, span)
+			} else if tag := htmltree.Tag(part); tag == "sup" || tag == "sub" || tag == "code" {
+				htmltree.Reset(part, "span")
+			}
+		}
 		s.children(n, to, in)
 		return
 	}
@@ -262,14 +250,19 @@ func (s *simplifier) formula(n, to *html.Node, in scope) {
 }
 
 func (s *simplifier) script(n, to *html.Node, in scope) {
-	const longest = 24 // anything longer is small print
-	if !in.inScript && htmltree.FindTag(n, "a", "img", "math", "code") == nil {
-		if text, short := htmltree.ShortText(n, longest); short && text != "" {
-			setText(n, Scripted(n.Data, text))
-		}
+	if writeScript(n) || !isExponent(n, to) {
+		s.children(n, to, in)
+		return
 	}
-	in.inScript = true
-	s.children(n, to, in)
+	s.between(n, to, in, scriptSigns[n.Data]+"{", "}")
+}
+
+// isExponent tells a long or nested script, which touches its base, from small print and from a citation.
+func isExponent(n, to *html.Node) bool {
+	const longest = 80
+	words, _ := htmltree.ShortText(n, longest)
+	base := edgeRune(to.LastChild, utf8.DecodeLastRuneInString)
+	return words != "" && (isWordRune(base) || base == ')') && htmltree.FindTag(n, "a", "img") == nil && htmltree.Find(n, htmltree.IsBlock) == nil
 }
 
 func (s *simplifier) checkbox(n, to *html.Node) {

@@ -12,8 +12,11 @@ import (
 
 // styleOf returns the value that n's style attribute gives a property, in lower case.
 func styleOf(n *html.Node, property string) string {
-	found := ""
-	for declaration := range strings.SplitSeq(htmltree.Attr(n, "style"), ";") {
+	style, found := htmltree.Attr(n, "style"), ""
+	if style == "" {
+		return ""
+	}
+	for declaration := range strings.SplitSeq(style, ";") {
 		if name, value, _ := strings.Cut(declaration, ":"); strings.EqualFold(strings.TrimSpace(name), property) {
 			value, _, _ = strings.Cut(value, "!")
 			found = strings.ToLower(strings.TrimSpace(value))

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,10 +27,12 @@ func rowsOf(table *html.Node) []*html.Node {
 	return rows
 }
 
+func isCell(n *html.Node) bool { return htmltree.Tag(n) == "td" || htmltree.Tag(n) == "th" }
+
 func cellsOf(row *html.Node) []*html.Node {
 	var cells []*html.Node
 	for n := range row.ChildNodes() {
-		if tag := htmltree.Tag(n); tag == "td" || tag == "th" {
+		if isCell(n) {
 			cells = append(cells, n)
 		}
 	}
@@ -68,6 +71,12 @@ func isDataTable(table *html.Node) bool {
 	})
 }
 
+// IsHeadedTable reports whether n is a table of values under the names of its columns.
+func IsHeadedTable(n *html.Node) bool {
+	rows := rowsOf(n)
+	return len(rows) > 1 && isHeaderRow(rows[0]) && len(cellsOf(rows[0])) > 1 && isDataTable(n)
+}
+
 func isHeaderRow(row *html.Node) bool {
 	cells := cellsOf(row)
 	return htmltree.Tag(row.Parent) == "thead" || len(cells) > 0 && cells[len(cells)-1].Data == "th" &&
@@ -87,14 +96,24 @@ func (s *simplifier) table(n, to *html.Node, in scope) {
 	s.caption(n, to, in)
 	table := add(to, "table")
 	in.inCell = true
-	heading := true
-	for _, row := range rowsOf(n) {
-		heading = heading && isHeaderRow(row)
+	rows := rowsOf(n)
+	headers := slices.IndexFunc(rows, func(row *html.Node) bool { return !isHeaderRow(row) })
+	if headers < 0 {
+		// Stacking every row would leave no values.
+		headers = 1
+	}
+	var group *html.Node
+	for i, row := range rows {
+		heading, opensGroup := i < headers, row.Parent != group
+		group = row.Parent
 		cells := cellsOf(row)
 		htmltree.Move(row, table)
 		row.Attr = nil
 		if heading {
-			htmltree.Reset(row, "tr", "header", "")
+			row.Attr = append(row.Attr, html.Attribute{Key: "header"})
+		}
+		if opensGroup {
+			row.Attr = append(row.Attr, html.Attribute{Key: "group"})
 		}
 		for child := range htmltree.Children(row) {
 			row.RemoveChild(child)
@@ -259,7 +278,10 @@ func spanOf(cell *html.Node, key string) int {
 	if value == "" {
 		return 1
 	}
-	count, _ := strconv.Atoi(strings.TrimSpace(value))
+	count, err := strconv.Atoi(strings.TrimSpace(value))
+	if key == "rowspan" && err == nil && count == 0 {
+		return math.MaxInt32 // to the end of its group
+	}
 	return min(max(count, 1), 1000)
 }
 
@@ -276,6 +298,9 @@ func cellText(ctx converter.Context, cell *html.Node) string {
 func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 	g := grid{spare: 16 << 10}
 	for row := range htmltree.Children(table) {
+		if htmltree.HasAttr(row, "group") {
+			g.spans = nil // no cell reaches out of its <thead> or <tbody>
+		}
 		if row.FirstChild != nil && htmltree.IsFolded(row.FirstChild) {
 			g.addFolded(row.FirstChild)
 		} else {
