@@ -52,13 +52,14 @@ func withoutLineNumbers(pieces []*piece) []*piece {
 	}
 	var runs [][]counted
 	numbers := map[*piece]bool{}
-	for _, r := range rowsOf(pieces) {
+	rows := rowsOf(pieces)
+	for i, r := range rows {
 		for _, p := range r.pieces {
 			if len(p.words) > 1 || len(p.words[0].Text) > 5 || len(r.pieces) > 1 && p.size > 0.9*r.size {
 				continue
 			}
 			value, err := strconv.Atoi(p.words[0].Text)
-			if err != nil {
+			if err != nil || opensFootnote(p, rows[i:]) {
 				continue
 			}
 			if p == r.pieces[0] && len(r.pieces) > 1 && newRow(r.pieces[1:]).isCode() && !p.words[0].Monospaced {
@@ -81,4 +82,16 @@ func withoutLineNumbers(pieces []*piece) []*piece {
 		}
 	}
 	return slices.DeleteFunc(pieces, func(p *piece) bool { return numbers[p] })
+}
+
+// opensFootnote reports whether a number in the first row is raised just before a text. That of a line stands level with it.
+func opensFootnote(number *piece, rows []row) bool {
+	const farthest = 4
+	following := piecesIn(rows[:min(len(rows), 2)])
+	if len(following) < 2 || number != following[0] {
+		return false
+	}
+	text := following[1]
+	rise, gap := (text.baseline-number.baseline)/text.size, (text.Left-number.Right)/text.size
+	return rise > 0.25 && rise < 0.5 && gap > 0 && gap < farthest
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"tabwire/host/internal/lazy"
 )
@@ -27,7 +29,7 @@ type edge struct {
 
 var number = lazy.Regexp(`\d+`)
 
-func edgesOf(rows []row, page int) []edge {
+func edgesOf(rows []row, page int, body Style) []edge {
 	if len(rows) < 2 {
 		return nil
 	}
@@ -41,7 +43,9 @@ func edgesOf(rows []row, page int) []edge {
 		readings := []running{{text: text, y: y}}
 		for _, at := range number.FindAllStringIndex(text, -1) {
 			printed, _ := strconv.Atoi(text[at[0]:at[1]])
-			readings = append(readings, running{text[:at[0]] + "\x00" + text[at[1]:], y, printed - page})
+			if mayNumberPage(r, text[at[0]:at[1]], printed-page, body) {
+				readings = append(readings, running{text[:at[0]] + "\x00" + text[at[1]:], y, printed - page})
+			}
 		}
 		edges = append(edges, edge{r, readings})
 	}
@@ -49,6 +53,16 @@ func edgesOf(rows []row, page int) []edge {
 		return nil
 	}
 	return edges
+}
+
+// mayNumberPage tells a page's number from one that only rises with it, as in a title "Step 2" or in "Invoice 1002".
+func mayNumberPage(r row, digits string, ahead int, body Style) bool {
+	const frontMatter = 50 // pages
+	standsAlone := slices.ContainsFunc(r.pieces, func(p *piece) bool {
+		text := rawText(p.words)
+		return strings.Contains(text, digits) && !strings.ContainsFunc(text, unicode.IsLetter)
+	})
+	return standsAlone || ahead <= frontMatter && r.size < largerType*body.Size
 }
 
 // isTableHeader spares the names of the columns, which a long table repeats at the top of each page.

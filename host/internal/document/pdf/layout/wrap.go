@@ -49,7 +49,11 @@ func joinWrapped(above, below string) string {
 	}
 	// A word that has another hyphen, or a digit, had this hyphen before it was broken.
 	stem := strings.TrimLeft(strings.TrimSuffix(lastWord, "-"), `("“‘`)
-	nextWord, _, _ := strings.Cut(below, " ")
+	nextWord, rest, _ := strings.Cut(below, " ")
+	// The hyphen in "pre- and post-war" waits for the end of the second word.
+	if second, _, _ := strings.Cut(rest, " "); (nextWord == "and" || nextWord == "or") && strings.Contains(strings.Trim(second, "-"), "-") {
+		return above + " " + below
+	}
 	isPlain := utf8.RuneCountInString(stem) > 1 && !strings.ContainsFunc(stem, func(r rune) bool { return !unicode.IsLetter(r) })
 	if isPlain && unicode.IsLower(next) && !strings.Contains(nextWord, "-") {
 		return strings.TrimSuffix(above, "-") + below

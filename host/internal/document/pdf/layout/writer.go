@@ -80,7 +80,7 @@ func (w *Writer) Add(page Page) {
 		pieces := append(withoutLineNumbers(piecesOf(words, nil)), tables...)
 		next.sheets = append(next.sheets, preparedSheet{pieces, levels})
 		if i == 0 {
-			next.edges = edgesOf(rowsOf(pieces), page.Number)
+			next.edges = edgesOf(rowsOf(pieces), page.Number, w.body)
 		}
 	}
 	w.pages = append(w.pages, next)
@@ -111,6 +111,17 @@ func (w *Writer) Next() (markdown string, hasFormulas bool) {
 	// A footer or a footnote may follow a table that goes on overleaf.
 	for _, b := range blocks[max(len(blocks)-2, 0):] {
 		w.lastTable = cmp.Or(b.table, w.lastTable)
+		if w.lastTable != nil && b.table == nil && endsTable(b, w.lastTable, page, after[:min(len(after), Neighbours)]) {
+			w.lastTable = nil
+		}
 	}
 	return strings.Join(texts, "\n\n"), hasFormulas
+}
+
+// endsTable reports whether b is the text going on below a table: a sentence that is neither small print nor a footer.
+func endsTable(b *block, t *table, page *prepared, after []*prepared) bool {
+	last := b.rows[len(b.rows)-1]
+	isFooter := slices.ContainsFunc(page.edges, func(e edge) bool { return e.row.first == last.first && e.repeatsOn(after) > 0 })
+	text := rawText(last.words())
+	return !isFooter && last.size >= t.lines[0].size && b.rows[0].width() > proseWidth*last.size && strings.ContainsAny(text[len(text)-1:], ".:")
 }
