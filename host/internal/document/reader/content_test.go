@@ -24,6 +24,8 @@ func TestContentIsKept(t *testing.T) {
 			"The story is", ""},
 		"a listing's entries": {articleHead, "<main><div><h1>Title</h1>" + prose("shelf") + "</div><ul>" +
 			repeat(12, `<li><h3><a href="/{n}">A lamp of brass, number {n}</a></h3><footer>Added in week {n}</footer></li>`) + "</ul></main>", "Added in week 12", ""},
+		"cards named like offers, beside long filters": {"", "<main><h1>Title</h1><aside>" + repeat(60, "<p>Colour {n}</p>") + "</aside><ul><li>" + prose("plain") + "</li>" +
+			repeat(12, `<li class="promo"><h3><a href="/{n}">A lamp of brass, number {n}</a></h3><p>In stock from week {n}</p></li>`) + "</ul></main>", "from week 12", "Colour"},
 		"a numbered section": {"", inMain(`<section id="path-related-2" class="x"><h2>1.2. Paths</h2><p>Under opt.</p></section>`), "Under opt.", ""},
 		"an id with a hash":  {"", inMain(`<div id="block-5cd3ad80">Kept.</div><div id="ad-300">Buy it</div>`), "Kept.", "Buy it"},
 		"an author's comment": {"", inMain(`<div class="deprecation-comment">Call haulSlowly in its place.</div>
@@ -37,7 +39,16 @@ func TestContentIsKept(t *testing.T) {
 			"[^1]: When idle.", "All rights"},
 		"a table of contents": {"", inMain(`<div class="toc"><dl class="toc"><dt><a href="a.html">1. Tables</a></dt><dt><a href="b.html">2. Views</a></dt></dl></div>
 			<div class="toc"><a href="#a">Above</a> <a href="#b">Below</a></div>`), "2. Views", "Above"},
-		"an embedded picture": {"", inMain(`<object data="chart.svg">Depths</object>`), "![Depths](https://example.com/chart.svg)", ""},
+		"a cell named like clutter": {"", inMain(`<table><tr><th>Firm<th class="share"><button>Share</button><tr><td>Ash<td class="share"><a href="/ash">12%</a></table>`),
+			"| Firm | Share |\n| --- | --- |\n| Ash | [12%]", ""},
+		"a label before a value":          {"", inMain(`<div><label>Due</label> <span>3 May</span></div><div><label>Search</label><input></div>`), "Due 3 May", "Search"},
+		"a quotation's speaker":           {"", inMain(`<blockquote><p>It will not float.</p><footer>Ada Quill</footer></blockquote>`), "Ada Quill", ""},
+		"a step named like clutter":       {"", inMain(`<ol><li>Open it.<li class="share">Share it.<li>Close it.</ol>`), "2. Share it.\n3. Close it.", ""},
+		"a key in a short sentence":       {"", inMain(`<p>Press <button>Save</button> now.</p>`), "Press Save now.", ""},
+		"a method named like clutter":     {"", inMain(`<div id="share"><h3>share()<a href="#share">#</a></h3>` + prose("method") + "</div>"), "share()\n\nThe method is", ""},
+		"a section titled like a control": {"", inMain(`<h2>Loading</h2><pre>load()</pre><div><h3>Share</h3><a href="/x">X</a></div>`), "## Loading", "Share"},
+		"a section among its like":        {"", inMain(`<div id="terms"><h2>Terms</h2><p>Be kind.</p></div><div id="cookies"><h2>Cookies</h2><p>We set two.</p></div>`), "We set two.", ""},
+		"an embedded picture":             {"", inMain(`<object data="chart.svg">Depths</object>`), "![Depths](https://example.com/chart.svg)", ""},
 		"a diagram": {"", inMain(`<svg><g><text><tspan>Load</tspan><tspan>balancer</tspan></text></g><foreignObject><div>Cache</div></foreignObject></svg>
 			<svg><title>Tick</title></svg>`), "(Diagram: Load balancer; Cache)", "Tick"},
 		"KaTeX without MathML": {"", inMain(`<span class="katex"><span class="katex-html" aria-hidden="true"><span class="mfrac"><span class="vlist-t vlist-t2"><span class="vlist">` +
@@ -49,6 +60,18 @@ func TestContentIsKept(t *testing.T) {
 		got := read(t, document(c.head, c.body), "https://example.com/page", Options{})
 		if got.Whole || !strings.Contains(got.Markdown, c.has) || c.lacks != "" && strings.Contains(got.Markdown, c.lacks) {
 			t.Errorf("%s: want %q and no %q in\n%s", name, c.has, c.lacks, got.Markdown)
+		}
+	}
+}
+
+func TestOnlyThePagesOwnAuthorIsItsByline(t *testing.T) {
+	for page, want := range map[string]string{
+		`<p class="author">Ada Quill</p>`: "Ada Quill",
+		`<blockquote><p>It will not float.</p><cite class="author">Ada Quill</cite></blockquote>`: "",
+		`<table><tr><th>Book<th>By<tr><td>Tides<td class="author">Ada Quill</table>`:              "",
+	} {
+		if got := read(t, document("", "<main><h1>Title</h1>"+page+prose("subject")+"</main>"), "", Options{}).Author; got != want {
+			t.Errorf("got %q, want %q in %s", got, want, page)
 		}
 	}
 }

@@ -151,7 +151,8 @@ func (p *page) byline() string {
 			htmltree.HasClass(n, "author", "author-name", "byline", "byline-name", "p-author")
 	}
 	return p.findNearTitle(func(b *box) string {
-		if b.words == 0 || b.words > 8 || !isAuthor(b.node) || htmltree.Find(b.node, isAuthor) != nil {
+		if b.words == 0 || b.words > 8 || !isAuthor(b.node) || htmltree.Find(b.node, isAuthor) != nil ||
+			b.signsQuotation() || b.within((*box).holdsValues) {
 			return ""
 		}
 		return personName(htmltree.Text(cmp.Or(htmltree.FindTag(b.node, "a"), b.node)))

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
+
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/markdown"
 	"tabwire/host/internal/document/passage"
 )
 
@@ -35,6 +38,26 @@ func (p *page) prune(thread bool) {
 		}
 		if p.isClutter(b, total, thread) {
 			p.dropAroundEssentials(b)
+		} else if !thread && b.holdsValues() {
+			p.trustValues(b)
+		}
+	}
+}
+
+// holdsValues reports whether b is a table with named columns.
+func (b *box) holdsValues() bool {
+	return b.is(table) && b.holds&table == 0 && markdown.IsHeadedTable(b.node)
+}
+
+// trustValues keeps the rows and cells of a table, and whatever is all of a cell: their names say what kind of value they hold.
+func (p *page) trustValues(values *box) {
+	cell := values
+	for b := range p.below(values) {
+		if b.tag() == "td" || b.tag() == "th" {
+			cell = b
+		}
+		if cell == values || !cell.contains(b) || b == cell || b.words > 0 && b.words == cell.words && (cell.tag() == "th" || !b.is(control)) {
+			b.role &= structural
 		}
 	}
 }
@@ -63,12 +86,15 @@ func (p *page) misnamed(b *box, total tally) role {
 func (p *page) distrust(r role) {
 	hasSubstance := func(b *box) bool { return b.holds&(heading|picture) != 0 || b.prose > 0 }
 	var named tally
+	words := p.body.words
 	for b := range p.outermost(func(b *box) bool { return !b.bare && (b.is(landmark) || b.is(r) && !b.contains(p.heading)) }) {
-		if !b.is(landmark) && hasSubstance(b) {
+		if b.is(landmark) {
+			words -= b.words
+		} else if hasSubstance(b) {
 			named.add(b.tally, 1)
 		}
 	}
-	if !p.body.bare || share(named.words, p.body.words) < 0.55 || p.body.prose-named.prose > 300 {
+	if !p.body.bare || share(named.words, words) < 0.55 || p.body.prose-named.prose > 300 {
 		return
 	}
 	for _, b := range p.boxes {
@@ -86,7 +112,7 @@ func (p *page) isClutter(b *box, total tally, thread bool) bool {
 		return false
 	case b.is(unseen):
 		return !dominant
-	case b.role&^structural == 0 || b.kept || b.is(notes) || b.isInSentence():
+	case b.role&^structural == 0 || b.kept || b.is(notes) || b.isInSentence() || b.signsQuotation():
 		return false
 	case b.is(comments) && !thread && !b.contains(p.heading) && htmltree.IsBlock(b.node) && total.prose-b.prose > 20:
 		return !p.isAuthorsRemark(b)
@@ -109,7 +135,7 @@ func (p *page) isClutter(b *box, total tally, thread bool) bool {
 		b.is(postFrame) && thread,
 		b.is(banner) && fewSentences && (mostlyLinks || b.holds&(landmark|navigation) != 0) && !b.within(isCard) && !p.isHeadingOnly(b),
 		b.is(form) && (b.holds&field != 0 || b.prose == 0) && b.words < 200 && share(b.words, total.words) < 0.25,
-		b.is(control) && !namesSection(b):
+		b.is(control) && !namesSection(b) && !namesValue(b):
 		return true
 	}
 	return false
@@ -175,9 +201,26 @@ func namesSection(b *box) bool {
 		htmltree.ClassContains(b.node, "accordion", "tabs") || htmltree.ClassContains(b.parent.node, "tabbed") || strings.HasSuffix(b.label(), "?")
 }
 
-// isInSentence reports whether b is part of running text, a signature or a table's value, where a gap would change the meaning.
+// namesValue reports whether b is a label that stands before a text and not a field, as on a receipt.
+func namesValue(b *box) bool {
+	return b.tag() == "label" && !htmltree.HasAttr(b.node, "for") && b.parent.holds&(field|heading|picture) == 0 && b.parent.words > b.words &&
+		dom.PrevSiblingElement(b.node) == nil && htmltree.Tag(dom.NextSiblingElement(b.node)) != "label"
+}
+
+// signsQuotation reports whether b says whose words a quotation gives. Without it they would pass for the writer's own.
+func (b *box) signsQuotation() bool {
+	if b.words >= 20 || !b.is(author|credits) && b.tag() != "footer" {
+		return false
+	}
+	return b.within(func(above *box) bool {
+		return above.is(quotation) || above.tag() == "figure" && above.holds&quotation != 0
+	})
+}
+
+// isInSentence reports whether b is part of running text, a heading, a signature, a value or a numbered step, where a gap
+// would change the meaning.
 func (b *box) isInSentence() bool {
-	if b.tag() == "td" || b.tag() == "th" || b.tag() == "tr" {
+	if b.tag() == "td" || b.tag() == "th" || b.tag() == "tr" || b.tag() == "dd" || b.tag() == "li" && b.parent.tag() == "ol" {
 		return b.words < 20 && b.linked == 0
 	}
 	if htmltree.IsBlock(b.node) {
@@ -185,5 +228,11 @@ func (b *box) isInSentence() bool {
 	}
 	block := b.block()
 	return block.own.prose > 0 && block.own.words > 0 || b.tag() == "code" || b.parent.tag() == "code" ||
-		block.tag() == "dt" || block.tag() == "td" && b.linked == 0
+		block.tag() == "dt" || block.tag() == "td" && b.linked == 0 || block.is(heading) && b.words > 0 && b.words == block.words || b.isAmidText()
+}
+
+// isAmidText reports whether words lead up to b and text goes on after it, however short the sentence.
+func (b *box) isAmidText() bool {
+	before, after := b.node.PrevSibling, b.node.NextSibling
+	return b.words > 0 && b.words < proseLength && before != nil && after != nil && htmltree.IsText(before) && htmltree.IsText(after) && countWords(before.Data) > 0
 }

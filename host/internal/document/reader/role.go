@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
 	"tabwire/host/internal/document/htmltree"
+	"tabwire/host/internal/document/markdown"
 	"tabwire/host/internal/document/passage"
 	"tabwire/host/internal/lazy"
 )
@@ -102,7 +104,6 @@ var itemRoles = map[string]role{"text": postBody, "commentText": postBody, "auth
 
 // Whole class names.
 var nameRoles = wordRoles(map[role]string{
-	unseen:   "sr-only visually-hidden visuallyhidden screen-reader-text screenreader-only show-for-sr",
 	postBody: "postbody postcontent commtext cooked usertext-body",
 })
 
@@ -123,6 +124,9 @@ func wordRoles(lists map[role]string) map[string]role {
 
 func roleOf(n *html.Node) role {
 	r := tagRoles[n.Data]
+	if markdown.IsForScreenReaders(n) {
+		r |= unseen
+	}
 	if n.Data == "input" && htmltree.Attr(n, "type") != "hidden" {
 		r |= field
 	}
@@ -131,10 +135,7 @@ func roleOf(n *html.Node) role {
 		case "role":
 			r |= ariaRoles[attr.Val]
 		case "id":
-			// Headings and sections take their ids from their titles, which may be about anything.
-			if containers[n.Data] && !isTitledBy(n, attr.Val) {
-				r |= nameRole(attr.Val)
-			}
+			r |= idRole(n, attr.Val)
 		case "class", "data-testid":
 			for name := range strings.FieldsSeq(attr.Val) {
 				r |= nameRole(name)
@@ -161,21 +162,69 @@ func profileAddress(href string) bool {
 // sectionNumber matches "4.1 " and "A.2. ", but not the count in "12 comments".
 var sectionNumber = lazy.Regexp(`^(?:\d+\.|[A-Z]\.\d)[\d.]*[\s\x{a0}]*\pL`)
 
-func isTitledBy(section *html.Node, id string) bool {
+// idRole allows for headings and sections that take their ids from their titles, which may be about anything.
+func idRole(n *html.Node, id string) role {
+	if !containers[n.Data] {
+		return 0
+	}
+	r := nameRole(id)
+	if r == 0 {
+		return 0
+	}
+	title := openingTitle(n)
+	isSection := n.Data == "section" && !htmltree.HasAttr(n, "class") ||
+		htmltree.HasClass(n, "section", "sect1", "sect2", "sect3", "refsect1", "refsect2", "level2", "level3", "level4")
+	switch {
+	case sectionNumber.MatchString(title), isSection && isNamedAfter(id, title):
+		return 0
+	case hasPermalink(n, id), isNamedAfter(id, title) && hasNamedSibling(n):
+		// Readers' comments are titled and linked to in the same ways.
+		return r & (comments | reviews | post | postBody)
+	}
+	return r
+}
+
+// openingTitle returns the text of the heading with which a section starts, or "".
+func openingTitle(section *html.Node) string {
 	seen := 0
 	for n := range section.Descendants() {
 		if htmltree.IsHeading(n) {
 			title, _ := htmltree.ShortText(n, 200)
-			if sectionNumber.MatchString(title) {
-				return true
-			}
-			// A title that comes twice has a number after its id.
-			isNamed := title != "" && strings.HasSuffix(passage.Letters(strings.TrimRight(id, "0123456789")), passage.Letters(title))
-			return isNamed && (section.Data == "section" && !htmltree.HasAttr(section, "class") || htmltree.HasClass(section, "section", "sect1", "sect2", "sect3", "refsect1", "refsect2", "level2", "level3", "level4"))
+			return title
 		}
 		if seen++; seen > 8 {
 			break
 		}
+	}
+	return ""
+}
+
+func isNamedAfter(id, title string) bool {
+	// A title that comes twice has a number after its id.
+	return title != "" && strings.HasSuffix(passage.Letters(strings.TrimRight(id, "0123456789")), passage.Letters(title))
+}
+
+// hasNamedSibling reports whether a like section next to this one is named after its title, which is no clutter's name.
+func hasNamedSibling(section *html.Node) bool {
+	return slices.ContainsFunc([]*html.Node{dom.PrevSiblingElement(section), dom.NextSiblingElement(section)}, func(n *html.Node) bool {
+		if n == nil || n.Data != section.Data || htmltree.Attr(n, "class") != htmltree.Attr(section, "class") {
+			return false
+		}
+		id := htmltree.Attr(n, "id")
+		return nameRole(id) == 0 && isNamedAfter(id, openingTitle(n))
+	})
+}
+
+// hasPermalink reports whether an entry opens with a heading and a link to itself, as a method in a manual does.
+func hasPermalink(entry *html.Node, id string) bool {
+	const opening = 8 // nodes
+	isPermalink := func(n *html.Node) bool { return htmltree.Tag(n) == "a" && htmltree.Attr(n, "href") == "#"+id }
+	linked := false
+	for n, seen := entry.FirstChild, 0; n != nil && seen < opening; n, seen = n.NextSibling, seen+1 {
+		if htmltree.IsHeading(n) {
+			return linked || markdown.Permalink(n) == "#"+id || htmltree.Find(n, isPermalink) != nil
+		}
+		linked = linked || isPermalink(n)
 	}
 	return false
 }

@@ -26,6 +26,11 @@ func isName(b *box) bool {
 	return !b.is(postFrame) || len(b.label()) > 1 && !htmltree.ClassContains(b.node, "badge")
 }
 
+// isLongName takes a name such as "Juan de la Cruz", in a post that has no shorter one.
+func isLongName(b *box) bool {
+	return b.is(author) && b.words > maxNameWords && b.words <= 2*maxNameWords && b.own.words == b.words && !isBystander(b)
+}
+
 func isTime(b *box) bool {
 	return b.tag() == "time" || strings.Contains(b.tag(), "-") && htmltree.HasAttr(b.node, "datetime")
 }
@@ -67,9 +72,15 @@ func (p *page) between(from, to int, match func(*box) bool) []*box {
 func (p *page) sign(posts []*posting) {
 	isAuthor := func(b *box) bool { return isName(b) && !isBystander(b) }
 	above := make([]*box, len(posts))
-	rows, from := 0, 1
+	rows, headed, from := 0, 0, 1
 	for i, post := range posts {
 		post.author, post.time = p.nearestBefore(post, isAuthor), p.nearestBefore(post, isTime)
+		if post.author == nil {
+			post.author = p.nearestBefore(post, isLongName)
+		}
+		if post.author != nil {
+			headed++
+		}
 		if names := p.between(from, post.frame.index, isAuthor); post.author == nil && len(names) > 0 {
 			row := names[len(names)-1]
 			for !row.parent.contains(post.body) {
@@ -89,7 +100,8 @@ func (p *page) sign(posts []*posting) {
 				post.time = first(p.between(row.index, post.frame.index, isTime))
 			}
 		}
-		if post.author == nil {
+		// Where names stand above the posts, one below a reply is that of someone who liked or edited it.
+		if post.author == nil && (i == 0 || headed*2 <= len(posts)) {
 			post.author = p.firstAfter(post, isAuthor)
 		}
 		if post.time == nil {
@@ -156,11 +168,11 @@ func (p *page) isEvent(b *box) bool {
 	return opens && unicode.IsLower(letter)
 }
 
-// keep keeps a post with its author and time above it. A post with no author is parted from one that has by a rule.
+// keep keeps a post with its author and time above it. A post with no author is parted from the one before by a rule.
 func (post *posting) keep(previous *posting) {
 	post.body.keep()
 	top := post.body
-	if post.author == nil && previous != nil && previous.author != nil {
+	if post.author == nil && previous != nil {
 		start := top
 		if post.time != nil && post.time.index < top.index {
 			start = post.time

@@ -69,7 +69,7 @@ func (p *page) keepPosts() {
 	if len(bodies) == 0 || share(written.prose, p.body.prose) < 0.4 && p.body.prose > 0 {
 		return
 	}
-	posts := p.postings(bodies)
+	posts := p.postings(p.withWordless(bodies))
 	if p.isList(posts) {
 		return
 	}
@@ -86,6 +86,18 @@ func (p *page) keepPosts() {
 			b.drop()
 		}
 	}
+}
+
+// withWordless adds the posts that are only a picture or an emoji, which are known by the markup of the others.
+func (p *page) withWordless(bodies []*box) []*box {
+	worded, classes := map[*box]bool{}, htmltree.Set{}
+	for _, body := range bodies {
+		worded[body], classes[htmltree.Attr(body.node, "class")] = true, true
+	}
+	return slices.Collect(p.outermost(func(b *box) bool {
+		return worded[b] || b.is(postBody) && b.words == 0 && classes[htmltree.Attr(b.node, "class")] &&
+			(b.holds&picture != 0 || htmltree.Find(b.node, htmltree.IsText) != nil)
+	}))
 }
 
 // withoutCopies leaves out a post that the page shows twice, as it may an accepted answer.

@@ -10,16 +10,20 @@ func TestEachPostStandsUnderItsAuthor(t *testing.T) {
 	name := func(who string) string { return `<span class="author">` + who + `</span>` }
 	body := func(subject string) string { return `<div class="post-body">` + prose(subject) + `</div>` }
 	post := func(parts ...string) string { return `<div class="post">` + strings.Join(parts, "") + `</div>` }
-	landmarks := regexp.MustCompile(`\b(?:ada|bob|cy|closed)\b|---|\n(?:The one|The two|The three)`)
+	landmarks := regexp.MustCompile(`\b(?:ada|bob|cy|closed)\b|---|👍|\n(?:The one|The two|The three)`)
 	for layout, c := range map[string]struct{ page, want string }{
 		"events":      {post(name("ada"), body("one")) + "<div>" + name("cy") + " closed this</div>" + post(name("bob"), body("two")), "ada The one cy closed bob The two"},
 		"names below": {post(body("one"), "<p>edited by "+name("cy")+"</p>", name("ada")) + post(body("two"), name("bob")), "ada The one bob The two"},
 		"names in rows above": {"<table><tr><td>" + name("ada") + " wrote<tr><td>" + body("one") + "<tr><td>" + name("bob") + " wrote<tr><td>" + body("two") + "</table>",
 			"ada The one bob The two"},
-		"likes":   {post(name("ada"), body("one"), "<p>Thanks from "+name("cy")+"</p>") + post(name("bob"), body("two")), "ada The one bob The two"},
-		"a guest": {post(name("ada"), body("one")) + post(body("two")) + post(name("bob"), body("three")), "ada The one --- The two bob The three"},
-		"nested":  {post(name("ada"), body("one"), post(name("bob"), body("two"))) + post(name("cy"), body("three")), "ada The one bob The two cy The three"},
-		"a copy":  {post(name("ada"), body("one")) + post(name("bob"), body("two")) + post(name("bob"), body("two")), "ada The one bob The two"},
+		"likes":         {post(name("ada"), body("one"), "<p>Thanks from "+name("cy")+"</p>") + post(name("bob"), body("two")), "ada The one bob The two"},
+		"a guest":       {post(name("ada"), body("one")) + post(body("two")) + post(name("bob"), body("three")), "ada The one --- The two bob The three"},
+		"nested":        {post(name("ada"), body("one"), post(name("bob"), body("two"))) + post(name("cy"), body("three")), "ada The one bob The two cy The three"},
+		"a copy":        {post(name("ada"), body("one")) + post(name("bob"), body("two")) + post(name("bob"), body("two")), "ada The one bob The two"},
+		"two guests":    {post(name("ada"), body("one")) + post(body("two")) + post(body("three")), "ada The one --- The two --- The three"},
+		"a liked guest": {post(name("ada"), body("one")) + post(body("two"), name("cy")) + post(name("bob"), body("three")), "ada The one --- The two bob The three"},
+		"a long name":   {post(name("ada"), body("one")) + post(name("bob de la Cruz y Sol"), body("two")) + post(name("cy"), body("three")), "ada The one bob The two cy The three"},
+		"only an emoji": {post(name("ada"), body("one")) + post(name("bob"), `<div class="post-body">👍</div>`) + post(name("cy"), body("three")), "ada The one bob 👍 cy The three"},
 		"an opening post of its own kind": {"<div>" + name("ada") + prose("one") + "</div>" + post(name("bob"), body("two")) + post(name("cy"), body("three")),
 			"ada The one bob The two cy The three"},
 	} {

@@ -23,7 +23,8 @@ var (
 		`advertisement`, `sponsored`, `skip to .{1,20}`, `back to top`, `share(?: this.{0,12})?`, `loading`, `edit (?:this page|on github).{0,12}`,
 		`was this (?:page |article )?helpful`, `on this page`, `table of contents`, `\d+ min(?:ute)?s? read`, `add to (?:cart|bag|wishlist)`,
 		`quick (?:view|add|shop)`)
-	teaser = anyOf(`(?:related|read (?:more|also|next)|also read|more|don't miss|watch|recommended)[\w ]{0,12}:.*`)
+	subject = anyOf(`share`, `loading`)
+	teaser  = anyOf(`(?:related|read (?:more|also|next)|also read|more|don't miss|watch|recommended)[\w ]{0,12}:.*`)
 )
 
 // trim drops what only its wording or its links give away.
@@ -45,12 +46,24 @@ func (p *page) trim(isStory bool) {
 		switch {
 		case b.is(heading) && share(proseSeen, total.prose) > 0.33 && closingHeading.MatchString(label):
 			p.dropSection(b, total, isStory)
-		case b.words < 6 && !b.within(isListing) && !isListing(b) && controlLabel.MatchString(label),
+		case b.words < 6 && !b.within(isListing) && !isListing(b) && controlLabel.MatchString(label) && (!subject.MatchString(label) || !p.titlesText(b)),
 			share(b.linked, b.words) > 0.5 && teaser.MatchString(label),
 			hasEdges && atEdge && b.prose == 0 && b.words > 8 && share(b.linked, b.words) >= 0.8 && !b.hasEssential() && !b.within(isEssential):
 			b.drop()
 		}
 	}
+}
+
+// titlesText reports whether b is a heading with prose or code right below it, as "Loading" may be in a manual.
+func (p *page) titlesText(b *box) bool {
+	for b.parent.parent != nil && b.parent.words == b.words && b.parent.holds&code == 0 {
+		b = b.parent
+	}
+	if (b.role|b.holds)&heading == 0 || b.end == b.parent.end {
+		return false
+	}
+	next := p.boxes[b.end]
+	return !next.dropped && (next.prose > 0 || (next.role|next.holds)&code != 0)
 }
 
 // isListing reports whether b lists terms or values, among which "Loading" is not a control's label.
