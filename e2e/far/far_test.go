@@ -145,6 +145,21 @@ func TestAFarAgentGetsNothingOfTheBrowsersMachine(t *testing.T) {
 	rig.Contains(t, far.Read(t, local).Markdown, "local")
 }
 
+func TestTwoMachinesOfOneNameShareNoTab(t *testing.T) {
+	t.Parallel()
+	chrome := rig.Own(t, rig.Options{})
+	chrome.SetMode(t, "open")
+	site := chrome.Site(t, "desk.test", rig.Paths{"/first": rig.HTML("<title>first</title>One"), "/second": rig.HTML("<title>second</title>Two")})
+	machines := map[string]*rig.CLI{"first": rig.OtherHome(t), "second": rig.OtherHome(t)}
+	for page, far := range machines {
+		rig.Forward(t, chrome.CLI, far, rig.Hop(t, far)...)
+		far.OK(t, "browser", "--session", "same", "open", site+"/"+page)
+	}
+	for page, far := range machines {
+		rig.Contains(t, far.OK(t, "browser", "--session", "same", "get", "url"), site+"/"+page)
+	}
+}
+
 func TestADroppedLinkRepeatsNoWriteAndComesBack(t *testing.T) {
 	t.Parallel()
 	chrome, far := rig.Own(t, rig.Options{}), rig.OtherHome(t)

@@ -45,6 +45,7 @@ func forwardCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			forwarder.Command = words
 			if ownStreams {
 				return forwarder.Serve(cmd.Context(), far.OwnStreams(), func() {})
 			}

@@ -26,6 +26,8 @@ const (
 type Forwarder struct {
 	// Machine is what the user is told the far side is.
 	Machine string
+	// Command reaches it. Two that end in the same word give one name, so it also tells their sessions apart.
+	Command []string
 	Profile socket.Host
 	// Env holds this machine's variables, since its settings apply.
 	Env map[string]string

@@ -2,6 +2,8 @@ package far
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -28,7 +30,8 @@ func (f *Forwarder) introduce(theirs *wire.ClientHello) *wire.ClientHello {
 		}
 	}
 	const longestAgent = 30
-	prefix := wire.FarPrefix + f.Machine + ":"
+	digest := sha256.Sum256([]byte(strings.Join(f.Command, "\x00")))
+	prefix := fmt.Sprintf("%s%s:%x:", wire.FarPrefix, f.Machine, digest[:6])
 	return &wire.ClientHello{
 		Session: prefix + cmp.Or(theirs.GetSession(), "default"),
 		Agent:   "Remote (" + f.Machine + "): " + text.Clip(text.PrintableLine(cmp.Or(theirs.GetAgent(), "an agent")), longestAgent),
