@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -82,6 +83,7 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 			own = append(own, unpacked)
 		}
 	}
+	r.setAsideRunningProgram(dir.Binary())
 	r.removeEach(own)
 	removeOldBinaries(dir.Binary())
 	_ = os.Remove(filepath.Dir(dir.Binary()))
@@ -120,6 +122,20 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 		r.Kept = append(r.Kept, kept)
 	}
 	_ = os.Remove(string(dir))
+}
+
+// setAsideRunningProgram serves Windows, which lets a program that runs be moved but not deleted.
+func (r *Removal) setAsideRunningProgram(program string) {
+	self, _ := os.Executable()
+	running, errRunning := os.Stat(self)
+	installed, errInstalled := os.Stat(program)
+	if runtime.GOOS != "windows" || errRunning != nil || errInstalled != nil || !os.SameFile(running, installed) {
+		return
+	}
+	aside := filepath.Join(os.TempDir(), fmt.Sprintf("tabwire.%d.old", os.Getpid()))
+	if os.Rename(program, aside) == nil {
+		r.Kept = append(r.Kept, Change{"Program, moved", aside, "it cannot delete itself; delete it by hand"})
+	}
 }
 
 // isShared reports whether the folder, or its bin, holds something that tabwire has no name for.

@@ -17,6 +17,10 @@ import (
 	"tabwire/install"
 )
 
+const installed = `C:\Ada Byron\.tabwire\bin\tabwire.exe`
+
+var forWindows = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
+
 // windows is a Wine prefix, whose user has a space in their name.
 type windows struct {
 	*testing.T
@@ -75,7 +79,6 @@ func boot(t *testing.T) windows {
 
 func TestTheWindowsBuild(t *testing.T) {
 	w := boot(t)
-	forWindows := append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
 	rig.Contains(t, w.run(rig.Root(), forWindows, "make", "-n", "build"), "bin/tabwire.exe")
 	w.run(rig.Root(), forWindows, "go", "build", "-trimpath", "-o", filepath.Join(w.drive, "tabwire.exe"), "./host")
 	w.run(rig.Root(), forWindows, "go", "test", "-trimpath", "-vet=off", "-c", "-o", w.drive+"/", "./install", "./host/internal/launch")
@@ -84,7 +87,6 @@ func TestTheWindowsBuild(t *testing.T) {
 
 	w.wine(`C:\tabwire.exe`, "install", "--no-pi", "--user-data-dir", `C:\Ada Byron\Chrome`)
 	rig.Contains(t, w.wine("reg", "query", `HKCU\Software\Google\Chrome\NativeMessagingHosts\`+install.HostName), `C:\Ada Byron\.tabwire`)
-	const installed = `C:\Ada Byron\.tabwire\bin\tabwire.exe`
 	// Wine, unlike Windows, gives the first client the instance that only holds the pipe's name, and nobody reads that.
 	w.run(w.drive, w.env, "sh", "-c", `wine "$0" up || true`, installed)
 	rig.Contains(t, w.wine(installed, "up"), `\\.\pipe\tabwire-`)
@@ -108,6 +110,17 @@ func TestTheWindowsBuild(t *testing.T) {
 	far = far.With("WSL_DISTRO_NAME=Debian", "PATH="+filepath.Join(w.drive, "path"))
 	for _, path := range []string{"own.txt", "~/own.txt", filepath.Join(far.Dir, "own.txt"), "file://" + far.Dir + "/own.txt"} {
 		rig.Contains(t, far.Read(t, path).Markdown, "Kept on the Linux side.")
+	}
+}
+
+func TestTheInstalledProgramTakesItselfAway(t *testing.T) {
+	w := boot(t)
+	w.run(rig.Root(), forWindows, "go", "build", "-trimpath", "-o", filepath.Join(w.drive, "tabwire.exe"), "./host")
+	w.wine(`C:\tabwire.exe`, "install", "--no-pi", "--user-data-dir", `C:\Ada Byron\Chrome`)
+	// Wine 8 lacks the call with which Go deletes in folders, so those stay and the exit status is 1.
+	rig.Contains(t, w.run(w.drive, w.env, "sh", "-c", `wine "$0" uninstall || true`, installed), "Program, moved")
+	if left, err := os.ReadDir(filepath.Join(w.drive, "Ada Byron", ".tabwire", "bin")); !os.IsNotExist(err) {
+		t.Errorf("the program's folder is still there, with %v", left)
 	}
 }
 
