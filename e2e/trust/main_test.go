@@ -58,7 +58,7 @@ func borrow(t *testing.T) *rig.Chrome {
 		chrome.InWorker(t, `chrome.tabs.query({ url: "*://*/*" }).then((tabs) => Promise.allSettled(tabs.map(({ id }) => chrome.tabs.remove(id))))`, nil)
 		chrome.InWorker(t, `Promise.all([chrome.storage.session.remove("ledger"), chrome.storage.local.remove("settings")])`, nil)
 		// The host hears of the change a moment later.
-		rig.Eventually(t, "the host has lost its label", func() bool { return chrome.JSON(t, "status").Browsers[0].Label != "work" })
+		rig.Eventually(t, "the host has lost its label", func() bool { return labelOf(t, chrome) != "work" })
 	})
 	return chrome
 }
@@ -282,3 +282,13 @@ func redirect(target string) http.HandlerFunc {
 }
 
 var counter = rig.HTML(`<title>0</title><button onclick="document.title++">Add</button><input type=file aria-label=Receipt onchange="document.title = this.files[0].name">`)
+
+// labelOf passes over a host with no browser, which an earlier test may have left in the same home.
+func labelOf(t *testing.T, chrome *rig.Chrome) string {
+	for _, host := range chrome.JSON(t, "status").Browsers {
+		if host.Kind == "everyday" {
+			return host.Label
+		}
+	}
+	return ""
+}

@@ -53,7 +53,7 @@ func TestThePagesShowTheSessionsAndWorkByKeyboard(t *testing.T) {
 	popup.Shows("Connected", "Tide tables", "Book a crossing", "Click on ferries.test", "Waiting for you", "Harbour notices")
 	picture(t, popup, "popup")
 	popup.Enter("Profile", "work")
-	rig.Eventually(t, "the profile has its label", func() bool { return a.chrome.JSON(t, "status").Browsers[0].Label == "work" })
+	rig.Eventually(t, "the profile has its label", func() bool { return labelOf(t, a.chrome) == "work" })
 	popup.Close()
 
 	approval := a.chrome.Visit(t, rig.Extension+"/approval.html")

@@ -19,7 +19,7 @@ func TestSettingsOfFormatOneOpenWhole(t *testing.T) {
 	}
 	a.chrome.InWorker(t, "chrome.storage.local.set({ settings: "+string(saved)+" })", nil)
 	a.restartWorker()
-	if label := a.chrome.JSON(t, "status").Browsers[0].Label; label != "work" {
+	if label := labelOf(t, a.chrome); label != "work" {
 		t.Errorf("the profile is labelled %q", label)
 	}
 	options := a.options()
