@@ -1,4 +1,4 @@
-// Carries over the little of a page's style that has a meaning: boxes, kept white space, struck text and generated signs.
+// Carries over the little of a page's style that has a meaning: boxes, white space, struck and raised text, and signs.
 // It is written as an inline style, which the host also reads on pages that it gets without a tab.
 
 /** What style adds to an element. */
@@ -21,7 +21,12 @@ const OWN_LAYOUT = new Set(
 const BLOCK = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const MIN_GAP_PIXELS = 3;
 const MONOSPACE = /mono|courier|consolas|menlo/i;
+const COUNTER = /^(decimal|(lower|upper)-(alpha|latin|roman))$/;
+const SCRIPT = /^(super|sub)$/;
 const DIFF_SIGN = /^[-+− ] ?$/;
+const NUMBER = /^\s*\d[\d.,]{0,20}\s*$/;
+const SIGN = /^([-+−]|[-+−]?\p{Sc})\s?$/u;
+const UNIT = /^\s?([%‰\p{Sc}]|°?\p{L}{1,4}|°)$/u;
 /** Icon fonts draw their glyphs at private code points, which say nothing. */
 const READABLE = /^[^\p{Co}\\]{1,40}$/u;
 export const CELL = "td, th, [role=cell], [role=gridcell]";
@@ -54,6 +59,9 @@ export function stylingOf(element: Element, name: string, outer: Surroundings): 
     if (MONOSPACE.test(style.fontFamily)) rules.push("font-family:monospace");
   }
   if (style.textDecorationLine.includes("line-through")) rules.push("text-decoration:line-through");
+  if (name === "ol" && COUNTER.test(style.listStyleType)) rules.push(`list-style-type:${style.listStyleType}`);
+  const mayBeScript = name === "span" && element.previousSibling && !element.firstElementChild;
+  if (mayBeScript && SCRIPT.test(style.verticalAlign)) rules.push(`vertical-align:${style.verticalAlign}`);
   styling.style = rules.join(";");
   styling.startsRow = layout === "table-cell" && outer.flow === "rows" && isBelowPrevious(element);
 
@@ -61,10 +69,19 @@ export function stylingOf(element: Element, name: string, outer: Surroundings): 
   if (isBlank && inCell && element.closest(CELL)?.textContent?.trim() === "") {
     styling.before = generated(element, "::before");
     styling.after = generated(element, "::after");
+  } else if (isStyledNumber(element) && spacing === "normal" && !MONOSPACE.test(style.fontFamily)) {
+    styling.before = SIGN.exec(generated(element, "::before"))?.[0] ?? "";
+    styling.after = UNIT.exec(generated(element, "::after"))?.[0] ?? "";
   } else if ((spacing !== "normal" || isBlank || isCell) && mayOpenCodeLine(element, display, style)) {
     styling.before = DIFF_SIGN.exec(generated(element, "::before"))?.[0] ?? "";
   }
   return styling;
+}
+
+/** Asking for a pseudo-element's style is slow, so a number with no class is taken to have no sign or unit there. */
+function isStyledNumber(element: Element): boolean {
+  const only = element.firstChild;
+  return only instanceof Text && !only.nextSibling && NUMBER.test(only.data) && element.hasAttribute("class");
 }
 
 function flowOf(display: string, style: CSSStyleDeclaration): Surroundings["flow"] {

@@ -155,7 +155,9 @@ function openTag(element: Element, name: string, unfold = false, style = ""): st
     tag += ` ${key}="${escapeHtml(key === "href" || key === "src" ? absolute(value, element) : value)}"`;
   }
   if (element instanceof HTMLInputElement && element.checked) tag += " checked";
-  if (element instanceof HTMLLIElement && element.hasAttribute("value")) tag += ` value="${element.value}"`;
+  const isNumbered =
+    element instanceof HTMLLIElement || element instanceof HTMLProgressElement || element instanceof HTMLMeterElement;
+  if (isNumbered && element.hasAttribute("value")) tag += ` value="${element.value}"`;
   return `${tag}>`;
 }
 

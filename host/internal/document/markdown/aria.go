@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"tabwire/host/internal/document/htmltree"
 )
@@ -15,6 +16,15 @@ var (
 	rowRoles   = htmltree.NewSet("row")
 	cellRoles  = htmltree.NewSet("cell gridcell columnheader rowheader")
 )
+
+// restateARIAHeading makes a real heading of n if it has that role and holds none.
+func restateARIAHeading(n *html.Node) {
+	if n.Data != "div" && n.Data != "p" && n.Data != "span" || htmltree.Attr(n, "role") != "heading" || htmltree.Find(n, htmltree.IsHeading) != nil {
+		return
+	}
+	n.Data = "h" + strconv.Itoa(min(cmp.Or(position(n, "aria-level"), 2), 6))
+	n.DataAtom = atom.Lookup([]byte(n.Data))
+}
 
 func isARIATable(n *html.Node) bool { return tableRoles[htmltree.Attr(n, "role")] }
 

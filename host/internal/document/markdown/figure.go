@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"cmp"
+	"net/url"
 	"path"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,7 +15,7 @@ import (
 
 var pictureEndings = htmltree.NewSet(".svg .png .jpg .jpeg .gif .webp")
 
-// normalizeFigure turns an embedded picture into <img>, and a drawing into its words.
+// normalizeFigure turns an embedded picture into <img>, a drawing into its words, and a frame into a link.
 func normalizeFigure(n *html.Node) bool {
 	switch n.Data {
 	case "object", "embed":
@@ -26,6 +28,8 @@ func normalizeFigure(n *html.Node) bool {
 		n.FirstChild, n.LastChild = nil, nil
 		htmltree.Reset(n, "img", "src", source, "alt", description, "width", htmltree.Attr(n, "width"))
 		return true
+	case "iframe":
+		return normalizeFrame(n)
 	case "svg":
 		words := diagramWords(n)
 		if words == "" {
@@ -94,4 +98,26 @@ func NamePictures(root *html.Node) {
 			htmltree.Reset(n, "span")
 		}
 	}
+}
+
+// normalizeFrame leaves a link where a page embeds another. A tab gives a frame's content instead.
+func normalizeFrame(n *html.Node) bool {
+	const smallest = 40 // pixels; trackers and buttons are smaller
+	isTiny := func(side string) bool {
+		pixels, err := strconv.Atoi(strings.TrimSuffix(cmp.Or(styleOf(n, side), htmltree.Attr(n, side)), "px"))
+		return err == nil && pixels < smallest
+	}
+	source := strings.TrimSpace(cmp.Or(htmltree.Attr(n, "data-src"), htmltree.Attr(n, "src")))
+	address, err := url.Parse(source)
+	isUnseen := isTiny("width") || isTiny("height") || htmltree.Attr(n, "aria-hidden") == "true" || htmltree.Attr(n, "tabindex") == "-1"
+	if err != nil || source == "" || address.Scheme != "" && !strings.HasPrefix(address.Scheme, "http") || isUnseen {
+		return false
+	}
+	link := htmltree.NewElement("a", "href", source)
+	setText(link, cmp.Or(strings.TrimSpace(htmltree.Attr(n, "title")), "untitled"))
+	setText(n, "(Frame: ")
+	n.AppendChild(link)
+	n.AppendChild(htmltree.NewText(")"))
+	htmltree.Reset(n, "figure")
+	return true
 }

@@ -13,6 +13,7 @@ import (
 const maxIconLabel = 60
 
 var (
+	decimal   = lazy.Regexp(`\d+(?:[.,]\d+)?`)
 	tickName  = lazy.Regexp(`(?:^|[\s_#-])(?:check|checkmark|tick)(?:$|[\s_-])`)
 	crossName = lazy.Regexp(`(?:^|[\s_#-])(?:times|cross|xmark)(?:$|[\s_-])|[a-z]-x(?:$|\s|-circle)`)
 )
@@ -51,6 +52,18 @@ func nameIcons(cell *html.Node) {
 			setText(icon, " "+label+" ")
 		}
 	}
+}
+
+// isPictureOfNumber reports whether n draws a value, such as a rating in stars, that only its label gives in words.
+func isPictureOfNumber(n *html.Node) bool {
+	if htmltree.Attr(n, "role") != "img" || n.Data == "img" || isConcealed(n) || htmltree.Attr(n, "aria-hidden") == "true" {
+		return false
+	}
+	label := htmltree.Attr(n, "aria-label")
+	value := decimal.FindString(label)
+	beside, _ := htmltree.ShortText(n.Parent, maxIconLabel)
+	return len(label) <= maxIconLabel && value != "" && value != decimal.FindString(beside) &&
+		htmltree.Find(n, func(inner *html.Node) bool { return htmltree.IsText(inner) || htmltree.Tag(inner) == "img" }) == nil
 }
 
 func isIcon(n *html.Node) bool {

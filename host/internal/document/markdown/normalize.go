@@ -51,7 +51,7 @@ func (z normalizer) children(parent *html.Node) {
 		case n.Data == "template" && htmltree.HasAttr(n, "shadowrootmode"):
 			htmltree.Reset(n, "div")
 			z.children(n)
-		case !z.isHidden(n) && normalizeFigure(n):
+		case unshown[n.Data] && !isConcealed(n) && normalizeFigure(n):
 		case unshown[n.Data] || z.isHidden(n) || isDecoration(n):
 			discard(n)
 		case normalizeCode(n):

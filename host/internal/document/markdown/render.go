@@ -119,6 +119,19 @@ func renderHeading(w converter.Writer, level int, text string) {
 	put(w, "\n\n", strings.Repeat("#", level), " ", text, "\n\n")
 }
 
+// labelled puts an item's letter before its content, since Markdown counts only in digits.
+func labelled(item *html.Node, content []byte) []byte {
+	label := htmltree.Attr(item, "label")
+	if label == "" {
+		return content
+	}
+	space := " "
+	if first := item.FirstChild; isBlock(first) && first.Data != "p" {
+		space = "\n\n"
+	}
+	return append([]byte(label+space), content...)
+}
+
 func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
 	number := 0
 	tight := list.Parent.Data == "li" && (list.PrevSibling == nil || !isBlock(list.PrevSibling))
@@ -133,6 +146,7 @@ func renderList(ctx converter.Context, w converter.Writer, list *html.Node) {
 			bullet = strconv.Itoa(number) + ". "
 		}
 		if content := tidy(rendered(ctx, item)); len(content) > 0 {
+			content = labelled(item, content)
 			// A list may follow the text of its parent item at once, unless it starts at another number than 1.
 			if first && (!tight || bullet != "- " && bullet != "1. ") {
 				put(w, "\n")

@@ -11,11 +11,13 @@ import (
 // restate puts into plain HTML what a page says by style, by ARIA roles or by icons, before those are lost.
 func restate(parent *html.Node) {
 	for n := range htmltree.Children(parent) {
+		restateARIAHeading(n)
 		switch tag := htmltree.Tag(n); {
 		case n.Type == html.DocumentNode:
 		case tag == "", tag == "pre", tag == "math", tag == "svg":
 			continue
 		case tag == "td", tag == "th":
+			nameControl(n)
 			nameIcons(n)
 		case tag == "table":
 			restateListing(n)
@@ -25,6 +27,12 @@ func restate(parent *html.Node) {
 			restateARIATable(n)
 		case isStyledCode(n):
 			wrapChildren(n, "pre")
+		case isPictureOfNumber(n):
+			label := iconLabel(n)
+			htmltree.Reset(n, "span")
+			setText(n, " "+label+" ")
+		case tag == "span" && scriptByStyle(n) != "":
+			wrapChildren(n, scriptByStyle(n))
 		}
 		if isStruck(n) {
 			strike(n)

@@ -23,6 +23,7 @@ func TestMeaningOutsideTheText(t *testing.T) {
 		"named icons":     {head + `<td><i class="fa fa-check"></i><td><svg class="icon-x" aria-hidden="true"></svg>`, table + "| ✓ | ✗ |"},
 		"ornament":        {head + `<td><i class="fa-check" title="Done"></i>1<td>2`, table + "| 1 | 2 |"},
 		"numbers as data": {"<table><tr><td>0<td><code>OK</code><tr><td>1<td><code>FAIL</code></table>", "|  |  |\n| --- | --- |\n| 0 | `OK` |\n| 1 | `FAIL` |"},
+		"ARIA headings":   {`<div role="heading" aria-level="3">Fees</div><p role="heading">Tides</p>`, "### Fees\n\n## Tides"},
 		"ARIA grid": {`<div role="grid"><div role="row" aria-rowindex="1"><div role="columnheader"><button>a</button></div><div role="columnheader">b</div></div>
 			<div role="row" aria-rowindex="3"><div role="gridcell" aria-colindex="2">4</div></div>
 			<div role="row" aria-rowindex="2"><div role="gridcell">1</div></div><div role="row" aria-rowindex="2"><div role="gridcell">2</div></div>

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -28,6 +29,24 @@ func styleOf(n *html.Node, property string) string {
 func isStruck(n *html.Node) bool {
 	return strings.Contains(styleOf(n, "text-decoration")+styleOf(n, "text-decoration-line"), "line-through") ||
 		htmltree.HasClass(n, "line-through", "text-decoration-line-through", "strikethrough", "strike")
+}
+
+var scriptTags = map[string]string{"super": "sup", "sub": "sub"}
+
+// scriptByStyle returns "sup" or "sub" if n is raised or lowered and touches the text before it, as an exponent does.
+func scriptByStyle(n *html.Node) string {
+	tag := scriptTags[styleOf(n, "vertical-align")]
+	if tag == "" || htmltree.FindTag(n, "sup", "sub") != nil {
+		return ""
+	}
+	base := n.PrevSibling
+	for base != nil && base.LastChild != nil {
+		base = base.LastChild
+	}
+	if base == nil || !htmltree.IsText(base) || strings.TrimRightFunc(base.Data, unicode.IsSpace) != base.Data {
+		return ""
+	}
+	return tag
 }
 
 // spacing is how much of the white space in a text is shown.

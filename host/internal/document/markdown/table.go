@@ -15,16 +15,18 @@ import (
 )
 
 func rowsOf(table *html.Node) []*html.Node {
-	var rows []*html.Node
+	var rows, footer []*html.Node
 	for n := range table.ChildNodes() {
 		switch htmltree.Tag(n) {
 		case "tr":
 			rows = append(rows, n)
-		case "thead", "tbody", "tfoot":
+		case "thead", "tbody":
 			rows = append(rows, rowsOf(n)...)
+		case "tfoot": // shown last, though HTML 4 had it written before the body
+			footer = append(footer, rowsOf(n)...)
 		}
 	}
-	return rows
+	return append(rows, footer...)
 }
 
 func isCell(n *html.Node) bool { return htmltree.Tag(n) == "td" || htmltree.Tag(n) == "th" }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"tabwire/host/internal/text"
 )
 
 const listLevels = 9
@@ -61,7 +63,7 @@ func counted(n int, format string) string {
 	if format == "none" {
 		return ""
 	}
-	if n < 1 || n > 3999 {
+	if n < 1 || n > text.MaxRoman {
 		return digits
 	}
 	switch format {
@@ -70,9 +72,9 @@ func counted(n int, format string) string {
 	case "upperLetter":
 		return strings.ToUpper(counted(n, "lowerLetter"))
 	case "lowerRoman":
-		return strings.ToLower(roman(n))
+		return strings.ToLower(text.Roman(n))
 	case "upperRoman":
-		return roman(n)
+		return text.Roman(n)
 	case "decimalZero":
 		return strings.Repeat("0", max(2-len(digits), 0)) + digits
 	case "ordinal":
@@ -97,14 +99,4 @@ var alphabets = map[string]string{
 	"decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
 	"ideographTraditional":  "甲乙丙丁戊己庚辛壬癸",
 	"ganada":                "가나다라마바사아자차카타파하",
-}
-
-func roman(n int) string {
-	var out strings.Builder
-	signs := strings.Fields("M CM D CD C XC L XL X IX V IV I")
-	for i, value := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
-		out.WriteString(strings.Repeat(signs[i], n/value))
-		n %= value
-	}
-	return out.String()
 }

@@ -33,6 +33,8 @@ func TestContentIsKept(t *testing.T) {
 		"a price in a form": {"", `<main><h1>Cleat</h1><form><b>34,50 €</b><p>3 left</p><input><button>Buy now</button></form><div>` + long + "</div></main>", "34,50 €**\n\n3 left", "Buy now"},
 		"a product's drawer": {`<title>Title</title><meta property="og:type" content="product">`, inMain(`<div class="info-modal"><div class="info-modal__text">` + prose("width") + "</div></div>"),
 			"The width is", ""},
+		"a product's features": {`<title>Title</title><meta property="og:type" content="product">`, inMain("<div>" + repeat(3, `<a href="/f{n}"><img src="/f.png">Feature {n}</a>`) +
+			"</div><div>" + repeat(3, `<a href="/p{n}"><img src="/p.png">Other lamp, €2{n}</a>`) + "</div>"), "Feature 3", "Other lamp"},
 		"a folded answer": {"", inMain(`<button aria-expanded="false" aria-controls="a">Dogs?</button><div><p id="a" hidden>On a lead.</p></div><p hidden>Failed.</p>`), "On a lead.", "Failed."},
 		"a margin note":   {"", inMain(`<p>The line is marked in fathoms, as it has been for a century.<sup>1</sup></p><aside>Two are marked in ells.</aside>`), "in ells", ""},
 		"a note in the footer": {"", inMain(`<p>It lasts a day.<sup><a href="#n">1</a></sup></p>`) + `<footer><p id="n">When idle.</p><p>All rights</p></footer>`,
@@ -49,8 +51,10 @@ func TestContentIsKept(t *testing.T) {
 		"a section titled like a control": {"", inMain(`<h2>Loading</h2><pre>load()</pre><div><h3>Share</h3><a href="/x">X</a></div>`), "## Loading", "Share"},
 		"a section among its like":        {"", inMain(`<div id="terms"><h2>Terms</h2><p>Be kind.</p></div><div id="cookies"><h2>Cookies</h2><p>We set two.</p></div>`), "We set two.", ""},
 		"an embedded picture":             {"", inMain(`<object data="chart.svg">Depths</object>`), "![Depths](https://example.com/chart.svg)", ""},
+		"a frame": {"", inMain(`<iframe src="/fees" title="Fees"></iframe><iframe src="/count" height="1"></iframe><iframe src="about:blank"></iframe><iframe src="/sync" hidden></iframe>` + long),
+			"(Frame: [Fees](https://example.com/fees))", "untitled"},
 		"a diagram": {"", inMain(`<svg><g><text><tspan>Load</tspan><tspan>balancer</tspan></text></g><foreignObject><div>Cache</div></foreignObject></svg>
-			<svg><title>Tick</title></svg>`), "(Diagram: Load balancer; Cache)", "Tick"},
+			<svg><title>Tick</title></svg><svg style="display:none"><text>Ticket desk</text><text>Queue</text></svg>`), "(Diagram: Load balancer; Cache)", "Tick"},
 		"KaTeX without MathML": {"", inMain(`<span class="katex"><span class="katex-html" aria-hidden="true"><span class="mfrac"><span class="vlist-t vlist-t2"><span class="vlist">` +
 			`<span>2</span><span class="frac-line"></span><span>x<span class="msupsub"><span class="vlist-t"><span class="vlist"><span>3</span></span></span></span></span></span></span></span></span></span>`), `$\frac{x^3}{2}$`, ""},
 		"KaTeX's stroke": {"", inMain(`<span class="katex"><span class="katex-html">a<span>&#xe020;</span>=b</span></span>`), "$a≠b$", ""},

@@ -109,10 +109,15 @@ func (p *page) trimProduct() {
 	}
 	const ratingLength = 60 // words
 	for b := range p.below(p.body) {
-		if b.index >= p.heading.end && (b.is(reviews) && b.words > ratingLength || share(b.words, p.body.words) < 0.5 && p.cards(b) >= 3) {
+		if b.index >= p.heading.end && (b.is(reviews) && b.words > ratingLength || share(b.words, p.body.words) < 0.5 && p.isShelf(b)) {
 			p.dropAroundEssentials(b)
 		}
 	}
+}
+
+// isShelf tells other products from the features of this one, which also come as pictures with links, but with no price or title.
+func (p *page) isShelf(b *box) bool {
+	return p.cards(b) >= 3 && (b.holds&heading != 0 || price.MatchString(htmltree.Text(b.node)))
 }
 
 // cards counts b's children if nearly all its text is in cards, each a picture and a link with few words.
