@@ -11,7 +11,19 @@ import (
 	"tabwire/host/internal/document/htmltree"
 )
 
-var inputsWithNoText = htmltree.NewSet("hidden checkbox radio submit button reset image")
+var (
+	inputsWithNoText = htmltree.NewSet("hidden checkbox radio submit button reset image")
+	controlTags      = htmltree.NewSet("input select textarea progress meter")
+	toggleRoles      = htmltree.NewSet("checkbox switch radio")
+)
+
+func isToggle(n *html.Node) bool {
+	return n.Data != "input" && toggleRoles[htmltree.Attr(n, "role")] && htmltree.HasAttr(n, "aria-checked")
+}
+
+func isBar(n *html.Node) bool {
+	return n.Data == "progress" || n.Data == "meter" || htmltree.Attr(n, "role") == "progressbar" || htmltree.Attr(n, "role") == "meter"
+}
 
 // nameControl writes out a control that is all of a table's cell, which would otherwise read as empty.
 func nameControl(cell *html.Node) {
@@ -21,10 +33,19 @@ func nameControl(cell *html.Node) {
 	}
 	label := "(field)" // what is typed or chosen stays in the browser
 	switch kind := strings.ToLower(htmltree.Attr(control, "type")); {
-	case control.Data == "progress", control.Data == "meter":
+	case isBar(control):
 		label = levelOf(control)
-	case kind == "radio" && htmltree.HasAttr(control, "checked"):
-		htmltree.Reset(control, "input", "type", "checkbox", "checked", "")
+		setText(control, "")
+	case htmltree.Attr(control, "aria-checked") == "mixed":
+		label = "(mixed)"
+	case isToggle(control), kind == "radio", kind == "checkbox" && htmltree.Attr(control, "role") == "switch":
+		// A tick box that is disabled shows even when it is empty.
+		box := htmltree.NewElement("input", "type", "checkbox", "disabled", "")
+		if htmltree.HasAttr(control, "checked") || isToggle(control) && htmltree.Attr(control, "aria-checked") == "true" {
+			box.Attr = append(box.Attr, html.Attribute{Key: "checked"})
+		}
+		htmltree.Remove(control)
+		cell.AppendChild(box)
 		return
 	case control.Data == "input" && inputsWithNoText[kind]:
 		return
@@ -41,10 +62,10 @@ func loneControl(cell *html.Node) *html.Node {
 			switch tag := htmltree.Tag(n); {
 			case htmltree.IsText(n), tag == "table":
 				return false
-			case tag == "", tag == "button", isConcealed(n), tag == "input" && strings.EqualFold(htmltree.Attr(n, "type"), "hidden"):
-			case tag == "input", tag == "select", tag == "textarea", tag == "progress", tag == "meter":
+			case tag == "", isConcealed(n), tag == "input" && strings.EqualFold(htmltree.Attr(n, "type"), "hidden"):
+			case controlTags[tag], isToggle(n), isBar(n):
 				first = cmp.Or(first, n)
-			case !isWordless(n):
+			case tag != "button" && !isWordless(n):
 				return false
 			}
 		}
@@ -61,16 +82,16 @@ func levelOf(bar *html.Node) string {
 	if label := cmp.Or(htmltree.Attr(bar, "aria-valuetext"), htmltree.Text(bar)); label != "" {
 		return label
 	}
-	number := func(key, fallback string) (float64, bool) {
-		value, err := strconv.ParseFloat(cmp.Or(htmltree.Attr(bar, key), fallback), 64)
-		return value, err == nil
+	now, full := htmltree.Attr(bar, "value"), cmp.Or(htmltree.Attr(bar, "max"), "1")
+	if !controlTags[bar.Data] {
+		now, full = htmltree.Attr(bar, "aria-valuenow"), cmp.Or(htmltree.Attr(bar, "aria-valuemax"), "100")
 	}
-	value, hasValue := number("value", "")
-	most, hasMost := number("max", "1")
+	value, errValue := strconv.ParseFloat(now, 64)
+	most, errMost := strconv.ParseFloat(full, 64)
 	switch {
-	case !hasValue || !hasMost || most <= 0:
+	case errValue != nil || errMost != nil || most <= 0:
 		return ""
-	case bar.Data == "meter":
+	case bar.Data == "meter", htmltree.Attr(bar, "role") == "meter":
 		return fmt.Sprintf("%g of %g", value, most)
 	}
 	return fmt.Sprintf("%.4g%%", 100*min(max(value, 0), most)/most)

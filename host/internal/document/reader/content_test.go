@@ -43,6 +43,7 @@ func TestContentIsKept(t *testing.T) {
 			<div class="toc"><a href="#a">Above</a> <a href="#b">Below</a></div>`), "2. Views", "Above"},
 		"a cell named like clutter": {"", inMain(`<table><tr><th>Firm<th class="share"><button>Share</button><tr><td>Ash<td class="share"><a href="/ash">12%</a></table>`),
 			"| Firm | Share |\n| --- | --- |\n| Ash | [12%]", ""},
+		"a state on a button":             {"", inMain(`<table><tr><th>Boat<th>State<th>Do<tr><td>Ash<td><button>Moored</button><td><button>Edit</button><button>Sell</button></table>`), "| Ash | Moored |", "Sell"},
 		"a label before a value":          {"", inMain(`<div><label>Due</label> <span>3 May</span></div><div><label>Search</label><input></div>`), "Due 3 May", "Search"},
 		"a quotation's speaker":           {"", inMain(`<blockquote><p>It will not float.</p><footer>Ada Quill</footer></blockquote>`), "Ada Quill", ""},
 		"a step named like clutter":       {"", inMain(`<ol><li>Open it.<li class="share">Share it.<li>Close it.</ol>`), "2. Share it.\n3. Close it.", ""},

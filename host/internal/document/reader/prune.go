@@ -56,7 +56,7 @@ func (p *page) trustValues(values *box) {
 		if b.tag() == "td" || b.tag() == "th" {
 			cell = b
 		}
-		if cell == values || !cell.contains(b) || b == cell || b.words > 0 && b.words == cell.words && (cell.tag() == "th" || !b.is(control)) {
+		if cell == values || !cell.contains(b) || b == cell || b.words > 0 && b.words == cell.words {
 			b.role &= structural
 		}
 	}
