@@ -57,7 +57,7 @@ export function vp8Encoder(pen: Pen, framerate: number, keep: Keep): Encoder {
     },
   });
   const bitrate = width * height * BITS_PER_PIXEL_SECOND;
-  encoder.configure({ codec: "vp8", width, height, bitrate, framerate, contentHint: "text" });
+  const settings = { codec: "vp8", width, height, bitrate, framerate, contentHint: "text" };
   return {
     async add(timeMs) {
       if (failure) throw failure;
@@ -67,11 +67,14 @@ export function vp8Encoder(pen: Pen, framerate: number, keep: Keep): Encoder {
       const keyFrame = timeMs - keyAt >= KEY_FRAME_MS;
       if (keyFrame) keyAt = timeMs;
       const frame = frameOf(pen.getImageData(0, 0, width, height), timeMs);
+      // Chrome shares out the bits by the frame rate. With only one share, a key frame is blurred and off colour.
+      if (keyFrame) encoder.configure({ ...settings, framerate: 1 });
       encoder.encode(frame, { keyFrame });
+      if (keyFrame) encoder.configure(settings);
       frame.close();
     },
     async close() {
-      await encoder.flush();
+      if (encoder.state !== "unconfigured") await encoder.flush();
       encoder.close();
     },
   };
