@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,11 +42,7 @@ func TestFiftyActionsAskOnceAcrossAWorkerRestart(t *testing.T) {
 	front := a.frontTab()
 	clicked := a.begins("click", "Add")
 	a.badgeIs("1")
-	rig.Eventually(t, "there is a notification", func() bool {
-		var count int
-		a.chrome.InWorker(t, "chrome.notifications.getAll().then((all) => Object.keys(all).length)", &count)
-		return count == 1
-	})
+	a.notificationsAre(1)
 	if now := a.frontTab(); now != front {
 		t.Errorf("asking moved the user from %s to %s", front, now)
 	}
@@ -65,6 +62,33 @@ func TestFiftyActionsAskOnceAcrossAWorkerRestart(t *testing.T) {
 		t.Errorf("asked %d times: %q", asked, lines)
 	}
 	a.badgeIs("")
+}
+
+func (a *agent) notificationsAre(want int) {
+	a.Helper()
+	rig.Eventually(a.T, fmt.Sprintf("there are %d notifications", want), func() bool {
+		var count int
+		a.chrome.InWorker(a.T, "chrome.notifications.getAll().then((all) => Object.keys(all).length)", &count)
+		return count == want
+	})
+}
+
+// Chrome loads a notification's icon first, which this test draws out.
+func TestANotificationThatComesAfterTheAnswerIsTakenAway(t *testing.T) {
+	a := start(t)
+	a.does("open", a.site("shop.test", counter))
+	a.chrome.InWorker(t, `{
+		const { create } = chrome.notifications;
+		globalThis.held = new Promise((hold) => chrome.notifications.create = (...words) => new Promise((shown) => {
+			chrome.notifications.create = create;
+			hold(async () => shown(await chrome.notifications.create(...words)));
+		}));
+		0 }`, nil)
+	a.mustAsk("click", "Add")
+	a.userAnswers("Allow this time", "click and type on shop.test")
+	a.badgeIs("")
+	a.chrome.InWorker(t, "held.then((show) => show())", nil)
+	a.notificationsAre(0)
 }
 
 func (a *agent) restartWorker() {

@@ -24,14 +24,18 @@ export function keepUserInformed(): void {
 }
 
 async function refresh(): Promise<void> {
-  const [{ stopped }, all] = await Promise.all([settings.get(), ledger.get()]);
+  const [{ stopped }, notices] = await Promise.all([settings.get(), dueNotices()]);
+  showBadge(stopped, notices.size);
+  // One at a time, since clearing a notification does nothing while Chrome still loads its icon.
+  await navigator.locks.request("notifications", showNotices);
+}
+
+async function dueNotices(): Promise<Map<string, Notice>> {
+  const all = await ledger.get();
   const requests = current(all.requests);
   const handovers = current(all.handovers).filter(isOpen);
   const picks = current(all.picks).filter(({ stage }) => stage === "asked");
-  showBadge(stopped, requests.length + handovers.length + picks.length);
-  await showNotices(
-    new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover), ...picks.map(noticeOfPick)]),
-  );
+  return new Map([...requests.map(noticeOfRequest), ...handovers.map(noticeOfHandover), ...picks.map(noticeOfPick)]);
 }
 
 function showBadge(stopped: boolean, waiting: number): void {
@@ -43,13 +47,14 @@ function showBadge(stopped: boolean, waiting: number): void {
   void chrome.action.setTitle({ title });
 }
 
-async function showNotices(notices: Map<string, Notice>): Promise<void> {
+async function showNotices(): Promise<void> {
+  const [notices, shown] = await Promise.all([dueNotices(), chrome.notifications.getAll()]);
   const ids = [...notices.keys()];
   const before = await announced.update((saved) => saved.ids.splice(0, saved.ids.length, ...ids));
-  for (const id of before) if (!notices.has(id)) void chrome.notifications.clear(id);
+  for (const id of Object.keys(shown)) if (!notices.has(id)) await chrome.notifications.clear(id);
   for (const [id, notice] of notices) {
     if (before.includes(id)) continue;
-    void chrome.notifications.create(id, {
+    await chrome.notifications.create(id, {
       ...notice,
       type: "basic",
       iconUrl: "icons/128.png",
