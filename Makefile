@@ -132,6 +132,6 @@ check-release: build
 # Speed beside the peers, which are installed into .peers/. BENCH takes options, such as -only conversion.
 .PHONY: bench
 bench: build
-	e2e/need.sh chromium postgresql-doc
+	e2e/need.sh chromium postgresql-doc valgrind poppler-utils
 	e2e/apps/install.sh '$(APPS)'
 	go run ./e2e/bench -corpus '$(CORPUS)' -apps '$(APPS)' $(BENCH)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: need.sh PROGRAM...
-# Installs those of chromium, firefox-esr, Xvfb, openbox, xdotool, openssh-server, wine and postgresql-doc that are named and missing, if that needs no password.
+# Installs those of chromium, firefox-esr, Xvfb, openbox, xdotool, openssh-server, wine, postgresql-doc, valgrind and poppler-utils
+# that are named and missing, if that needs no password.
 # Otherwise it prints the one line to run, and fails.
 set -eu
 
@@ -10,6 +11,7 @@ present() {
 	case $1 in
 	openssh-server) [ -x /usr/sbin/sshd ] && has ssh ;;
 	chromium) has chromium || has chromium-browser || [ -d /Applications/Chromium.app ] ;;
+	poppler-utils) has pdftotext ;;
 	firefox-esr) has firefox-esr ;;
 	postgresql-doc) [ -n "${POSTGRESQL_MANUAL-}" ] || ls -d /usr/share/doc/postgresql-doc-*/html >/dev/null 2>&1 ;;
 	*) has "$1" || [ "$(uname)" != Linux ] ;; # The others drive X11.
