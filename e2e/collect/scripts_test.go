@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"tabwire/e2e/rig"
@@ -89,10 +90,10 @@ func TestVirtualRowsThatAreAlike(t *testing.T) {
 }
 
 func TestAnInterruptOrADeadlineKeepsTheRowsSoFar(t *testing.T) {
-	reached := make(chan bool, 2)
+	var reached atomic.Bool
 	a := onSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if pageOf(r) == 2 {
-			reached <- true
+			reached.Store(true)
 			<-r.Context().Done()
 		}
 		paged(func(number int) string { return orders(number) + nextLink(number, 9) })(w, r)
@@ -103,7 +104,7 @@ func TestAnInterruptOrADeadlineKeepsTheRowsSoFar(t *testing.T) {
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	rig.Eventually(t, "the second page is asked for", func() bool { return len(reached) > 0 })
+	rig.Eventually(t, "the second page is asked for", reached.Load)
 	if err := command.Process.Signal(os.Interrupt); err != nil || command.Wait() != nil {
 		t.Fatal(err, &output)
 	}

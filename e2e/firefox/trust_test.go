@@ -18,7 +18,7 @@ var picture = flag.String("picture", "", "save a picture of the popup in this fi
 func TestThePopupAnswersAndStops(t *testing.T) {
 	firefox := rig.Shared(t)
 	strict(t, firefox)
-	asked := make(chan bool, 1)
+	asked := make(chan bool, 9)
 	site := firefox.Site(t, "harbour.test", rig.Paths{"/": article("Berth four is free."), "/slow": func(_ http.ResponseWriter, r *http.Request) {
 		asked <- true
 		<-r.Context().Done()
