@@ -1,11 +1,13 @@
 package rig
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -60,8 +62,13 @@ func (w *Web) Flags() []string {
 
 // Loopback serves a site on 127.0.0.1 for the length of a test, and returns its origin.
 func Loopback(t testing.TB, site http.Handler) string {
-	server := httptest.NewServer(site)
+	server := httptest.NewUnstartedServer(site)
+	// Chrome sends a request again when its connection is cut, and Close would wait for a handler that stalls it.
+	serving, end := context.WithCancel(context.Background())
+	server.Config.BaseContext = func(net.Listener) context.Context { return serving }
+	server.Start()
 	t.Cleanup(func() {
+		end()
 		server.CloseClientConnections()
 		server.Close()
 	})
