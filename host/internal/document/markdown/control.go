@@ -88,11 +88,12 @@ func levelOf(bar *html.Node) string {
 	}
 	value, errValue := strconv.ParseFloat(now, 64)
 	most, errMost := strconv.ParseFloat(full, 64)
+	least, _ := strconv.ParseFloat(htmltree.Attr(bar, "aria-valuemin"), 64)
 	switch {
-	case errValue != nil || errMost != nil || most <= 0:
+	case errValue != nil || errMost != nil || most <= least:
 		return ""
 	case bar.Data == "meter", htmltree.Attr(bar, "role") == "meter":
 		return fmt.Sprintf("%g of %g", value, most)
 	}
-	return fmt.Sprintf("%.4g%%", 100*min(max(value, 0), most)/most)
+	return fmt.Sprintf("%.4g%%", 100*(min(max(value, least), most)-least)/(most-least))
 }

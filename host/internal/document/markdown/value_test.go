@@ -31,6 +31,7 @@ func TestValuesKeepTheirPlaceAndMeaning(t *testing.T) {
 		"bars as cells":                  {head + `<td><progress value="3" max="8"></progress><td><meter value="6" max="10"></meter>`, table + "| 37.5% | 6 of 10 |"},
 		"radios as cells":                {head + `<td><input type="radio"><td><input type="radio" checked>`, table + "| [ ] | [x] |"},
 		"drawn switches":                 {head + `<td><button role="switch" aria-checked="true"></button><td><div><span role="checkbox" aria-checked="false"></span></div>`, table + "| [x] | [ ] |"},
+		"a bar that starts above 0":      {head + `<td><div role="progressbar" aria-valuemin="1" aria-valuenow="2" aria-valuemax="5"></div><td>2`, table + "| 25% | 2 |"},
 		"drawn bars":                     {head + `<td><div role="progressbar" aria-valuenow="40"></div><td><div role="progressbar" aria-valuenow="1">Half</div>`, table + "| 40% | Half |"},
 		"a footer written first":         {"<table><tr><th>a<th>b<tfoot><tr><td>Sum<td>3<tbody><tr><td>x<td>3", table + "| x | 3 |\n| Sum | 3 |"},
 		"a rating in stars":              {`Rated<span role="img" aria-label="4 of 5 stars"><i></i></span>here<span role="img" aria-label="Logo"></span>`, "Rated 4 of 5 stars here"},
