@@ -126,10 +126,13 @@ func (r *Removal) removeState(dir home.Dir, purge bool) {
 
 // setAsideRunningProgram serves Windows, which lets a program that runs be moved but not deleted.
 func (r *Removal) setAsideRunningProgram(program string) {
+	if runtime.GOOS != "windows" {
+		return
+	}
 	self, _ := os.Executable()
 	running, errRunning := os.Stat(self)
 	installed, errInstalled := os.Stat(program)
-	if runtime.GOOS != "windows" || errRunning != nil || errInstalled != nil || !os.SameFile(running, installed) {
+	if errRunning != nil || errInstalled != nil || !os.SameFile(running, installed) {
 		return
 	}
 	aside := filepath.Join(os.TempDir(), fmt.Sprintf("tabwire.%d.old", os.Getpid()))

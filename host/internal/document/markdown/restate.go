@@ -31,8 +31,10 @@ func restate(parent *html.Node) {
 			label := iconLabel(n)
 			htmltree.Reset(n, "span")
 			setText(n, " "+label+" ")
-		case tag == "span" && scriptByStyle(n) != "":
-			wrapChildren(n, scriptByStyle(n))
+		case tag == "span":
+			if script := scriptByStyle(n); script != "" {
+				wrapChildren(n, script)
+			}
 		}
 		if isStruck(n) {
 			strike(n)
